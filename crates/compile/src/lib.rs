@@ -1,0 +1,1 @@
+//! The queries that take a kernc unit to its output.

@@ -1,0 +1,1 @@
+//! The CUDA, OpenCL and freestanding C headers that kernc carries.

@@ -1,0 +1,1 @@
+//! Syntax trees as flat arenas, the form that kernc checks.

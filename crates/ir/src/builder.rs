@@ -1,0 +1,115 @@
+//! Appends instructions to a function.
+
+use crate::{
+    Access, AddressSpace, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Origin, Predicate, Scalar,
+    Target, Terminator, Type, UnaryOp, Value,
+};
+
+pub struct Builder<'f> {
+    pub function: &'f mut Function,
+    /// Where instructions go.
+    pub block: Block,
+    pub origin: Origin,
+}
+
+impl<'f> Builder<'f> {
+    pub fn new(function: &'f mut Function) -> Self {
+        let origin = Origin { function: function.name, token: 0 };
+        Self { function, block: Function::ENTRY, origin }
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.function[value].ty
+    }
+
+    pub fn push(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        let value = self.function.add_inst(Inst { op, args: args.into(), ty, origin: self.origin });
+        self.function[self.block].insts.push(value);
+        value
+    }
+
+    /// An integer, pointer or `Bool` constant in every lane, wrapped to the type's width.
+    pub fn int(&mut self, ty: Type, value: i128) -> Value {
+        let bits = if ty.scalar == Scalar::Bool { 1 } else { ty.element().size() * 8 };
+        self.push(Op::Const(value as u128 & (u128::MAX >> (128 - bits))), &[], ty)
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, value: Value) -> Value {
+        self.push(Op::Unary(op), &[value], self.ty(value))
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        self.push(Op::Binary(op), &[left, right], self.ty(left))
+    }
+
+    pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
+        self.push(Op::Compare(predicate), &[left, right], self.ty(left).with_scalar(Scalar::Bool))
+    }
+
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.push(Op::Select, &[condition, then, otherwise], self.ty(then))
+    }
+
+    /// Converts, unless `value` has type `to` already.
+    pub fn convert(&mut self, conversion: Conversion, value: Value, to: Type) -> Value {
+        if self.ty(value) == to { value } else { self.push(Op::Convert(conversion), &[value], to) }
+    }
+
+    /// Extends or truncates an integer, or extends a `Bool`.
+    pub fn resize(&mut self, value: Value, to: Type, signed: bool) -> Value {
+        let conversion = match (self.ty(value).size() > to.size(), signed) {
+            (true, _) => Conversion::Truncate,
+            (false, true) => Conversion::SignExtend,
+            (false, false) => Conversion::ZeroExtend,
+        };
+        self.convert(conversion, value, to)
+    }
+
+    /// `value` in each of `lanes` lanes.
+    pub fn splat(&mut self, value: Value, lanes: u8) -> Value {
+        let ty = self.ty(value);
+        if ty.lanes == lanes { value } else { self.push(Op::Compose, &vec![value; lanes.into()], Type { lanes, ..ty }) }
+    }
+
+    /// The address of a new slot.
+    pub fn slot(&mut self, size: u64, align: u32) -> Value {
+        let slot = self.function.add_slot(size, align);
+        self.push(Op::SlotAddress(slot), &[], Type::ptr(AddressSpace::Private))
+    }
+
+    pub fn ptr_add(&mut self, pointer: Value, bytes: Value) -> Value {
+        self.push(Op::PtrAdd, &[pointer, bytes], self.ty(pointer))
+    }
+
+    pub fn offset(&mut self, pointer: Value, bytes: i64) -> Value {
+        if bytes == 0 {
+            return pointer;
+        }
+        let bytes = self.int(Type::I64, bytes.into());
+        self.ptr_add(pointer, bytes)
+    }
+
+    pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {
+        self.push(Op::Load(access), &[address], ty)
+    }
+
+    pub fn store(&mut self, address: Value, value: Value, access: Access) {
+        self.push(Op::Store(access), &[address, value], Type::VOID);
+    }
+
+    pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Value {
+        self.push(Op::Intrinsic(intrinsic), args, ty)
+    }
+
+    pub fn terminate(&mut self, terminator: Terminator) {
+        self.function[self.block].terminator = terminator;
+    }
+
+    pub fn jump(&mut self, block: Block, args: &[Value]) {
+        self.terminate(Terminator::Jump(Target { block, args: args.into() }));
+    }
+
+    pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
+        self.terminate(Terminator::Branch(condition, [then.into(), otherwise.into()]));
+    }
+}

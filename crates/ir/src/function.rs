@@ -1,0 +1,199 @@
+//! Functions: blocks of instructions, and slots of private memory.
+
+use std::ops::{Index, IndexMut};
+
+use kernc_intern::Symbol;
+use smallvec::SmallVec;
+
+use crate::{KernelParam, Linkage, Op, Signature, Type};
+
+macro_rules! handle {
+    ($(#[$meta:meta])* $name:ident => $field:ident: $data:ty) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$name> for Function {
+            type Output = $data;
+
+            fn index(&self, handle: $name) -> &$data {
+                &self.$field[handle.index()]
+            }
+        }
+
+        impl IndexMut<$name> for Function {
+            fn index_mut(&mut self, handle: $name) -> &mut $data {
+                &mut self.$field[handle.index()]
+            }
+        }
+    };
+}
+
+handle! {
+    /// An instruction, and its result.
+    Value => insts: Inst
+}
+handle!(Block => blocks: BlockData);
+handle!(Slot => slots: SlotData);
+
+pub type Values = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    pub signature: Signature,
+    pub inlining: Inlining,
+    pub kernel: Option<Kernel>,
+    /// The first is the entry, which nothing jumps to. Its parameters are the function's.
+    pub blocks: Vec<BlockData>,
+    /// An instruction that no block lists is dead.
+    pub insts: Vec<Inst>,
+    pub slots: Vec<SlotData>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Inlining {
+    #[default]
+    Allowed,
+    Always,
+    Never,
+}
+
+/// What makes a function an entry point of a device.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub params: Vec<KernelParam>,
+    pub required_group_size: Option<[u32; 3]>,
+    pub group_size_hint: Option<[u32; 3]>,
+    pub vector_type_hint: Option<Type>,
+    /// From `__launch_bounds__`.
+    pub max_threads: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Values,
+    pub ty: Type,
+    pub origin: Origin,
+}
+
+/// Where an instruction comes from. It holds no line, so edits elsewhere leave it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// The function that it was written in, which inlining keeps.
+    pub function: Symbol,
+    /// An index into the tokens of that function's body.
+    pub token: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BlockData {
+    /// Each is an `Op::Param`.
+    pub params: Values,
+    pub insts: Vec<Value>,
+    pub terminator: Terminator,
+}
+
+/// Private memory that lives as long as the call, and starts undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlotData {
+    pub size: u64,
+    pub align: u32,
+}
+
+/// An edge, with the values for the block's parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub block: Block,
+    pub args: Values,
+}
+
+impl From<Block> for Target {
+    fn from(block: Block) -> Self {
+        Self { block, args: Values::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Terminator {
+    Jump(Target),
+    /// To the first target if the `Bool` holds.
+    Branch(Value, [Target; 2]),
+    /// `targets` has one for each of the distinct, zero-extended `cases`, and then the default.
+    Switch { value: Value, cases: Vec<u64>, targets: Vec<Target> },
+    Return(Option<Value>),
+    /// Ends the program on the host, and the thread on a device.
+    Trap,
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    pub fn targets(&self) -> &[Target] {
+        match self {
+            Terminator::Jump(target) => std::slice::from_ref(target),
+            Terminator::Branch(_, targets) => targets,
+            Terminator::Switch { targets, .. } => targets,
+            Terminator::Return(_) | Terminator::Trap | Terminator::Unreachable => &[],
+        }
+    }
+}
+
+impl Function {
+    pub const ENTRY: Block = Block(0);
+
+    /// A function with only its entry block.
+    pub fn new(name: Symbol, linkage: Linkage, signature: Signature) -> Self {
+        let types: Vec<Type> = signature.argument_types().collect();
+        let mut function = Self {
+            name,
+            linkage,
+            signature,
+            inlining: Inlining::default(),
+            kernel: None,
+            blocks: Vec::new(),
+            insts: Vec::new(),
+            slots: Vec::new(),
+        };
+        let entry = function.add_block();
+        for ty in types {
+            function.add_param(entry, ty);
+        }
+        function
+    }
+
+    pub fn params(&self) -> &[Value] {
+        &self[Self::ENTRY].params
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default());
+        Block(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
+        let origin = Origin { function: self.name, token: 0 };
+        let param = self.add_inst(Inst { op: Op::Param, args: Values::new(), ty, origin });
+        self[block].params.push(param);
+        param
+    }
+
+    /// Adds an instruction that is in no block yet.
+    pub fn add_inst(&mut self, inst: Inst) -> Value {
+        self.insts.push(inst);
+        Value(self.insts.len() as u32 - 1)
+    }
+
+    pub fn add_slot(&mut self, size: u64, align: u32) -> Slot {
+        self.slots.push(SlotData { size, align });
+        Slot(self.slots.len() as u32 - 1)
+    }
+}

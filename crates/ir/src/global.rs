@@ -1,0 +1,42 @@
+//! Variables with static storage.
+
+use kernc_intern::Symbol;
+
+use crate::AddressSpace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Linkage {
+    Internal,
+    External,
+    /// Any unit may define it, and all define it alike: inline functions and instantiations.
+    Shared,
+    /// Another unit's definition takes its place, so it is never inlined.
+    Weak,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Global {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    /// `Generic` on the host.
+    pub space: AddressSpace,
+    pub size: u64,
+    pub align: u32,
+    /// Whether nothing ever writes to it, the host included.
+    pub read_only: bool,
+    pub thread_local: bool,
+    /// The first bytes; the rest are zero. `Local` memory has none, and starts undefined.
+    pub bytes: Vec<u8>,
+    /// By rising offset.
+    pub relocations: Vec<Relocation>,
+}
+
+/// Eight bytes of a global that hold the address of another, or of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Relocation {
+    pub offset: u64,
+    pub target: Symbol,
+    pub addend: i64,
+    /// The space of the stored pointer: the target's, or `Generic`.
+    pub space: AddressSpace,
+}

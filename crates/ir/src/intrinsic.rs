@@ -1,0 +1,59 @@
+//! Operations that a target implements in its own way. Each comment lists the arguments.
+
+use kernc_intern::Symbol;
+
+use crate::{MemoryScope, Ordering};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Intrinsic {
+    /// A function of the OpenCL.std instruction set without pointer arguments, by its name there:
+    /// `sqrt`, `fma`, `s_max`, `u_mul_hi`, `clz`, `popcount`, `cross`. It has no effect but its result.
+    Math(Symbol),
+    /// A function of that set that reads or writes through a pointer: `frexp`, `vstore_half_r`. The
+    /// number is its literal operand, if it has one.
+    MathInMemory(Symbol, Option<u32>),
+    /// A conversion between numbers with a stated rounding or saturation.
+    Convert { from_signed: bool, to_signed: bool, saturate: bool, rounding: Option<Rounding> },
+    /// The `I64` coordinate or size along one of three dimensions.
+    WorkItem(WorkItem, u8),
+    /// The `I32` number of dimensions of the launch.
+    WorkDimensions,
+    /// The `Local` address of CUDA's `extern __shared__` memory.
+    DynamicShared,
+    /// Waits for the work-group's threads that have not returned, and orders these kinds of memory.
+    Barrier { local: bool, global: bool },
+    /// A `Bool`. A barrier whose `I32` result is how many threads passed true.
+    BarrierCount,
+    Fence(Ordering, MemoryScope),
+    /// OpenCL's `printf`: the `Constant` format, then the values.
+    Printf,
+    /// The destination, the source, the `I64` count and stride of elements of this type, an event.
+    AsyncCopy(crate::Type),
+    /// An `I32` count, the address of as many events.
+    WaitEvents,
+    /// An `I64` count of bytes. The address of host memory that lives until the function returns.
+    Alloca,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WorkItem {
+    /// `threadIdx`.
+    LocalId,
+    /// `blockDim`.
+    LocalSize,
+    /// `blockIdx`.
+    GroupId,
+    /// `gridDim`.
+    GroupCount,
+    GlobalId,
+    GlobalSize,
+    GlobalOffset,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    NearestEven,
+    TowardZero,
+    Up,
+    Down,
+}

@@ -1,0 +1,19 @@
+//! The one IR between the front end and every back end: SSA in arenas, with block parameters.
+//!
+//! Values are scalars and vectors; aggregates live in memory. A pointer carries only its address
+//! space and a field is a byte offset, so unions and casts need nothing special. Functions and
+//! globals refer to each other by their link names. This crate knows no source language and no target.
+
+mod builder;
+mod function;
+mod global;
+mod intrinsic;
+mod op;
+mod types;
+
+pub use builder::Builder;
+pub use function::*;
+pub use global::*;
+pub use intrinsic::*;
+pub use op::*;
+pub use types::*;

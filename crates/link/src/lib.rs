@@ -1,0 +1,1 @@
+//! In-process linking for kernc.

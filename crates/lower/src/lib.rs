@@ -1,0 +1,1 @@
+//! Checked bodies to IR, and name mangling, for kernc.

@@ -1,0 +1,70 @@
+//! What a compiled object tells the runtime. The compiler emits these as data, and a constructor
+//! in the object passes its [`Module`] to `__kernc_register_module`.
+
+use std::ffi::{c_char, c_void};
+
+/// The device code of one unit.
+#[repr(C)]
+pub struct Module {
+    pub spirv: *const u32,
+    pub spirv_words: u64,
+    pub kernels: *const Kernel,
+    pub kernel_count: u64,
+    pub variables: *const Variable,
+    pub variable_count: u64,
+}
+
+/// In SPIR-V a kernel takes its own parameters, then a `local` pointer for dynamic shared memory,
+/// then `blockDim` as three `uint`s. Its work-group is the block, flattened to one dimension.
+#[repr(C)]
+pub struct Kernel {
+    /// The host function that stands for it in `cudaLaunchKernel`.
+    pub stub: *const c_void,
+    /// Its entry point in SPIR-V.
+    pub name: *const c_char,
+    /// Null, or why the SPIR-V lacks it.
+    pub spirv_refusal: *const c_char,
+    /// Runs one block on the CPU device.
+    pub run_block: unsafe extern "C" fn(*const Block),
+    pub params: *const Param,
+    pub param_count: u64,
+    pub static_shared_bytes: u64,
+    /// What each thread keeps across barriers on the CPU device.
+    pub frame_bytes: u64,
+    /// From `__launch_bounds__`, or 0.
+    pub max_threads: u64,
+}
+
+#[repr(C)]
+pub struct Param {
+    pub size: u32,
+    pub is_pointer: u32,
+}
+
+/// A `__device__`, `__constant__` or `__managed__` variable. In SPIR-V, the kernel named
+/// [`ADDRESS_KERNEL`] stores the address of each, in this order, in the `ulong` array that it takes.
+#[repr(C)]
+pub struct Variable {
+    /// The host's stand-in, whose address names it in `cudaMemcpyToSymbol`; null if it has none.
+    pub shadow: *const c_void,
+    pub name: *const c_char,
+    /// The CPU device's copy.
+    pub on_cpu: *mut u8,
+    pub size: u64,
+}
+
+pub const ADDRESS_KERNEL: &str = "__kernc_variable_addresses";
+
+/// One block of a launch on the CPU device. Its three buffers are aligned to 128 bytes.
+#[repr(C)]
+pub struct Block {
+    /// The address of each argument.
+    pub args: *const *const u8,
+    pub static_shared: *mut u8,
+    pub dynamic_shared: *mut u8,
+    /// `Kernel::frame_bytes` for each thread.
+    pub frames: *mut u8,
+    pub grid_dim: [u32; 3],
+    pub block_dim: [u32; 3],
+    pub block_idx: [u32; 3],
+}

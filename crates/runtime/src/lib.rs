@@ -1,0 +1,2 @@
+//! The CUDA runtime that kernc links into programs.
+pub mod abi;

@@ -1,0 +1,1 @@
+//! Lookup, types, overloads, templates and constants for kernc.

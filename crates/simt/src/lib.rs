@@ -1,0 +1,1 @@
+//! Reshapes CUDA kernels for devices that are not NVIDIA GPUs.

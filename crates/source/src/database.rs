@@ -1,0 +1,91 @@
+//! The salsa database, and files as its inputs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use salsa::{Durability, Setter};
+
+/// A path that the compiler asked for. A missing file is an input too: it may appear later.
+#[salsa::input(debug)]
+pub struct File {
+    pub path: PathBuf,
+    /// The bytes, or why there are none.
+    pub contents: Result<Arc<[u8]>, std::io::ErrorKind>,
+}
+
+/// Reads a file for the database.
+pub type Loader = dyn Fn(&Path) -> Result<Arc<[u8]>, std::io::ErrorKind> + Send + Sync;
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// The input for `path`, loaded at first use. System files are expected to change rarely.
+    fn file(&self, path: &Path, is_system: bool) -> File;
+}
+
+#[salsa::db]
+#[derive(Clone)]
+pub struct Database {
+    storage: salsa::Storage<Self>,
+    loader: Arc<Loader>,
+    files: Arc<Mutex<FxHashMap<PathBuf, File>>>,
+    executed: Arc<Mutex<FxHashMap<salsa::IngredientIndex, usize>>>,
+}
+
+impl Database {
+    pub fn new(loader: Arc<Loader>) -> Self {
+        let executed: Arc<Mutex<FxHashMap<salsa::IngredientIndex, usize>>> = Arc::default();
+        let counts = executed.clone();
+        let count = move |event: salsa::Event| {
+            if let salsa::EventKind::WillExecute { database_key } = event.kind {
+                *counts.lock().entry(database_key.ingredient_index()).or_default() += 1;
+            }
+        };
+        Self { storage: salsa::Storage::new(Some(Box::new(count))), loader, files: Arc::default(), executed }
+    }
+
+    /// Every path asked for so far, in no particular order.
+    pub fn files(&self) -> Vec<File> {
+        self.files.lock().values().copied().collect()
+    }
+
+    /// Loads `file` again, and says whether it changed. A change cancels running queries.
+    pub fn reload(&mut self, file: File) -> bool {
+        let contents = (self.loader)(file.path(self));
+        let changed = contents != *file.contents(self);
+        if changed {
+            file.set_contents(self).to(contents);
+        }
+        changed
+    }
+
+    /// How often each query ran since the last call, sorted by name.
+    pub fn take_executed(&self) -> Vec<(String, usize)> {
+        let counts = std::mem::take(&mut *self.executed.lock());
+        let name = |index| salsa::Database::ingredient_debug_name(self, index).into_owned();
+        let mut executed: Vec<_> = counts.into_iter().map(|(index, count)| (name(index), count)).collect();
+        executed.sort();
+        executed
+    }
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn file(&self, path: &Path, is_system: bool) -> File {
+        let mut files = self.files.lock();
+        if let Some(&file) = files.get(path) {
+            return file;
+        }
+        let durability = if is_system { Durability::HIGH } else { Durability::LOW };
+        let file = File::builder(path.to_owned(), (self.loader)(path))
+            .path_durability(Durability::HIGH)
+            .contents_durability(durability)
+            .new(self);
+        files.insert(path.to_owned(), file);
+        file
+    }
+}

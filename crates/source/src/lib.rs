@@ -1,0 +1,13 @@
+//! What every phase shares: files as salsa inputs, options, tokens, and diagnostics as values.
+//!
+//! This crate knows no grammar and does no I/O: the driver supplies a [`Loader`].
+
+mod database;
+mod diagnostic;
+mod options;
+mod token;
+
+pub use database::{Database, Db, File, Loader};
+pub use diagnostic::{Diagnostic, Expansion, Location, Note, Severity, Span};
+pub use options::{Dialect, Language, MacroFlag, Mangling, Options, OptionsData, Side, Unit, UnitData};
+pub use token::{Token, TokenKind};

@@ -1,0 +1,142 @@
+//! What a translation unit is compiled as. Options are part of a query's key, not inputs.
+
+use std::path::PathBuf;
+
+use kernc_intern::interned;
+
+use crate::File;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    C,
+    Cxx,
+    Cuda,
+    OpenCl,
+}
+
+/// A language at one version. All dialects share one grammar and one checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    pub language: Language,
+    /// The value of `__STDC_VERSION__`, `__cplusplus` or `__OPENCL_C_VERSION__`.
+    pub version: u32,
+}
+
+impl Dialect {
+    /// `language` at its default version.
+    pub fn new(language: Language) -> Self {
+        let version = match language {
+            Language::C => 201710,
+            Language::Cxx | Language::Cuda => 201703,
+            Language::OpenCl => 120,
+        };
+        Self { language, version }
+    }
+
+    pub fn is_cxx(self) -> bool {
+        matches!(self.language, Language::Cxx | Language::Cuda)
+    }
+
+    pub fn is_cuda(self) -> bool {
+        self.language == Language::Cuda
+    }
+
+    pub fn is_opencl(self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    /// Whether this is OpenCL C 2.0 or later, which has the generic address space.
+    pub fn is_opencl_2(self) -> bool {
+        self.is_opencl() && self.version >= 200
+    }
+}
+
+/// Where code runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Host,
+    Device,
+}
+
+/// How OpenCL types mangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mangling {
+    #[default]
+    Itanium,
+    Spir12,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MacroFlag {
+    /// The text after `-D`: `NAME`, `NAME=VALUE` or `NAME(x)=VALUE`.
+    Define(String),
+    Undefine(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct OptionsData {
+    pub dialect: Dialect,
+    /// `-I`.
+    pub include_dirs: Vec<PathBuf>,
+    /// `-isystem`.
+    pub system_dirs: Vec<PathBuf>,
+    /// Searched last: kernc's own headers, then the C++ and C libraries'.
+    pub standard_dirs: Vec<PathBuf>,
+    /// `-include`, read after the dialect's implicit header.
+    pub forced_includes: Vec<PathBuf>,
+    pub macros: Vec<MacroFlag>,
+    /// `-O`, from 0 to 3.
+    pub opt_level: u8,
+    /// The value of `__CUDA_ARCH__`.
+    pub cuda_arch: u32,
+    /// `--use_fast_math` or `-cl-fast-relaxed-math`.
+    pub fast_math: bool,
+    /// `-cl-single-precision-constant`.
+    pub single_precision_constants: bool,
+    pub mangling: Mangling,
+}
+
+impl OptionsData {
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            include_dirs: Vec::new(),
+            system_dirs: Vec::new(),
+            standard_dirs: Vec::new(),
+            forced_includes: Vec::new(),
+            macros: Vec::new(),
+            opt_level: 0,
+            cuda_arch: 750,
+            fast_math: false,
+            single_precision_constants: false,
+            mangling: Mangling::default(),
+        }
+    }
+}
+
+interned! {
+    pub struct Options(OptionsData);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UnitData {
+    pub main_file: File,
+    pub options: Options,
+    /// Whether `__CUDA_ARCH__` is defined. Only a file that tests it is read a second time so.
+    pub device_pass: bool,
+}
+
+interned! {
+    /// A translation unit.
+    pub struct Unit(UnitData);
+}
+
+impl Unit {
+    pub fn new(main_file: File, options: Options) -> Self {
+        Self::intern(UnitData { main_file, options, device_pass: false })
+    }
+
+    pub fn dialect(self) -> Dialect {
+        self.options.dialect
+    }
+}

@@ -1,0 +1,1 @@
+//! The C, C++, CUDA and OpenCL C parser of kernc.
