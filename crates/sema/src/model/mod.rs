@@ -1,0 +1,11 @@
+//! The checker's results, as plain data: types, entities, checked bodies and constants.
+
+mod body;
+mod entity;
+mod facts;
+mod ty;
+
+pub use body::*;
+pub use entity::*;
+pub use facts::*;
+pub use ty::*;

@@ -1,0 +1,260 @@
+//! Types. They are canonical: a typedef leaves no trace, and equal types are one handle.
+
+pub use kernc_builtins::{AddressSpace, Arithmetic};
+pub use kernc_hir::Qualifiers;
+use kernc_intern::{Symbol, interned};
+
+use super::Entity;
+
+interned! {
+    pub struct Ty(TyData);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TyData {
+    pub kind: TyKind,
+    /// An array has none: they are on its element.
+    pub qualifiers: Qualifiers,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TyKind {
+    /// Something was wrong, and has been reported.
+    Error,
+    Void,
+    Nullptr,
+    Number(Arithmetic),
+    /// An OpenCL vector and its number of lanes.
+    Vector(Arithmetic, u8),
+    Event,
+    /// `__va_list_tag`, of 24 bytes. A `va_list` is an array of one.
+    VaList,
+    Pointer(Ty),
+    Reference { to: Ty, rvalue: bool },
+    Array(Ty, Option<u64>),
+    Function(FunctionType),
+    Class(Entity),
+    Enum(Entity),
+    /// A template's parameter, by position. This and the rest occur only in patterns.
+    Param(u32),
+    /// An array whose length is a template's parameter.
+    ParamArray(Ty, u32),
+    /// A specialization of the template that is a template's parameter.
+    ParamSpecialization(u32, Vec<Arg>),
+    /// `typename T::name`.
+    Member(Ty, Symbol),
+    /// Any other type that depends on parameters, by its spelling.
+    Dependent(Symbol),
+    /// `T...`.
+    Expansion(Ty),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub result: Ty,
+    /// Decayed and unqualified, and without `this`.
+    pub params: Vec<Ty>,
+    pub variadic: bool,
+    /// False for C's `f()`, which takes whatever it is given.
+    pub has_prototype: bool,
+    pub qualifiers: Qualifiers,
+    /// `Some(true)` for `&&`.
+    pub ref_qualifier: Option<bool>,
+}
+
+/// A template argument.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Arg {
+    Type(Ty),
+    /// Of an integer or enum type.
+    Int(i128, Ty),
+    /// A class or alias template.
+    Template(Entity),
+    Pack(Vec<Arg>),
+    /// A non-type or template parameter, by position. This and the rest occur only in patterns.
+    Param(u32),
+    /// A value that depends on parameters, by its spelling.
+    Dependent(Symbol),
+    Expansion(Box<Arg>),
+}
+
+const SPACES: [(Qualifiers, AddressSpace); 5] = [
+    (Qualifiers::GLOBAL, AddressSpace::Global),
+    (Qualifiers::LOCAL, AddressSpace::Local),
+    (Qualifiers::CONSTANT, AddressSpace::Constant),
+    (Qualifiers::PRIVATE, AddressSpace::Private),
+    (Qualifiers::GENERIC, AddressSpace::Generic),
+];
+
+pub const CV: Qualifiers = Qualifiers::CONST.union(Qualifiers::VOLATILE);
+pub const ANY_SPACE: Qualifiers = CV.union(Qualifiers::RESTRICT).complement();
+
+pub fn space_qualifier(space: AddressSpace) -> Qualifiers {
+    SPACES.iter().find(|(_, known)| *known == space).map_or(Qualifiers::empty(), |(qualifier, _)| *qualifier)
+}
+
+impl From<TyKind> for Ty {
+    fn from(kind: TyKind) -> Self {
+        Self::intern(TyData { kind, qualifiers: Qualifiers::empty() })
+    }
+}
+
+impl From<Arithmetic> for Ty {
+    fn from(number: Arithmetic) -> Self {
+        // Nearly every expression asks for one, so these skip the table's lock.
+        static NUMBERS: [std::sync::OnceLock<Ty>; 32] = [const { std::sync::OnceLock::new() }; 32];
+        *NUMBERS[number as usize].get_or_init(|| TyKind::Number(number).into())
+    }
+}
+
+impl Ty {
+    pub fn error() -> Self {
+        TyKind::Error.into()
+    }
+
+    pub fn void() -> Self {
+        TyKind::Void.into()
+    }
+
+    pub fn kind(self) -> &'static TyKind {
+        &self.data().kind
+    }
+
+    /// Its own qualifiers, or an array's element's.
+    pub fn qualifiers(self) -> Qualifiers {
+        self.innermost().qualifiers
+    }
+
+    pub fn with_qualifiers(self, qualifiers: Qualifiers) -> Self {
+        match *self.kind() {
+            _ if self.qualifiers() == qualifiers => self,
+            TyKind::Array(element, length) => TyKind::Array(element.with_qualifiers(qualifiers), length).into(),
+            TyKind::ParamArray(element, param) => TyKind::ParamArray(element.with_qualifiers(qualifiers), param).into(),
+            TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Error => self,
+            TyKind::Number(number) if qualifiers.is_empty() => number.into(),
+            _ => Self::intern(TyData { kind: self.kind.clone(), qualifiers }),
+        }
+    }
+
+    pub fn qualified(self, more: Qualifiers) -> Self {
+        self.with_qualifiers(self.qualifiers() | more)
+    }
+
+    pub fn unqualified(self) -> Self {
+        self.with_qualifiers(Qualifiers::empty())
+    }
+
+    pub fn is_const(self) -> bool {
+        self.qualifiers().contains(Qualifiers::CONST)
+    }
+
+    pub fn is_volatile(self) -> bool {
+        self.qualifiers().contains(Qualifiers::VOLATILE)
+    }
+
+    /// In OpenCL C, every pointee and every place has one. In other dialects no type does.
+    pub fn address_space(self) -> Option<AddressSpace> {
+        let qualifiers = self.qualifiers();
+        SPACES.iter().find(|(qualifier, _)| qualifiers.contains(*qualifier)).map(|(_, space)| *space)
+    }
+
+    pub fn pointer(self) -> Self {
+        TyKind::Pointer(self).into()
+    }
+
+    /// A reference to it, collapsing references to references.
+    pub fn reference(self, rvalue: bool) -> Self {
+        match *self.kind() {
+            TyKind::Reference { to, rvalue: inner } => TyKind::Reference { to, rvalue: rvalue && inner }.into(),
+            TyKind::Error => self,
+            _ => TyKind::Reference { to: self, rvalue }.into(),
+        }
+    }
+
+    pub fn pointee(self) -> Option<Ty> {
+        if let TyKind::Pointer(to) = *self.kind() { Some(to) } else { None }
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self.kind, TyKind::Reference { .. })
+    }
+
+    pub fn without_reference(self) -> Self {
+        if let TyKind::Reference { to, .. } = *self.kind() { to } else { self }
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self.kind, TyKind::Array(..) | TyKind::ParamArray(..))
+    }
+
+    /// The element of an array of any rank, or else itself.
+    pub fn innermost(self) -> Self {
+        match *self.kind() {
+            TyKind::Array(element, _) | TyKind::ParamArray(element, _) => element.innermost(),
+            _ => self,
+        }
+    }
+
+    /// How many `innermost` objects it holds.
+    pub fn element_count(self) -> u64 {
+        match *self.kind() {
+            TyKind::Array(element, length) => length.unwrap_or(0).saturating_mul(element.element_count()),
+            _ => 1,
+        }
+    }
+
+    pub fn as_class(self) -> Option<Entity> {
+        if let TyKind::Class(class) = *self.kind() { Some(class) } else { None }
+    }
+
+    pub fn as_function(self) -> Option<&'static FunctionType> {
+        if let TyKind::Function(function) = self.kind() { Some(function) } else { None }
+    }
+
+    pub fn as_number(self) -> Option<Arithmetic> {
+        if let TyKind::Number(number) = *self.kind() { Some(number) } else { None }
+    }
+
+    pub fn is_void(self) -> bool {
+        self.kind == TyKind::Void
+    }
+
+    pub fn is_error(self) -> bool {
+        matches!(self.kind, TyKind::Error)
+    }
+
+    /// Whether its values live in memory: a class, an array or a `va_list`.
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.kind, TyKind::Class(_) | TyKind::Array(..) | TyKind::VaList)
+    }
+}
+
+/// What each arithmetic type is on every target: all are LP64.
+pub trait Number: Copy {
+    fn size(self) -> u64;
+    fn is_float(self) -> bool;
+    /// False for floats.
+    fn is_signed(self) -> bool;
+}
+
+impl Number for Arithmetic {
+    fn size(self) -> u64 {
+        use Arithmetic::*;
+        match self {
+            Bool | Char | SChar | UChar => 1,
+            Short | UShort | Char16 | Half => 2,
+            Int | UInt | WChar | Char32 | Float => 4,
+            Long | ULong | LongLong | ULongLong | Double => 8,
+            Int128 | UInt128 | LongDouble => 16,
+        }
+    }
+
+    fn is_float(self) -> bool {
+        matches!(self, Self::Half | Self::Float | Self::Double | Self::LongDouble)
+    }
+
+    fn is_signed(self) -> bool {
+        use Arithmetic::*;
+        matches!(self, Char | SChar | Short | Int | Long | LongLong | Int128 | WChar)
+    }
+}
