@@ -1,8 +1,8 @@
 //! Appends instructions to a function.
 
 use crate::{
-    Access, AddressSpace, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Origin, Predicate, Scalar,
-    Target, Terminator, Type, UnaryOp, Value,
+    Access, AddressSpace, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Origin, Predicate,
+    Scalar, Target, Terminator, Type, UnaryOp, Value,
 };
 
 pub struct Builder<'f> {
@@ -30,8 +30,7 @@ impl<'f> Builder<'f> {
 
     /// An integer, pointer or `Bool` constant in every lane, wrapped to the type's width.
     pub fn int(&mut self, ty: Type, value: i128) -> Value {
-        let bits = if ty.scalar == Scalar::Bool { 1 } else { ty.element().size() * 8 };
-        self.push(Op::Const(value as u128 & (u128::MAX >> (128 - bits))), &[], ty)
+        self.push(Op::Const(value as u128 & ty.mask()), &[], ty)
     }
 
     pub fn unary(&mut self, op: UnaryOp, value: Value) -> Value {
@@ -68,7 +67,11 @@ impl<'f> Builder<'f> {
     /// `value` in each of `lanes` lanes.
     pub fn splat(&mut self, value: Value, lanes: u8) -> Value {
         let ty = self.ty(value);
-        if ty.lanes == lanes { value } else { self.push(Op::Compose, &vec![value; lanes.into()], Type { lanes, ..ty }) }
+        if ty.lanes == lanes {
+            value
+        } else {
+            self.push(Op::Compose, &vec![value; lanes.into()], Type { lanes, ..ty })
+        }
     }
 
     /// The address of a new slot.

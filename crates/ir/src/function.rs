@@ -128,7 +128,11 @@ pub enum Terminator {
     /// To the first target if the `Bool` holds.
     Branch(Value, [Target; 2]),
     /// `targets` has one for each of the distinct, zero-extended `cases`, and then the default.
-    Switch { value: Value, cases: Vec<u64>, targets: Vec<Target> },
+    Switch {
+        value: Value,
+        cases: Vec<u64>,
+        targets: Vec<Target>,
+    },
     Return(Option<Value>),
     /// Ends the program on the host, and the thread on a device.
     Trap,

@@ -13,7 +13,12 @@ pub enum Intrinsic {
     /// number is its literal operand, if it has one.
     MathInMemory(Symbol, Option<u32>),
     /// A conversion between numbers with a stated rounding or saturation.
-    Convert { from_signed: bool, to_signed: bool, saturate: bool, rounding: Option<Rounding> },
+    Convert {
+        from_signed: bool,
+        to_signed: bool,
+        saturate: bool,
+        rounding: Option<Rounding>,
+    },
     /// The `I64` coordinate or size along one of three dimensions.
     WorkItem(WorkItem, u8),
     /// The `I32` number of dimensions of the launch.
@@ -21,7 +26,10 @@ pub enum Intrinsic {
     /// The `Local` address of CUDA's `extern __shared__` memory.
     DynamicShared,
     /// Waits for the work-group's threads that have not returned, and orders these kinds of memory.
-    Barrier { local: bool, global: bool },
+    Barrier {
+        local: bool,
+        global: bool,
+    },
     /// A `Bool`. A barrier whose `I32` result is how many threads passed true.
     BarrierCount,
     Fence(Ordering, MemoryScope),

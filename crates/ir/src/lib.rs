@@ -5,11 +5,15 @@
 //! globals refer to each other by their link names. This crate knows no source language and no target.
 
 mod builder;
+pub mod cfg;
 mod function;
 mod global;
 mod intrinsic;
 mod op;
+pub mod text;
 mod types;
+mod verify;
+mod walk;
 
 pub use builder::Builder;
 pub use function::*;
@@ -17,3 +21,4 @@ pub use global::*;
 pub use intrinsic::*;
 pub use op::*;
 pub use types::*;
+pub use verify::verify;

@@ -92,6 +92,26 @@ impl Type {
         }
     }
 
+    /// How many bits of one lane have meaning.
+    pub fn bits(self) -> u32 {
+        match self.scalar {
+            Scalar::Bool => 1,
+            Scalar::F80 => 80,
+            _ => self.element().size() * 8,
+        }
+    }
+
+    /// A lane with all its bits set.
+    pub fn mask(self) -> u128 {
+        u128::MAX.checked_shr(128 - self.bits()).unwrap_or(0)
+    }
+
+    /// The bits of a lane, read as a signed number.
+    pub fn signed(self, bits: u128) -> i128 {
+        let unused = 128 - self.bits();
+        (bits << unused) as i128 >> unused
+    }
+
     /// The size in memory, which is the natural alignment too. Three lanes take the room of four.
     pub fn size(self) -> u32 {
         let element = match self.scalar {
@@ -120,7 +140,10 @@ pub struct Aggregate {
 pub enum Passing {
     Value(Type),
     /// An 8- or 16-bit integer, which the host ABI extends.
-    Narrow { ty: Type, signed: bool },
+    Narrow {
+        ty: Type,
+        signed: bool,
+    },
     /// As an argument: a `Private` pointer to bytes that the callee may overwrite. As a result: a
     /// `Private` pointer to fill, which is an extra first argument. Back ends copy as the ABI asks.
     Aggregate(Aggregate),

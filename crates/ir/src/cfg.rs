@@ -1,0 +1,220 @@
+//! Analyses of control flow: edges, reverse postorder, dominators and natural loops.
+
+use smallvec::SmallVec;
+
+use crate::{Block, Function};
+
+pub type Blocks = SmallVec<[Block; 4]>;
+
+const NOWHERE: u32 = u32::MAX;
+
+/// The edges among the blocks that can be reached.
+pub struct Cfg {
+    successors: Vec<Blocks>,
+    predecessors: Vec<Blocks>,
+    order: Vec<Block>,
+    positions: Vec<u32>,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Self {
+        let successors = function.blocks.iter().map(|block| block.terminator.successors().collect());
+        Self::from_successors(successors.collect(), Function::ENTRY)
+    }
+
+    /// Any graph, given each node's successors.
+    pub fn from_successors(successors: Vec<Blocks>, entry: Block) -> Self {
+        let count = successors.len();
+        let mut seen = vec![false; count];
+        let mut order = Vec::with_capacity(count);
+        // Visiting the last successor first puts the first one first in the reversed order.
+        let mut stack = vec![(entry, successors[entry.index()].len())];
+        seen[entry.index()] = true;
+        while let Some((block, left)) = stack.last_mut() {
+            if *left == 0 {
+                order.push(*block);
+                stack.pop();
+                continue;
+            }
+            *left -= 1;
+            let next = successors[block.index()][*left];
+            if !std::mem::replace(&mut seen[next.index()], true) {
+                stack.push((next, successors[next.index()].len()));
+            }
+        }
+        order.reverse();
+        let mut positions = vec![NOWHERE; count];
+        let mut predecessors = vec![Blocks::new(); count];
+        for (position, &block) in order.iter().enumerate() {
+            positions[block.index()] = position as u32;
+            for next in &successors[block.index()] {
+                predecessors[next.index()].push(block);
+            }
+        }
+        Self { successors, predecessors, order, positions }
+    }
+
+    /// The graph with its edges turned around, whose dominators are this one's post-dominators. Its
+    /// entry is one more block, which leads to those without successors.
+    pub fn reversed(&self) -> Self {
+        let mut successors = self.predecessors.clone();
+        successors.push(self.order.iter().copied().filter(|&it| self.successors(it).is_empty()).collect());
+        Self::from_successors(successors, Block(self.successors.len() as u32))
+    }
+
+    /// One for each edge.
+    pub fn successors(&self, block: Block) -> &[Block] {
+        &self.successors[block.index()]
+    }
+
+    /// One for each edge from a reachable block, in reverse postorder.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[block.index()]
+    }
+
+    /// The reachable blocks, each after its dominators.
+    pub fn reverse_postorder(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// The block's index in the reverse postorder; the largest number if it is unreachable.
+    pub fn position(&self, block: Block) -> u32 {
+        self.positions[block.index()]
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.position(block) != NOWHERE
+    }
+}
+
+/// The dominator tree, by the iteration of Cooper, Harvey and Kennedy.
+pub struct Dominators {
+    parents: Vec<Option<Block>>,
+    /// Each block's number in a preorder walk of the tree, and the size of its subtree.
+    spans: Vec<(u32, u32)>,
+}
+
+impl Dominators {
+    pub fn new(cfg: &Cfg) -> Self {
+        let order = cfg.reverse_postorder();
+        let mut idom = vec![NOWHERE; order.len()];
+        idom[0] = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (position, &block) in order.iter().enumerate().skip(1) {
+                let known = cfg.predecessors(block).iter().rev().map(|&it| cfg.position(it));
+                let common = known.filter(|&it| idom[it as usize] != NOWHERE).reduce(|mut a, mut b| {
+                    while a != b {
+                        if a > b { a = idom[a as usize] } else { b = idom[b as usize] }
+                    }
+                    a
+                });
+                let common = common.expect("a reachable block has an earlier predecessor");
+                changed |= std::mem::replace(&mut idom[position], common) != common;
+            }
+        }
+        let mut sizes = vec![1; order.len()];
+        for position in (1..order.len()).rev() {
+            sizes[idom[position] as usize] += sizes[position];
+        }
+        let mut parents = vec![None; cfg.positions.len()];
+        let mut spans = vec![(NOWHERE, 0); cfg.positions.len()];
+        let mut next_child = vec![1; order.len()];
+        spans[order[0].index()] = (0, sizes[0]);
+        for (position, block) in order.iter().enumerate().skip(1) {
+            let parent = idom[position] as usize;
+            let number = next_child[parent];
+            next_child[parent] += sizes[position];
+            next_child[position] = number + 1;
+            parents[block.index()] = Some(order[parent]);
+            spans[block.index()] = (number, sizes[position]);
+        }
+        Self { parents, spans }
+    }
+
+    /// None for the entry, and for an unreachable block.
+    pub fn immediate(&self, block: Block) -> Option<Block> {
+        self.parents[block.index()]
+    }
+
+    /// Whether both can be reached, and `later` only through `earlier`. A block dominates itself.
+    pub fn dominates(&self, earlier: Block, later: Block) -> bool {
+        let (start, size) = self.spans[earlier.index()];
+        self.spans[later.index()].0.wrapping_sub(start) < size
+    }
+
+    /// For each block, the joins where its dominance ends.
+    pub fn frontiers(&self, cfg: &Cfg) -> Vec<Blocks> {
+        let mut frontiers = vec![Blocks::new(); self.parents.len()];
+        for &join in cfg.reverse_postorder() {
+            for &predecessor in cfg.predecessors(join) {
+                let mut runner = Some(predecessor);
+                while let Some(block) = runner
+                    && runner != self.immediate(join)
+                    && frontiers[block.index()].last() != Some(&join)
+                {
+                    frontiers[block.index()].push(join);
+                    runner = self.immediate(block);
+                }
+            }
+        }
+        frontiers
+    }
+}
+
+/// The natural loops, each named by its header. A cycle with several entries is not one.
+pub struct Loops {
+    innermost: Vec<Option<Block>>,
+    parents: Vec<Option<Block>>,
+    headers: Vec<Block>,
+}
+
+impl Loops {
+    pub fn new(cfg: &Cfg, dominators: &Dominators) -> Self {
+        let count = cfg.positions.len();
+        let mut loops =
+            Self { innermost: vec![None; count], parents: vec![None; count], headers: Vec::new() };
+        let mut stack = Vec::new();
+        for &header in cfg.reverse_postorder().iter().rev() {
+            stack.extend(cfg.predecessors(header).iter().filter(|&&it| dominators.dominates(header, it)));
+            if stack.is_empty() {
+                continue;
+            }
+            loops.headers.push(header);
+            loops.innermost[header.index()] = Some(header);
+            while let Some(block) = stack.pop() {
+                match loops.around(block).last() {
+                    None => {
+                        loops.innermost[block.index()] = Some(header);
+                        stack.extend_from_slice(cfg.predecessors(block));
+                    }
+                    Some(inner) if inner != header => {
+                        loops.parents[inner.index()] = Some(header);
+                        stack.extend_from_slice(cfg.predecessors(inner));
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        loops.headers.reverse();
+        loops
+    }
+
+    /// Outer loops come before those inside them.
+    pub fn headers(&self) -> &[Block] {
+        &self.headers
+    }
+
+    pub fn innermost(&self, block: Block) -> Option<Block> {
+        self.innermost[block.index()]
+    }
+
+    /// The loops that hold `block`, from the inside out.
+    pub fn around(&self, block: Block) -> impl Iterator<Item = Block> {
+        std::iter::successors(self.innermost(block), |header| self.parents[header.index()])
+    }
+
+    pub fn contains(&self, header: Block, block: Block) -> bool {
+        self.around(block).any(|it| it == header)
+    }
+}

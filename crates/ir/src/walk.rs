@@ -1,0 +1,157 @@
+//! Walks over the parts of a function, and what each operation does besides giving a result.
+
+use kernc_intern::Symbol;
+use rustc_hash::FxHashSet;
+
+use crate::{BinaryOp, Block, Function, Intrinsic, Op, Target, Terminator, Value};
+
+impl Terminator {
+    pub fn targets_mut(&mut self) -> &mut [Target] {
+        self.parts_mut().1
+    }
+
+    /// One for each edge.
+    pub fn successors(&self) -> impl Iterator<Item = Block> {
+        self.targets().iter().map(|target| target.block)
+    }
+
+    /// The value that it tests or returns.
+    pub fn operand(&self) -> Option<Value> {
+        match self {
+            Terminator::Branch(value, _) | Terminator::Switch { value, .. } => Some(*value),
+            Terminator::Return(value) => *value,
+            Terminator::Jump(_) | Terminator::Trap | Terminator::Unreachable => None,
+        }
+    }
+
+    /// The operand, then the arguments of each edge.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.operand().into_iter().chain(self.targets().iter().flat_map(|target| target.args.iter().copied()))
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let (operand, targets) = self.parts_mut();
+        operand.into_iter().chain(targets.iter_mut().flat_map(|target| &mut target.args))
+    }
+
+    fn parts_mut(&mut self) -> (Option<&mut Value>, &mut [Target]) {
+        match self {
+            Terminator::Jump(target) => (None, std::slice::from_mut(target)),
+            Terminator::Branch(value, targets) => (Some(value), targets),
+            Terminator::Switch { value, targets, .. } => (Some(value), targets),
+            Terminator::Return(value) => (value.as_mut(), &mut []),
+            Terminator::Trap | Terminator::Unreachable => (None, &mut []),
+        }
+    }
+}
+
+impl Op {
+    /// Whether, in one thread and call, its result depends on its arguments alone, and it has no effect.
+    pub fn is_pure(&self) -> bool {
+        match self {
+            Op::Const(_)
+            | Op::Undef
+            | Op::SlotAddress(_)
+            | Op::Address(_)
+            | Op::ThreadLocalAddress(_)
+            | Op::Unary(_)
+            | Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Select
+            | Op::Convert(_)
+            | Op::PtrAdd
+            | Op::Compose
+            | Op::Extract
+            | Op::Insert
+            | Op::Shuffle(_) => true,
+            Op::Intrinsic(intrinsic) => matches!(
+                intrinsic,
+                Intrinsic::Math(_)
+                    | Intrinsic::Convert { .. }
+                    | Intrinsic::WorkItem(..)
+                    | Intrinsic::WorkDimensions
+                    | Intrinsic::DynamicShared
+            ),
+            _ => false,
+        }
+    }
+
+    /// Whether it must run even if nothing uses its result.
+    pub fn has_effect(&self) -> bool {
+        match self {
+            Op::Param => false,
+            Op::Load(access) => access.volatile,
+            _ => !self.is_pure(),
+        }
+    }
+
+    pub fn is_barrier(&self) -> bool {
+        matches!(self, Op::Intrinsic(Intrinsic::Barrier { .. } | Intrinsic::BarrierCount))
+    }
+
+    /// The function or global that it names.
+    pub fn symbol(&self) -> Option<Symbol> {
+        match self {
+            Op::Address(name) | Op::ThreadLocalAddress(name) | Op::Call(name, _) => Some(*name),
+            _ => None,
+        }
+    }
+}
+
+impl Function {
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
+        (0..self.blocks.len() as u32).map(Block)
+    }
+
+    /// The instructions that the blocks list, without parameters.
+    pub fn listed(&self) -> impl Iterator<Item = Value> {
+        self.blocks.iter().flat_map(|block| block.insts.iter().copied())
+    }
+
+    /// The block of each instruction and parameter; none for a dead one.
+    pub fn homes(&self) -> Vec<Option<Block>> {
+        let mut homes = vec![None; self.insts.len()];
+        for block in self.block_ids() {
+            for value in self[block].params.iter().chain(&self[block].insts) {
+                homes[value.index()] = Some(block);
+            }
+        }
+        homes
+    }
+
+    /// The bits of each lane, if `value` is a constant.
+    pub fn constant(&self, value: Value) -> Option<u128> {
+        match self[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// Whether `value` may be computed where the program would not have computed it.
+    pub fn can_speculate(&self, value: Value) -> bool {
+        let inst = &self[value];
+        match inst.op {
+            Op::Binary(BinaryOp::SDiv | BinaryOp::UDiv | BinaryOp::SRem | BinaryOp::URem) => {
+                self.constant(inst.args[1]).is_some_and(|bits| bits != 0 && bits != inst.ty.mask())
+            }
+            Op::Extract | Op::Insert => self.constant(inst.args[1]).is_some(),
+            _ => inst.op.is_pure(),
+        }
+    }
+
+    /// The functions and globals that it calls or takes the address of, in order of first use.
+    pub fn referenced_symbols(&self) -> Vec<Symbol> {
+        let mut seen = FxHashSet::default();
+        self.listed().filter_map(|value| self[value].op.symbol()).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// Replaces each use of a value, in the blocks' instructions and terminators.
+    pub fn map_uses(&mut self, mut map: impl FnMut(Value) -> Value) {
+        for block in &mut self.blocks {
+            for value in &block.insts {
+                self.insts[value.index()].args.iter_mut().for_each(|arg| *arg = map(*arg));
+            }
+            block.terminator.values_mut().for_each(|arg| *arg = map(*arg));
+        }
+    }
+}
