@@ -1,1 +1,138 @@
-//! In-process linking for kernc.
+//! Links programs and shared libraries in process, and finds the system's C and C++ development files.
+//!
+//! This crate runs no other program, and knows nothing of how its inputs were compiled.
+
+mod system;
+
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::path::{Path, PathBuf};
+
+pub use system::System;
+
+/// Where the x86-64 ABI puts the program that loads shared libraries.
+const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
+
+pub enum Input<'a> {
+    /// An object, an archive or a shared library.
+    File(PathBuf),
+    /// What follows `-l`.
+    Library(String),
+    /// An object or an archive that is in no file. Errors call it `name`.
+    Memory { name: &'a str, bytes: &'a [u8] },
+}
+
+pub struct Request<'a> {
+    pub system: &'a System,
+    /// The start-up files and the C and C++ libraries are added to these.
+    pub inputs: Vec<Input<'a>>,
+    pub library_dirs: &'a [PathBuf],
+    /// More options, as GNU ld spells them.
+    pub linker_args: &'a [String],
+    /// Whether to make a shared library rather than a position-independent executable.
+    pub shared: bool,
+    pub output: &'a Path,
+}
+
+/// Writes `request.output`. The linker has threads of its own, so do not call this inside a query.
+pub fn link(request: &Request) -> Result<(), String> {
+    let _span = tracing::info_span!("link").entered();
+    let mut memory_files = Vec::new();
+    let mut inputs = Vec::new();
+    for input in &request.inputs {
+        inputs.push(match input {
+            Input::File(path) => path_argument(path)?,
+            Input::Library(name) => format!("-l{name}"),
+            Input::Memory { name, bytes } => {
+                let file = MemoryFile::new(name, bytes).map_err(|e| format!("cannot link {name}: {e}"))?;
+                let path = file.path();
+                memory_files.push(file);
+                path
+            }
+        });
+    }
+    let arguments = arguments(request, inputs)?;
+    run(&arguments).map_err(|error| explain(&error.to_string(), &memory_files))
+}
+
+fn run(arguments: &[String]) -> libwild::error::Result {
+    let mut args = libwild::Args::new(|| arguments.iter())?;
+    args.parse(|| arguments.iter())?;
+    libwild::run(args)
+}
+
+/// The command line that a compiler driver would give to `ld`.
+fn arguments(request: &Request, inputs: Vec<String>) -> Result<Vec<String>, String> {
+    let system = request.system;
+    let start_file = |name| path_argument(&system.library_file(name)?);
+    let words = |text: &'static str| text.split(' ').map(String::from);
+
+    let mut all: Vec<String> = words("ld --eh-frame-hdr --gc-sections --hash-style=gnu -o").collect();
+    all.push(path_argument(request.output)?);
+    if request.shared {
+        all.push("-shared".into());
+    } else {
+        all.extend(["-pie".into(), "-dynamic-linker".into(), DYNAMIC_LINKER.into(), start_file("Scrt1.o")?]);
+    }
+    all.extend([start_file("crti.o")?, start_file("crtbeginS.o")?]);
+    for dir in request.library_dirs.iter().chain(system.library_dirs()) {
+        all.push(format!("-L{}", path_argument(dir)?));
+    }
+    all.extend_from_slice(request.linker_args);
+    all.extend(inputs);
+    all.extend(words("--no-whole-archive -Bdynamic --as-needed"));
+    // A system with only a C compiler still links C.
+    if system.library_file("libstdc++.so").is_ok() {
+        all.push("-lstdc++".into());
+    }
+    // `-lgcc` comes first, as its arithmetic helpers are called more cheaply from within the program.
+    all.extend(words("-lm -lgcc -lgcc_s -lpthread -ldl -lrt -lc"));
+    all.extend([start_file("crtendS.o")?, start_file("crtn.o")?]);
+    Ok(all)
+}
+
+fn path_argument(path: &Path) -> Result<String, String> {
+    let text =
+        path.to_str().ok_or_else(|| format!("cannot link {}: the path is not UTF-8", path.display()))?;
+    // Such a name would be taken for an option, or for a file of options.
+    Ok(if text.starts_with(['-', '@']) { format!("./{text}") } else { text.to_owned() })
+}
+
+/// Bytes that the linker can open by a path, for as long as this lives.
+struct MemoryFile<'a> {
+    name: &'a str,
+    file: File,
+}
+
+impl<'a> MemoryFile<'a> {
+    fn new(name: &'a str, bytes: &[u8]) -> std::io::Result<Self> {
+        // SAFETY: the name is a C string.
+        let descriptor = unsafe { libc::memfd_create(c"kernc".as_ptr(), libc::MFD_CLOEXEC) };
+        if descriptor < 0 {
+            return Err(std::io::Error::last_os_error());
+        }
+        // SAFETY: the descriptor is open, and nothing else owns it.
+        let mut file = unsafe { File::from_raw_fd(descriptor) };
+        file.write_all(bytes)?;
+        Ok(Self { name, file })
+    }
+
+    fn path(&self) -> String {
+        format!("/proc/self/fd/{}", self.file.as_raw_fd())
+    }
+}
+
+/// Rewrites the linker's message with the names that the user knows.
+fn explain(message: &str, memory_files: &[MemoryFile]) -> String {
+    // Longer paths go first, since descriptor 1's is the start of descriptor 10's.
+    let mut files: Vec<_> = memory_files.iter().collect();
+    files.sort_by_key(|file| -file.file.as_raw_fd());
+    let message = files.iter().fold(message.to_owned(), |text, file| text.replace(&file.path(), file.name));
+
+    let undefined = message.split_once("Undefined symbol ").and_then(|(_, rest)| {
+        let (symbol, rest) = rest.split_once(", referenced by")?;
+        Some(format!("undefined reference to '{symbol}' in {}", rest.lines().nth(1)?.trim()))
+    });
+    undefined.unwrap_or_else(|| message.trim_end().to_owned())
+}

@@ -1,0 +1,169 @@
+//! Finds GCC's and the C library's files by looking where distributions put them.
+
+use std::path::{Path, PathBuf};
+
+const MULTIARCH: &str = "x86_64-linux-gnu";
+const INSTALL_CXX: &str = "install g++ (Debian, Ubuntu), gcc-c++ (Fedora) or gcc (Arch)";
+const INSTALL_LIBC: &str = "install libc6-dev (Debian, Ubuntu), glibc-devel (Fedora) or glibc (Arch)";
+
+/// The C and C++ development files of this machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct System {
+    root: PathBuf,
+    gcc: Option<Gcc>,
+    library_dirs: Vec<PathBuf>,
+}
+
+/// One version of GCC.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Gcc {
+    /// `lib/gcc/TRIPLE/VERSION`.
+    dir: PathBuf,
+    version: Vec<u32>,
+    /// Empty if it lacks the C++ library.
+    cxx_include_dirs: Vec<PathBuf>,
+}
+
+impl System {
+    /// Picks the newest GCC, among those with the C++ library if any has it. Without a C library
+    /// this fails; any other missing piece is an error only when it is asked for.
+    pub fn find() -> Result<Self, String> {
+        let system = Self::under(Path::new("/"));
+        system.include_dirs(false)?;
+        Ok(system)
+    }
+
+    fn under(root: &Path) -> Self {
+        let triples = ["usr/lib/gcc", "usr/lib64/gcc"].iter().flat_map(|dir| entries(&root.join(dir)));
+        let gcc = triples
+            .filter(|triple| is_native(name_of(triple)))
+            .flat_map(|triple| entries(&triple))
+            .filter_map(|dir| Gcc::at(root, dir))
+            .max_by_key(|gcc| (!gcc.cxx_include_dirs.is_empty(), gcc.version.clone(), gcc.dir.clone()));
+        let system_dirs =
+            ["usr/lib/x86_64-linux-gnu", "usr/lib64", "usr/lib", "usr/local/lib64", "usr/local/lib"];
+        let gcc_dir = gcc.iter().map(|gcc| gcc.dir.clone());
+        let library_dirs = gcc_dir.chain(existing(system_dirs.map(|dir| root.join(dir)))).collect();
+        Self { root: root.to_owned(), gcc, library_dirs }
+    }
+
+    /// The system's include folders in search order: with `cxx` the C++ library's, then the C library's.
+    /// GCC's private headers, such as `stddef.h`, are not among them.
+    pub fn include_dirs(&self, cxx: bool) -> Result<Vec<PathBuf>, String> {
+        let mut dirs = Vec::new();
+        if cxx {
+            dirs.extend(self.gcc.iter().flat_map(|gcc| gcc.cxx_include_dirs.clone()));
+            if dirs.is_empty() {
+                return Err(format!("cannot find the C++ library's headers; {INSTALL_CXX}"));
+            }
+        }
+        let include = self.root.join("usr/include");
+        if !include.join("stdio.h").is_file() {
+            return Err(format!("cannot find the C library's headers; {INSTALL_LIBC}"));
+        }
+        dirs.extend(existing([self.root.join("usr/local/include"), include.join(MULTIARCH), include]));
+        Ok(dirs)
+    }
+
+    pub(crate) fn library_dirs(&self) -> &[PathBuf] {
+        &self.library_dirs
+    }
+
+    pub(crate) fn library_file(&self, name: &str) -> Result<PathBuf, String> {
+        let found = self.library_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file());
+        let remedy = if self.gcc.is_some() { INSTALL_LIBC } else { INSTALL_CXX };
+        found.ok_or_else(|| format!("cannot find {name}, which linking needs; {remedy}"))
+    }
+}
+
+impl Gcc {
+    fn at(root: &Path, dir: PathBuf) -> Option<Self> {
+        let (triple, name) = (name_of(dir.parent()?), name_of(&dir));
+        let version = name.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        if !dir.join("crtbeginS.o").is_file() {
+            return None;
+        }
+        let include = root.join("usr/include");
+        let base = include.join("c++").join(name);
+        let mut cxx_include_dirs = Vec::new();
+        if base.join("cstddef").is_file() {
+            // Debian keeps the target's own headers in the first place, others in the second.
+            let targets = [include.join(triple).join("c++").join(name), base.join(triple)];
+            cxx_include_dirs.push(base.clone());
+            cxx_include_dirs.extend(existing(targets.into_iter().chain([base.join("backward")])));
+        }
+        Some(Self { dir, version, cxx_include_dirs })
+    }
+}
+
+/// Whether a target triple is this machine's, rather than a cross compiler's.
+fn is_native(triple: &str) -> bool {
+    triple.starts_with("x86_64-") && (triple.ends_with("-linux") || triple.ends_with("-linux-gnu"))
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn entries(dir: &Path) -> Vec<PathBuf> {
+    dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn existing(dirs: impl IntoIterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    dirs.into_iter().filter(|dir| dir.is_dir())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The C++ include folders of a system that has these files, or the error.
+    fn cxx_dirs(files: &[&str]) -> String {
+        let root = tempfile::tempdir().unwrap();
+        for file in files {
+            let path = root.path().join("usr").join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        let relative =
+            |dir: &PathBuf| dir.strip_prefix(root.path().join("usr")).unwrap().display().to_string();
+        let dirs = System::under(root.path()).include_dirs(true);
+        dirs.map_or_else(|error| error, |dirs| dirs.iter().map(relative).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn debian_picks_the_newest_gcc_with_a_cxx_library() {
+        let dirs = cxx_dirs(&[
+            "lib/gcc/x86_64-linux-gnu/9/crtbeginS.o",
+            "lib/gcc/x86_64-linux-gnu/12/crtbeginS.o",
+            "lib/gcc/x86_64-linux-gnu/14/crtbeginS.o",
+            "lib/gcc/x86_64-w64-mingw32/15/crtbeginS.o",
+            "include/c++/9/cstddef",
+            "include/c++/12/cstddef",
+            "include/c++/15/cstddef",
+            "include/x86_64-linux-gnu/c++/12/bits/c++config.h",
+            "include/stdio.h",
+        ]);
+        assert_eq!(dirs, "include/c++/12 include/x86_64-linux-gnu/c++/12 include/x86_64-linux-gnu include");
+    }
+
+    #[test]
+    fn fedora_and_arch_keep_the_target_inside_the_version() {
+        for (triple, version) in [("x86_64-redhat-linux", "14"), ("x86_64-pc-linux-gnu", "14.2.1")] {
+            let dirs = cxx_dirs(&[
+                &format!("lib/gcc/{triple}/{version}/crtbeginS.o"),
+                &format!("include/c++/{version}/cstddef"),
+                &format!("include/c++/{version}/{triple}/bits/c++config.h"),
+                "include/stdio.h",
+            ]);
+            assert_eq!(dirs, format!("include/c++/{version} include/c++/{version}/{triple} include"));
+        }
+    }
+
+    #[test]
+    fn a_missing_piece_names_its_package() {
+        assert!(cxx_dirs(&["include/stdio.h"]).contains("install g++"));
+        let without_libc = ["lib/gcc/x86_64-linux-gnu/12/crtbeginS.o", "include/c++/12/cstddef"];
+        assert!(cxx_dirs(&without_libc).contains("install libc6-dev"));
+    }
+}

@@ -1,0 +1,217 @@
+//! Gathers compiled functions and globals into a relocatable ELF object.
+
+use kernc_intern::Symbol;
+use kernc_ir::{Global, Linkage};
+use object::elf;
+use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
+use object::{
+    Architecture, BinaryFormat, ComdatKind, Endianness, RelocationFlags, SectionFlags, SectionKind,
+    SymbolFlags, SymbolKind, SymbolScope,
+};
+use rustc_hash::FxHashMap;
+
+use crate::code::{Code, Referent, encode_frame, leaf_frame};
+use crate::stub::Stub;
+
+/// A position-independent object. The names of `functions` and `globals` must be distinct. The
+/// `constructors` run before `main`, in order.
+pub fn write_object(functions: &[&Code], globals: &[&Global], constructors: &[Symbol]) -> Vec<u8> {
+    let _span = tracing::info_span!("write_object").entered();
+    let mut writer = Writer::new();
+    for function in functions {
+        writer.add_function(Referent::Symbol(function.name), function);
+    }
+    for stub in std::mem::take(&mut writer.stubs) {
+        writer.add_function(Referent::Stub(stub), &stub.code());
+    }
+    for global in globals {
+        writer.add_global(global);
+    }
+    for &constructor in constructors {
+        let section = writer.common_section(Section::InitArray);
+        let offset = writer.object.append_section_data(section, &[0; 8], 8);
+        let symbol = writer.symbol(Referent::Symbol(constructor));
+        writer.relocate(section, offset, elf::R_X86_64_64, symbol, 0);
+    }
+    writer.object.write().expect("the sections and symbols are consistent")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Section {
+    Text,
+    Frames,
+    ReadOnly,
+    /// Read-only, once the dynamic linker has filled in its addresses.
+    Relocated,
+    Data,
+    Zeros,
+    ThreadData,
+    ThreadZeros,
+    InitArray,
+}
+
+impl Section {
+    fn of(global: &Global) -> Self {
+        let is_zero = global.relocations.is_empty() && global.bytes.iter().all(|&byte| byte == 0);
+        match global {
+            Global { thread_local: true, .. } if is_zero => Section::ThreadZeros,
+            Global { thread_local: true, .. } => Section::ThreadData,
+            Global { read_only: true, .. } if global.relocations.is_empty() => Section::ReadOnly,
+            Global { read_only: true, .. } => Section::Relocated,
+            _ if is_zero => Section::Zeros,
+            _ => Section::Data,
+        }
+    }
+
+    /// Its name, its kind, and its flags besides `SHF_ALLOC`.
+    fn header(self) -> (&'static str, SectionKind, u32) {
+        const THREAD: u32 = elf::SHF_WRITE | elf::SHF_TLS;
+        match self {
+            Section::Text => (".text", SectionKind::Text, elf::SHF_EXECINSTR),
+            Section::Frames => (".eh_frame", SectionKind::ReadOnlyData, 0),
+            Section::ReadOnly => (".rodata", SectionKind::ReadOnlyData, 0),
+            Section::Relocated => (".data.rel.ro", SectionKind::ReadOnlyDataWithRel, elf::SHF_WRITE),
+            Section::Data => (".data", SectionKind::Data, elf::SHF_WRITE),
+            Section::Zeros => (".bss", SectionKind::UninitializedData, elf::SHF_WRITE),
+            Section::ThreadData => (".tdata", SectionKind::Tls, THREAD),
+            Section::ThreadZeros => (".tbss", SectionKind::UninitializedTls, THREAD),
+            Section::InitArray => (".init_array", SectionKind::Elf(elf::SHT_INIT_ARRAY), elf::SHF_WRITE),
+        }
+    }
+}
+
+struct Writer {
+    object: Object<'static>,
+    sections: FxHashMap<Section, SectionId>,
+    symbols: FxHashMap<Referent, SymbolId>,
+    /// Those referred to, in order of first use.
+    stubs: Vec<Stub>,
+}
+
+impl Writer {
+    fn new() -> Self {
+        let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
+        // Without it, linkers make the stack executable.
+        object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Elf(elf::SHT_PROGBITS));
+        let mut writer =
+            Self { object, sections: FxHashMap::default(), symbols: FxHashMap::default(), stubs: Vec::new() };
+        let frames = writer.common_section(Section::Frames);
+        writer.object.append_section_data(frames, &encode_frame(leaf_frame(0)).0, 8);
+        writer
+    }
+
+    fn add_function(&mut self, referent: Referent, code: &Code) {
+        let symbol = self.symbol(referent);
+        let section = self.section_for(symbol, code.linkage, Section::Text);
+        let start = self.object.append_section_data(section, &code.bytes, 16);
+        self.define(symbol, code.linkage, elf::STT_FUNC, section, start, code.bytes.len() as u64);
+        for relocation in &code.relocations {
+            let target = self.symbol(relocation.target);
+            let offset = start + u64::from(relocation.offset);
+            self.relocate(section, offset, relocation.kind, target, relocation.addend);
+            if relocation.kind == elf::R_X86_64_TLSGD && self.object.symbol(target).is_undefined() {
+                self.object.symbol_mut(target).flags = symbol_flags(elf::STB_GLOBAL, elf::STT_TLS);
+            }
+        }
+
+        // After its length, an entry has its distance from the common entry, and the function's address.
+        let frames = self.common_section(Section::Frames);
+        let entry = self.object.append_section_data(frames, &code.frame, 8);
+        let pointers = &mut self.object.section_mut(frames).data_mut()[entry as usize + 4..][..8];
+        pointers.copy_from_slice(&(entry + 4).to_le_bytes());
+        // The function's own symbol could stand for another object's definition.
+        let section_start = self.object.section_symbol(section);
+        self.relocate(frames, entry + 8, elf::R_X86_64_PC32, section_start, start as i64);
+    }
+
+    fn add_global(&mut self, global: &Global) {
+        let symbol = self.symbol(Referent::Symbol(global.name));
+        let section = self.section_for(symbol, global.linkage, Section::of(global));
+        // Even empty objects have addresses of their own.
+        let (size, align) = (global.size.max(1), u64::from(global.align.max(1)));
+        let contents = self.object.section_mut(section);
+        let start = if contents.is_bss() {
+            contents.append_bss(size, align)
+        } else {
+            let start = contents.append_data(&global.bytes, align);
+            contents.append_data(&vec![0; (size as usize).saturating_sub(global.bytes.len())], 1);
+            start
+        };
+        let kind = if global.thread_local { elf::STT_TLS } else { elf::STT_OBJECT };
+        self.define(symbol, global.linkage, kind, section, start, global.size);
+        for relocation in &global.relocations {
+            let target = self.symbol(Referent::Symbol(relocation.target));
+            self.relocate(section, start + relocation.offset, elf::R_X86_64_64, target, relocation.addend);
+        }
+    }
+
+    /// Where `symbol` goes: a shared one has a section of its own, in a group that the linker keeps once.
+    fn section_for(&mut self, symbol: SymbolId, linkage: Linkage, kind: Section) -> SectionId {
+        if linkage != Linkage::Shared {
+            return self.common_section(kind);
+        }
+        let section = add_section(&mut self.object, kind, elf::SHF_GROUP);
+        self.object.add_comdat(write::Comdat { kind: ComdatKind::Any, symbol, sections: vec![section] });
+        section
+    }
+
+    fn common_section(&mut self, kind: Section) -> SectionId {
+        *self.sections.entry(kind).or_insert_with(|| add_section(&mut self.object, kind, 0))
+    }
+
+    /// The symbol, which is undefined until [`Self::define`].
+    fn symbol(&mut self, referent: Referent) -> SymbolId {
+        *self.symbols.entry(referent).or_insert_with(|| {
+            if let Referent::Stub(stub) = referent {
+                self.stubs.push(stub);
+            }
+            self.object.add_symbol(write::Symbol {
+                name: referent.name().as_bytes().to_vec(),
+                value: 0,
+                size: 0,
+                kind: SymbolKind::Unknown,
+                scope: SymbolScope::Dynamic,
+                weak: false,
+                section: SymbolSection::Undefined,
+                flags: symbol_flags(elf::STB_GLOBAL, elf::STT_NOTYPE),
+            })
+        })
+    }
+
+    fn define(
+        &mut self,
+        id: SymbolId,
+        linkage: Linkage,
+        kind: u8,
+        section: SectionId,
+        value: u64,
+        size: u64,
+    ) {
+        let (scope, binding) = match linkage {
+            Linkage::Internal => (SymbolScope::Compilation, elf::STB_LOCAL),
+            Linkage::External => (SymbolScope::Dynamic, elf::STB_GLOBAL),
+            Linkage::Shared | Linkage::Weak => (SymbolScope::Dynamic, elf::STB_WEAK),
+        };
+        let symbol = self.object.symbol_mut(id);
+        symbol.section = SymbolSection::Section(section);
+        (symbol.value, symbol.size, symbol.scope) = (value, size, scope);
+        symbol.flags = symbol_flags(binding, kind);
+    }
+
+    fn relocate(&mut self, section: SectionId, offset: u64, r_type: u32, symbol: SymbolId, addend: i64) {
+        let relocation = write::Relocation { offset, symbol, addend, flags: RelocationFlags::Elf { r_type } };
+        self.object.add_relocation(section, relocation).expect("x86-64 has explicit addends");
+    }
+}
+
+fn add_section(object: &mut Object, section: Section, more_flags: u32) -> SectionId {
+    let (name, kind, flags) = section.header();
+    let id = object.add_section(Vec::new(), name.into(), kind);
+    object.section_mut(id).flags =
+        SectionFlags::Elf { sh_flags: (elf::SHF_ALLOC | flags | more_flags).into() };
+    id
+}
+
+fn symbol_flags(binding: u8, kind: u8) -> SymbolFlags<SectionId, SymbolId> {
+    SymbolFlags::Elf { st_info: binding << 4 | kind, st_other: elf::STV_DEFAULT }
+}
