@@ -1,0 +1,2 @@
+/* The types of the CUDA runtime. */
+#include <driver_types.h>

@@ -1,0 +1,2 @@
+/* The runtime header has all that this one declares. */
+#include <cuda_runtime.h>

@@ -1,0 +1,83 @@
+/* Atomic operations. Each returns the old value. */
+
+#define __KERNC_ATOMIC(name, builtin, T) \
+  __KERNC_DEVICE T name(T *__p, T __v) { return builtin(__p, __v); }
+
+#define __KERNC_INTEGER_ATOMICS(T)                       \
+  __KERNC_ATOMIC(atomicAdd, __kernc_atomic_add, T)       \
+  __KERNC_ATOMIC(atomicAnd, __kernc_atomic_and, T)       \
+  __KERNC_ATOMIC(atomicOr, __kernc_atomic_or, T)         \
+  __KERNC_ATOMIC(atomicXor, __kernc_atomic_xor, T)       \
+  __KERNC_ATOMIC(atomicMin, __kernc_atomic_min, T)       \
+  __KERNC_ATOMIC(atomicMax, __kernc_atomic_max, T)       \
+  __KERNC_ATOMIC(atomicExch, __kernc_atomic_exchange, T) \
+  __KERNC_DEVICE T atomicCAS(T *__p, T __expected, T __v) { return __kernc_atomic_cas(__p, __expected, __v); }
+
+/* Exactly CUDA's set, since programs define the missing ones themselves. */
+__KERNC_INTEGER_ATOMICS(int)
+__KERNC_INTEGER_ATOMICS(unsigned)
+__KERNC_INTEGER_ATOMICS(unsigned long long)
+__KERNC_ATOMIC(atomicSub, __kernc_atomic_sub, int)
+__KERNC_ATOMIC(atomicSub, __kernc_atomic_sub, unsigned)
+__KERNC_ATOMIC(atomicAnd, __kernc_atomic_and, long long)
+__KERNC_ATOMIC(atomicOr, __kernc_atomic_or, long long)
+__KERNC_ATOMIC(atomicXor, __kernc_atomic_xor, long long)
+__KERNC_ATOMIC(atomicMin, __kernc_atomic_min, long long)
+__KERNC_ATOMIC(atomicMax, __kernc_atomic_max, long long)
+
+/* Stores `update`, an expression of __old. It compares bits, so a NaN cannot make it loop for ever. */
+#define __KERNC_ATOMIC_LOOP(name, T, Bits, update)                                            \
+  __KERNC_DEVICE T name(T *__p, T __v) {                                                      \
+    volatile Bits *__word = (volatile Bits *)__p;                                             \
+    for (Bits __expected = *__word;;) {                                                       \
+      T __old = __builtin_bit_cast(T, __expected), __new = update;                            \
+      Bits __found = __kernc_atomic_cas(__word, __expected, __builtin_bit_cast(Bits, __new)); \
+      if (__found == __expected) return __old;                                                \
+      __expected = __found;                                                                   \
+    }                                                                                         \
+  }
+
+__KERNC_ATOMIC_LOOP(atomicAdd, float, unsigned, __old + __v)
+__KERNC_ATOMIC_LOOP(atomicAdd, double, unsigned long long, __old + __v)
+__KERNC_ATOMIC_LOOP(atomicInc, unsigned, unsigned, __old >= __v ? 0 : __old + 1)
+__KERNC_ATOMIC_LOOP(atomicDec, unsigned, unsigned, __old == 0 || __old > __v ? __v : __old - 1)
+
+__KERNC_DEVICE float atomicExch(float *__p, float __v) {
+  return __builtin_bit_cast(float, __kernc_atomic_exchange((unsigned *)__p, __builtin_bit_cast(unsigned, __v)));
+}
+
+/* On the word that holds the half. */
+__KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __expected, unsigned short __v) {
+  unsigned __offset = (size_t)__p & 2, __shift = __offset * 8;
+  volatile unsigned *__word = (volatile unsigned *)((char *)__p - __offset);
+  for (unsigned __old = *__word;;) {
+    unsigned short __part = __old >> __shift;
+    if (__part != __expected) return __part;
+    unsigned __found = __kernc_atomic_cas(__word, __old, __old ^ ((unsigned)(__part ^ __v) << __shift));
+    if (__found == __old) return __part;
+    __old = __found;
+  }
+}
+
+/* The plain forms serve for every scope. */
+#define __KERNC_SCOPED_ATOMIC(name, scope) \
+  template <class __T, class __V> __KERNC_DEVICE __T name##scope(__T *__p, __V __v) { return name(__p, __v); }
+
+#define __KERNC_SCOPED_ATOMICS(scope)                                      \
+  __KERNC_SCOPED_ATOMIC(atomicAdd, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicSub, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicAnd, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicOr, scope)                                   \
+  __KERNC_SCOPED_ATOMIC(atomicXor, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicMin, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicMax, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicInc, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicDec, scope)                                  \
+  __KERNC_SCOPED_ATOMIC(atomicExch, scope)                                 \
+  template <class __T, class __E, class __V>                               \
+  __KERNC_DEVICE __T atomicCAS##scope(__T *__p, __E __expected, __V __v) { \
+    return atomicCAS(__p, __expected, __v);                                \
+  }
+
+__KERNC_SCOPED_ATOMICS(_block)
+__KERNC_SCOPED_ATOMICS(_system)

@@ -1,0 +1,141 @@
+/* The device's intrinsics: bits, integers, fast math, conversions and cache hints. */
+
+__KERNC_DEVICE int __popc(unsigned __x) { return __builtin_popcount(__x); }
+__KERNC_DEVICE int __popcll(unsigned long long __x) { return __builtin_popcountll(__x); }
+__KERNC_DEVICE int __clz(int __x) { return __x ? __builtin_clz(__x) : 32; }
+__KERNC_DEVICE int __clzll(long long __x) { return __x ? __builtin_clzll(__x) : 64; }
+__KERNC_DEVICE int __ffs(int __x) { return __builtin_ffs(__x); }
+__KERNC_DEVICE int __ffsll(long long __x) { return __builtin_ffsll(__x); }
+__KERNC_DEVICE unsigned __brev(unsigned __x) { return __builtin_bitreverse32(__x); }
+__KERNC_DEVICE unsigned long long __brevll(unsigned long long __x) { return __builtin_bitreverse64(__x); }
+
+__KERNC_DEVICE unsigned long long __kernc_join(unsigned __low, unsigned __high) {
+  return (unsigned long long)__high << 32 | __low;
+}
+__KERNC_DEVICE unsigned __byte_perm(unsigned __x, unsigned __y, unsigned __selectors) {
+  unsigned __result = 0;
+  for (int __i = 0; __i < 4; __i++)
+    __result |= (unsigned)(__kernc_join(__x, __y) >> (__selectors >> 4 * __i & 7) * 8 & 255) << 8 * __i;
+  return __result;
+}
+__KERNC_DEVICE unsigned __funnelshift_lc(unsigned __low, unsigned __high, unsigned __n) {
+  return __kernc_join(__low, __high) << (__n < 32 ? __n : 32) >> 32;
+}
+__KERNC_DEVICE unsigned __funnelshift_rc(unsigned __low, unsigned __high, unsigned __n) {
+  return __kernc_join(__low, __high) >> (__n < 32 ? __n : 32);
+}
+__KERNC_DEVICE unsigned __funnelshift_l(unsigned __low, unsigned __high, unsigned __n) {
+  return __funnelshift_lc(__low, __high, __n & 31);
+}
+__KERNC_DEVICE unsigned __funnelshift_r(unsigned __low, unsigned __high, unsigned __n) {
+  return __funnelshift_rc(__low, __high, __n & 31);
+}
+
+#define __KERNC_BINARY(T, name, result) __KERNC_DEVICE T name(T __x, T __y) { return result; }
+
+__KERNC_BINARY(int, __mul24, (unsigned)((int)((unsigned)__x << 8) >> 8) * ((int)((unsigned)__y << 8) >> 8))
+__KERNC_BINARY(unsigned, __umul24, (__x & 0xffffff) * (__y & 0xffffff))
+__KERNC_BINARY(int, __mulhi, __kernc_mul_hi(__x, __y))
+__KERNC_BINARY(unsigned, __umulhi, __kernc_mul_hi(__x, __y))
+__KERNC_BINARY(long long, __mul64hi, __kernc_mul_hi(__x, __y))
+__KERNC_BINARY(unsigned long long, __umul64hi, __kernc_mul_hi(__x, __y))
+__KERNC_BINARY(int, __hadd, (__x & __y) + ((__x ^ __y) >> 1))
+__KERNC_BINARY(unsigned, __uhadd, (__x & __y) + ((__x ^ __y) >> 1))
+__KERNC_BINARY(int, __rhadd, (__x | __y) - ((__x ^ __y) >> 1))
+__KERNC_BINARY(unsigned, __urhadd, (__x | __y) - ((__x ^ __y) >> 1))
+
+__KERNC_DEVICE unsigned __sad(int __x, int __y, unsigned __sum) {
+  return __sum + (__x > __y ? (unsigned)__x - __y : (unsigned)__y - __x);
+}
+__KERNC_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __sum) {
+  return __sum + (__x > __y ? __x - __y : __y - __x);
+}
+
+#define __KERNC_DOT(T, Vector)                                                              \
+  __KERNC_DEVICE T __dp4a(Vector __x, Vector __y, T __sum) {                                \
+    return (unsigned)__sum + __x.x * __y.x + __x.y * __y.y + __x.z * __y.z + __x.w * __y.w; \
+  }                                                                                         \
+  __KERNC_DEVICE T __dp4a(T __x, T __y, T __sum) {                                          \
+    return __dp4a(__builtin_bit_cast(Vector, __x), __builtin_bit_cast(Vector, __y), __sum); \
+  }
+__KERNC_DOT(int, char4)
+__KERNC_DOT(unsigned, uchar4)
+
+/* The fast forms are as exact as the others. */
+__KERNC_DEVICE float __expf(float __x) { return __builtin_expf(__x); }
+__KERNC_DEVICE float __exp10f(float __x) { return __kernc_exp10(__x); }
+__KERNC_DEVICE float __logf(float __x) { return __builtin_logf(__x); }
+__KERNC_DEVICE float __log2f(float __x) { return __builtin_log2f(__x); }
+__KERNC_DEVICE float __log10f(float __x) { return __builtin_log10f(__x); }
+__KERNC_DEVICE float __sinf(float __x) { return __builtin_sinf(__x); }
+__KERNC_DEVICE float __cosf(float __x) { return __builtin_cosf(__x); }
+__KERNC_DEVICE float __tanf(float __x) { return __builtin_tanf(__x); }
+__KERNC_DEVICE float __tanhf(float __x) { return __builtin_tanhf(__x); }
+__KERNC_DEVICE void __sincosf(float __x, float *__sin, float *__cos) { __builtin_sincosf(__x, __sin, __cos); }
+__KERNC_DEVICE float __saturatef(float __x) { return __x > 1.0f ? 1.0f : __x > 0.0f ? __x : 0.0f; }
+__KERNC_DEVICE float __frsqrt_rn(float __x) { return __kernc_rsqrt((double)__x); }
+__KERNC_BINARY(float, __powf, __builtin_powf(__x, __y))
+__KERNC_BINARY(float, __fdividef, __x / __y)
+__KERNC_BINARY(float, fdividef, __x / __y)
+
+#define __KERNC_NEAREST(T, prefix, f)                                        \
+  __KERNC_BINARY(T, prefix##add_rn, __x + __y)                               \
+  __KERNC_BINARY(T, prefix##sub_rn, __x - __y)                               \
+  __KERNC_BINARY(T, prefix##mul_rn, __x * __y)                               \
+  __KERNC_BINARY(T, prefix##div_rn, __x / __y)                               \
+  __KERNC_DEVICE T prefix##rcp_rn(T __x) { return 1 / __x; }                 \
+  __KERNC_DEVICE T prefix##sqrt_rn(T __x) { return __builtin_sqrt##f(__x); } \
+  __KERNC_DEVICE T __fma##f##_rn(T __x, T __y, T __z) { return __builtin_fma##f(__x, __y, __z); }
+__KERNC_NEAREST(float, __f, f)
+__KERNC_NEAREST(double, __d, )
+
+#define __KERNC_BIT_CAST(name, From, To) \
+  __KERNC_DEVICE To name(From __x) { return __builtin_bit_cast(To, __x); }
+__KERNC_BIT_CAST(__float_as_int, float, int)
+__KERNC_BIT_CAST(__float_as_uint, float, unsigned)
+__KERNC_BIT_CAST(__int_as_float, int, float)
+__KERNC_BIT_CAST(__uint_as_float, unsigned, float)
+__KERNC_BIT_CAST(__double_as_longlong, double, long long)
+__KERNC_BIT_CAST(__longlong_as_double, long long, double)
+__KERNC_DEVICE int __double2hiint(double __x) { return __double_as_longlong(__x) >> 32; }
+__KERNC_DEVICE int __double2loint(double __x) { return __double_as_longlong(__x); }
+__KERNC_DEVICE double __hiloint2double(int __high, int __low) {
+  return __longlong_as_double(__kernc_join(__low, __high));
+}
+
+#define __KERNC_CONVERSIONS(name, From, To, kind)                                     \
+  __KERNC_DEVICE To name##_rn(From __x) { return __kernc_convert_##kind##_rte(__x); } \
+  __KERNC_DEVICE To name##_rz(From __x) { return __kernc_convert_##kind##_rtz(__x); } \
+  __KERNC_DEVICE To name##_ru(From __x) { return __kernc_convert_##kind##_rtp(__x); } \
+  __KERNC_DEVICE To name##_rd(From __x) { return __kernc_convert_##kind##_rtn(__x); }
+__KERNC_CONVERSIONS(__float2int, float, int, int)
+__KERNC_CONVERSIONS(__float2uint, float, unsigned, uint)
+__KERNC_CONVERSIONS(__float2ll, float, long long, long)
+__KERNC_CONVERSIONS(__float2ull, float, unsigned long long, ulong)
+__KERNC_CONVERSIONS(__double2int, double, int, int)
+__KERNC_CONVERSIONS(__double2uint, double, unsigned, uint)
+__KERNC_CONVERSIONS(__double2ll, double, long long, long)
+__KERNC_CONVERSIONS(__double2ull, double, unsigned long long, ulong)
+__KERNC_CONVERSIONS(__double2float, double, float, float)
+__KERNC_CONVERSIONS(__int2float, int, float, float)
+__KERNC_CONVERSIONS(__uint2float, unsigned, float, float)
+__KERNC_CONVERSIONS(__ll2float, long long, float, float)
+__KERNC_CONVERSIONS(__ull2float, unsigned long long, float, float)
+__KERNC_CONVERSIONS(__ll2double, long long, double, double)
+__KERNC_CONVERSIONS(__ull2double, unsigned long long, double, double)
+__KERNC_DEVICE double __int2double_rn(int __x) { return __x; }
+__KERNC_DEVICE double __uint2double_rn(unsigned __x) { return __x; }
+
+/* Caching is left to the device. */
+#define __KERNC_LOAD(name) template <class __T> __KERNC_DEVICE __T name(const __T *__p) { return *__p; }
+#define __KERNC_STORE(name) \
+  template <class __T, class __V> __KERNC_DEVICE void name(__T *__p, __V __v) { *__p = __v; }
+__KERNC_LOAD(__ldg)
+__KERNC_LOAD(__ldca)
+__KERNC_LOAD(__ldcg)
+__KERNC_LOAD(__ldcs)
+__KERNC_LOAD(__ldlu)
+__KERNC_STORE(__stwb)
+__KERNC_STORE(__stcg)
+__KERNC_STORE(__stcs)
+__KERNC_STORE(__stwt)

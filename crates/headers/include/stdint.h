@@ -1,0 +1,2 @@
+/* The C library defines the integer types. */
+#include_next <stdint.h>

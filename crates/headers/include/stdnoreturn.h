@@ -1,0 +1,4 @@
+/* Functions that do not return. */
+#if !defined __cplusplus && !defined noreturn
+#define noreturn _Noreturn
+#endif

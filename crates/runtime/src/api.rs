@@ -1,0 +1,84 @@
+//! The C functions that programs call, as `cuda_runtime_api.h` declares them.
+//!
+//! They translate arguments and record errors; the rules are in [`crate::context`]. Each `unsafe`
+//! one asks of its pointers what CUDA's documentation does.
+
+mod device;
+mod launch;
+mod memory;
+mod properties;
+mod stream;
+mod transfer;
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use crate::context::{self, Context};
+use crate::error::{self, Error, Result};
+
+/// A `cudaError_t`.
+type Status = u32;
+
+/// Where a function stores a result.
+type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
+
+const UNKNOWN_CODE: &CStr = c"unrecognized error code";
+
+thread_local! {
+    static LAST_ERROR: Cell<Option<Error>> = const { Cell::new(None) };
+}
+
+fn status(result: Result) -> Status {
+    result.map_or_else(
+        |error| {
+            LAST_ERROR.set(Some(error));
+            error as Status
+        },
+        |()| 0,
+    )
+}
+
+fn call(action: impl FnOnce(&mut Context) -> Result) -> Status {
+    status(context::with(action))
+}
+
+fn store<T>(out: Out<T>, value: T) -> Result {
+    out.ok_or(Error::InvalidValue)?.write(value);
+    Ok(())
+}
+
+/// Stores what `action` gives. It does not run if there is nowhere to store that.
+fn answer<T>(out: Out<T>, action: impl FnOnce(&mut Context) -> Result<T>) -> Status {
+    call(|context| {
+        Error::InvalidValue.unless(out.is_some())?;
+        store(out, action(context)?)
+    })
+}
+
+/// A program sees one device, the one that `KERNC_DEVICE` picks.
+fn check_device(device: i32) -> Result {
+    Error::InvalidDevice.unless(device == 0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaPeekAtLastError() -> Status {
+    context::sticky_error().or(LAST_ERROR.get()).map_or(0, |error| error as Status)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaGetLastError() -> Status {
+    let status = cudaPeekAtLastError();
+    LAST_ERROR.set(None);
+    status
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaGetErrorName(status: Status) -> *const c_char {
+    error::describe(status).map_or(UNKNOWN_CODE, |(name, _)| name).as_ptr()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaGetErrorString(status: Status) -> *const c_char {
+    error::describe(status).map_or(UNKNOWN_CODE, |(_, description)| description).as_ptr()
+}

@@ -1,0 +1,208 @@
+//! The state of a process's runtime, and CUDA's rules over whichever device is open.
+//!
+//! One lock guards it all, and all streams share the device's one queue. Running work in the order
+//! in which it was asked for is a schedule that CUDA allows for any set of streams.
+
+mod format;
+mod launch;
+mod log;
+mod memory;
+mod transfer;
+
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+use std::mem;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use crate::device::{self, Description, Device};
+use crate::error::{Error, Result};
+use crate::libc;
+use crate::module::{Kernel, Module};
+pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
+pub use memory::{ALIGNMENT, Kind};
+pub use transfer::{Direction, Region, Side};
+
+/// A stream or an event.
+pub type Handle = usize;
+
+/// Null, `cudaStreamLegacy` and `cudaStreamPerThread` always exist.
+const LAST_DEFAULT_STREAM: Handle = 2;
+
+pub const PRINTF_BUFFER_LIMIT: usize = 1;
+
+/// By `cudaLimit`. Only the size of the printf buffer has an effect.
+const DEFAULT_LIMITS: [usize; 7] = [1024, 8 << 20, 8 << 20, 2, 2048, 64, 0];
+
+/// Filled by constructors before `main`, when no device should be opened yet.
+static REGISTRY: Mutex<Registry> =
+    Mutex::new(Registry { kernels: BTreeMap::new(), symbols: BTreeMap::new() });
+
+static CONTEXT: Mutex<Option<Result<Context>>> = Mutex::new(None);
+
+struct Registry {
+    /// By the address of the stub.
+    kernels: BTreeMap<usize, Kernel>,
+    /// A variable's module and index there, by the address of its shadow.
+    symbols: BTreeMap<usize, (Module, usize)>,
+}
+
+pub fn register(module: Module) {
+    let mut registry = REGISTRY.lock().unwrap();
+    // Units that instantiate the same template share a stub, and any copy of the kernel serves.
+    for kernel in module.kernels() {
+        registry.kernels.entry(kernel.stub.addr()).or_insert(kernel);
+    }
+    for (index, variable) in module.variables().enumerate().filter(|(_, variable)| !variable.shadow.is_null())
+    {
+        registry.symbols.entry(variable.shadow.addr()).or_insert((module, index));
+    }
+}
+
+pub fn kernel(stub: *const c_void) -> Result<Kernel> {
+    REGISTRY.lock().unwrap().kernels.get(&stub.addr()).copied().ok_or(Error::InvalidDeviceFunction)
+}
+
+pub struct Context {
+    device: Box<dyn Device>,
+    /// Never reused, so that a destroyed stream or event stays invalid.
+    last_handle: Handle,
+    pub state: State,
+}
+
+/// All that `cudaDeviceReset` discards.
+pub struct State {
+    /// The error that every call gives from now on.
+    sticky: Option<Error>,
+    allocations: memory::Allocations,
+    /// The addresses of a module's variables, or why it did not load.
+    modules: BTreeMap<usize, Result<Vec<usize>>>,
+    log: Option<log::Log>,
+    /// The flags of each stream.
+    pub streams: BTreeMap<Handle, u32>,
+    pub events: BTreeMap<Handle, Event>,
+    /// By kernel, where a program has set it.
+    dynamic_shared_limits: BTreeMap<usize, usize>,
+    pub limits: [usize; DEFAULT_LIMITS.len()],
+    /// Hints that programs set and read back.
+    pub device_flags: u32,
+    pub cache_config: u32,
+    pub bank_config: u32,
+}
+
+pub struct Event {
+    pub is_timed: bool,
+    pub recorded: Option<Instant>,
+}
+
+impl State {
+    fn new() -> State {
+        State {
+            sticky: None,
+            allocations: memory::Allocations::default(),
+            modules: BTreeMap::new(),
+            log: None,
+            streams: BTreeMap::new(),
+            events: BTreeMap::new(),
+            dynamic_shared_limits: BTreeMap::new(),
+            limits: DEFAULT_LIMITS,
+            device_flags: 0,
+            cache_config: 0,
+            bank_config: 1,
+        }
+    }
+}
+
+/// Runs `action` on the context, which the first call opens, even if an error has stuck.
+pub fn with_any<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+    let mut guard = CONTEXT.lock().unwrap();
+    let context = guard.get_or_insert_with(|| {
+        let device = device::open()?;
+        // After the driver has loaded, so that this runs before the driver's own handlers.
+        libc::atexit(close);
+        Ok(Context { device, last_handle: LAST_DEFAULT_STREAM, state: State::new() })
+    });
+    action(context.as_mut().map_err(|error| *error)?)
+}
+
+/// Runs `action` on the context, unless an error has stuck.
+pub fn with<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+    with_any(|context| context.state.sticky.map_or_else(|| action(context), Err))
+}
+
+pub fn sticky_error() -> Option<Error> {
+    CONTEXT.lock().unwrap().as_ref()?.as_ref().ok()?.state.sticky
+}
+
+/// Prints what kernels have left to print, and keeps later destructors from a driver that is gone.
+extern "C" fn close() {
+    // If another thread is inside a kernel, the process exits without waiting for it.
+    if let Ok(mut guard) = CONTEXT.try_lock()
+        && let Some(Ok(mut context)) = guard.replace(Err(Error::CudartUnloading))
+    {
+        let _ = context.synchronize();
+    }
+}
+
+impl Context {
+    pub fn description(&self) -> &Description {
+        self.device.description()
+    }
+
+    pub fn new_handle(&mut self) -> Handle {
+        self.last_handle += 1;
+        self.last_handle
+    }
+
+    pub fn check_stream(&self, stream: Handle) -> Result {
+        Error::InvalidResourceHandle
+            .unless(stream <= LAST_DEFAULT_STREAM || self.state.streams.contains_key(&stream))
+    }
+
+    pub fn event(&mut self, event: Handle) -> Result<&mut Event> {
+        self.state.events.get_mut(&event).ok_or(Error::InvalidResourceHandle)
+    }
+
+    /// Waits for the device.
+    pub fn finish(&mut self) -> Result {
+        self.device.finish().inspect_err(|&error| self.state.sticky = Some(error))
+    }
+
+    /// Waits for the device, and prints what its kernels have logged.
+    pub fn synchronize(&mut self) -> Result {
+        self.finish()?;
+        self.print_log().inspect_err(|&error| self.state.sticky = Some(error))
+    }
+
+    pub fn reset(&mut self) {
+        // A reset is how a program recovers from an error.
+        let _ = self.synchronize();
+        mem::replace(&mut self.state, State::new()).allocations.release(&mut *self.device);
+        self.device.unload();
+    }
+
+    /// The addresses of a module's variables. The first use loads it.
+    fn load(&mut self, module: Module) -> Result<&[usize]> {
+        if !self.state.modules.contains_key(&module.id()) {
+            let loaded = self.device.load(module).and_then(|starts| {
+                for (variable, &start) in module.variables().zip(&starts) {
+                    self.state.allocations.adopt(start, variable.size as usize, Kind::Variable);
+                    if variable.name() == log::VARIABLE {
+                        self.connect_log(start)?;
+                    }
+                }
+                Ok(starts.into_iter().map(|start| start.expose_provenance()).collect())
+            });
+            self.state.modules.insert(module.id(), loaded);
+        }
+        self.state.modules[&module.id()].as_deref().map_err(|error| *error)
+    }
+
+    /// The device's address and the size of the variable whose shadow is `shadow`.
+    pub fn symbol(&mut self, shadow: *const c_void) -> Result<(*mut u8, usize)> {
+        let found = REGISTRY.lock().unwrap().symbols.get(&shadow.addr()).copied();
+        let (module, index) = found.ok_or(Error::InvalidSymbol)?;
+        let variable = module.variables().nth(index).ok_or(Error::InvalidSymbol)?;
+        Ok((self.load(module)?[index] as *mut u8, variable.size as usize))
+    }
+}

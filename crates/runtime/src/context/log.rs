@@ -1,0 +1,118 @@
+//! The buffer that device `printf` and `assert` append to. `kernc/cuda_log.h` writes it.
+//!
+//! It is a [`Header`], then records of 8-byte words. A record's first word holds its length in words
+//! (32 bits), its count of arguments (16 bits) and whether it is for stderr. The arguments follow, a
+//! word each, then the format and each `%s` argument as C strings. A length of 0 ends a full log.
+
+use std::ffi::CStr;
+use std::ptr;
+
+use super::format::format;
+use super::{Context, Kind, PRINTF_BUFFER_LIMIT};
+use crate::error::{Error, Result, warn};
+use crate::libc;
+
+/// The pointer to the buffer, in each module that prints or asserts.
+pub const VARIABLE: &CStr = c"__kernc_device_log";
+
+const WORD: usize = 8;
+
+/// Leaves room for many threads to overshoot a 32-bit count at once.
+const MAX_WORDS: usize = 1 << 28;
+
+#[repr(C)]
+#[derive(Default)]
+struct Header {
+    /// The words that threads have claimed, which may be more than there are.
+    used: u32,
+    capacity: u32,
+    /// 0, or the `cudaError_t` of a thread that has failed an assertion or trapped.
+    failure: u32,
+    has_lost_records: u32,
+}
+
+pub struct Log {
+    start: usize,
+    capacity: u32,
+    pub may_have_records: bool,
+}
+
+impl Context {
+    /// Points a module's [`VARIABLE`] at the buffer. All modules share one, which keeps output in order.
+    pub(super) fn connect_log(&mut self, variable: *mut u8) -> Result {
+        let start = match &self.state.log {
+            Some(log) => log.start,
+            None => {
+                let words = MAX_WORDS.min(self.state.limits[PRINTF_BUFFER_LIMIT] / WORD);
+                let start =
+                    self.allocate(size_of::<Header>() + words * WORD, Kind::Device)?.expose_provenance();
+                self.clear_log(start, words as u32)?;
+                self.state.log = Some(Log { start, capacity: words as u32, may_have_records: false });
+                start
+            }
+        };
+        // SAFETY: the variable is a pointer.
+        unsafe { self.copy_now(variable, ptr::from_ref(&start).cast(), size_of::<usize>()) }
+    }
+
+    pub(super) fn print_log(&mut self) -> Result {
+        let Some(log) = self.state.log.as_mut().filter(|log| log.may_have_records) else { return Ok(()) };
+        log.may_have_records = false;
+        let (start, capacity) = (log.start, log.capacity);
+
+        let mut header = Header::default();
+        // SAFETY: the buffer starts with a header.
+        unsafe { self.copy_now((&raw mut header).cast(), start as *const u8, size_of::<Header>()) }?;
+        if header.used > 0 && capacity > 0 {
+            let mut records = vec![0; header.used.min(capacity) as usize * WORD];
+            let first = (start + size_of::<Header>()) as *const u8;
+            // SAFETY: the buffer holds `capacity` words after the header.
+            unsafe { self.copy_now(records.as_mut_ptr(), first, records.len()) }?;
+            print(&records);
+            self.clear_log(start, capacity)?;
+        }
+        if header.has_lost_records != 0 {
+            warn("some device output was lost; synchronize more often or raise cudaLimitPrintfFifoSize");
+        }
+        match header.failure {
+            0 => Ok(()),
+            code if code == Error::Assert as u32 => Err(Error::Assert),
+            _ => Err(Error::LaunchFailure),
+        }
+    }
+
+    fn clear_log(&mut self, start: usize, capacity: u32) -> Result {
+        let header = Header { capacity, ..Header::default() };
+        // SAFETY: the buffer starts with a header.
+        unsafe { self.copy_now(start as *mut u8, (&raw const header).cast(), size_of::<Header>()) }
+    }
+
+    /// # Safety
+    /// Both ranges are valid.
+    unsafe fn copy_now(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
+        // SAFETY: the caller's promise, which covers the wait.
+        unsafe { self.device.copy(to, from, size) }?;
+        self.finish()
+    }
+}
+
+/// Writes through the C library's streams, to stay in order with the host's own output.
+fn print(mut records: &[u8]) {
+    while let Some((is_error, text)) = next_record(&mut records) {
+        // SAFETY: the length is the text's, and the C library keeps its streams valid.
+        unsafe {
+            libc::fwrite(text.as_ptr(), 1, text.len(), if is_error { libc::stderr } else { libc::stdout })
+        };
+    }
+}
+
+/// `None` at the end, or where a stray write has spoiled the log.
+fn next_record(records: &mut &[u8]) -> Option<(bool, Vec<u8>)> {
+    let head = u64::from_le_bytes(*records.first_chunk()?);
+    let (words, count, is_error) = (head as u32 as usize, (head >> 32) as u16 as usize, head >> 48 != 0);
+    let record = records.split_off(..words * WORD)?.get(WORD..)?;
+    let (values, strings) = record.split_at_checked(count * WORD)?;
+    let values = values.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    let mut strings = strings.split(|&byte| byte == 0);
+    Some((is_error, format(strings.next()?, values, strings)))
+}

@@ -1,0 +1,141 @@
+//! What the runtime needs of a device, and which device a program gets.
+//!
+//! A device has one queue and runs it in order. It checks no argument: the context has done that.
+
+mod cpu;
+mod opencl;
+
+use std::env;
+
+use crate::error::{Error, Result};
+use crate::module::{Kernel, Module};
+
+pub const MAX_BLOCK_THREADS: u32 = 1024;
+
+/// The most shared memory that a block gets on any NVIDIA GPU.
+const MAX_SHARED_BYTES: usize = 227 << 10;
+
+pub struct Description {
+    pub name: String,
+    pub memory_bytes: usize,
+    pub processors: u32,
+    pub clock_khz: u32,
+    pub max_block_threads: u32,
+    pub max_shared_bytes: usize,
+    pub shares_host_memory: bool,
+    /// Whether [`Memory::Shared`] exists.
+    pub has_shared_memory: bool,
+    /// Whether a kernel can use any host address.
+    pub reaches_host_memory: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    /// Kernels use it.
+    Device,
+    /// Kernels and the host use it, at the same address.
+    Shared,
+    /// The host uses it.
+    Host,
+}
+
+pub struct Launch {
+    pub kernel: Kernel,
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub dynamic_shared_bytes: usize,
+    /// The address of each argument.
+    pub args: *const *const u8,
+}
+
+impl Launch {
+    pub fn block_threads(&self) -> usize {
+        self.block.iter().map(|&size| size as usize).product()
+    }
+}
+
+pub trait Device: Send {
+    fn description(&self) -> &Description;
+
+    fn allocate(&mut self, size: usize, memory: Memory) -> Option<*mut u8>;
+
+    /// # Safety
+    /// `start` came from [`Device::allocate`] with `memory`, and no queued work uses it.
+    unsafe fn free(&mut self, start: *mut u8, memory: Memory);
+
+    /// # Safety
+    /// Both ranges, on the host or the device, stay valid until [`Device::finish`].
+    unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result;
+
+    /// # Safety
+    /// The range is one that kernels can use, and stays valid until [`Device::finish`].
+    unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result;
+
+    /// Readies a module, with its variables at their first values, and gives their addresses.
+    fn load(&mut self, module: Module) -> Result<Vec<*mut u8>>;
+
+    /// Forgets every loaded module.
+    fn unload(&mut self);
+
+    /// # Safety
+    /// The kernel's module is loaded, the shape is valid and the arguments suit the kernel.
+    unsafe fn launch(&mut self, launch: &Launch) -> Result;
+
+    /// Waits for all queued work.
+    fn finish(&mut self) -> Result;
+}
+
+/// A device that a compiled program can use on this machine.
+pub struct DeviceInfo {
+    pub name: String,
+    /// The value of `KERNC_DEVICE` that picks it.
+    pub selector: String,
+    /// Whether a program takes it when `KERNC_DEVICE` is unset.
+    pub is_default: bool,
+}
+
+/// Every device here. This loads the OpenCL drivers.
+pub fn devices() -> Vec<DeviceInfo> {
+    let adapters = opencl::adapters();
+    let gpu = if opencl::may_have_gpu() { first_gpu(&adapters) } else { None };
+    let cpu = DeviceInfo { name: cpu::NAME.into(), selector: "cpu".into(), is_default: gpu.is_none() };
+    let others = adapters.iter().enumerate().map(|(index, adapter)| DeviceInfo {
+        name: adapter.name(),
+        selector: format!("opencl:{index}"),
+        is_default: gpu == Some(index),
+    });
+    [cpu].into_iter().chain(others).collect()
+}
+
+fn first_gpu(adapters: &[opencl::Adapter]) -> Option<usize> {
+    adapters.iter().position(opencl::Adapter::is_gpu)
+}
+
+/// Opens the device that `KERNC_DEVICE` names, or the default one.
+pub fn open() -> Result<Box<dyn Device>> {
+    let selector = env::var_os("KERNC_DEVICE").unwrap_or_default();
+    let selector = selector.to_string_lossy();
+    let missing = |why: &str| Error::NoDevice.because(format_args!("KERNC_DEVICE={selector}: {why}"));
+    let unknown = || missing("expected cpu, opencl[:N] or cuda[:N]");
+    let (family, index) = match selector.split_once(':') {
+        Some((family, index)) => (family, Some(index.parse::<usize>().map_err(|_| unknown())?)),
+        None => (&*selector, None),
+    };
+    match (family, index) {
+        ("", None) => {
+            let adapters = if opencl::may_have_gpu() { opencl::adapters() } else { Vec::new() };
+            first_gpu(&adapters).map_or_else(|| Ok(cpu::open()), |gpu| opencl::open(adapters[gpu]))
+        }
+        ("cpu", None) => Ok(cpu::open()),
+        ("opencl", _) => {
+            let adapters = opencl::adapters();
+            let adapter = adapters.get(index.or_else(|| first_gpu(&adapters)).unwrap_or(0));
+            let found = adapters.len();
+            opencl::open(*adapter.ok_or_else(|| {
+                missing(&format!("no such device: found {found} with SPIR-V and shared virtual memory"))
+            })?)
+        }
+        ("cuda", _) => Err(missing("NVIDIA's driver is not supported yet")),
+        _ => Err(unknown()),
+    }
+}

@@ -1,0 +1,124 @@
+//! The built-in device: the host's cores run the blocks, and a launch returns when they are done.
+
+mod grid;
+mod pool;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::{ptr, slice, thread};
+
+use super::{Description, Device, Launch, MAX_BLOCK_THREADS, MAX_SHARED_BYTES, Memory};
+use crate::error::Result;
+use crate::libc;
+use crate::module::Module;
+use pool::Pool;
+
+pub const NAME: &str = "kernc CPU device";
+
+struct Cpu {
+    description: Description,
+    pool: Pool,
+    /// By module. The variables live in the program's own data, so a reset has to put them back.
+    first_values: BTreeMap<usize, Snapshot>,
+}
+
+pub fn open() -> Box<dyn Device> {
+    let processors = thread::available_parallelism().map_or(1, NonZero::get);
+    let description = Description {
+        name: NAME.into(),
+        memory_bytes: (libc::sysconf(libc::SC_PHYS_PAGES) * libc::sysconf(libc::SC_PAGESIZE)) as usize,
+        processors: processors as u32,
+        // Nominal: programs only print it or divide by it.
+        clock_khz: 1_000_000,
+        max_block_threads: MAX_BLOCK_THREADS,
+        max_shared_bytes: MAX_SHARED_BYTES,
+        shares_host_memory: true,
+        has_shared_memory: true,
+        reaches_host_memory: true,
+    };
+    Box::new(Cpu { description, pool: Pool::new(processors), first_values: BTreeMap::new() })
+}
+
+impl Device for Cpu {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// Fresh memory on a GPU is nearly always zero, and programs come to rely on that.
+    fn allocate(&mut self, size: usize, _: Memory) -> Option<*mut u8> {
+        Some(libc::calloc(1, size)).filter(|start| !start.is_null())
+    }
+
+    unsafe fn free(&mut self, start: *mut u8, _: Memory) {
+        // SAFETY: it came from `calloc`.
+        unsafe { libc::free(start) }
+    }
+
+    unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe { ptr::copy(from, to, size) };
+        Ok(())
+    }
+
+    unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe { ptr::write_bytes(to, byte, size) };
+        Ok(())
+    }
+
+    fn load(&mut self, module: Module) -> Result<Vec<*mut u8>> {
+        self.first_values
+            .entry(module.id())
+            .and_modify(|snapshot| snapshot.restore(module))
+            .or_insert_with(|| Snapshot::take(module));
+        Ok(module.variables().map(|variable| variable.on_cpu).collect())
+    }
+
+    fn unload(&mut self) {}
+
+    unsafe fn launch(&mut self, launch: &Launch) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe { self.pool.run(launch) }
+    }
+
+    fn finish(&mut self) -> Result {
+        Ok(())
+    }
+}
+
+const PIECE_BYTES: usize = 4096;
+static ZEROS: [u8; PIECE_BYTES] = [0; PIECE_BYTES];
+
+/// The pieces of a module's variables that are not all zero, by address.
+struct Snapshot(BTreeMap<usize, Box<[u8]>>);
+
+impl Snapshot {
+    fn take(module: Module) -> Snapshot {
+        let pieces = pieces(module).filter_map(|(start, size)| {
+            // SAFETY: it is part of a variable, and no kernel is running.
+            let bytes = unsafe { slice::from_raw_parts(start, size) };
+            (*bytes != ZEROS[..size]).then(|| (start.addr(), bytes.into()))
+        });
+        Snapshot(pieces.collect())
+    }
+
+    fn restore(&self, module: Module) {
+        for (start, size) in pieces(module) {
+            let first = self.0.get(&start.addr()).map_or(&ZEROS[..size], |bytes| bytes);
+            // SAFETY: it is part of a variable, no kernel is running, and what has changed is writable.
+            unsafe {
+                if slice::from_raw_parts(start, size) != first {
+                    ptr::copy_nonoverlapping(first.as_ptr(), start, size);
+                }
+            }
+        }
+    }
+}
+
+fn pieces(module: Module) -> impl Iterator<Item = (*mut u8, usize)> {
+    module.variables().flat_map(|variable| {
+        let size = variable.size as usize;
+        let piece = move |offset| (variable.on_cpu.wrapping_add(offset), PIECE_BYTES.min(size - offset));
+        (0..size).step_by(PIECE_BYTES).map(piece)
+    })
+}

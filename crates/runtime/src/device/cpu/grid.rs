@@ -1,0 +1,108 @@
+//! The blocks of one launch, and how threads share them out.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::abi;
+use crate::device::Launch;
+
+/// Enough chunks for each thread to even out blocks of unequal cost.
+const CHUNKS_PER_THREAD: u64 = 16;
+
+/// Blocks are taken in rising order, so a block that waits for an earlier one makes progress.
+pub struct Grid {
+    run_block: unsafe extern "C" fn(*const abi::Block),
+    args: *const *const u8,
+    grid_dim: [u32; 3],
+    block_dim: [u32; 3],
+    /// The lines of static shared memory, dynamic shared memory and frames.
+    lines: [usize; 3],
+    blocks: u64,
+    chunk: u64,
+    next: AtomicU64,
+    done: AtomicU64,
+}
+
+// SAFETY: the arguments are only read, and only while the launching thread waits.
+unsafe impl Send for Grid {}
+// SAFETY: as above.
+unsafe impl Sync for Grid {}
+
+#[derive(Clone)]
+#[repr(align(128))]
+struct Line {
+    _bytes: [u8; 128],
+}
+
+/// A thread's memory for the block that it is running, kept between launches.
+#[derive(Default)]
+pub struct Scratch(Vec<Line>);
+
+impl Grid {
+    pub fn new(launch: &Launch, threads: usize) -> Grid {
+        let kernel = launch.kernel;
+        let frames = (kernel.frame_bytes as usize).saturating_mul(launch.block_threads());
+        let bytes = [kernel.static_shared_bytes as usize, launch.dynamic_shared_bytes, frames];
+        let blocks: u64 = launch.grid.iter().map(|&size| u64::from(size)).product();
+        Grid {
+            run_block: kernel.run_block,
+            args: launch.args,
+            grid_dim: launch.grid,
+            block_dim: launch.block,
+            lines: bytes.map(|bytes| bytes.div_ceil(size_of::<Line>())),
+            blocks,
+            chunk: (blocks / (threads as u64 * CHUNKS_PER_THREAD)).max(1),
+            next: AtomicU64::new(0),
+            done: AtomicU64::new(0),
+        }
+    }
+
+    pub fn blocks(&self) -> u64 {
+        self.blocks
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.done.load(Ordering::Acquire) == self.blocks
+    }
+
+    /// Whether `scratch` could be grown to hold one block.
+    pub fn reserve(&self, scratch: &mut Scratch) -> bool {
+        let missing = self.lines.iter().sum::<usize>().saturating_sub(scratch.0.len());
+        let fits = scratch.0.try_reserve_exact(missing).is_ok();
+        if fits {
+            scratch.0.resize(scratch.0.len() + missing, Line { _bytes: [0; 128] });
+        }
+        fits
+    }
+
+    /// Runs blocks until none is left to take.
+    ///
+    /// # Safety
+    /// `scratch` is reserved, and the launch's arguments live until the grid is done.
+    pub unsafe fn work(&self, scratch: &mut Scratch) {
+        let lines = scratch.0.as_mut_ptr();
+        let mut block = abi::Block {
+            args: self.args,
+            static_shared: lines.cast(),
+            dynamic_shared: lines.wrapping_add(self.lines[0]).cast(),
+            frames: lines.wrapping_add(self.lines[0] + self.lines[1]).cast(),
+            grid_dim: self.grid_dim,
+            block_dim: self.block_dim,
+            block_idx: [0; 3],
+        };
+        let [width, height, _] = self.grid_dim.map(u64::from);
+        loop {
+            let first = self.next.fetch_add(self.chunk, Ordering::Relaxed);
+            if first >= self.blocks {
+                return;
+            }
+            let end = self.blocks.min(first + self.chunk);
+            for index in first..end {
+                let row = index / width;
+                block.block_idx = [index % width, row % height, row / height].map(|at| at as u32);
+                // SAFETY: the grid is not done, so the arguments live; the buffers are this thread's.
+                unsafe { (self.run_block)(&block) };
+            }
+            self.done.fetch_add(end - first, Ordering::Release);
+        }
+    }
+}

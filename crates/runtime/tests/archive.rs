@@ -1,0 +1,103 @@
+//! Links C programs with the archive and the real headers, and runs them on the CPU device.
+
+use std::fmt::Write;
+use std::fs;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const CASES: &str = include_str!("cases.c");
+
+struct Program(TempDir);
+
+impl Program {
+    fn build(source: &str) -> Program {
+        let dir = tempfile::tempdir().unwrap();
+        fs::create_dir(dir.path().join("kernc")).unwrap();
+        for (name, text) in kernc_headers::ALL {
+            fs::write(dir.path().join(name), text).unwrap();
+        }
+        fs::write(dir.path().join("main.c"), source).unwrap();
+        fs::write(dir.path().join("runtime.a"), kernc_runtime::ARCHIVE).unwrap();
+        let flags = ["-Wall", "-Werror", "-isystem.", "main.c", "runtime.a", "-pthread", "-ldl"];
+        assert!(Command::new("cc").args(flags).current_dir(&dir).status().unwrap().success());
+        Program(dir)
+    }
+
+    fn run(&self, device: &str, case: &str) -> Output {
+        Command::new(self.0.path().join("a.out")).arg(case).env("KERNC_DEVICE", device).output().unwrap()
+    }
+
+    /// What a passing case prints on stdout and stderr.
+    fn check(&self, device: &str, case: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.run(device, case);
+        let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+        assert!(status.success(), "{case}: {status}\n{stdout}{stderr}");
+        (stdout, stderr)
+    }
+}
+
+fn header_words(name: &str) -> impl Iterator<Item = &'static str> {
+    let (_, text) = kernc_headers::ALL.iter().find(|header| header.0 == name).unwrap();
+    str::from_utf8(text).unwrap().split(|c: char| !c.is_alphanumeric() && c != '_' && c != '(')
+}
+
+#[test]
+fn calls_follow_cuda() {
+    let program = Program::build(CASES);
+    for case in ["memory", "host_memory", "pitched", "symbols", "grids", "streams", "threads", "properties"] {
+        assert_eq!(program.check("cpu", case), (String::new(), String::new()), "{case}");
+    }
+}
+
+#[test]
+fn a_refused_launch_says_why_once() {
+    let (_, stderr) = Program::build(CASES).check("cpu", "bad_launches");
+    let too_large = "kernc: cannot launch count: its block has 2048 threads, and the device allows 1024\n";
+    assert_eq!(stderr.matches(too_large).count(), 1, "{stderr}");
+    assert!(
+        stderr.contains("cannot launch bump: its block has 64 threads, and its __launch_bounds__ allow 32")
+    );
+}
+
+#[test]
+fn the_log_is_printed_at_a_synchronization_and_at_exit() {
+    let (stdout, stderr) = Program::build(CASES).check("cpu", "logging");
+    assert_eq!(stdout, "launched\nsay 1\nsynchronized\nsay 3\n");
+    assert_eq!(stderr, "say 2\n");
+}
+
+#[test]
+fn a_missing_device_is_an_error() {
+    let program = Program::build(CASES);
+    for device in ["opencl:999", "cuda:999", "gpu", "cpu:x"] {
+        let (_, stderr) = program.check(device, "no_device");
+        assert!(stderr.contains(&format!("kernc: KERNC_DEVICE={device}: ")), "{stderr}");
+    }
+}
+
+#[test]
+fn the_runtime_has_all_that_the_headers_declare() {
+    let mut source = String::from("#include <assert.h>\n#include <string.h>\n#include <cuda_runtime.h>\n");
+    source.push_str("int main(void) {\nint value;\nvoid *volatile function;\n");
+    let calls = header_words("cuda_runtime_api.h").filter_map(|word| Some(word.split_once('(')?.0));
+    for name in calls.filter(|name| name.contains("cuda") || name.starts_with("__kernc")) {
+        writeln!(source, "function = {name};").unwrap();
+    }
+    for word in header_words("driver_types.h") {
+        if word.starts_with("cudaDevAttr") {
+            writeln!(source, "assert(!cudaDeviceGetAttribute(&value, {word}, 0));").unwrap();
+        } else if word.strip_prefix("cudaError").is_some_and(|rest| rest.starts_with(char::is_uppercase)) {
+            writeln!(source, "assert(!strcmp(cudaGetErrorName({word}), {word:?}));").unwrap();
+        }
+    }
+    source.push_str("return !function;\n}\n");
+    Program::build(&source).check("cpu", "");
+}
+
+#[test]
+fn one_listed_device_is_the_default() {
+    let devices = kernc_runtime::devices();
+    assert_eq!(devices[0].selector, "cpu");
+    assert_eq!(devices.iter().filter(|device| device.is_default).count(), 1);
+}
