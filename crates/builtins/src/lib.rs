@@ -2,13 +2,19 @@
 //!
 //! The checker resolves a call among [`overloads`] as it does among declared functions, and the
 //! lowering calls [`Builtin::emit`]. This crate knows neither syntax nor the checker's types.
-#![allow(unused)]
+
+mod emit;
+mod name;
+mod signature;
+mod table;
 
 use kernc_intern::Symbol;
-use kernc_ir::{Builder, Value};
 pub use kernc_ir::AddressSpace;
+use kernc_ir::{Builder, Scalar, Type, Value};
 use kernc_source::{Dialect, Side};
 use smallvec::SmallVec;
+
+use crate::name::Found;
 
 /// C's arithmetic types. `size_t` is `ULong`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +43,29 @@ pub enum Arithmetic {
     LongDouble,
 }
 
+impl Arithmetic {
+    /// How the IR holds it.
+    fn scalar(self) -> Scalar {
+        use Arithmetic::*;
+        match self {
+            Bool | Char | SChar | UChar => Scalar::I8,
+            Short | UShort | Char16 => Scalar::I16,
+            Int | UInt | WChar | Char32 => Scalar::I32,
+            Long | ULong | LongLong | ULongLong => Scalar::I64,
+            Int128 | UInt128 => Scalar::I128,
+            Half => Scalar::F16,
+            Float => Scalar::F32,
+            Double => Scalar::F64,
+            LongDouble => Scalar::F80,
+        }
+    }
+
+    fn is_signed(self) -> bool {
+        use Arithmetic::*;
+        !matches!(self, Bool | UChar | UShort | UInt | ULong | ULongLong | UInt128 | Char16 | Char32)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueType {
     Void,
@@ -45,11 +74,47 @@ pub enum ValueType {
     Event,
 }
 
+impl ValueType {
+    fn ir(self) -> Type {
+        match self {
+            ValueType::Void => Type::VOID,
+            ValueType::Number(element, lanes) => Type { scalar: element.scalar(), lanes },
+            ValueType::Event => Type::scalar(Scalar::Event),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuiltinType {
     Value(ValueType),
     /// Outside OpenCL C the space is `Generic`.
-    Pointer { to: ValueType, space: AddressSpace, is_const: bool, is_volatile: bool },
+    Pointer {
+        to: ValueType,
+        space: AddressSpace,
+        is_const: bool,
+        is_volatile: bool,
+    },
+}
+
+impl BuiltinType {
+    /// The type of the IR values that stand for it.
+    pub fn ir(self) -> Type {
+        match self {
+            BuiltinType::Value(value) => value.ir(),
+            BuiltinType::Pointer { space, .. } => Type::ptr(space),
+        }
+    }
+
+    /// The type itself, or what it points to.
+    fn innermost(self) -> ValueType {
+        match self {
+            BuiltinType::Value(value) | BuiltinType::Pointer { to: value, .. } => value,
+        }
+    }
+
+    fn is_signed(self) -> bool {
+        matches!(self.innermost(), ValueType::Number(element, _) if element.is_signed())
+    }
 }
 
 /// One overload of a builtin function.
@@ -61,22 +126,28 @@ pub struct Builtin {
     pub variadic: bool,
     /// The only side that has it, if the other does not.
     pub side: Option<Side>,
+    found: Found,
 }
 
 /// Whether `name` is a builtin function. Every undeclared name is asked about, so this is quick.
 pub fn exists(name: Symbol, dialect: Dialect) -> bool {
-    todo!()
+    name::find(name.as_str(), dialect).next().is_some()
 }
 
 /// The overloads of `name`, in a fixed order; none if it is no builtin.
 pub fn overloads(name: Symbol, dialect: Dialect) -> Vec<Builtin> {
-    todo!()
+    let mut overloads = Vec::new();
+    for found in name::find(name.as_str(), dialect) {
+        signature::expand(name, found, dialect, &mut overloads);
+    }
+    overloads
 }
 
 impl Builtin {
     /// Emits a call, with `args` converted to `params`. C's `bool` is an `I8`. A builtin that does
     /// not return ends the block, and leaves the builder in a new one.
     pub fn emit(&self, builder: &mut Builder<'_>, side: Side, args: &[Value]) -> Option<Value> {
-        todo!()
+        let mut call = emit::Call { builder, builtin: self, side, args };
+        (self.found.row().emit)(&mut call)
     }
 }

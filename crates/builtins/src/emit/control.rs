@@ -1,0 +1,85 @@
+//! Work-items, barriers, hints, and calls that leave the function.
+
+use kernc_ir::{Intrinsic, Predicate, Terminator, Type, Value, WorkItem};
+use kernc_source::Side;
+
+use super::Call;
+
+pub(crate) fn nothing(_: &mut Call) -> Option<Value> {
+    None
+}
+
+pub(crate) fn first_argument(call: &mut Call) -> Option<Value> {
+    Some(call.args[0])
+}
+
+/// Calls the C library's function of the same name.
+pub(crate) fn library(call: &mut Call) -> Option<Value> {
+    let name = call.builtin.name.as_str().trim_start_matches("__builtin_");
+    let result = call.library(name, call.args, call.result());
+    (call.result() != Type::VOID).then_some(result)
+}
+
+pub(crate) fn stop(call: &mut Call) -> Option<Value> {
+    match (call.stem(), call.side) {
+        ("unreachable", _) => call.terminate(Terminator::Unreachable),
+        ("abort", Side::Host) => {
+            library(call);
+            call.terminate(Terminator::Unreachable);
+        }
+        _ => call.terminate(Terminator::Trap),
+    }
+    call.block = call.function.add_block();
+    None
+}
+
+pub(crate) fn work_dimensions(call: &mut Call) -> Option<Value> {
+    Some(call.intrinsic(Intrinsic::WorkDimensions, &[], Type::I32))
+}
+
+pub(crate) fn work_item(call: &mut Call) -> Option<Value> {
+    // The number is the answer for a dimension past the third.
+    let (item, beyond) = match call.stem() {
+        "get_global_id" => (WorkItem::GlobalId, 0),
+        "get_global_size" => (WorkItem::GlobalSize, 1),
+        "get_global_offset" => (WorkItem::GlobalOffset, 0),
+        "get_local_id" | "thread_idx" => (WorkItem::LocalId, 0),
+        "get_local_size" | "block_dim" => (WorkItem::LocalSize, 1),
+        "get_group_id" | "block_idx" => (WorkItem::GroupId, 0),
+        _ => (WorkItem::GroupCount, 1),
+    };
+    let [dimension] = call.args();
+    let along = |call: &mut Call, axis| call.intrinsic(Intrinsic::WorkItem(item, axis), &[], Type::I64);
+    let value = match call.constant(dimension) {
+        Some(axis @ 0..3) => along(call, axis as u8),
+        Some(_) => call.int(Type::I64, beyond),
+        None => (0..3).fold(call.int(Type::I64, beyond), |otherwise, axis| {
+            let is_asked = call.compare_with(Predicate::Eq, dimension, axis.into());
+            let value = along(call, axis);
+            call.select(is_asked, value, otherwise)
+        }),
+    };
+    Some(call.builder.resize(value, call.result(), false))
+}
+
+pub(crate) fn barrier(call: &mut Call) -> Option<Value> {
+    // `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`. Ordering both is never wrong.
+    const LOCAL: u128 = 1;
+    const GLOBAL: u128 = 2;
+    let flags = call.args.first().and_then(|&flags| call.constant(flags)).unwrap_or(LOCAL | GLOBAL);
+    call.intrinsic(
+        Intrinsic::Barrier { local: flags & LOCAL != 0, global: flags & GLOBAL != 0 },
+        &[],
+        Type::VOID,
+    );
+    None
+}
+
+pub(crate) fn barrier_count(call: &mut Call) -> Option<Value> {
+    let holds = call.compare_with(Predicate::Ne, call.args[0], 0);
+    Some(call.intrinsic(Intrinsic::BarrierCount, &[holds], Type::I32))
+}
+
+pub(crate) fn printf(call: &mut Call) -> Option<Value> {
+    Some(call.builder.intrinsic(Intrinsic::Printf, call.args, Type::I32))
+}

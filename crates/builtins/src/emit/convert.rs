@@ -1,0 +1,75 @@
+//! Conversions and reinterpretations.
+
+use kernc_ir::{Conversion, Intrinsic, Op, Predicate, Rounding, Type, Value};
+
+use super::{Call, bits};
+
+pub(crate) fn convert(call: &mut Call) -> Option<Value> {
+    Some(convert_number(call, call.builtin.found.variant.saturate))
+}
+
+pub(crate) fn saturating(call: &mut Call) -> Option<Value> {
+    Some(convert_number(call, call.result().is_int()))
+}
+
+fn convert_number(call: &mut Call, saturate: bool) -> Value {
+    let [x] = call.args();
+    let (from, to) = (call.ty(x), call.result());
+    let (from_signed, to_signed) = (call.is_signed(0), call.builtin.result.is_signed());
+    let conversion = match (from.is_float(), to.is_float()) {
+        (false, false) if saturate => return clamp(call, x, from_signed, to, to_signed),
+        (false, false) => return call.resize(x, to, from_signed),
+        (true, false) if to_signed => Conversion::FloatToSigned,
+        (true, false) => Conversion::FloatToUnsigned,
+        (false, true) if from_signed => Conversion::SignedToFloat,
+        (false, true) => Conversion::UnsignedToFloat,
+        (true, true) => Conversion::FloatResize,
+    };
+    let usual = if to.is_float() { Rounding::NearestEven } else { Rounding::TowardZero };
+    let is_exact = to.is_float() && (from == to || bits(from) < bits(to));
+    let rounding = call.builtin.found.variant.rounding;
+    if !saturate && (is_exact || rounding.is_none_or(|rounding| rounding == usual)) {
+        return call.convert(conversion, x, to);
+    }
+    call.intrinsic(Intrinsic::Convert { from_signed, to_signed, saturate, rounding }, &[x], to)
+}
+
+/// Converts between integers, to the nearest value that `to` can hold.
+pub(super) fn clamp(call: &mut Call, mut x: Value, from_signed: bool, to: Type, to_signed: bool) -> Value {
+    let range = |ty: Type, signed: bool| {
+        let limit = 1i128 << (bits(ty) - u32::from(signed));
+        (if signed { -limit } else { 0 }, limit - 1)
+    };
+    let from = call.ty(x);
+    let ((from_least, from_most), (least, most)) = (range(from, from_signed), range(to, to_signed));
+    let less = if from_signed { Predicate::SLt } else { Predicate::ULt };
+    if from_least < least {
+        let least = call.int(from, least);
+        let is_below = call.compare(less, x, least);
+        x = call.select(is_below, least, x);
+    }
+    if most < from_most {
+        let most = call.int(from, most);
+        let is_above = call.compare(less, most, x);
+        x = call.select(is_above, most, x);
+    }
+    call.resize(x, to, from_signed)
+}
+
+/// `as_type`. Three lanes take the room of four.
+pub(crate) fn reinterpret(call: &mut Call) -> Option<Value> {
+    let [mut x] = call.args();
+    let (from, to) = (call.ty(x), call.result());
+    if from.lanes == to.lanes {
+        return Some(call.bits_to_result(x));
+    }
+    let padded = |ty: Type| Type { lanes: ty.lanes.next_power_of_two(), ..ty };
+    if from.lanes == 3 {
+        x = call.push(Op::Shuffle([0, 1, 2, 2].into()), &[x, x], padded(from));
+    }
+    x = call.convert(Conversion::Bitcast, x, padded(to));
+    if to.lanes == 3 {
+        x = call.push(Op::Shuffle([0, 1, 2].into()), &[x, x], to);
+    }
+    Some(x)
+}

@@ -1,0 +1,175 @@
+//! Expands a row's signature patterns into overloads.
+//!
+//! A row has patterns such as `T(T, S); void(global T*)`, and each stands once for every `T`.
+//!
+//! | word | type |
+//! | --- | --- |
+//! | `T`, `S` | the generic type, and its element |
+//! | `I`, `U` | signed and unsigned integers in the shape of `T` |
+//! | `W` | integers twice as wide as those of `T` |
+//! | `R` | a truth value: `int` for a scalar, `I` for a vector |
+//! | `D` | the type that the function's name gives |
+//! | `int`, `intN` | that type alone, and in as many lanes as `T` |
+//! | `M`, `V` | any shuffle mask for `T`; `S` in the lanes of that mask |
+//! | `A`, `F` | any promoted integer; any operand of a floating-point comparison |
+//! | `P` | the type of the first parameter, without `const` |
+//! | `X*` | a pointer into the named space, or else into any that it can reach |
+
+use kernc_intern::Symbol;
+use kernc_ir::{Scalar, Type};
+use kernc_source::{Dialect, Side};
+use smallvec::{SmallVec, smallvec};
+
+use crate::Arithmetic::{self, *};
+use crate::name::{ELEMENTS, Found, take};
+use crate::{AddressSpace, Builtin, BuiltinType, ValueType};
+
+type Choices<T> = SmallVec<[T; 6]>;
+
+pub(crate) fn expand(name: Symbol, found: Found, dialect: Dialect, overloads: &mut Vec<Builtin>) {
+    let (types, variant) = (&found.row().types, found.variant);
+    let elements = if variant.element.is_some() { variant.element.as_slice() } else { types.elements };
+    let all_lanes = if variant.lanes.is_some() { variant.lanes.as_slice() } else { types.lanes };
+    let size = |(element, lanes)| ValueType::Number(element, lanes).ir().size();
+    let patterns: Choices<Pattern> = found.row().signatures.split("; ").map(Pattern::parse).collect();
+    for &element in elements {
+        for &lanes in all_lanes {
+            // A suffix that names a type and leaves the lanes open asks for a type of that size.
+            if variant.lanes.is_none()
+                && variant.destination.is_some_and(|to| size(to) != size((element, lanes)))
+            {
+                continue;
+            }
+            let instance = Instance { name, found, dialect, element, lanes, first: overloads.len() };
+            for pattern in &patterns {
+                instance.add(pattern, &mut SmallVec::new(), overloads);
+            }
+        }
+    }
+}
+
+struct Pattern {
+    result: &'static str,
+    params: Choices<&'static str>,
+    variadic: bool,
+}
+
+impl Pattern {
+    fn parse(text: &'static str) -> Self {
+        let mut words = text.split(['(', ',', ')']).map(str::trim).filter(|word| !word.is_empty());
+        let result = words.next().expect("a pattern starts with its result");
+        Self {
+            result,
+            params: words.filter(|&word| word != "...").collect(),
+            variadic: text.ends_with("...)"),
+        }
+    }
+}
+
+/// A row, for one `T`.
+struct Instance {
+    name: Symbol,
+    found: Found,
+    dialect: Dialect,
+    element: Arithmetic,
+    lanes: u8,
+    /// Where its overloads start.
+    first: usize,
+}
+
+impl Instance {
+    /// Adds an overload for each choice of the parameters that follow `params`.
+    fn add(&self, pattern: &Pattern, params: &mut SmallVec<[BuiltinType; 4]>, overloads: &mut Vec<Builtin>) {
+        if let Some(word) = pattern.params.get(params.len()) {
+            for ty in self.types(word, params) {
+                params.push(ty);
+                self.add(pattern, params, overloads);
+                params.pop();
+            }
+            return;
+        }
+        let has_long_double = params.iter().any(|param| param.ir().scalar == Scalar::F80);
+        // For a scalar, `T(T, S)` repeats `T(T, T)`.
+        let is_repeated = overloads[self.first..].iter().any(|known| known.params == *params);
+        if is_repeated || has_long_double && self.dialect.is_opencl() {
+            return;
+        }
+        overloads.push(Builtin {
+            name: self.name,
+            params: params.clone(),
+            result: self.types(pattern.result, params)[0],
+            variadic: pattern.variadic,
+            side: self.found.side().or(has_long_double.then_some(Side::Host)),
+            found: self.found,
+        });
+    }
+
+    fn types(&self, word: &str, params: &[BuiltinType]) -> Choices<BuiltinType> {
+        use AddressSpace::*;
+        if word == "P" {
+            let mut first = params[0];
+            if let BuiltinType::Pointer { is_const, .. } = &mut first {
+                *is_const = false;
+            }
+            return smallvec![first];
+        }
+        let Some(mut word) = word.strip_suffix('*') else {
+            return self.values(word, params).into_iter().map(BuiltinType::Value).collect();
+        };
+        let is_const = take(&mut word, &[("const ", ())]).is_some();
+        let is_volatile = take(&mut word, &[("volatile ", ())]).is_some();
+        let named = take(&mut word, &[("global ", Global), ("local ", Local), ("constant ", Constant)]);
+        let is_reachable = |&space: &AddressSpace| match (named, space) {
+            (Some(named), _) => space == named,
+            (None, _) if !self.dialect.is_opencl() => space == Generic,
+            (None, Generic) => self.dialect.is_opencl_2(),
+            (None, Constant) => is_const && !is_volatile,
+            // Only atomics take volatile pointers, and they have no meaning in private memory.
+            (None, Private) => !is_volatile,
+            (None, Global | Local) => true,
+        };
+        let to = self.values(word, params)[0];
+        let spaces = [Global, Local, Private, Constant, Generic].into_iter().filter(is_reachable);
+        spaces.map(|space| BuiltinType::Pointer { to, space, is_const, is_volatile }).collect()
+    }
+
+    fn values(&self, word: &str, params: &[BuiltinType]) -> Choices<ValueType> {
+        let Self { element, lanes, .. } = *self;
+        let size = Type::scalar(element.scalar()).size();
+        let scalars = |all: &[Arithmetic]| all.iter().map(|&element| ValueType::Number(element, 1)).collect();
+        let (element, lanes) = match word {
+            "void" => return smallvec![ValueType::Void],
+            "event" => return smallvec![ValueType::Event],
+            "A" => return scalars(&[Int, UInt, Long, ULong, LongLong, ULongLong]),
+            "F" => return scalars(&[Int, Float, Double, LongDouble]),
+            "M" => {
+                return [2, 4, 8, 16]
+                    .map(|n| ValueType::Number(integer(size, false), n))
+                    .into_iter()
+                    .collect();
+            }
+            "T" => (element, lanes),
+            "S" => (element, 1),
+            "R" if lanes == 1 => (Int, 1),
+            "I" | "R" => (integer(size, true), lanes),
+            "U" => (integer(size, false), lanes),
+            "W" => (integer(2 * size, element.is_signed()), lanes),
+            "V" => (element, params[params.len() - 1].ir().lanes),
+            "D" => self.found.variant.destination.expect("the row's suffix names a type"),
+            "bool" => (Bool, 1),
+            "size_t" => (ULong, 1),
+            "long long" => (LongLong, 1),
+            "long double" => (LongDouble, 1),
+            mut word => {
+                let element = take(&mut word, ELEMENTS).expect("patterns use known words");
+                (element, if word == "N" { lanes } else { 1 })
+            }
+        };
+        smallvec![ValueType::Number(element, lanes)]
+    }
+}
+
+fn integer(size: u32, signed: bool) -> Arithmetic {
+    let choices = if signed { [Char, Short, Int, Long] } else { [UChar, UShort, UInt, ULong] };
+    choices[size.ilog2() as usize]
+}

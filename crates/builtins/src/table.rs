@@ -1,0 +1,305 @@
+//! The table of builtins. A row gives stems, the types that `T` stands for, signature patterns
+//! (see `signature`) and the function that emits a call.
+
+use kernc_ir::Value;
+use kernc_source::{Dialect, Side};
+
+use crate::Arithmetic::{self, *};
+use crate::emit::{Call, atomic, classify, control, convert, integer, math, memory, vector};
+use crate::name::Suffix::{self, Conversion, Lanes, LanesAndRounding, Length, Precision, Reinterpretation};
+
+pub(crate) struct Table {
+    pub prefix: &'static str,
+    pub is_in: fn(Dialect) -> bool,
+    pub side: Option<Side>,
+    pub rows: &'static [Row],
+}
+
+pub(crate) struct Row {
+    pub stems: &'static str,
+    pub suffix: Suffix,
+    pub types: Types,
+    pub signatures: &'static str,
+    pub side: Option<Side>,
+    pub emit: Emit,
+}
+
+type Emit = fn(&mut Call<'_, '_>) -> Option<Value>;
+
+/// Each of the elements, in each number of lanes.
+pub(crate) struct Types {
+    pub elements: &'static [Arithmetic],
+    pub lanes: &'static [u8],
+}
+
+const fn row(stems: &'static str, types: Types, signatures: &'static str, emit: Emit) -> Row {
+    Row { stems, suffix: Suffix::None, types, signatures, side: None, emit }
+}
+
+/// A function of libm, at each precision.
+const fn libm(stems: &'static str, signatures: &'static str, emit: Emit) -> Row {
+    row(stems, C_FLOATS, signatures, emit).then(Precision)
+}
+
+/// A function that only the host's C library has.
+const fn libc(stems: &'static str, signatures: &'static str) -> Row {
+    row(stems, PLAIN, signatures, control::library).on_host()
+}
+
+impl Row {
+    const fn then(self, suffix: Suffix) -> Self {
+        Self { suffix, ..self }
+    }
+
+    const fn on_host(self) -> Self {
+        Self { side: Some(Side::Host), ..self }
+    }
+}
+
+const fn scalars(elements: &'static [Arithmetic]) -> Types {
+    Types { elements, lanes: &[1] }
+}
+
+const fn gentype(elements: &'static [Arithmetic]) -> Types {
+    Types { elements, lanes: &[1, 2, 3, 4, 8, 16] }
+}
+
+impl Types {
+    const fn lanes(self, lanes: &'static [u8]) -> Self {
+        Self { lanes, ..self }
+    }
+}
+
+/// For signatures without `T`.
+const PLAIN: Types = scalars(&[Int]);
+const FLOATS: Types = gentype(&[Half, Float, Double]);
+const INTEGERS: Types = gentype(&[Char, UChar, Short, UShort, Int, UInt, Long, ULong]);
+const NUMBERS: Types = gentype(&[Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]);
+const VECTORS: Types = NUMBERS.lanes(&[2, 3, 4, 8, 16]);
+const SHUFFLED: Types = NUMBERS.lanes(&[2, 4, 8, 16]);
+const POINTS: Types = FLOATS.lanes(&[1, 2, 3, 4]);
+const FAST_POINTS: Types = gentype(&[Float]).lanes(&[1, 2, 3, 4]);
+const ATOMIC: Types = scalars(&[Int, UInt, Long, ULong]);
+const C_FLOATS: Types = scalars(&[Float, Double, LongDouble]);
+const C_SIGNED: Types = scalars(&[Int, Long, LongLong]);
+const C_UNSIGNED: Types = scalars(&[UInt, ULong, ULongLong]);
+const C_INTEGERS: Types =
+    scalars(&[Bool, Char, SChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong]);
+const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
+const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
+
+pub(crate) static TABLES: [Table; 5] = [
+    Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
+    Table { prefix: "__builtin_", is_in: |_| true, side: None, rows: GNU },
+    Table { prefix: "__atomic_", is_in: |_| true, side: None, rows: GNU_ATOMIC },
+    Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
+    Table { prefix: "__kernc_", is_in: Dialect::is_cxx, side: Some(Side::Device), rows: CUDA },
+];
+
+#[rustfmt::skip]
+const OPENCL: &[Row] = &[
+    row("get_work_dim", PLAIN, "uint()", control::work_dimensions),
+    row("get_global_id get_global_size get_global_offset get_local_id get_local_size get_group_id
+         get_num_groups", PLAIN, "size_t(uint)", control::work_item),
+    row("barrier", PLAIN, "void(uint)", control::barrier),
+    row("mem_fence read_mem_fence write_mem_fence", PLAIN, "void(uint)", atomic::fence),
+    row("printf", PLAIN, "int(const constant char*, ...)", control::printf),
+
+    row("acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2
+         exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan
+         tanh tanpi tgamma trunc degrees radians sign", FLOATS, "T(T)", math::standard),
+    row("atan2 atan2pi copysign fdim fmod hypot maxmag minmag nextafter pow powr remainder",
+        FLOATS, "T(T, T)", math::standard),
+    row("fmax fmin max min", FLOATS, "T(T, T); T(T, S)", math::standard),
+    row("fma mad", FLOATS, "T(T, T, T)", math::standard),
+    row("ilogb", FLOATS, "intN(T)", math::standard),
+    row("ldexp", FLOATS, "T(T, intN); T(T, int)", math::standard),
+    row("pown rootn", FLOATS, "T(T, intN)", math::standard),
+    row("nan", FLOATS, "T(U)", math::nan),
+    row("fract modf sincos", FLOATS, "T(T, T*)", math::with_second_result),
+    row("frexp lgamma_r", FLOATS, "T(T, intN*)", math::with_second_result),
+    row("remquo", FLOATS, "T(T, T, intN*)", math::with_second_result),
+    row("half_cos half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_recip half_rsqrt half_sin
+         half_sqrt half_tan native_cos native_exp native_exp2 native_exp10 native_log native_log2
+         native_log10 native_recip native_rsqrt native_sin native_sqrt native_tan",
+        gentype(&[Float]), "T(T)", math::standard),
+    row("half_divide half_powr native_divide native_powr", gentype(&[Float]), "T(T, T)", math::standard),
+
+    row("clamp", FLOATS, "T(T, T, T); T(T, S, S)", math::standard),
+    row("mix", FLOATS, "T(T, T, T); T(T, T, S)", math::standard),
+    row("step", FLOATS, "T(T, T); T(S, T)", math::step),
+    row("smoothstep", FLOATS, "T(T, T, T); T(S, S, T)", math::standard),
+
+    row("cross", FLOATS.lanes(&[3, 4]), "T(T, T)", math::standard),
+    row("dot", POINTS, "S(T, T)", math::dot),
+    row("distance", POINTS, "S(T, T)", math::standard),
+    row("length", POINTS, "S(T)", math::standard),
+    row("normalize", POINTS, "T(T)", math::standard),
+    row("fast_distance", FAST_POINTS, "S(T, T)", math::standard),
+    row("fast_length", FAST_POINTS, "S(T)", math::standard),
+    row("fast_normalize", FAST_POINTS, "T(T)", math::standard),
+
+    row("abs", INTEGERS, "U(T)", integer::abs),
+    row("abs_diff", INTEGERS, "U(T, T)", integer::abs_diff),
+    row("add_sat sub_sat hadd rhadd mul_hi", INTEGERS, "T(T, T)", integer::by_sign),
+    row("mad_hi mad_sat", INTEGERS, "T(T, T, T)", integer::by_sign),
+    row("mul24", gentype(&[Int, UInt]), "T(T, T)", integer::by_sign),
+    row("mad24", gentype(&[Int, UInt]), "T(T, T, T)", integer::by_sign),
+    row("max min", INTEGERS, "T(T, T); T(T, S)", integer::by_sign),
+    row("clamp", INTEGERS, "T(T, T, T); T(T, S, S)", integer::by_sign),
+    row("clz ctz popcount", INTEGERS, "T(T)", integer::count_bits),
+    row("rotate", INTEGERS, "T(T, T)", integer::rotate),
+    row("upsample", gentype(&[Char, UChar, Short, UShort, Int, UInt]), "W(T, U)", integer::upsample),
+
+    row("isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isordered isunordered",
+        FLOATS, "R(T, T)", classify::compare),
+    row("isfinite isinf isnan isnormal signbit", FLOATS, "R(T)", classify::test),
+    row("any all", gentype(&[Char, Short, Int, Long]), "int(T)", vector::any_or_all),
+    row("bitselect", NUMBERS, "T(T, T, T)", vector::bitselect),
+    row("select", NUMBERS, "T(T, T, I); T(T, T, U)", vector::select),
+    row("shuffle", SHUFFLED, "V(T, M)", vector::shuffle),
+    row("shuffle2", SHUFFLED, "V(T, T, M)", vector::shuffle),
+
+    row("convert_", NUMBERS, "D(T)", convert::convert).then(Conversion),
+    row("as_", NUMBERS, "D(T)", convert::reinterpret).then(Reinterpretation),
+
+    row("vload", VECTORS, "T(size_t, const S*)", memory::load).then(Lanes),
+    row("vstore", VECTORS, "void(T, size_t, S*)", memory::store).then(Lanes),
+    row("vload_half vloada_half", gentype(&[Float]), "T(size_t, const half*)", memory::load_half).then(Lanes),
+    row("vstore_half vstorea_half", gentype(&[Float, Double]), "void(T, size_t, half*)", memory::store_half)
+        .then(LanesAndRounding),
+    row("async_work_group_copy", NUMBERS,
+        "event(local T*, const global T*, size_t, event); event(global T*, const local T*, size_t, event)",
+        memory::async_copy),
+    row("async_work_group_strided_copy", NUMBERS,
+        "event(local T*, const global T*, size_t, size_t, event); \
+         event(global T*, const local T*, size_t, size_t, event)", memory::async_copy),
+    row("wait_group_events", PLAIN, "void(int, event*)", memory::wait_events),
+    row("prefetch", NUMBERS, "void(const global T*, size_t)", control::nothing),
+
+    row("atomic_add atomic_sub atomic_xchg atomic_min atomic_max atomic_and atomic_or atomic_xor
+         atom_add atom_sub atom_xchg atom_min atom_max atom_and atom_or atom_xor",
+        ATOMIC, "T(volatile T*, T)", atomic::relaxed),
+    row("atomic_xchg atom_xchg", scalars(&[Float]), "T(volatile T*, T)", atomic::relaxed),
+    row("atomic_inc atomic_dec atom_inc atom_dec", ATOMIC, "T(volatile T*)", atomic::relaxed),
+    row("atomic_cmpxchg atom_cmpxchg", ATOMIC, "T(volatile T*, T, T)", atomic::relaxed),
+];
+
+#[rustfmt::skip]
+const GNU: &[Row] = &[
+    libm("acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor lgamma
+          log log2 log10 log1p logb nearbyint rint round sin sinh sqrt tan tanh tgamma trunc",
+         "T(T)", math::libm),
+    libm("atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder", "T(T, T)", math::libm),
+    libm("fma", "T(T, T, T)", math::libm),
+    libm("ilogb", "int(T)", math::libm),
+    libm("ldexp scalbn", "T(T, int)", math::libm),
+    libm("scalbln", "T(T, long)", math::libm),
+    libm("lrint lround", "long(T)", math::libm),
+    libm("llrint llround", "long long(T)", math::libm),
+    libm("frexp", "T(T, int*)", math::libm),
+    libm("modf", "T(T, T*)", math::libm),
+    libm("remquo", "T(T, T, int*)", math::libm),
+    libm("sincos", "void(T, T*, T*)", math::libm),
+    libm("nexttoward", "T(T, long double)", control::library).on_host(),
+    libm("powi", "T(T, int)", math::powi),
+
+    row("isfinite isinf isinf_sign isnan isnormal signbit", C_FLOATS, "int(T)", classify::test),
+    row("isinff isnanf signbitf", scalars(&[Float]), "int(T)", classify::test),
+    row("isinfl isnanl signbitl", scalars(&[LongDouble]), "int(T)", classify::test).on_host(),
+    row("fpclassify", C_FLOATS, "int(int, int, int, int, int, T)", classify::class),
+    row("isgreater isgreaterequal isless islessequal islessgreater isunordered",
+        PLAIN, "int(F, F)", classify::compare),
+
+    row("clz ctz popcount", C_UNSIGNED, "int(T)", integer::count_bits).then(Length),
+    row("parity", C_UNSIGNED, "int(T)", integer::parity).then(Length),
+    row("ffs", C_SIGNED, "int(T)", integer::first_set).then(Length),
+    row("clrsb", C_SIGNED, "int(T)", integer::redundant_signs).then(Length),
+    row("bitreverse8", scalars(&[UChar]), "T(T)", integer::reverse),
+    row("bswap16 bitreverse16", scalars(&[UShort]), "T(T)", integer::reverse),
+    row("bswap32 bitreverse32", scalars(&[UInt]), "T(T)", integer::reverse),
+    row("bswap64 bitreverse64", scalars(&[ULong]), "T(T)", integer::reverse),
+    row("abs", scalars(&[Int]), "T(T)", integer::abs),
+    row("labs", scalars(&[Long]), "T(T)", integer::abs),
+    row("llabs", scalars(&[LongLong]), "T(T)", integer::abs),
+    row("add_overflow sub_overflow mul_overflow", C_COUNTERS, "bool(A, A, T*)", integer::overflow),
+    row("sadd_overflow ssub_overflow smul_overflow", scalars(&[Int]), "bool(T, T, T*)", integer::overflow),
+    row("uadd_overflow usub_overflow umul_overflow", scalars(&[UInt]), "bool(T, T, T*)", integer::overflow),
+    row("saddl_overflow ssubl_overflow smull_overflow", scalars(&[Long]), "bool(T, T, T*)", integer::overflow),
+    row("uaddl_overflow usubl_overflow umull_overflow", scalars(&[ULong]), "bool(T, T, T*)", integer::overflow),
+    row("saddll_overflow ssubll_overflow smulll_overflow",
+        scalars(&[LongLong]), "bool(T, T, T*)", integer::overflow),
+    row("uaddll_overflow usubll_overflow umulll_overflow",
+        scalars(&[ULongLong]), "bool(T, T, T*)", integer::overflow),
+
+    row("expect", PLAIN, "long(long, long)", control::first_argument),
+    row("expect_with_probability", PLAIN, "long(long, long, double)", control::first_argument),
+    row("assume_aligned", PLAIN, "P(const void*, size_t, ...)", control::first_argument),
+    row("assume", PLAIN, "void(bool)", control::nothing),
+    row("prefetch", PLAIN, "void(const void*, ...)", control::nothing),
+    row("unreachable trap abort", PLAIN, "void()", control::stop),
+    row("alloca", PLAIN, "void*(size_t)", memory::alloca).on_host(),
+
+    row("memcpy", PLAIN, "P(void*, const void*, size_t)", memory::copy),
+    row("memmove", PLAIN, "P(void*, const void*, size_t)", memory::copy_overlapping),
+    row("memset", PLAIN, "P(void*, int, size_t)", memory::fill),
+    row("memcmp", PLAIN, "int(const void*, const void*, size_t)", memory::compare),
+    row("strcmp", PLAIN, "int(const char*, const char*)", memory::compare),
+    row("strncmp", PLAIN, "int(const char*, const char*, size_t)", memory::compare),
+    row("strlen", PLAIN, "size_t(const char*)", memory::length),
+    libc("memchr", "void*(const void*, int, size_t)"),
+    libc("strchr strrchr", "char*(const char*, int)"),
+    libc("strstr strpbrk", "char*(const char*, const char*)"),
+    libc("strcpy strcat", "char*(char*, const char*)"),
+    libc("strncpy strncat", "char*(char*, const char*, size_t)"),
+    libc("malloc", "void*(size_t)"),
+    libc("calloc", "void*(size_t, size_t)"),
+    libc("realloc", "void*(void*, size_t)"),
+    libc("free", "void(void*)"),
+    libc("puts", "int(const char*)"),
+    libc("printf", "int(const char*, ...)"),
+    libc("sprintf", "int(char*, const char*, ...)"),
+    libc("snprintf", "int(char*, size_t, const char*, ...)"),
+];
+
+#[rustfmt::skip]
+const GNU_ATOMIC: &[Row] = &[
+    row("load_n", C_INTEGERS, "T(const volatile T*, int)", atomic::ordered),
+    row("store_n", C_INTEGERS, "void(volatile T*, T, int)", atomic::ordered),
+    row("exchange_n", C_INTEGERS, "T(volatile T*, T, int)", atomic::ordered),
+    row("fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_nand fetch_min fetch_max
+         add_fetch sub_fetch and_fetch or_fetch xor_fetch nand_fetch",
+        C_COUNTERS, "T(volatile T*, T, int)", atomic::ordered),
+    row("compare_exchange_n", C_INTEGERS, "bool(volatile T*, T*, T, bool, int, int)", atomic::compare_exchange),
+    row("test_and_set", PLAIN, "bool(volatile void*, int)", atomic::flag),
+    row("clear", PLAIN, "void(volatile void*, int)", atomic::flag),
+    row("thread_fence signal_fence", PLAIN, "void(int)", atomic::fence),
+];
+
+#[rustfmt::skip]
+const GNU_SYNC: &[Row] = &[
+    row("fetch_and_add fetch_and_sub fetch_and_and fetch_and_or fetch_and_xor fetch_and_nand
+         add_and_fetch sub_and_fetch and_and_fetch or_and_fetch xor_and_fetch nand_and_fetch",
+        C_COUNTERS, "T(volatile T*, T)", atomic::sequential),
+    row("lock_test_and_set", C_INTEGERS, "T(volatile T*, T)", atomic::sequential),
+    row("lock_release", C_INTEGERS, "void(volatile T*)", atomic::sequential),
+    row("val_compare_and_swap", C_INTEGERS, "T(volatile T*, T, T)", atomic::sequential),
+    row("bool_compare_and_swap", C_INTEGERS, "bool(volatile T*, T, T)", atomic::sequential),
+    row("synchronize", PLAIN, "void()", atomic::fence),
+];
+
+/// What kernc's CUDA headers are written in.
+#[rustfmt::skip]
+const CUDA: &[Row] = &[
+    row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", control::work_item),
+    row("barrier", PLAIN, "void()", control::barrier),
+    row("barrier_count", PLAIN, "int(int)", control::barrier_count),
+    row("fence_block fence_device fence_system", PLAIN, "void()", atomic::fence),
+    row("atomic_add atomic_sub atomic_and atomic_or atomic_xor atomic_min atomic_max atomic_exchange",
+        CUDA_INTEGERS, "T(volatile T*, T)", atomic::relaxed),
+    row("atomic_cas", CUDA_INTEGERS, "T(volatile T*, T, T)", atomic::relaxed),
+    row("mul_hi", CUDA_INTEGERS, "T(T, T)", integer::by_sign),
+    row("rsqrt exp10 sinpi cospi", scalars(&[Float, Double]), "T(T)", math::standard),
+    row("convert_", scalars(&[Int, UInt, Long, ULong, LongLong, ULongLong, Float, Double]), "D(T)",
+        convert::saturating).then(Conversion),
+];
