@@ -3,23 +3,41 @@
 //! Each system `#include` between declarations is a [`Header`]: its own durable query, which edits
 //! to the user's files neither run nor re-verify. Places live in side tables that only
 //! [`location`] and [`line_number`] read. This crate knows no grammar.
-#![allow(unused)]
 
+mod builtin;
+mod condition;
+mod directive;
+mod expand;
+mod header;
+mod include;
+mod lexer;
 pub mod literal;
+mod macros;
+mod places;
+mod pragma;
+mod predefined;
+mod print;
+mod reader;
+mod scan;
+mod spelling;
+mod unit;
 
-use kernc_intern::interned;
-use kernc_source::{Db, Diagnostic, Location, Token, Unit};
+use std::sync::Arc;
 
-interned! {
-    /// A system header as read at one `#include`, with all that it includes. It does not name the
-    /// unit, and stays the same while the macros that it reads do.
-    pub struct Header(());
-}
+use kernc_intern::sym;
+use kernc_source::{Db, Diagnostic, File, Location, Token, TokenKind, Unit, UnitData};
+use rustc_hash::FxHashSet;
+
+pub use crate::header::Header;
+use crate::header::{add_includer, preprocess_header};
+use crate::print::Printer;
+use crate::reader::Record;
+use crate::unit::preprocess_unit;
 
 /// A unit's own tokens. Equal whenever only white space and comments differ.
 #[derive(Debug, PartialEq, Eq)]
 pub struct UserTokens {
-    /// A system header that is included inside brackets is in here too.
+    /// A system header that is included inside brackets, or inside a declaration, is in here too.
     pub tokens: Vec<Token>,
     /// In order of inclusion, each with the number of `tokens` that precede it.
     pub headers: Vec<(Header, u32)>,
@@ -34,41 +52,119 @@ pub enum TokenRef {
     Header(Header, u32),
 }
 
+// The run over a unit's files differs after every edit. Each query on it keeps one part, so that an
+// edit which leaves that part equal goes no further.
+
+#[salsa::tracked]
+fn unit_tokens(db: &dyn Db, unit: Unit, _: ()) -> Arc<UserTokens> {
+    preprocess_unit(db, unit, ()).tokens.clone()
+}
+
+/// The index and value of each `__LINE__`.
+#[salsa::tracked]
+fn line_numbers(db: &dyn Db, unit: Unit, _: ()) -> Vec<(u32, u32)> {
+    let run = preprocess_unit(db, unit, ());
+    let tokens = run.tokens.tokens.iter().zip(&run.record.token_places).zip(0..);
+    let lines = tokens.filter(|((token, _), _)| token.kind == TokenKind::Line);
+    lines.map(|((_, &place), index)| (index, run.record.places.presumed(place).1)).collect()
+}
+
+#[salsa::tracked(returns(copy))]
+fn reads_cuda_arch(db: &dyn Db, unit: Unit, _: ()) -> bool {
+    let run = preprocess_unit(db, unit, ());
+    let headers = run.headers.iter().map(|used| &preprocess_header(db, used.header, ()).record);
+    headers.chain([&run.record]).any(|record| record.read.contains(sym!("__CUDA_ARCH__")))
+}
+
+#[salsa::tracked(returns(copy))]
+fn unit_ended_early(db: &dyn Db, unit: Unit, _: ()) -> bool {
+    preprocess_unit(db, unit, ()).record.ended_early
+}
+
 pub fn user_tokens(db: &dyn Db, unit: Unit) -> &UserTokens {
-    todo!()
+    unit_tokens(db, unit, ())
 }
 
 pub fn header_tokens(db: &dyn Db, header: Header) -> &[Token] {
-    todo!()
+    &preprocess_header(db, header, ()).tokens
 }
 
 /// The preprocessor's errors and warnings, the headers' included.
 pub fn diagnostics(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
-    todo!()
+    preprocess_unit(db, unit, ()).record.diagnostics.clone()
+}
+
+/// Whether an error, such as a missing file, cut the tokens short. Checking them would only add noise.
+pub fn ended_early(db: &dyn Db, unit: Unit) -> bool {
+    unit_ended_early(db, unit, ())
 }
 
 /// The unit that device code is compiled from: `unit` itself, unless it tests `__CUDA_ARCH__`.
 pub fn device_unit(db: &dyn Db, unit: Unit) -> Unit {
-    todo!()
+    if unit.dialect().is_cuda() && !unit.device_pass && reads_cuda_arch(db, unit, ()) {
+        Unit::intern(UnitData { device_pass: true, ..*unit })
+    } else {
+        unit
+    }
 }
 
 /// Every file that the unit read, in order, and whether it is a system header.
-pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(kernc_source::File, bool)> {
-    todo!()
+pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(File, bool)> {
+    let run = preprocess_unit(db, unit, ());
+    let mut files = vec![(unit.main_file, false)];
+    let mut done = 0;
+    for used in &run.headers {
+        files.extend(&run.record.files[done..used.files_before]);
+        files.extend(&preprocess_header(db, used.header, ()).record.files);
+        done = used.files_before;
+    }
+    files.extend(&run.record.files[done..]);
+    let mut seen = FxHashSet::default();
+    files.retain(|&(file, _)| seen.insert(file));
+    files
 }
 
 /// The output of `-E`.
 pub fn preprocessed_text(db: &dyn Db, unit: Unit) -> Vec<u8> {
-    todo!()
+    let run = preprocess_unit(db, unit, ());
+    let (tokens, Record { token_places, places, .. }) = (&run.tokens.tokens, &run.record);
+    let mut printer = Printer::default();
+    let mut done = 0;
+    for used in &run.headers {
+        let next = used.tokens_before as usize;
+        printer.print(&tokens[done..next], &token_places[done..next], places);
+        let header = preprocess_header(db, used.header, ());
+        printer.print(&header.tokens, &header.record.token_places, &header.record.places);
+        done = next;
+    }
+    printer.print(&tokens[done..], &token_places[done..], places);
+    printer.finish()
 }
 
 /// Where `token` is. An index past the end stands for the end of the input.
 pub fn location(db: &dyn Db, unit: Unit, token: TokenRef) -> Option<Location> {
-    todo!()
+    let run = preprocess_unit(db, unit, ());
+    let locate = |record: &Record, index: u32| {
+        let place = record.token_places.get(index as usize).copied().or(record.end)?;
+        record.places.location(place, unit.dialect())
+    };
+    match token {
+        TokenRef::User(index) => locate(&run.record, index),
+        TokenRef::Header(header, index) => {
+            let mut location = locate(&preprocess_header(db, header, ()).record, index)?;
+            let at = run.headers.iter().find(|used| used.header == header).and_then(|used| used.at);
+            add_includer(
+                &mut location,
+                at.and_then(|at| run.record.places.location(at, unit.dialect())).as_ref(),
+            );
+            Some(location)
+        }
+    }
 }
 
 /// The value of the `TokenKind::Line` token at this index of [`user_tokens`]. In a [`Header`],
 /// `__LINE__` is an ordinary number.
 pub fn line_number(db: &dyn Db, unit: Unit, token: u32) -> u32 {
-    todo!()
+    let lines = line_numbers(db, unit, ());
+    lines.binary_search_by_key(&token, |line| line.0).map_or(0, |index| lines[index].1)
 }

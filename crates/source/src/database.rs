@@ -11,6 +11,9 @@ use salsa::{Durability, Setter};
 #[salsa::input(debug)]
 pub struct File {
     pub path: PathBuf,
+    /// Whether it was first asked for as a system file.
+    #[returns(copy)]
+    pub is_system: bool,
     /// The bytes, or why there are none.
     pub contents: Result<Arc<[u8]>, std::io::ErrorKind>,
 }
@@ -55,7 +58,8 @@ impl Database {
         let contents = (self.loader)(file.path(self));
         let changed = contents != *file.contents(self);
         if changed {
-            file.set_contents(self).to(contents);
+            let durability = if file.is_system(self) { Durability::HIGH } else { Durability::LOW };
+            let _previous = file.set_contents(self).with_durability(durability).to(contents);
         }
         changed
     }
@@ -80,9 +84,12 @@ impl Db for Database {
         if let Some(&file) = files.get(path) {
             return file;
         }
-        let durability = if is_system { Durability::HIGH } else { Durability::LOW };
-        let file = File::builder(path.to_owned(), (self.loader)(path))
+        let contents = (self.loader)(path);
+        // System headers search the user's folders too, in vain, and have to stay durable.
+        let durability = if is_system || contents.is_err() { Durability::HIGH } else { Durability::LOW };
+        let file = File::builder(path.to_owned(), is_system, contents)
             .path_durability(Durability::HIGH)
+            .is_system_durability(Durability::HIGH)
             .contents_durability(durability)
             .new(self);
         files.insert(path.to_owned(), file);

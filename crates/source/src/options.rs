@@ -94,6 +94,8 @@ pub struct OptionsData {
     /// `-cl-single-precision-constant`.
     pub single_precision_constants: bool,
     pub mangling: Mangling,
+    /// What `__DATE__` and `__TIME__` show, in seconds since 1970 (UTC).
+    pub build_time: u64,
 }
 
 impl OptionsData {
@@ -110,6 +112,7 @@ impl OptionsData {
             fast_math: false,
             single_precision_constants: false,
             mangling: Mangling::default(),
+            build_time: 0,
         }
     }
 }

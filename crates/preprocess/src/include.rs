@@ -1,0 +1,256 @@
+//! `#include`: finding a file, entering it and leaving it.
+
+use std::ffi::OsStr;
+use std::hash::BuildHasher;
+use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use kernc_intern::Symbol;
+use kernc_source::{File, Options, TokenKind};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::lexer::{Lexeme, Lexer};
+use crate::macros::{Macro, MacroKind};
+use crate::places::Place;
+use crate::reader::{OpenFile, Reader};
+
+const MAX_DEPTH: u32 = 200;
+/// How many times one run may enter a file.
+const MAX_INCLUSIONS: usize = 1 << 20;
+
+const C_HEADERS: &str = "assert.h complex.h ctype.h errno.h features.h fenv.h inttypes.h locale.h math.h \
+    pthread.h setjmp.h signal.h stdint.h stdio.h stdlib.h string.h sys/time.h sys/types.h time.h unistd.h wchar.h \
+    wctype.h";
+
+const CXX_HEADERS: &str = "algorithm array atomic bits/c++config.h bits/stdc++.h bitset cassert cctype cerrno \
+    cfloat chrono cinttypes climits cmath complex cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque \
+    exception fstream functional initializer_list iomanip iostream iterator limits list map memory mutex new numeric \
+    optional queue random set sstream stack stdexcept string string_view thread tuple type_traits typeinfo \
+    unordered_map unordered_set utility variant vector";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Found {
+    pub file: File,
+    pub is_system: bool,
+    /// The index in the search path at which `#include_next` goes on.
+    pub next_folder: u32,
+}
+
+pub(crate) struct SearchPath {
+    /// Each with whether it holds system headers.
+    folders: Vec<(&'static Path, bool)>,
+    /// By name and first folder searched.
+    results: FxHashMap<(Symbol, u32), Option<Found>>,
+}
+
+impl SearchPath {
+    pub fn new(options: Options) -> Self {
+        let options = options.data();
+        let system = || options.system_dirs.iter().chain(&options.standard_dirs);
+        // As in GCC, `-I/usr/include` leaves that folder where it is, or `#include_next` would fail.
+        let user = options.include_dirs.iter().filter(|&folder| !system().any(|known| known == folder));
+        let mut folders = Vec::new();
+        for (folder, is_system) in user.map(|it| (it, false)).chain(system().map(|it| (it, true))) {
+            if !is_system || !folders.contains(&(folder.as_path(), true)) {
+                folders.push((folder.as_path(), is_system));
+            }
+        }
+        Self { folders, results: FxHashMap::default() }
+    }
+}
+
+/// Why `text` is not source code.
+fn encoding_fault(text: &[u8]) -> Option<&'static str> {
+    let start = &text[..text.len().min(1024)];
+    match start {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("is encoded in UTF-32; save it as UTF-8"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..0x7f, 0, 1..0x7f, 0, ..] | [0, 1..0x7f, 0, 1..0x7f, ..] => {
+            Some("is encoded in UTF-16; save it as UTF-8")
+        }
+        _ if memchr::memchr_iter(0, start).count() > 2 => Some("is a binary file, not source code"),
+        _ if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') => {
+            Some("ends its lines with carriage returns alone; save it with LF or CRLF")
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn include_depth(&self) -> u32 {
+        self.outer_files + self.open_files.len() as u32
+    }
+
+    /// Reads `<name>` or `"name"`, which may come from macros. The flag says which.
+    pub fn header_name(&mut self) -> Option<(Symbol, bool)> {
+        if !self.expander.has_pending()
+            && let Some(name) = self.lexer.header_name()
+        {
+            return Some(name);
+        }
+        let first = self.next_expanded()?;
+        if let [b'"', name @ .., b'"'] = first.text.as_bytes() {
+            return Some((Symbol::from_bytes(name), false));
+        }
+        (first.kind == TokenKind::Less).then_some(())?;
+        let mut parts = Vec::new();
+        loop {
+            match self.next_expanded()? {
+                close if close.kind == TokenKind::Greater => break,
+                part => parts.push(part),
+            }
+        }
+        Some((Symbol::from_bytes(&self.spell(&parts, false)), true))
+    }
+
+    pub fn probe(&self, path: &Path, is_system: bool, next_folder: u32) -> Option<Found> {
+        let file = self.db.file(path, is_system);
+        let is_absent = matches!(
+            file.contents(self.db),
+            Err(ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
+        );
+        (!is_absent).then_some(Found { file, is_system, next_folder })
+    }
+
+    pub fn find(&mut self, name: Symbol, is_angled: bool, is_next: bool) -> Option<Found> {
+        let path = Path::new(OsStr::from_bytes(name.as_bytes()));
+        let current = self.current_file();
+        if path.is_absolute() {
+            return self.probe(path, self.in_system_header(), 0);
+        }
+        if let Some(current) = current.filter(|_| !is_angled && !is_next) {
+            let beside = current.file.path(self.db).parent().unwrap_or(Path::new("")).join(path);
+            if let Some(found) = self.probe(&beside, current.is_system, current.next_folder) {
+                return Some(found);
+            }
+        }
+        let first = current.filter(|_| is_next).map_or(0, |current| current.next_folder);
+        if let Some(&known) = self.search.results.get(&(name, first)) {
+            return known;
+        }
+        let found = self.search_folders(path, first as usize);
+        self.search.results.insert((name, first), found);
+        found
+    }
+
+    fn search_folders(&self, path: &Path, first: usize) -> Option<Found> {
+        let mut folders = self.search.folders.iter().zip(1..).skip(first);
+        folders.find_map(|(&(folder, is_system), next)| self.probe(&folder.join(path), is_system, next))
+    }
+
+    /// Includes one of kernc's own headers, which a header of that name under `-I` does not replace.
+    pub fn include_implicit(&mut self, name: &str) {
+        let standard =
+            |&(folder, _): &(&Path, bool)| self.options.standard_dirs.iter().any(|it| it == folder);
+        let Some(first) = self.search.folders.iter().position(standard) else { return };
+        self.include(Symbol::new(name), self.search_folders(Path::new(name), first), None);
+    }
+
+    pub fn include_directive(&mut self, directive: Lexeme, is_next: bool) {
+        let name = self.header_name();
+        self.end_directive();
+        let Some((name, is_angled)) = name.filter(|(name, _)| !name.as_bytes().is_empty()) else {
+            return self.error(directive.place, "expected \"FILENAME\" or <FILENAME>");
+        };
+        if self.expander.in_arguments {
+            return self.error(directive.place, "#include cannot appear within a macro's arguments");
+        }
+        let found = self.find(name, is_angled, is_next);
+        self.include(name, found, Some(directive.place));
+    }
+
+    pub fn include(&mut self, name: Symbol, found: Option<Found>, at: Option<Place>) {
+        let Some(found) = found else {
+            let lists = |headers: &str| headers.split(' ').any(|header| header == name.as_str());
+            let hint = if !self.dialect.is_opencl() && lists(C_HEADERS) {
+                "; install the C library's headers (libc6-dev on Debian and Ubuntu)"
+            } else if self.dialect.is_cxx() && lists(CXX_HEADERS) {
+                "; install the C++ library's headers (g++ on Debian and Ubuntu)"
+            } else {
+                ""
+            };
+            return self.fatal(at, format!("'{name}' file not found{hint}"));
+        };
+        let guard = self.record.environment.guards.get(&found.file).copied();
+        let is_done =
+            guard.is_some_and(|guard| self.lookup(guard).is_some()) || self.is_marked_once(found.file);
+        if !is_done && !self.record.ended_early && !self.try_as_header(found, at) {
+            self.enter_file(found, at);
+        }
+    }
+
+    /// `#pragma once` defines two macros that no program can spell, so that it reaches other runs as
+    /// macros do. The first stands for the file's name, and spares most files the second, which stands
+    /// for its contents too: one file has many paths.
+    fn once_mark(&self, file: File, with_contents: bool) -> Symbol {
+        let name = file.path(self.db).file_name().unwrap_or_default().as_bytes();
+        let hash = if with_contents { FxBuildHasher.hash_one(file.contents(self.db)) } else { 0 };
+        Symbol::from_bytes(&[b"#once ", name, &hash.to_le_bytes()].concat())
+    }
+
+    fn is_marked_once(&mut self, file: File) -> bool {
+        [false, true]
+            .into_iter()
+            .all(|with_contents| self.lookup(self.once_mark(file, with_contents)).is_some())
+    }
+
+    pub fn mark_once(&mut self, file: File) {
+        for mark in [false, true].map(|with_contents| self.once_mark(file, with_contents)) {
+            self.set_macro(mark, Some(Macro::without_body(mark, MacroKind::Object)));
+        }
+    }
+
+    pub fn enter_file(&mut self, found: Found, at: Option<Place>) {
+        let path = found.file.path(self.db);
+        if self.include_depth() >= MAX_DEPTH {
+            return self.fatal(at, format!("#include nested more than {MAX_DEPTH} deep"));
+        }
+        if self.record.files.len() >= MAX_INCLUSIONS {
+            return self.fatal(at, format!("more than {MAX_INCLUSIONS} files are included"));
+        }
+        self.record.files.push((found.file, found.is_system));
+        let text = match found.file.contents(self.db) {
+            Ok(text) => text,
+            Err(reason) => return self.fatal(at, format!("cannot read '{}': {reason}", path.display())),
+        };
+        match encoding_fault(text) {
+            Some(fault) => self.fatal(at, format!("'{}' {fault}", path.display())),
+            None => self.enter_text(Some(found), Symbol::from_bytes(path.as_os_str().as_bytes()), text, at),
+        }
+    }
+
+    pub fn enter_text(&mut self, found: Option<Found>, name: Symbol, text: &'a Arc<[u8]>, at: Option<Place>) {
+        let file = found.map(|found| found.file);
+        let Some(base) = self.record.places.add_inclusion(file, name, text.clone(), at) else {
+            return self.fatal(at, "the included files exceed 2 GiB in all".to_owned());
+        };
+        self.note_system_range();
+        let includer = std::mem::replace(&mut self.lexer, Lexer::new(text, base, self.dialect));
+        self.lexer.peek();
+        self.open_files.push(OpenFile {
+            found,
+            includer,
+            first_token: self.lexer.place(),
+            conditionals: Vec::new(),
+        });
+        // Source has about one token for every ten bytes, or more without comments.
+        self.tokens.reserve(text.len() / 8);
+        self.record.token_places.reserve(text.len() / 8);
+    }
+
+    pub fn leave_file(&mut self) {
+        self.note_system_range();
+        let Some(file) = self.open_files.pop() else { return };
+        if let Some(comment) = self.lexer.open_comment {
+            self.error(comment, "unterminated /* comment");
+        }
+        if let Some(conditional) = file.conditionals.last() {
+            self.error(conditional.place, "unterminated conditional directive");
+        }
+        if !self.record.ended_early {
+            self.record.end = Some(self.lexer.place());
+            self.lexer = file.includer;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! `#pragma` and `_Pragma`. A pragma that is not named here has no effect.
+
+use kernc_intern::{Symbol, sym};
+use kernc_source::TokenKind;
+
+use crate::lexer::{Lexeme, Lexer};
+use crate::literal::{self, Number};
+use crate::reader::Reader;
+
+/// The state of `#pragma pack`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Packing {
+    pub current: u8,
+    /// Saved values, with their labels.
+    stack: Vec<(u8, Option<Symbol>)>,
+}
+
+impl Reader<'_> {
+    /// `_Pragma("...")`, after the name.
+    pub fn pragma_operator(&mut self, name: Lexeme) {
+        // The operand is read as an argument is, so that a `_Pragma` in it does not recurse.
+        let text = self.operand_of(name).and_then(|string| literal::narrow_string(string.text.as_bytes()));
+        let Some(text) = text else {
+            return self.error(name.place, "_Pragma takes a parenthesized string literal");
+        };
+        let mut lexer = Lexer::new(&text, 0, self.dialect);
+        let line: Vec<_> =
+            std::iter::from_fn(|| Some(Lexeme { place: name.place, ..lexer.next()? })).collect();
+        self.pragma(&line);
+    }
+
+    fn operand_of(&mut self, name: Lexeme) -> Option<Lexeme> {
+        let mut tokens = vec![self.next_unexpanded().filter(|open| open.kind == TokenKind::LParen)?];
+        let mut depth = 1;
+        while depth > 0 {
+            let lexeme = self.next_unexpanded().filter(|lexeme| lexeme.text != name.text)?;
+            depth += (lexeme.kind == TokenKind::LParen) as i32 - (lexeme.kind == TokenKind::RParen) as i32;
+            tokens.push(lexeme);
+        }
+        let inside = 1..tokens.len() - 1;
+        let expanded = self.expand_range(&mut tokens, inside);
+        (expanded.len() == 1).then(|| tokens[expanded.start])
+    }
+
+    pub fn pragma(&mut self, line: &[Lexeme]) {
+        let Some((&name, rest)) = line.split_first() else { return };
+        match name.text.as_bytes() {
+            b"once" => {
+                if let Some(found) = self.current_file() {
+                    self.mark_once(found.file);
+                }
+            }
+            b"unroll" => self.unroll(name, rest),
+            b"nounroll" => self.unroll(name, &[name.with_number(1)]),
+            b"GCC" if rest.first().is_some_and(|it| it.text == sym!("unroll")) => {
+                self.unroll(rest[0], &rest[1..])
+            }
+            b"pack" => {
+                if self.pack(rest).is_none() {
+                    let usage = "it takes 'push' or 'pop', an alignment of 1, 2, 4, 8 or 16, or both";
+                    self.warning(name.place, format!("ignoring this #pragma pack: {usage}"));
+                }
+            }
+            action @ (b"push_macro" | b"pop_macro") => {
+                let text = rest.get(1).and_then(|string| literal::narrow_string(string.text.as_bytes()));
+                let Some(name) = text.map(|text| Symbol::from_bytes(&text)) else {
+                    return self
+                        .error(name.place, format!("#pragma {} takes a parenthesized string", name.text));
+                };
+                if action == b"push_macro" {
+                    let definition = self.lookup(name).cloned();
+                    self.pushed_macros.push((name, definition));
+                } else if let Some(index) = self.pushed_macros.iter().rposition(|pushed| pushed.0 == name) {
+                    let (_, definition) = self.pushed_macros.remove(index);
+                    self.set_macro(name, definition);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The tokens go back into the input, so macros in the count expand.
+    fn unroll(&mut self, name: Lexeme, count: &[Lexeme]) {
+        self.expander.push(&[name.with_punctuator(TokenKind::RParen)]);
+        self.expander.push(count);
+        let marker = name.replaced(TokenKind::PragmaUnroll, sym!("#pragma unroll"));
+        self.expander.push(&[marker, name.with_punctuator(TokenKind::LParen)]);
+    }
+
+    /// `()`, `(N)`, `(push [, label] [, N])` or `(pop [, label])`.
+    fn pack(&mut self, line: &[Lexeme]) -> Option<()> {
+        let mut tokens = line.to_vec();
+        let expanded = self.expand_range(&mut tokens, 0..line.len());
+        let [open, inside @ .., close] = &tokens[expanded] else { return None };
+        (open.kind == TokenKind::LParen && close.kind == TokenKind::RParen).then_some(())?;
+        let (mut action, mut label, mut alignment) = (None, None, None);
+        for lexeme in inside {
+            match lexeme.kind {
+                TokenKind::Identifier if action.is_none() => action = Some(lexeme.text.as_str()),
+                TokenKind::Identifier => label = Some(lexeme.text),
+                TokenKind::Comma => {}
+                _ => match literal::number(lexeme.text.as_str()) {
+                    Ok(Number::Int { value: value @ (0 | 1 | 2 | 4 | 8 | 16), .. }) => {
+                        alignment = Some(value as u8)
+                    }
+                    _ => return None,
+                },
+            }
+        }
+        let Packing { current, stack } = &mut self.record.packing;
+        match action {
+            None => *current = 0,
+            Some("push") => stack.push((*current, label)),
+            Some("pop") => {
+                let index = stack.iter().rposition(|saved| label.is_none() || saved.1 == label)?;
+                *current = stack[index].0;
+                stack.truncate(index);
+            }
+            Some(_) => return None,
+        }
+        *current = alignment.unwrap_or(*current);
+        Some(())
+    }
+}

@@ -1,0 +1,208 @@
+//! The state of one run of the preprocessor, and its main loop.
+//!
+//! A run reads the predefined macros, one system header, or a unit's own files. The other modules
+//! each add one part of the work to [`Reader`].
+
+use std::sync::Arc;
+
+use kernc_intern::Symbol;
+use kernc_source::{Db, Diagnostic, Dialect, File, Location, Options, Severity, Token, TokenKind};
+use rustc_hash::FxHashMap;
+
+use crate::directive::Conditional;
+use crate::expand::Expander;
+use crate::header::UserState;
+use crate::include::{Found, SearchPath};
+use crate::lexer::{Flags, Lexeme, Lexer};
+use crate::macros::{Macro, MacroTable, SymbolSet};
+use crate::places::{Place, Places};
+use crate::pragma::Packing;
+
+/// What one system header hands on to the next. A copy is cheap.
+#[derive(Clone, Default)]
+pub(crate) struct Environment {
+    pub macros: MacroTable,
+    /// The files that are wholly inside one `#ifndef`, with its macro.
+    pub guards: Arc<FxHashMap<File, Symbol>>,
+}
+
+/// What a run leaves, beside its tokens.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub environment: Environment,
+    pub packing: Packing,
+    pub places: Places,
+    /// One for each token.
+    pub token_places: Vec<Place>,
+    /// Where the input ended.
+    pub end: Option<Place>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each file that was entered, and whether it is a system header.
+    pub files: Vec<(File, bool)>,
+    /// The names that were looked up as macros.
+    pub read: SymbolSet,
+    /// The names that were defined or undefined.
+    pub written: SymbolSet,
+    /// The next value of `__COUNTER__`.
+    pub counter: u32,
+    /// Whether `__COUNTER__` or `__INCLUDE_LEVEL__` was expanded.
+    pub read_position: bool,
+    pub ended_early: bool,
+}
+
+/// A file that is being read.
+pub(crate) struct OpenFile<'a> {
+    pub found: Option<Found>,
+    /// Where the file that includes it goes on.
+    pub includer: Lexer<'a>,
+    pub first_token: Place,
+    pub conditionals: Vec<Conditional>,
+}
+
+pub(crate) struct Reader<'a> {
+    pub db: &'a dyn Db,
+    pub dialect: Dialect,
+    pub options: Options,
+    pub lexer: Lexer<'a>,
+    /// Outermost first.
+    pub open_files: Vec<OpenFile<'a>>,
+    /// How many files are open around the first of `open_files`.
+    pub outer_files: u32,
+    pub expander: Expander,
+    pub search: SearchPath,
+    pub pushed_macros: Vec<(Symbol, Option<Arc<Macro>>)>,
+    /// Only the run over a unit's own files has this.
+    pub user: Option<UserState>,
+    pub tokens: Vec<Token>,
+    pub record: Record,
+    /// How many tokens `open_brackets` has counted.
+    counted: usize,
+    open_brackets: isize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(db: &'a dyn Db, options: Options, environment: Environment) -> Self {
+        Self {
+            db,
+            dialect: options.dialect,
+            options,
+            lexer: Lexer::new(b"", 0, options.dialect),
+            open_files: Vec::new(),
+            outer_files: 0,
+            expander: Expander::default(),
+            search: SearchPath::new(options),
+            pushed_macros: Vec::new(),
+            user: None,
+            tokens: Vec::new(),
+            record: Record { environment, ..Record::default() },
+            counted: 0,
+            open_brackets: 0,
+        }
+    }
+
+    /// Reads the open files to their ends.
+    pub fn run(&mut self) {
+        while !self.open_files.is_empty() {
+            // Most tokens come straight from the file and name no macro.
+            let lexeme =
+                if self.expander.is_idle() { self.lexer.next_inlined() } else { self.next_unexpanded() };
+            match lexeme {
+                Some(hash) if hash.kind == TokenKind::Hash && hash.flags.contains(Flags::LINE_START) => {
+                    self.directive(hash);
+                }
+                Some(lexeme) => {
+                    if let Some(lexeme) = self.expand(lexeme) {
+                        self.output(lexeme.usual());
+                    }
+                }
+                None => self.leave_file(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn output(&mut self, lexeme: Lexeme) {
+        self.tokens.push(Token { kind: lexeme.kind, pack: self.record.packing.current, text: lexeme.text });
+        self.record.token_places.push(lexeme.place);
+    }
+
+    /// Whether the tokens so far can be a sequence of whole declarations.
+    pub fn is_between_declarations(&mut self) -> bool {
+        use TokenKind::*;
+        let change = |token: &Token| {
+            matches!(token.kind, LParen | LBracket | LBrace) as isize
+                - matches!(token.kind, RParen | RBracket | RBrace) as isize
+        };
+        self.open_brackets += self.tokens[self.counted..].iter().map(change).sum::<isize>();
+        self.counted = self.tokens.len();
+        self.open_brackets == 0
+            && self.tokens.last().is_none_or(|last| matches!(last.kind, Semicolon | RBrace))
+    }
+
+    #[inline(always)]
+    pub fn lookup(&mut self, name: Symbol) -> Option<&Arc<Macro>> {
+        self.record.read.insert(name);
+        self.record.environment.macros.get(name)
+    }
+
+    pub fn set_macro(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
+        if let Some(user) = &mut self.user {
+            user.note_macro(name, definition.clone());
+        }
+        self.record.written.insert(name);
+        self.record.environment.macros.set(name, definition);
+    }
+
+    pub fn current_file(&self) -> Option<Found> {
+        self.open_files.last()?.found
+    }
+
+    pub fn in_system_header(&self) -> bool {
+        self.current_file().is_some_and(|found| found.is_system)
+    }
+
+    pub fn location(&self, place: Place) -> Option<Location> {
+        self.record.places.location(place, self.dialect)
+    }
+
+    pub fn report(&mut self, severity: Severity, place: Option<Place>, message: String) {
+        const MAX_DIAGNOSTICS: usize = 10_000;
+        if self.record.ended_early {
+            return;
+        }
+        let location = place.and_then(|place| self.location(place));
+        let in_flag = place.is_some() && location.is_none();
+        let message = if in_flag { format!("in a -D or -U flag: {message}") } else { message };
+        let is_excess = self.record.diagnostics.len() >= MAX_DIAGNOSTICS;
+        if !is_excess || severity == Severity::Error {
+            self.record.diagnostics.push(Diagnostic { severity, message, location, notes: Vec::new() });
+        }
+        if is_excess && severity == Severity::Error {
+            self.stop();
+        }
+    }
+
+    pub fn error(&mut self, place: Place, message: impl Into<String>) {
+        self.report(Severity::Error, Some(place), message.into());
+    }
+
+    /// Warns, except in a system header.
+    pub fn warning(&mut self, place: Place, message: impl Into<String>) {
+        if !self.in_system_header() {
+            self.report(Severity::Warning, Some(place), message.into());
+        }
+    }
+
+    /// An error that ends the unit.
+    pub fn fatal(&mut self, place: Option<Place>, message: String) {
+        self.report(Severity::Error, place, message);
+        self.stop();
+    }
+
+    /// Makes every source of tokens run dry.
+    pub fn stop(&mut self) {
+        self.record.ended_early = true;
+        self.lexer = Lexer::new(b"", self.lexer.base(), self.dialect);
+        self.expander.discard_pending();
+    }
+}

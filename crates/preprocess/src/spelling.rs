@@ -1,0 +1,79 @@
+//! From the bytes of a token to its symbol, quickly.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+
+use kernc_intern::Symbol;
+use kernc_source::TokenKind::{self, *};
+
+/// The usual spelling of each punctuator, indexed by its kind.
+pub(crate) type Punctuators = [Symbol; Unknown as usize];
+
+#[rustfmt::skip]
+const PUNCTUATORS: &[(TokenKind, &str)] = &[
+    (LParen, "("), (RParen, ")"), (LBracket, "["), (RBracket, "]"), (LBrace, "{"), (RBrace, "}"),
+    (Dot, "."), (DotStar, ".*"), (Ellipsis, "..."), (Arrow, "->"), (ArrowStar, "->*"), (Comma, ","),
+    (Semicolon, ";"), (Colon, ":"), (ColonColon, "::"), (Question, "?"), (Plus, "+"), (PlusPlus, "++"),
+    (PlusEq, "+="), (Minus, "-"), (MinusMinus, "--"), (MinusEq, "-="), (Star, "*"), (StarEq, "*="),
+    (Slash, "/"), (SlashEq, "/="), (Percent, "%"), (PercentEq, "%="), (Amp, "&"), (AmpAmp, "&&"),
+    (AmpEq, "&="), (Pipe, "|"), (PipePipe, "||"), (PipeEq, "|="), (Caret, "^"), (CaretEq, "^="),
+    (Tilde, "~"), (Bang, "!"), (BangEq, "!="), (Eq, "="), (EqEq, "=="), (Less, "<"), (LessEq, "<="),
+    (LessLess, "<<"), (LessLessEq, "<<="), (LessLessLess, "<<<"), (Greater, ">"), (GreaterEq, ">="),
+    (GreaterGreater, ">>"), (GreaterGreaterEq, ">>="), (GreaterGreaterGreater, ">>>"), (Hash, "#"),
+    (HashHash, "##"),
+];
+
+/// C++'s alternative tokens ([lex.digraph]).
+#[rustfmt::skip]
+pub(crate) const OPERATOR_WORDS: &[(&str, TokenKind)] = &[
+    ("and", AmpAmp), ("and_eq", AmpEq), ("bitand", Amp), ("bitor", Pipe), ("compl", Tilde), ("not", Bang),
+    ("not_eq", BangEq), ("or", PipePipe), ("or_eq", PipeEq), ("xor", Caret), ("xor_eq", CaretEq),
+];
+
+pub(crate) fn punctuators() -> &'static Punctuators {
+    static TABLE: OnceLock<Punctuators> = OnceLock::new();
+    TABLE.get_or_init(|| {
+        let mut table = [Symbol::new(""); Unknown as usize];
+        for &(kind, text) in PUNCTUATORS {
+            table[kind as usize] = Symbol::new(text);
+        }
+        table
+    })
+}
+
+const CACHE_BITS: u32 = 11;
+
+#[derive(Clone, Copy)]
+struct Cached {
+    bytes: [u64; 2],
+    symbol: Option<Symbol>,
+}
+
+thread_local! {
+    /// Recent short spellings. A hit takes no lock and follows no pointer.
+    static CACHE: [Cell<Cached>; 1 << CACHE_BITS] =
+        const { [const { Cell::new(Cached { bytes: [0; 2], symbol: None }) }; 1 << CACHE_BITS] };
+}
+
+/// The symbol for `text[start..end]`, which is not empty and does not end in a zero byte.
+#[inline]
+pub(crate) fn intern(text: &[u8], start: usize, end: usize) -> Symbol {
+    let length = end - start;
+    let Some(&chunk) = text[start..].first_chunk::<16>().filter(|_| length <= 16) else {
+        return Symbol::from_bytes(&text[start..end]);
+    };
+    let word = u128::from_le_bytes(chunk) & (u128::MAX >> (128 - 8 * length));
+    let bytes = [word as u64, (word >> 64) as u64];
+    let hash = (bytes[0] ^ bytes[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    CACHE.with(|cache| {
+        let slot = &cache[(hash >> (64 - CACHE_BITS)) as usize];
+        match slot.get() {
+            Cached { bytes: known, symbol: Some(symbol) } if known == bytes => symbol,
+            _ => {
+                let symbol = Symbol::from_bytes(&text[start..end]);
+                slot.set(Cached { bytes, symbol: Some(symbol) });
+                symbol
+            }
+        }
+    })
+}

@@ -1,0 +1,73 @@
+//! The run over a unit's own files, which is all that an edit to them repeats.
+
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
+
+use kernc_intern::{Symbol, sym};
+use kernc_source::{Db, Language, TokenKind, Unit};
+
+use crate::UserTokens;
+use crate::expand::quote;
+use crate::header::{HeaderUse, UserState};
+use crate::include::Found;
+use crate::lexer::{Flags, Lexeme};
+use crate::macros::{Macro, MacroKind};
+use crate::predefined::predefined;
+use crate::reader::{Reader, Record};
+
+pub(crate) struct UnitRun {
+    pub tokens: Arc<UserTokens>,
+    pub headers: Vec<HeaderUse>,
+    pub record: Record,
+}
+
+#[salsa::tracked(no_eq)]
+pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
+    let _span = tracing::info_span!("preprocess_unit").entered();
+    let start = predefined(db, unit.options, ());
+    let mut reader = Reader::new(db, unit.options, start.environment.clone());
+    reader.record.diagnostics = start.diagnostics.clone();
+    reader.user = Some(UserState::default());
+
+    // These two count as the user's macros, so that units and sides share the headers that ignore them.
+    let path = unit.main_file.path(db).as_os_str().as_bytes();
+    reader.define_as(sym!("__BASE_FILE__"), TokenKind::String, quote(path));
+    if unit.device_pass {
+        reader.define_as(
+            sym!("__CUDA_ARCH__"),
+            TokenKind::Number,
+            Symbol::new(&unit.options.cuda_arch.to_string()),
+        );
+    }
+
+    reader.outer_files = 1;
+    match unit.dialect().language {
+        Language::Cuda => reader.include_implicit("cuda_runtime.h"),
+        Language::OpenCl => reader.include_implicit("opencl-c-base.h"),
+        Language::C | Language::Cxx => {}
+    }
+    reader.run();
+    for path in &unit.options.forced_includes {
+        let name = Symbol::from_bytes(path.as_os_str().as_bytes());
+        let found = reader.probe(path, false, 0).or_else(|| reader.find(name, false, false));
+        reader.include(name, found, None);
+        reader.run();
+    }
+    reader.outer_files = 0;
+    if !reader.record.ended_early {
+        reader.enter_file(Found { file: unit.main_file, is_system: false, next_folder: 0 }, None);
+        reader.run();
+    }
+
+    let UserState { headers, system_ranges, .. } = reader.user.unwrap_or_default();
+    let positions = headers.iter().map(|used| (used.header, used.tokens_before)).collect();
+    let tokens = Arc::new(UserTokens { tokens: reader.tokens, headers: positions, system_ranges });
+    UnitRun { tokens, headers, record: reader.record }
+}
+
+impl Reader<'_> {
+    fn define_as(&mut self, name: Symbol, kind: TokenKind, text: Symbol) {
+        let body = Box::new([Lexeme { kind, flags: Flags::empty(), parameter: 0, text, place: 0 }]);
+        self.set_macro(name, Some(Arc::new(Macro { name, kind: MacroKind::Object, body, origin: None })));
+    }
+}
