@@ -3,23 +3,25 @@
 //! A syntax tree is lowered once. Declarators become types, and each declarator becomes its own
 //! declaration. Nothing is resolved: this crate knows no lookup, no types and no salsa.
 
+mod lower;
 mod tree;
 
 use kernc_source::{Dialect, Token};
-pub use kernc_syntax::{NameClass, Oracle};
+use kernc_syntax::AstNode;
+pub use kernc_syntax::{MAX_DEPTH, NameClass, Oracle};
 pub use tree::*;
 
 /// Parses one declaration at namespace scope into `Tree::roots`.
-pub fn parse_item(_tokens: &[Token], _dialect: Dialect, _oracle: &dyn Oracle) -> Tree {
-    todo!()
+pub fn parse_item(tokens: &[Token], dialect: Dialect, oracle: &dyn Oracle) -> Tree {
+    lower::lower(kernc_syntax::parse_item(tokens, dialect, oracle), tokens, dialect)
 }
 
 /// Parses a function's body, from its `try`, `:` or `{` on, into `Tree::body`.
-pub fn parse_body(_tokens: &[Token], _dialect: Dialect, _oracle: &dyn Oracle) -> Tree {
-    todo!()
+pub fn parse_body(tokens: &[Token], dialect: Dialect, oracle: &dyn Oracle) -> Tree {
+    lower::lower(kernc_syntax::parse_body(tokens, dialect, oracle), tokens, dialect)
 }
 
 /// The syntax tree behind [`parse_item`], as indented text.
-pub fn item_syntax(_tokens: &[Token], _dialect: Dialect, _oracle: &dyn Oracle) -> String {
-    todo!()
+pub fn item_syntax(tokens: &[Token], dialect: Dialect, oracle: &dyn Oracle) -> String {
+    kernc_syntax::parse_item(tokens, dialect, oracle).root().syntax().dump(tokens)
 }

@@ -1,6 +1,52 @@
 //! The error-tolerant parser for C, C++, CUDA and OpenCL C, and its syntax trees.
+//!
+//! The parser reads one declaration or one function body, and always returns a tree. It knows no
+//! types and no salsa: what it must know of names declared elsewhere, it asks an [`Oracle`].
 
+mod event;
+mod generated;
+mod grammar;
+mod keywords;
+mod node;
+mod parser;
+mod scopes;
+
+pub use generated::ast;
+pub use generated::kind::SyntaxKind;
 use kernc_intern::Symbol;
+use kernc_source::{Dialect, Token};
+pub use node::{AstNode, Element, Leaf, Node};
+use parser::Parser;
+
+/// How deep a tree may be. Each operator of `a + b + c` and each `else if` is a level.
+pub const MAX_DEPTH: u32 = 4096;
+
+/// A syntax tree and its errors.
+pub struct Parse {
+    green: rowan::GreenNode,
+    /// A token's index and a message.
+    pub errors: Vec<(u32, String)>,
+}
+
+impl Parse {
+    pub fn root(&self) -> ast::Root<'_> {
+        ast::Root::cast(Node::root(&self.green)).expect("the parser ends with the root")
+    }
+}
+
+/// Parses declarations at namespace scope.
+pub fn parse_item(tokens: &[Token], dialect: Dialect, oracle: &dyn Oracle) -> Parse {
+    let mut parser = Parser::new(tokens, dialect, oracle);
+    parser.item();
+    parser.into_tree()
+}
+
+/// Parses a function's body, from its `try`, `:` or `{` on.
+pub fn parse_body(tokens: &[Token], dialect: Dialect, oracle: &dyn Oracle) -> Parse {
+    let mut parser = Parser::new(tokens, dialect, oracle);
+    parser.body();
+    parser.into_tree()
+}
 
 /// What a name stands for, as far as the grammar cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,4 @@
+//! The code that `cargo xtask codegen` derives from `kernc.ungram`.
+
+pub mod ast;
+pub mod kind;
