@@ -1,10 +1,29 @@
 //! Checked bodies to IR, link names, and the C++ ABI. It knows no target's instructions.
-#![allow(unused)]
+//!
+//! Every local gets a slot, which the passes promote. An expression is lowered in one of four ways:
+//! as a place, as a value, as a branch, or by building it in a destination.
+
+mod aggregates;
+mod calls;
+mod cleanups;
+mod conditions;
+mod conversions;
+mod function;
+mod globals;
+mod mangle;
+mod places;
+mod statements;
+mod statics;
+mod stub;
+mod types;
+mod values;
 
 use kernc_intern::Symbol;
 use kernc_ir as ir;
-use kernc_sema::{Function, Site, Variable};
+use kernc_sema::{self as sema, Function, Site, Target, Variable};
 use kernc_source::{Db, Side};
+
+use crate::types::Context;
 
 /// A definition, with the unnamed data that it refers to.
 #[derive(Debug, PartialEq, Eq)]
@@ -19,25 +38,44 @@ pub struct Lowered<T> {
 
 /// The link name, which is the same on both sides. Memoized.
 pub fn function_symbol(db: &dyn Db, function: Function) -> Symbol {
-    todo!()
+    #[salsa::tracked(returns(copy))]
+    fn function_symbol(db: &dyn Db, function: Function, _: ()) -> Symbol {
+        mangle::function(db, function)
+    }
+    function_symbol(db, function, ())
 }
 
 pub fn variable_symbol(db: &dyn Db, variable: Variable) -> Symbol {
-    todo!()
+    #[salsa::tracked(returns(copy))]
+    fn variable_symbol(db: &dyn Db, variable: Variable, _: ()) -> Symbol {
+        mangle::variable(db, variable)
+    }
+    variable_symbol(db, variable, ())
 }
 
 /// The unoptimized IR of a defined function; for a CUDA kernel on the host, its stub, which does
 /// not depend on the body. An error names what is not supported on that side. Not memoized.
-pub fn lower_function(db: &dyn Db, function: Function, side: Side) -> Result<Lowered<ir::Function>, (Site, String)> {
-    todo!()
+pub fn lower_function(
+    db: &dyn Db,
+    function: Function,
+    side: Side,
+) -> Result<Lowered<ir::Function>, (Site, String)> {
+    let _span = tracing::info_span!("lower").entered();
+    let info = sema::function_info(db, function);
+    let cx = Context::new(db, info.site, side);
+    if info.target == Target::Global && cx.is_host() {
+        return Ok(stub::lower(cx, function));
+    }
+    function::lower(cx, function)
 }
 
 /// A variable on one side: for a device variable on the host, its stand-in. `None` if it is not
 /// defined in this unit, or is no global on that side. Not memoized.
 pub fn lower_variable(db: &dyn Db, variable: Variable, side: Side) -> Option<Lowered<ir::Global>> {
-    todo!()
+    globals::variable(Context::new(db, sema::variable_info(db, variable).site, side), variable)
 }
 
+/// One of [`Lowered::lines`].
 pub fn line_global(db: &dyn Db, name: Symbol, site: Site, side: Side) -> ir::Global {
-    todo!()
+    globals::line(Context::new(db, site, side), name, site)
 }

@@ -1,0 +1,72 @@
+//! Conversions between scalar and vector types, by value and by bits.
+
+use kernc_ir::{Conversion, Op, Scalar, Type, Value};
+use kernc_sema::{ExprId, Ty};
+
+use crate::function::Lowering;
+
+impl Lowering<'_> {
+    pub fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Value {
+        let (source, target) = (self.builder.ty(value), self.cx.value_type(to));
+        if self.cx.is_bool(to) && !self.cx.is_bool(from) {
+            let holds = self.is_nonzero(value);
+            return self.builder.resize(holds, target, false);
+        }
+        if source == target {
+            return value;
+        }
+        // Only zero converts to an event.
+        if target.scalar == Scalar::Event {
+            return self.builder.int(target, 0);
+        }
+        match (source.address_space(), target.address_space()) {
+            (Some(_), Some(_)) => self.cast_pointer(value, target),
+            (Some(_), None) => {
+                let address = self.builder.convert(Conversion::PtrToInt, value, Type::I64);
+                self.builder.resize(address, target, false)
+            }
+            (None, Some(_)) if self.builder.function[value].op == Op::Const(0) => self.builder.int(target, 0),
+            (None, Some(_)) => {
+                let address = self.builder.resize(value, Type::I64, self.cx.is_signed(from));
+                self.integer_to_pointer(address, target)
+            }
+            (None, None) => {
+                let conversion = match (source.is_float(), target.is_float()) {
+                    (false, false) => return self.builder.resize(value, target, self.cx.is_signed(from)),
+                    (true, true) => Conversion::FloatResize,
+                    (true, false) if self.cx.is_signed(to) => Conversion::FloatToSigned,
+                    (true, false) => Conversion::FloatToUnsigned,
+                    (false, true) if self.cx.is_signed(from) => Conversion::SignedToFloat,
+                    (false, true) => Conversion::UnsignedToFloat,
+                };
+                self.builder.convert(conversion, value, target)
+            }
+        }
+    }
+
+    pub fn integer_to_pointer(&mut self, address: Value, to: Type) -> Value {
+        match self.builder.function[address].op {
+            Op::Const(0) => self.builder.int(to, 0),
+            _ => self.builder.convert(Conversion::IntToPtr, address, to),
+        }
+    }
+
+    /// The bytes of `operand`, which may be an aggregate, as a scalar or a vector.
+    pub fn bitcast(&mut self, operand: ExprId, to: Ty) -> Value {
+        let (source, target) = (self.cx.value_type(self.body[operand].ty), self.cx.value_type(to));
+        let is_plain = |ty: Type| (ty.is_int() || ty.is_float()) && ty.scalar != Scalar::F80;
+        if !is_plain(source) || !is_plain(target) {
+            let place = self.place(operand);
+            return self.load(&place, to);
+        }
+        let mut value = self.value(operand);
+        // Three lanes take the room of four, but have fewer bits.
+        if source.lanes == 3 && target.lanes != 3 {
+            value = self.swizzle(value, &[0, 1, 2, 3]);
+        } else if source.lanes != 3 && target.lanes == 3 {
+            value = self.builder.convert(Conversion::Bitcast, value, Type { lanes: 4, ..target });
+            return self.swizzle(value, &[0, 1, 2]);
+        }
+        self.builder.convert(Conversion::Bitcast, value, target)
+    }
+}

@@ -1,0 +1,193 @@
+//! The state of one function's lowering, and its entry: parameters, locals and the result.
+
+use kernc_intern::Symbol;
+use kernc_ir::{self as ir, Block, Builder, Passing, Scalar, Terminator, Type, Value};
+use kernc_sema::{self as sema, Arithmetic, Body, ExprId, Function, FunctionInfo, LocalId, Number, Site, Ty};
+
+use crate::cleanups::Cleanup;
+use crate::globals::Globals;
+use crate::places::Place;
+use crate::statements::Jumps;
+use crate::types::Context;
+use crate::{Lowered, function_symbol};
+
+pub(crate) struct Lowering<'a> {
+    pub cx: Context<'a>,
+    pub body: &'a Body,
+    pub builder: Builder<'a>,
+    pub globals: Globals<'a>,
+    pub lines: Vec<(Symbol, Site)>,
+    /// The address of each local that has been mentioned.
+    locals: Vec<Option<Value>>,
+    /// Where an aggregate result goes.
+    pub result: Option<Place>,
+    /// On a device, the address of the variable arguments.
+    pub packed_arguments: Option<Value>,
+    /// The objects that are alive, oldest first.
+    pub cleanups: Vec<Cleanup>,
+    /// Whether the current full expression may skip the code that is being emitted.
+    pub is_conditional: bool,
+    pub jumps: Jumps,
+    /// An operand that was evaluated ahead of its operator.
+    pub evaluated: Option<(ExprId, Value)>,
+    site: Site,
+    /// After one the lowering goes on, and its output is dropped.
+    error: Option<(Site, String)>,
+}
+
+pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::Function>, (Site, String)> {
+    let info = sema::function_info(cx.db, function);
+    let body = sema::body(cx.db, function, cx.side);
+    let kernel = info.kernel.clone().filter(|_| !cx.is_host());
+    let types = parameter_types(info, body);
+    let passing = |&ty: &Ty| if kernel.is_some() { cx.passing_bytes(ty) } else { cx.passing(ty) };
+    let mut params: Vec<Passing> = types.iter().map(passing).collect();
+    let variadic = info.ty.variadic && info.ty.has_prototype;
+    if variadic && !cx.is_host() {
+        params.push(Passing::Value(Type::PTR));
+    }
+    let signature = cx.signature(params, info.ty.result, variadic.then_some(types.len()));
+    let mut definition = ir::Function::new(function_symbol(cx.db, function), info.linkage, signature);
+    definition.inlining = info.inlining;
+    definition.kernel = kernel;
+
+    let mut builder = Builder::new(&mut definition);
+    let start = builder.function.add_block();
+    builder.jump(start, &[]);
+    builder.block = start;
+    let mut lowering = Lowering {
+        cx,
+        body,
+        jumps: Jumps::new(builder.function, body.label_count),
+        builder,
+        globals: Globals::new(cx),
+        lines: Vec::new(),
+        locals: vec![None; body.locals.len()],
+        result: None,
+        packed_arguments: None,
+        cleanups: Vec::new(),
+        is_conditional: false,
+        evaluated: None,
+        site: info.site,
+        error: None,
+    };
+    lowering.receive_arguments(&types, info.ty.result);
+    lowering.block(&body.statements);
+    lowering.leave(None);
+    lowering.resolve_gotos();
+    let Lowering { globals, lines, error, .. } = lowering;
+    let globals = globals.into_list();
+    error.map_or(Ok(Lowered { definition, globals, lines }), Err)
+}
+
+/// The types that callers pass, `this` first.
+fn parameter_types(info: &FunctionInfo, body: &Body) -> Vec<Ty> {
+    if info.ty.has_prototype {
+        return info.this.into_iter().chain(info.ty.params.iter().copied()).collect();
+    }
+    let promoted = |ty: Ty| match ty.as_number() {
+        Some(Arithmetic::Float) => Arithmetic::Double.into(),
+        Some(number) if !number.is_float() && number.size() < 4 => Arithmetic::Int.into(),
+        _ => ty,
+    };
+    body.params.iter().map(|&param| promoted(body[param].ty)).collect()
+}
+
+impl Lowering<'_> {
+    fn receive_arguments(&mut self, types: &[Ty], result: Ty) {
+        let mut arguments = self.builder.function.params().to_vec().into_iter();
+        self.check_supported(self.cx.value_type(result));
+        if result.is_aggregate() {
+            self.result = arguments.next().map(|pointer| Place::new(pointer, self.cx.align_of(result)));
+        }
+        for (index, (&ty, argument)) in types.iter().zip(&mut arguments).enumerate() {
+            self.check_supported(self.builder.ty(argument));
+            let Some(&local) = self.body.params.get(index) else { continue };
+            let local_ty = self.body[local].ty;
+            if local_ty.is_aggregate() {
+                self.locals[local.0 as usize] = Some(argument);
+                continue;
+            }
+            let value = if local_ty.is_reference() {
+                self.cast_pointer(argument, self.cx.value_type(local_ty))
+            } else {
+                self.convert(argument, ty, local_ty)
+            };
+            let place = self.local(local);
+            self.store(&place, value, local_ty);
+        }
+        self.packed_arguments = arguments.next();
+    }
+
+    /// Returns from the function. Without a value, one that needs a result gets zero.
+    pub fn leave(&mut self, value: Option<Value>) {
+        let ty = self.builder.function.signature.result_type();
+        let value = (ty != Type::VOID).then(|| value.unwrap_or_else(|| self.builder.int(ty, 0)));
+        self.end_block(Terminator::Return(value));
+    }
+
+    /// What follows goes to a block that nothing reaches.
+    pub fn end_block(&mut self, terminator: Terminator) {
+        self.builder.terminate(terminator);
+        self.builder.block = self.new_block();
+    }
+
+    pub fn new_block(&mut self) -> Block {
+        self.builder.function.add_block()
+    }
+
+    /// Falls through into `block`.
+    pub fn enter(&mut self, block: Block) {
+        self.builder.jump(block, &[]);
+        self.builder.block = block;
+    }
+
+    /// Emits code that runs first, and so dominates every use, wherever jumps lead.
+    pub fn at_entry<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let current = std::mem::replace(&mut self.builder.block, ir::Function::ENTRY);
+        let result = emit(self);
+        self.builder.block = current;
+        result
+    }
+
+    /// Attributes what `emit` produces to the expression's token.
+    pub fn at<T>(&mut self, id: ExprId, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.site, self.body[id].site);
+        let outer_token = std::mem::replace(&mut self.builder.origin.token, self.site.pos);
+        let result = emit(self);
+        self.site = outer;
+        self.builder.origin.token = outer_token;
+        result
+    }
+
+    pub fn slot(&mut self, size: u64, align: u32) -> Place {
+        Place::new(self.at_entry(|this| this.builder.slot(size.max(1), align)), align)
+    }
+
+    pub fn slot_for(&mut self, ty: Ty) -> Place {
+        self.slot(self.cx.size_of(ty), self.cx.align_of(ty))
+    }
+
+    pub fn local(&mut self, id: LocalId) -> Place {
+        let (ty, align) = (self.body[id].ty, self.body[id].align.max(1));
+        let pointer = match self.locals[id.0 as usize] {
+            Some(pointer) => pointer,
+            None => self.slot(self.cx.size_of(ty), align).pointer,
+        };
+        self.locals[id.0 as usize] = Some(pointer);
+        Place::new(pointer, align)
+    }
+
+    pub fn unsupported(&mut self, message: &str) {
+        self.error.get_or_insert_with(|| (self.site, message.to_owned()));
+    }
+
+    pub fn check_supported(&mut self, ty: Type) {
+        match ty.scalar {
+            _ if self.cx.is_host() => {}
+            Scalar::F80 => self.unsupported("'long double' is not supported in device code"),
+            Scalar::I128 => self.unsupported("'__int128' is not supported in device code"),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Link names, by the Itanium C++ ABI. The rules in comments are its grammar's.
+//!
+//! A dependent type or value that the checker keeps only as a spelling is written as a name made
+//! of that spelling. Such symbols are distinct and stable, but are not those of other compilers.
+
+mod names;
+mod types;
+
+use std::fmt::Write;
+
+use kernc_intern::Symbol;
+use kernc_ir::Linkage;
+use kernc_sema::{self as sema, Function, FunctionData, Name, Namespace, Parent, Site, Ty, Variable};
+use kernc_source::{Db, Mangling};
+
+use self::names::Details;
+use crate::{function_symbol, variable_symbol};
+
+/// Something that is written in full once, and by its number after that.
+#[derive(Clone, Copy, PartialEq)]
+enum Component {
+    Namespace(Namespace),
+    Template(Parent, Name),
+    Type(Ty),
+}
+
+struct Mangler<'db> {
+    db: &'db dyn Db,
+    mode: Mangling,
+    text: String,
+    seen: Vec<Component>,
+}
+
+pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
+    let derived = |role: &str, variable| Symbol::new(&format!("{}.{role}", variable_symbol(db, variable)));
+    match *function.data() {
+        FunctionData::Initializer(variable) => derived("initializer", variable),
+        FunctionData::Finalizer(variable) => derived("finalizer", variable),
+        FunctionData::Declared(_) | FunctionData::Implicit(..) => {
+            let info = sema::function_info(db, function);
+            info.plain_name.unwrap_or_else(|| mangled(db, info.site, |mangler| mangler.encoding(function)))
+        }
+    }
+}
+
+pub(crate) fn variable(db: &dyn Db, variable: Variable) -> Symbol {
+    let info = sema::variable_info(db, variable);
+    if let Some(name) = info.plain_name {
+        return name;
+    }
+    let naming = &info.naming;
+    if let (false, Name::Identifier(name)) = (info.site.options().dialect.is_cxx(), naming.name) {
+        let Parent::Function(function) = naming.parent else { return name };
+        let function = function_symbol(db, function);
+        return Symbol::new(&match naming.discriminator {
+            0 => format!("{function}.{name}"),
+            number => format!("{function}.{name}.{number}"),
+        });
+    }
+    let is_static = info.linkage == Linkage::Internal && !names::is_in_unnamed_namespace(naming.parent);
+    mangled(db, info.site, |mangler| mangler.name(naming, Details { is_static, ..Details::default() }))
+}
+
+fn mangled(db: &dyn Db, site: Site, write: impl FnOnce(&mut Mangler<'_>)) -> Symbol {
+    let mut mangler = Mangler { db, mode: site.options().mangling, text: "_Z".into(), seen: Vec::new() };
+    write(&mut mangler);
+    Symbol::new(&mangler.text)
+}
+
+/// `S_`, `S0_` and so on, in base 36.
+fn substitution(index: usize) -> String {
+    let mut text = String::from("S_");
+    let mut rest = index.checked_sub(1);
+    while let Some(number) = rest {
+        text.insert(1, b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36].into());
+        rest = (number >= 36).then_some(number / 36);
+    }
+    text
+}
+
+impl Mangler<'_> {
+    fn put(&mut self, text: impl std::fmt::Display) {
+        write!(self.text, "{text}").expect("writing to a string cannot fail");
+    }
+
+    fn source_name(&mut self, name: &str) {
+        self.put(format_args!("{}{name}", name.len()));
+    }
+
+    /// The ABI's way to count: `_`, `0_`, `1_`.
+    fn ordinal(&mut self, index: u32) {
+        if let Some(number) = index.checked_sub(1) {
+            self.put(number);
+        }
+        self.put('_');
+    }
+
+    /// Refers back to the component if it has been written, and else calls `write`.
+    fn substitutable(&mut self, component: Component, write: impl FnOnce(&mut Self)) {
+        if let Some(index) = self.seen.iter().position(|seen| *seen == component) {
+            return self.put(substitution(index));
+        }
+        write(self);
+        if self.mode == Mangling::Itanium {
+            self.seen.push(component);
+        }
+    }
+
+    /// `<encoding> ::= <name> <bare-function-type>`
+    fn encoding(&mut self, function: Function) {
+        let info = sema::function_info(self.db, function);
+        let ty = info.pattern.unwrap_or(info.ty);
+        let details = Details {
+            is_static: info.is_static,
+            is_unary: info.ty.params.len() + usize::from(info.this.is_some()) == 1,
+            method: info.this.map(|_| info.ty),
+        };
+        self.name(&info.naming, details);
+        if info.naming.args.is_some() && matches!(info.naming.name, Name::Identifier(_)) {
+            self.ty(ty.result);
+        }
+        self.parameters(ty);
+    }
+
+    /// The function in a `<local-name>`. One whose own name is not mangled has no types here.
+    fn enclosing(&mut self, function: Function) {
+        let is_derived = matches!(function.data(), FunctionData::Initializer(_) | FunctionData::Finalizer(_));
+        if is_derived || sema::function_info(self.db, function).plain_name.is_some() {
+            self.source_name(function_symbol(self.db, function).as_str());
+        } else {
+            self.encoding(function);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn substitutions_count_in_base_36() {
+        assert_eq!(
+            [0, 1, 10, 11, 36, 37, 38].map(super::substitution),
+            ["S_", "S0_", "S9_", "SA_", "SZ_", "S10_", "S11_"]
+        );
+    }
+}

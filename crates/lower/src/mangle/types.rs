@@ -1,0 +1,232 @@
+//! Mangling types and template arguments.
+
+use kernc_intern::Symbol;
+use kernc_sema::{self as sema, AddressSpace, Arg, Arithmetic, FunctionType, Parent, Qualifiers, Ty, TyKind};
+use kernc_source::Mangling;
+
+use super::names::Details;
+use super::{Component, Mangler};
+
+fn number_code(number: Arithmetic) -> &'static str {
+    match number {
+        Arithmetic::Bool => "b",
+        Arithmetic::Char => "c",
+        Arithmetic::SChar => "a",
+        Arithmetic::UChar => "h",
+        Arithmetic::Short => "s",
+        Arithmetic::UShort => "t",
+        Arithmetic::Int => "i",
+        Arithmetic::UInt => "j",
+        Arithmetic::Long => "l",
+        Arithmetic::ULong => "m",
+        Arithmetic::LongLong => "x",
+        Arithmetic::ULongLong => "y",
+        Arithmetic::Int128 => "n",
+        Arithmetic::UInt128 => "o",
+        Arithmetic::WChar => "w",
+        Arithmetic::Char16 => "Ds",
+        Arithmetic::Char32 => "Di",
+        Arithmetic::Half => "Dh",
+        Arithmetic::Float => "f",
+        Arithmetic::Double => "d",
+        Arithmetic::LongDouble => "e",
+    }
+}
+
+/// SPIR's numbering, in which private memory is the default.
+fn space_code(space: Option<AddressSpace>) -> &'static str {
+    match space {
+        None | Some(AddressSpace::Private) => "",
+        Some(AddressSpace::Global) => "U3AS1",
+        Some(AddressSpace::Constant) => "U3AS2",
+        Some(AddressSpace::Local) => "U3AS3",
+        Some(AddressSpace::Generic) => "U3AS4",
+    }
+}
+
+impl Mangler<'_> {
+    pub(super) fn ty(&mut self, ty: Ty) {
+        // An array's qualifiers are written on its element.
+        let qualifiers = ty.data().qualifiers.difference(Qualifiers::PRIVATE);
+        if qualifiers.is_empty() {
+            return self.unqualified_type(if ty.is_array() { ty } else { ty.unqualified() });
+        }
+        self.substitutable(Component::Type(ty.with_qualifiers(qualifiers)), |this| {
+            let space = space_code(ty.address_space());
+            let (before, after) = if this.mode == Mangling::Spir12 { ("", space) } else { (space, "") };
+            this.put(before);
+            this.cv_qualifiers(qualifiers);
+            this.put(after);
+            this.unqualified_type(ty.unqualified());
+        });
+    }
+
+    pub(super) fn cv_qualifiers(&mut self, qualifiers: Qualifiers) {
+        for (qualifier, code) in
+            [(Qualifiers::RESTRICT, 'r'), (Qualifiers::VOLATILE, 'V'), (Qualifiers::CONST, 'K')]
+        {
+            if qualifiers.contains(qualifier) {
+                self.put(code);
+            }
+        }
+    }
+
+    pub(super) fn ref_qualifier(&mut self, function: &FunctionType) {
+        if let Some(rvalue) = function.ref_qualifier {
+            self.put(if rvalue { 'O' } else { 'R' });
+        }
+    }
+
+    fn unqualified_type(&mut self, ty: Ty) {
+        match *ty.kind() {
+            TyKind::Void | TyKind::Error => self.put('v'),
+            TyKind::Nullptr => self.put("Dn"),
+            TyKind::Number(number) => self.put(number_code(number)),
+            TyKind::Class(entity) | TyKind::Enum(entity) => self.tag(entity, ty.kind().clone(), Self::name),
+            _ => self.substitutable(Component::Type(ty), |this| this.compound_type(ty)),
+        }
+    }
+
+    fn compound_type(&mut self, ty: Ty) {
+        let mut wrap = |code: std::fmt::Arguments<'_>, inner: Ty| {
+            self.put(code);
+            self.ty(inner);
+        };
+        match *ty.kind() {
+            TyKind::Vector(number, lanes) => wrap(format_args!("Dv{lanes}_"), number.into()),
+            TyKind::Pointer(to) => wrap(format_args!("P"), to),
+            TyKind::Reference { to, rvalue: false } => wrap(format_args!("R"), to),
+            TyKind::Reference { to, rvalue: true } => wrap(format_args!("O"), to),
+            TyKind::Array(element, Some(length)) => wrap(format_args!("A{length}_"), element),
+            TyKind::Array(element, None) => wrap(format_args!("A_"), element),
+            TyKind::Expansion(pattern) => wrap(format_args!("Dp"), pattern),
+            TyKind::Event => self.source_name("ocl_event"),
+            TyKind::VaList => self.source_name("__va_list_tag"),
+            TyKind::Function(ref function) => {
+                self.cv_qualifiers(function.qualifiers);
+                self.put('F');
+                self.ty(function.result);
+                self.parameters(function);
+                self.ref_qualifier(function);
+                self.put('E');
+            }
+            TyKind::Param(index) => self.template_param(index),
+            TyKind::ParamArray(element, index) => {
+                self.put('A');
+                self.template_param(index);
+                self.put('_');
+                self.ty(element);
+            }
+            TyKind::ParamSpecialization(index, ref args) => {
+                self.ty(TyKind::Param(index).into());
+                self.template_args(args);
+            }
+            TyKind::Member(of, name) => {
+                self.put('N');
+                self.dependent_member(of, name);
+                self.put('E');
+            }
+            TyKind::Dependent(spelling) => {
+                self.put('u');
+                self.spelling(spelling);
+            }
+            TyKind::Error
+            | TyKind::Void
+            | TyKind::Nullptr
+            | TyKind::Number(_)
+            | TyKind::Class(_)
+            | TyKind::Enum(_) => {
+                unreachable!("{ty:?} is not compound")
+            }
+        }
+    }
+
+    /// `typename of::name`, inside a `<nested-name>`.
+    fn dependent_member(&mut self, of: Ty, name: Symbol) {
+        let of = of.unqualified();
+        match *of.kind() {
+            TyKind::Class(class) => self.prefix(Parent::Class(class)),
+            TyKind::Member(outer, inner) => {
+                self.substitutable(Component::Type(of), |this| this.dependent_member(outer, inner));
+            }
+            _ => self.ty(of),
+        }
+        self.source_name(name.as_str());
+    }
+
+    /// `<bare-function-type>`, without the result.
+    pub(super) fn parameters(&mut self, function: &FunctionType) {
+        function.params.iter().for_each(|&param| self.ty(param));
+        if function.variadic {
+            self.put('z');
+        } else if function.params.is_empty() {
+            self.put('v');
+        }
+    }
+
+    fn template_param(&mut self, index: u32) {
+        self.put('T');
+        self.ordinal(index);
+    }
+
+    /// Source text as an identifier: other bytes become `_` and two hexadecimal digits.
+    fn spelling(&mut self, spelling: Symbol) {
+        let escape = |&byte: &u8| match byte {
+            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+            _ => format!("_{byte:02x}"),
+        };
+        let escaped: String = spelling.as_bytes().iter().map(escape).collect();
+        self.source_name(&format!("_{escaped}"));
+    }
+
+    pub(super) fn template_args(&mut self, args: &[Arg]) {
+        self.bracketed('I', args);
+    }
+
+    fn bracketed(&mut self, opening: char, args: &[Arg]) {
+        self.put(opening);
+        args.iter().for_each(|arg| self.template_arg(arg));
+        self.put('E');
+    }
+
+    fn template_arg(&mut self, arg: &Arg) {
+        match *arg {
+            Arg::Type(ty) => self.ty(ty),
+            Arg::Int(value, ty) => {
+                self.put('L');
+                self.ty(ty.unqualified());
+                self.put(format_args!("{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs()));
+            }
+            Arg::Template(template) => {
+                let naming = sema::naming(self.db, template);
+                let write = |this: &mut Self| this.template_prefix(&naming, Details::default());
+                if self.seen.contains(&Component::Template(naming.parent, naming.name)) {
+                    write(self);
+                } else {
+                    self.scoped(&naming, Details::default(), write);
+                }
+            }
+            Arg::Pack(ref args) => self.bracketed('J', args),
+            Arg::Expansion(ref pattern) if let Arg::Type(ty) = **pattern => {
+                self.ty(TyKind::Expansion(ty).into())
+            }
+            Arg::Param(_) | Arg::Dependent(_) | Arg::Expansion(_) => {
+                self.put('X');
+                self.expression(arg);
+                self.put('E');
+            }
+        }
+    }
+
+    fn expression(&mut self, arg: &Arg) {
+        match *arg {
+            Arg::Param(index) => self.template_param(index),
+            Arg::Dependent(spelling) => self.spelling(spelling),
+            Arg::Expansion(ref pattern) => {
+                self.put("sp");
+                self.expression(pattern);
+            }
+            _ => self.template_arg(arg),
+        }
+    }
+}
