@@ -2,7 +2,13 @@
 //!
 //! This is what lets kernc skip the header items that a program never names, and redo one body
 //! after an edit. It knows no types and no salsa.
-#![allow(unused)]
+
+mod class;
+mod cursor;
+mod declaration;
+mod keyword;
+mod namespace;
+mod path;
 
 use std::ops::Range;
 
@@ -72,18 +78,20 @@ pub enum NameKind {
     /// `using namespace a::b;`. The text is `b`.
     UsingDirective,
     /// The item declares something with a qualified name, as in `void A<T>::B::f() { }`. The text
-    /// is the last qualifier, `B`.
+    /// is the last qualifier, `B`. `template<> struct std::hash<S>` is a `Member` of `std`, and also a
+    /// `Specialization`.
     Member,
     /// An explicit or partial specialization of the template with this (last) name.
     Specialization,
     /// An explicit instantiation of the template with this (last) name, `extern` or not.
     Instantiation,
     DeductionGuide,
-    /// A function that a class in this item declares as its friend.
+    /// A function that a class in this item declares as its friend, by an unqualified name.
     Friend,
 }
 
 /// `templates` holds the names of the templates declared so far, and gains those declared here.
 pub fn outline(tokens: &[Token], dialect: Dialect, templates: &mut FxHashSet<Symbol>) -> Outline {
-    todo!()
+    let _span = tracing::info_span!("outline").entered();
+    cursor::Outliner::new(tokens, dialect, templates).outline()
 }
