@@ -18,6 +18,17 @@ impl<'f> Builder<'f> {
         Self { function, block: Function::ENTRY, origin }
     }
 
+    /// A builder that appends to `block`.
+    pub fn at(function: &'f mut Function, block: Block) -> Self {
+        Self { block, ..Self::new(function) }
+    }
+
+    /// Appends an instruction that exists already, and takes on its origin.
+    pub fn keep(&mut self, value: Value) {
+        self.origin = self.function[value].origin;
+        self.function[self.block].insts.push(value);
+    }
+
     pub fn ty(&self, value: Value) -> Type {
         self.function[value].ty
     }
@@ -114,5 +125,11 @@ impl<'f> Builder<'f> {
 
     pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
         self.terminate(Terminator::Branch(condition, [then.into(), otherwise.into()]));
+    }
+
+    pub fn switch(&mut self, value: Value, cases: &[(usize, Block)], default: Block) {
+        let targets = cases.iter().map(|case| case.1).chain([default]).map(Target::from).collect();
+        let cases = cases.iter().map(|case| case.0 as u64).collect();
+        self.terminate(Terminator::Switch { value, cases, targets });
     }
 }

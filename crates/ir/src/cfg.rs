@@ -82,6 +82,11 @@ impl Cfg {
         self.positions[block.index()]
     }
 
+    /// Whether an edge leads back to the block. Every cycle has such a block.
+    pub fn starts_cycle(&self, block: Block) -> bool {
+        self.predecessors(block).last().is_some_and(|&last| self.position(last) >= self.position(block))
+    }
+
     pub fn is_reachable(&self, block: Block) -> bool {
         self.position(block) != NOWHERE
     }
@@ -141,6 +146,15 @@ impl Dominators {
     pub fn dominates(&self, earlier: Block, later: Block) -> bool {
         let (start, size) = self.spans[earlier.index()];
         self.spans[later.index()].0.wrapping_sub(start) < size
+    }
+
+    /// The reachable blocks, each followed at once by those that it dominates.
+    pub fn preorder(&self) -> Vec<Block> {
+        let mut order = vec![Function::ENTRY; self.spans.iter().filter(|span| span.0 != NOWHERE).count()];
+        for (index, span) in self.spans.iter().enumerate().filter(|(_, span)| span.0 != NOWHERE) {
+            order[span.0 as usize] = Block(index as u32);
+        }
+        order
     }
 
     /// For each block, the joins where its dominance ends.

@@ -10,6 +10,7 @@ mod function;
 mod global;
 mod intrinsic;
 mod op;
+pub mod passes;
 pub mod text;
 mod types;
 mod verify;

@@ -2,6 +2,7 @@
 
 use kernc_intern::Symbol;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::{BinaryOp, Block, Function, Intrinsic, Op, Target, Terminator, Value};
 
@@ -76,6 +77,11 @@ impl Op {
         }
     }
 
+    /// Whether it takes no arguments and no work, so that it can be repeated wherever it is needed.
+    pub fn is_free(&self) -> bool {
+        matches!(self, Op::Const(_) | Op::Undef | Op::SlotAddress(_))
+    }
+
     /// Whether it must run even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
         match self {
@@ -87,6 +93,15 @@ impl Op {
 
     pub fn is_barrier(&self) -> bool {
         matches!(self, Op::Intrinsic(Intrinsic::Barrier { .. } | Intrinsic::BarrierCount))
+    }
+
+    /// Whether its argument at `index` is an address that it reads or writes, and does not keep.
+    pub fn accesses(&self, index: usize) -> bool {
+        match self {
+            Op::Load(_) | Op::Store(_) | Op::Fill(_) | Op::Atomic(..) => index == 0,
+            Op::Copy(_) => index < 2,
+            _ => false,
+        }
     }
 
     /// The function or global that it names.
@@ -143,6 +158,22 @@ impl Function {
     pub fn referenced_symbols(&self) -> Vec<Symbol> {
         let mut seen = FxHashSet::default();
         self.listed().filter_map(|value| self[value].op.symbol()).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// For each block, the edges into it: the block that each leaves, and its index among that one's targets.
+    pub fn incoming(&self) -> Vec<SmallVec<[(Block, usize); 2]>> {
+        let mut incoming = vec![SmallVec::new(); self.blocks.len()];
+        for block in self.block_ids() {
+            for (index, next) in self[block].terminator.successors().enumerate() {
+                incoming[next.index()].push((block, index));
+            }
+        }
+        incoming
+    }
+
+    /// The values that an edge of [`Function::incoming`] passes.
+    pub fn edge_args(&self, (block, index): (Block, usize)) -> &[Value] {
+        &self[block].terminator.targets()[index].args
     }
 
     /// Replaces each use of a value, in the blocks' instructions and terminators.

@@ -1,1 +1,17 @@
-//! Reshapes CUDA kernels for devices that are not NVIDIA GPUs.
+//! Reshapes CUDA kernels for devices that are not NVIDIA GPUs, from IR to IR.
+//!
+//! The input is a kernel into which everything that [needs it](kernc_ir::Function::needs_kernel) is
+//! inlined. The output follows the runtime's `abi.rs`, and should go through `passes::optimize`:
+//! where a transform would have to rebuild SSA form, it uses slots and leaves that to promotion.
+
+mod cell;
+mod cpu;
+mod opencl;
+mod prepare;
+mod rename;
+mod split;
+mod uniform;
+
+pub use cpu::{CpuKernel, for_cpu};
+pub use opencl::{OpenClKernel, for_opencl};
+pub use rename::{cpu_function, cpu_global, cpu_symbol};

@@ -1,0 +1,102 @@
+//! The passes that every target shares, and the order in which they run.
+//!
+//! Each pass takes about linear time and leaves the function valid. Between passes, blocks that
+//! cannot be reached are empty; only [`compact`] removes them.
+
+mod compact;
+mod dead;
+mod evaluate;
+mod flow;
+mod fold;
+mod hoist;
+mod inline;
+mod number;
+mod promote;
+mod slots;
+mod spaces;
+mod split;
+
+pub use compact::compact;
+pub use inline::{Policy, inline};
+
+use crate::cfg::{Cfg, Dominators};
+use crate::{BlockData, Function, Value};
+
+/// One round can expose work for the next, as when a promoted slot held another's address.
+const MAX_ROUNDS: usize = 16;
+
+/// Optimizes and compacts. Level 0 only promotes slots, folds and cleans up.
+pub fn optimize(function: &mut Function, level: u8) {
+    let _span = tracing::info_span!("optimize").entered();
+    simplify(function, level);
+    if level > 0 && spaces::infer(function) | hoist::hoist_invariants(function) {
+        simplify(function, level);
+    }
+    compact(function);
+}
+
+fn simplify(function: &mut Function, level: u8) {
+    for round in 0..MAX_ROUNDS {
+        let cfg = prune(function);
+        let dominators = Dominators::new(&cfg);
+        let promoted = promote::promote_slots(function, &cfg, &dominators);
+        number::number_values(function, &cfg, &dominators);
+        dead::remove_dead(function);
+        let reshaped = flow::simplify_flow(function, level > 0);
+        // Folding alone may have made an offset into a slot constant.
+        let may_promote = !function.slots.is_empty() && (promoted || round == 0);
+        if !reshaped && !may_promote {
+            break;
+        }
+    }
+}
+
+/// Empties the blocks that cannot be reached.
+fn prune(function: &mut Function) -> Cfg {
+    let cfg = Cfg::new(function);
+    for block in function.block_ids().filter(|&block| !cfg.is_reachable(block)) {
+        function[block] = BlockData::default();
+    }
+    cfg
+}
+
+/// Values that stand for others, until their uses are rewritten.
+#[derive(Default)]
+struct Aliases(Vec<Option<Value>>);
+
+impl Aliases {
+    fn set(&mut self, value: Value, to: Value) {
+        if self.0.len() <= value.index() {
+            self.0.resize(value.index() + 1, None);
+        }
+        self.0[value.index()] = Some(self.resolve(to));
+    }
+
+    fn resolve(&self, mut value: Value) -> Value {
+        while let Some(&Some(next)) = self.0.get(value.index()) {
+            value = next;
+        }
+        value
+    }
+
+    fn apply(&self, function: &mut Function) {
+        if !self.0.is_empty() {
+            function.map_uses(|value| self.resolve(value));
+        }
+    }
+}
+
+/// Drops each block parameter that `keep` refuses, with its argument on every edge.
+fn retain_params(function: &mut Function, keep: impl Fn(Value) -> bool) {
+    for block in function.block_ids() {
+        let mut terminator = std::mem::take(&mut function[block].terminator);
+        for target in terminator.targets_mut() {
+            let mut params = function[target.block].params.iter();
+            target.args.retain(|_| params.next().is_some_and(|&param| keep(param)));
+        }
+        function[block].terminator = terminator;
+    }
+    for block in &mut function.blocks[1..] {
+        block.params.retain(|param| keep(*param));
+    }
+}

@@ -1,0 +1,213 @@
+//! Simplifies control flow: decided branches, needless parameters, empty blocks, and short arms.
+
+use super::{Aliases, prune, retain_params};
+use crate::cfg::Cfg;
+use crate::{Block, Builder, Conversion, Function, Op, Scalar, Target, Terminator, Type, Value};
+
+/// An arm of a branch with at most this many cheap instructions runs unconditionally instead.
+const MAX_SPECULATED: usize = 3;
+
+/// Returns whether anything changed.
+pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
+    if function[Function::ENTRY].terminator.targets().is_empty() {
+        return false;
+    }
+    let mut changed = false;
+    for block in function.block_ids() {
+        if let Some(target) = decided(function, &function[block].terminator, |value| value) {
+            function[block].terminator = Terminator::Jump(target);
+            changed = true;
+        }
+    }
+    let cfg = prune(function);
+    changed |= remove_constant_params(function, &cfg);
+    changed |= narrow_truths(function);
+    changed |= merge_blocks(function, &cfg);
+    let cfg = Cfg::new(function);
+    changed |= skip_empty_blocks(function, &cfg);
+    if speculate {
+        let cfg = prune(function);
+        changed |= flatten_branches(function, &cfg);
+    }
+    changed
+}
+
+/// The edge that a branch or switch must take, with its operand seen through `resolve`.
+fn decided(function: &Function, terminator: &Terminator, resolve: impl Fn(Value) -> Value) -> Option<Target> {
+    let known = function.constant(resolve(terminator.operand()?));
+    match (terminator, known) {
+        (Terminator::Branch(_, targets), Some(holds)) => Some(targets[usize::from(holds == 0)].clone()),
+        (Terminator::Switch { cases, targets, .. }, Some(bits)) => Some(
+            targets[cases.iter().position(|&case| u128::from(case) == bits).unwrap_or(cases.len())].clone(),
+        ),
+        _ => {
+            let (first, rest) = terminator.targets().split_first()?;
+            rest.iter().all(|target| target == first).then(|| first.clone())
+        }
+    }
+}
+
+/// Replaces each parameter that only ever receives one value, or itself.
+fn remove_constant_params(function: &mut Function, cfg: &Cfg) -> bool {
+    let incoming = function.incoming();
+    let mut aliases = Aliases::default();
+    let mut progress = true;
+    while std::mem::take(&mut progress) {
+        for &block in &cfg.reverse_postorder()[1..] {
+            for (index, &param) in function[block].params.iter().enumerate() {
+                let args = incoming[block.index()].iter().map(|&edge| function.edge_args(edge)[index]);
+                let mut others = args.map(|arg| aliases.resolve(arg)).filter(|&arg| arg != param);
+                if aliases.resolve(param) == param
+                    && let Some(first) = others.next()
+                    && others.all(|arg| arg == first)
+                {
+                    aliases.set(param, first);
+                    progress = true;
+                }
+            }
+        }
+    }
+    retain_params(function, |param| aliases.resolve(param) == param);
+    aliases.apply(function);
+    !aliases.0.is_empty()
+}
+
+/// Makes a `Bool` of each integer parameter that only receives truth values, as C's `&&` and `||` give.
+fn narrow_truths(function: &mut Function) -> bool {
+    let is_truth = |function: &Function, value: Value| match function[value].op {
+        Op::Const(bits) => bits <= 1,
+        Op::Convert(Conversion::ZeroExtend) => function[function[value].args[0]].ty == Type::BOOL,
+        _ => false,
+    };
+    let incoming = function.incoming();
+    let mut changed = false;
+    for block in function.block_ids().skip(1) {
+        for index in 0..function[block].params.len() {
+            let (param, edges) = (function[block].params[index], &incoming[block.index()]);
+            let ty = function[param].ty;
+            if !ty.is_int()
+                || ty.is_vector()
+                || !edges.iter().all(|&it| is_truth(function, function.edge_args(it)[index]))
+            {
+                continue;
+            }
+            for &(from, target) in edges {
+                let arg = function.edge_args((from, target))[index];
+                let truth = match function.constant(arg) {
+                    Some(bits) => Builder::at(function, Function::ENTRY).int(Type::BOOL, bits as i128),
+                    None => function[arg].args[0],
+                };
+                function[from].terminator.targets_mut()[target].args[index] = truth;
+            }
+            let truth = function.add_param(block, Type::BOOL);
+            function[block].params.swap_remove(index);
+            function[param].op = Op::Convert(Conversion::ZeroExtend);
+            function[param].args.push(truth);
+            function[block].insts.insert(0, param);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// Appends each block to the only one that jumps to it. Such a block has no parameters left.
+fn merge_blocks(function: &mut Function, cfg: &Cfg) -> bool {
+    let mut changed = false;
+    for &block in cfg.reverse_postorder() {
+        while let Terminator::Jump(Target { block: next, .. }) = function[block].terminator
+            && cfg.predecessors(next).len() == 1
+        {
+            let next = std::mem::take(&mut function[next]);
+            function[block].insts.extend(next.insts);
+            function[block].terminator = next.terminator;
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// Leads edges past empty blocks whose way on is known. Never into a loop, which would get two entries.
+fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
+    let mut skippable: Vec<bool> = function
+        .block_ids()
+        .map(|block| function[block].insts.is_empty() && !cfg.starts_cycle(block))
+        .collect();
+    let homes = function.homes();
+    for block in function.block_ids() {
+        let args = function[block].insts.iter().flat_map(|&value| function[value].args.iter().copied());
+        for value in args.chain(function[block].terminator.values()) {
+            if let Some(home) = homes[value.index()].filter(|&home| home != block) {
+                skippable[home.index()] = false;
+            }
+        }
+    }
+    let mut changed = false;
+    for &block in cfg.reverse_postorder().iter().rev() {
+        let mut terminator = std::mem::take(&mut function[block].terminator);
+        for target in terminator.targets_mut() {
+            while skippable[target.block.index()] {
+                let empty = &function[target.block];
+                let pass = |value| {
+                    empty.params.iter().position(|&it| it == value).map_or(value, |at| target.args[at])
+                };
+                let mut next = match &empty.terminator {
+                    Terminator::Jump(next) => next.clone(),
+                    other if let Some(next) = decided(function, other, pass) => next,
+                    _ => break,
+                };
+                next.args.iter_mut().for_each(|arg| *arg = pass(*arg));
+                *target = next;
+                changed = true;
+            }
+        }
+        function[block].terminator = terminator;
+    }
+    changed
+}
+
+/// Turns branches whose arms are short and meet again at once into selects.
+fn flatten_branches(function: &mut Function, cfg: &Cfg) -> bool {
+    let mut changed = false;
+    for &block in cfg.reverse_postorder().iter().rev() {
+        let Terminator::Branch(condition, targets) = function[block].terminator.clone() else { continue };
+        let [(first_arm, mut then), (second_arm, otherwise)] = targets.map(|it| short_arm(function, cfg, it));
+        let selectable = |&arg: &Value| !matches!(function[arg].ty.scalar, Scalar::Event | Scalar::F80);
+        if then.block != otherwise.block || !then.args.iter().all(selectable) {
+            continue;
+        }
+        let mut builder = Builder::at(function, block);
+        for arm in [first_arm, second_arm].into_iter().flatten() {
+            std::mem::take(&mut builder.function[arm])
+                .insts
+                .into_iter()
+                .for_each(|value| builder.keep(value));
+        }
+        builder.origin = builder.function[condition].origin;
+        for (arg, other) in then.args.iter_mut().zip(otherwise.args).filter(|(arg, other)| **arg != *other) {
+            *arg = builder.select(condition, *arg, other);
+        }
+        builder.terminate(Terminator::Jump(then));
+        changed = true;
+    }
+    changed
+}
+
+/// The block that `target` leads to and the edge out of it, if that block may run in any case.
+fn short_arm(function: &Function, cfg: &Cfg, target: Target) -> (Option<Block>, Target) {
+    let arm = &function[target.block];
+    let is_cheap = |&value: &Value| {
+        function.can_speculate(value)
+            && !matches!(function[value].op, Op::Intrinsic(_) | Op::ThreadLocalAddress(_))
+    };
+    match &arm.terminator {
+        Terminator::Jump(next)
+            if cfg.predecessors(target.block).len() == 1
+                && arm.params.is_empty()
+                && arm.insts.len() <= MAX_SPECULATED
+                && arm.insts.iter().all(is_cheap) =>
+        {
+            (Some(target.block), next.clone())
+        }
+        _ => (None, target),
+    }
+}

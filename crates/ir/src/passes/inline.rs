@@ -1,0 +1,168 @@
+//! Replaces calls by the bodies of their callees, and then the calls in those.
+//!
+//! An aggregate argument is the callee's to overwrite and a result is its to fill, so both pointers
+//! are simply handed on.
+
+use std::ops::Deref;
+
+use kernc_intern::Symbol;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    AddressSpace, Block, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot, Target, Terminator,
+    Type, Value, Values,
+};
+
+/// A callee of at most this many instructions and bytes of slots costs about as much as its call.
+const TINY_INSTS: usize = 24;
+const TINY_SLOT_BYTES: u64 = 128;
+/// A caller with this many instructions takes in only the callees that must be inlined.
+const LARGE_INSTS: usize = 50_000;
+/// A caller with this many takes in none.
+const MAX_INSTS: usize = 2_000_000;
+
+/// A function that calls one of these needs its own frame.
+const RETURN_TWICE: [&str; 6] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Policy {
+    /// For host code: callees that are tiny or `Inlining::Always`.
+    Small,
+    /// For kernels: all callees, but for `Inlining::Never` and in a large caller. Even then, one that
+    /// [needs its kernel](Function::needs_kernel) is inlined, as is one that calls such a function.
+    Everything,
+}
+
+impl Function {
+    /// What it does that only has a meaning in the body of a CUDA kernel, if anything.
+    pub fn needs_kernel(&self) -> Option<&'static str> {
+        let traps = self.blocks.iter().any(|block| block.terminator == Terminator::Trap);
+        let used = self.listed().find_map(|value| match self[value].op {
+            ref op if op.is_barrier() => Some("a barrier"),
+            Op::Intrinsic(Intrinsic::WorkItem(..) | Intrinsic::WorkDimensions) => {
+                Some("a thread or block index")
+            }
+            Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared) => {
+                (self[value].ty.address_space() == Some(AddressSpace::Local)).then_some("shared memory")
+            }
+            _ => None,
+        });
+        used.or(traps.then_some("a trap or an assertion"))
+    }
+}
+
+/// Inlines what `policy` chooses among the functions that `callee` gives, but no recursive call.
+/// Returns whether it inlined any; the function then wants [`optimize`](super::optimize) again.
+pub fn inline<F: Deref<Target = Function>>(
+    function: &mut Function,
+    callee: &mut dyn FnMut(Symbol) -> Option<F>,
+    policy: Policy,
+) -> bool {
+    let _span = tracing::info_span!("inline").entered();
+    let mut inliner = Inliner { callee, policy, needs_kernel: FxHashMap::default() };
+    // Each inlined body's function, with the index of the body that called it.
+    let mut bodies: Vec<(Symbol, Option<usize>)> = vec![(function.name, None)];
+    let mut body_of_block = vec![Some(0); function.blocks.len()];
+    let mut next = 0;
+    while let Some(&body) = body_of_block.get(next) {
+        let mut block = Block(next as u32);
+        next += 1;
+        let Some(body) = body else { continue };
+        for value in std::mem::take(&mut function[block].insts) {
+            let mut callers = std::iter::successors(Some(body), |&it| bodies[it].1).map(|it| bodies[it].0);
+            if let Op::Call(name, signature) = &function[value].op
+                && !callers.any(|caller| caller == *name)
+                && let Some(callee) = inliner.choose(*name, signature, function.insts.len())
+            {
+                bodies.push((*name, Some(body)));
+                block = splice(function, block, value, &callee);
+                body_of_block.push(None);
+                body_of_block.resize(function.blocks.len(), Some(bodies.len() - 1));
+            } else {
+                function[block].insts.push(value);
+            }
+        }
+    }
+    bodies.len() > 1
+}
+
+struct Inliner<'c, F> {
+    callee: &'c mut dyn FnMut(Symbol) -> Option<F>,
+    policy: Policy,
+    needs_kernel: FxHashMap<Symbol, bool>,
+}
+
+impl<F: Deref<Target = Function>> Inliner<'_, F> {
+    fn choose(&mut self, name: Symbol, signature: &Signature, caller_size: usize) -> Option<F> {
+        let callee = (self.callee)(name).filter(|callee| callee.signature == *signature)?;
+        let has_room = callee.inlining == Inlining::Allowed && caller_size < LARGE_INSTS;
+        let wanted = callee.inlining == Inlining::Always
+            || match self.policy {
+                Policy::Small => has_room && is_tiny(&callee),
+                Policy::Everything => has_room || self.reaches_kernel_need(name),
+            };
+        (wanted && caller_size < MAX_INSTS && can_inline(&callee)).then_some(callee)
+    }
+
+    fn reaches_kernel_need(&mut self, root: Symbol) -> bool {
+        let (mut seen, mut work) = (FxHashSet::from_iter([root]), vec![root]);
+        while let Some(name) = work.pop() {
+            let known = self.needs_kernel.get(&name).copied();
+            let body = if known.is_none() { (self.callee)(name) } else { None };
+            if known == Some(true) || body.as_ref().is_some_and(|body| body.needs_kernel().is_some()) {
+                self.needs_kernel.insert(root, true);
+                return true;
+            }
+            work.extend(body.iter().flat_map(|body| body.referenced_symbols()).filter(|&it| seen.insert(it)));
+        }
+        self.needs_kernel.extend(seen.into_iter().map(|name| (name, false)));
+        false
+    }
+}
+
+fn is_tiny(callee: &Function) -> bool {
+    callee.listed().filter(|&value| !callee[value].op.is_free()).nth(TINY_INSTS).is_none()
+        && callee.blocks.len() <= TINY_INSTS
+        && callee.slots.iter().map(|slot| slot.size).sum::<u64>() <= TINY_SLOT_BYTES
+}
+
+fn can_inline(callee: &Function) -> bool {
+    callee.linkage != Linkage::Weak
+        && callee.signature.named_params.is_none()
+        && callee.listed().all(|value| match callee[value].op {
+            Op::VaStart | Op::Intrinsic(Intrinsic::Alloca) => false,
+            Op::Call(name, _) => !RETURN_TWICE.contains(&name.as_str()),
+            _ => true,
+        })
+}
+
+/// Ends `block` with the body of `call`. Adds a block for what follows, which it returns, then the body's.
+fn splice(function: &mut Function, block: Block, call: Value, callee: &Function) -> Block {
+    let after = function.add_block();
+    let (values, blocks, slots) = (function.insts.len() as u32, after.0 + 1, function.slots.len() as u32);
+    let args = std::mem::take(&mut function[call].args);
+    let entry = Terminator::Jump(Target { block: Block(blocks), args });
+    function[after].terminator = std::mem::replace(&mut function[block].terminator, entry);
+    if function[call].ty != Type::VOID {
+        function[call].op = Op::Param;
+        function[after].params.push(call);
+    }
+    function.slots.extend_from_slice(&callee.slots);
+    function.insts.extend(callee.insts.iter().cloned().map(|mut inst| {
+        inst.args.iter_mut().for_each(|arg| arg.0 += values);
+        if let Op::SlotAddress(Slot(slot)) = &mut inst.op {
+            *slot += slots;
+        }
+        inst
+    }));
+    function.blocks.extend(callee.blocks.iter().cloned().map(|mut data| {
+        let mentioned = data.params.iter_mut().chain(&mut data.insts).chain(data.terminator.values_mut());
+        mentioned.for_each(|value| value.0 += values);
+        data.terminator.targets_mut().iter_mut().for_each(|target| target.block.0 += blocks);
+        if let Terminator::Return(result) = data.terminator {
+            data.terminator = Terminator::Jump(Target { block: after, args: Values::from_iter(result) });
+        }
+        data
+    }));
+    after
+}

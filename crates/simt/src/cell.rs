@@ -1,0 +1,57 @@
+//! Keeps values of any type in memory, `Bool` included.
+
+use kernc_ir::{Access, AddressSpace, Builder, Op, Predicate, Scalar, Slot, Type, Value};
+
+/// The type in memory of a value of type `ty`.
+pub fn stored_type(ty: Type) -> Type {
+    if ty.scalar == Scalar::Bool { ty.with_scalar(Scalar::I8) } else { ty }
+}
+
+pub fn save(builder: &mut Builder<'_>, address: Value, value: Value) {
+    let stored = stored_type(builder.ty(value));
+    let value = builder.resize(value, stored, false);
+    builder.store(address, value, Access::aligned(stored.size()));
+}
+
+pub fn restore(builder: &mut Builder<'_>, address: Value, ty: Type) -> Value {
+    let stored = stored_type(ty);
+    let value = builder.load(stored, address, Access::aligned(stored.size()));
+    if stored == ty {
+        return value;
+    }
+    let zero = builder.int(stored, 0);
+    builder.compare(Predicate::Ne, value, zero)
+}
+
+/// A variable in a slot of its own.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    slot: Slot,
+    ty: Type,
+}
+
+impl Cell {
+    pub fn new(builder: &mut Builder<'_>, ty: Type) -> Self {
+        let size = stored_type(ty).size();
+        Self { slot: builder.function.add_slot(size.into(), size), ty }
+    }
+
+    pub fn get(self, builder: &mut Builder<'_>) -> Value {
+        let address = self.address(builder);
+        restore(builder, address, self.ty)
+    }
+
+    pub fn set(self, builder: &mut Builder<'_>, value: Value) {
+        let address = self.address(builder);
+        save(builder, address, value);
+    }
+
+    pub fn set_int(self, builder: &mut Builder<'_>, value: usize) {
+        let value = builder.int(self.ty, value as i128);
+        self.set(builder, value);
+    }
+
+    fn address(self, builder: &mut Builder<'_>) -> Value {
+        builder.push(Op::SlotAddress(self.slot), &[], Type::ptr(AddressSpace::Private))
+    }
+}

@@ -1,0 +1,169 @@
+//! Decides where the CPU device keeps things: shared variables, and what lives across a barrier.
+
+use kernc_intern::Symbol;
+use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, Value};
+use rustc_hash::FxHashMap;
+
+use crate::cell::stored_type;
+use crate::split::{Site, live_across, split_at_waits};
+use crate::uniform::Uniformity;
+
+/// How the runtime aligns the buffers of a block.
+const BUFFER_ALIGN: u32 = 128;
+/// A value that takes more instructions than this to compute again is saved instead.
+const MAX_RECOMPUTED: u32 = 16;
+
+/// How a value survives a barrier.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    /// It follows cheaply from constants, arguments and indices.
+    Recomputed,
+    /// All threads have the same.
+    Once,
+    /// At this offset in each thread's frame.
+    InFrame(u64),
+}
+
+pub struct Layout {
+    /// Split at its sites.
+    pub kernel: Function,
+    pub homes: Vec<Option<Block>>,
+    pub sites: Vec<Site>,
+    /// The values that live across each site.
+    pub live: Vec<Vec<Value>>,
+    /// Whether all threads reach each site together. If not, a frame starts with its thread's `I32`
+    /// state: one more than the index of the site that it waits at, or 0 when it has ended.
+    pub is_uniform: bool,
+    keeping: FxHashMap<Value, Keeping>,
+    /// Each slot's offset in the frame. Empty if no thread waits: then all can use the same slots in turn.
+    pub slot_offsets: Vec<u64>,
+    pub frame_bytes: u64,
+    pub shared_offsets: FxHashMap<Symbol, u64>,
+    pub static_shared_bytes: u64,
+}
+
+impl Layout {
+    pub fn new<'g>(
+        mut kernel: Function,
+        global: &dyn Fn(Symbol) -> Option<&'g Global>,
+    ) -> Result<Self, String> {
+        let (shared_offsets, static_shared_bytes) = place_shared(&kernel, global)?;
+        let costs = recomputation_costs(&kernel);
+        let waits = kernel.listed().any(|value| kernel[value].op.is_barrier());
+        let uniformity =
+            waits.then(|| Uniformity::new(&kernel)).filter(|it| it.has_uniform_barriers(&kernel));
+        let is_uniform = !waits || uniformity.is_some();
+        let sites = split_at_waits(&mut kernel);
+        let live = live_across(&kernel, &sites);
+
+        let mut frame = Buffer::default();
+        if !is_uniform {
+            frame.place(4, 4)?;
+        }
+        let mut keeping = FxHashMap::default();
+        for &value in live.iter().flatten() {
+            if keeping.contains_key(&value) {
+                continue;
+            }
+            let how = if costs[value.index()] <= MAX_RECOMPUTED {
+                Keeping::Recomputed
+            } else if uniformity.as_ref().is_some_and(|it| it.is_uniform(value)) {
+                Keeping::Once
+            } else {
+                let size = stored_type(kernel[value].ty).size();
+                Keeping::InFrame(frame.place(size.into(), size)?)
+            };
+            keeping.insert(value, how);
+        }
+        let slots = kernel.slots.iter().filter(|_| waits);
+        let slot_offsets = slots.map(|slot| frame.place(slot.size, slot.align)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            homes: kernel.homes(),
+            kernel,
+            sites,
+            live,
+            is_uniform,
+            keeping,
+            slot_offsets,
+            frame_bytes: frame.size(),
+            shared_offsets,
+            static_shared_bytes,
+        })
+    }
+
+    /// `value` lives across some site.
+    pub fn keeping(&self, value: Value) -> Keeping {
+        self.keeping[&value]
+    }
+}
+
+/// Offsets handed out in one of a block's buffers.
+#[derive(Default)]
+struct Buffer {
+    end: u64,
+    align: u32,
+}
+
+impl Buffer {
+    fn place(&mut self, size: u64, align: u32) -> Result<u64, String> {
+        if align > BUFFER_ALIGN {
+            return Err(format!(
+                "the CPU device cannot align a kernel's variable to {align} bytes; the limit is {BUFFER_ALIGN}"
+            ));
+        }
+        let offset = self.end.next_multiple_of(align.max(1).into());
+        self.end = offset.saturating_add(size);
+        self.align = self.align.max(align);
+        if self.end > u32::MAX.into() {
+            return Err("a kernel's variables exceed the CPU device's limit of 4 GB".into());
+        }
+        Ok(offset)
+    }
+
+    fn size(&self) -> u64 {
+        self.end.next_multiple_of(self.align.max(1).into())
+    }
+}
+
+/// The offset of each `Local` global and their total size. Also refuses what the device lacks.
+fn place_shared<'g>(
+    kernel: &Function,
+    global: &dyn Fn(Symbol) -> Option<&'g Global>,
+) -> Result<(FxHashMap<Symbol, u64>, u64), String> {
+    let (mut offsets, mut shared) = (FxHashMap::default(), Buffer::default());
+    for inst in kernel.listed().map(|value| &kernel[value]) {
+        match inst.op {
+            Op::Address(name)
+                if inst.ty.address_space() == Some(AddressSpace::Local) && !offsets.contains_key(&name) =>
+            {
+                let variable = global(name)
+                    .ok_or_else(|| format!("the shared variable `{}` is not defined", name.as_str()))?;
+                offsets.insert(name, shared.place(variable.size, variable.align)?);
+            }
+            Op::Intrinsic(
+                Intrinsic::Printf | Intrinsic::AsyncCopy(_) | Intrinsic::WaitEvents | Intrinsic::Alloca,
+            )
+            | Op::ThreadLocalAddress(_) => {
+                return Err(format!("the CPU device does not support `{}` in a kernel", inst.op));
+            }
+            _ => {}
+        }
+    }
+    Ok((offsets, shared.size()))
+}
+
+/// For each value, how many instructions compute it from what a thread always has at hand.
+fn recomputation_costs(kernel: &Function) -> Vec<u32> {
+    let mut costs = vec![u32::MAX; kernel.insts.len()];
+    kernel.params().iter().for_each(|param| costs[param.index()] = 0);
+    for value in kernel.listed() {
+        let inst = &kernel[value];
+        let is_slow = matches!(inst.op, Op::Binary(BinaryOp::FDiv) | Op::Intrinsic(Intrinsic::Math(_)));
+        if kernel.can_speculate(value) && !is_slow {
+            let own = u32::from(!inst.args.is_empty());
+            costs[value.index()] =
+                inst.args.iter().fold(own, |sum, arg| sum.saturating_add(costs[arg.index()]));
+        }
+    }
+    costs
+}

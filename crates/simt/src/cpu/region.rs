@@ -1,0 +1,213 @@
+//! Copies one region of a kernel into the body of a sweep.
+
+use kernc_ir::cfg::{Blocks, Cfg};
+use kernc_ir::{
+    BinaryOp, Block, Builder, Function, Intrinsic, Op, Terminator, Type, Value, Values, WorkItem,
+};
+use rustc_hash::FxHashMap;
+
+use super::layout::Keeping;
+use super::{Launch, Thread};
+use crate::cell::{Cell, restore, save};
+
+/// Where the copy has one of the kernel's values.
+#[derive(Clone, Copy)]
+enum Binding {
+    Value(Value),
+    /// It comes from before the barrier, and a loop around the barrier defines it again.
+    Cell(Cell),
+}
+
+pub(super) struct Region<'r, 'f> {
+    builder: &'r mut Builder<'f>,
+    launch: &'r Launch<'r>,
+    kernel: &'r Function,
+    thread: &'r Thread,
+    cfg: Cfg,
+    bindings: FxHashMap<Value, Binding>,
+    /// Values that are computed again at the region's start.
+    recomputed: FxHashMap<Value, Value>,
+}
+
+impl<'r, 'f> Region<'r, 'f> {
+    /// Emits the region after the site with index `from`, or the first. Returns the sites that it reaches.
+    pub fn emit(
+        builder: &'r mut Builder<'f>,
+        launch: &'r Launch<'r>,
+        thread: &'r Thread,
+        from: Option<usize>,
+    ) -> Vec<usize> {
+        let (layout, kernel) = (launch.layout, &launch.layout.kernel);
+        let mut successors: Vec<Blocks> =
+            kernel.blocks.iter().map(|it| it.terminator.successors().collect()).collect();
+        let mut site_ending = vec![None; kernel.blocks.len()];
+        for (index, site) in layout.sites.iter().enumerate() {
+            successors[site.before.index()].clear();
+            site_ending[site.before.index()] = Some(index);
+        }
+        let cfg =
+            Cfg::from_successors(successors, from.map_or(Function::ENTRY, |site| layout.sites[site].after));
+        let order = cfg.reverse_postorder().to_vec();
+        let mut copies = vec![builder.block];
+        copies.extend(order[1..].iter().map(|_| builder.function.add_block()));
+
+        let recomputed = kernel.params().iter().copied().zip(launch.arguments.iter().copied()).collect();
+        let mut region =
+            Region { builder, launch, kernel, thread, cfg, bindings: FxHashMap::default(), recomputed };
+        if let Some(site) = from {
+            region.resume(site);
+        }
+        for (&block, &copy) in order.iter().zip(&copies) {
+            region.builder.block = copy;
+            if block != order[0] {
+                for &param in &kernel[block].params {
+                    let new = region.builder.function.add_param(copy, kernel[param].ty);
+                    region.define(param, new);
+                }
+            }
+            for &value in kernel[block].insts.iter().filter(|&&value| !kernel[value].op.is_barrier()) {
+                if !region.recomputed.contains_key(&value) {
+                    let new = region.copy(value, Self::get);
+                    region.define(value, new);
+                }
+            }
+            match site_ending[block.index()] {
+                Some(site) => region.wait(site),
+                None => region.terminate(&kernel[block].terminator, &copies),
+            }
+        }
+        order.iter().filter_map(|block| site_ending[block.index()]).collect()
+    }
+
+    fn defines(&self, value: Value) -> bool {
+        self.launch.layout.homes[value.index()].is_some_and(|home| self.cfg.is_reachable(home))
+    }
+
+    fn define(&mut self, value: Value, new: Value) {
+        match self.bindings.get(&value) {
+            Some(&Binding::Cell(cell)) => cell.set(self.builder, new),
+            _ => _ = self.bindings.insert(value, Binding::Value(new)),
+        }
+    }
+
+    fn get(&mut self, value: Value) -> Value {
+        match self.bindings.get(&value) {
+            Some(&Binding::Value(new)) => new,
+            Some(&Binding::Cell(cell)) => cell.get(self.builder),
+            None => self.recomputed[&value],
+        }
+    }
+
+    fn recompute(&mut self, value: Value) -> Value {
+        if let Some(&new) = self.recomputed.get(&value) {
+            return new;
+        }
+        let new = self.copy(value, Self::recompute);
+        self.recomputed.insert(value, new);
+        new
+    }
+
+    fn in_frame(&mut self, offset: u64) -> Value {
+        self.builder.offset(self.thread.frame, offset as i64)
+    }
+
+    /// Emits what stands for `value` on the CPU device.
+    fn copy(&mut self, value: Value, operand: fn(&mut Self, Value) -> Value) -> Value {
+        let (inst, launch) = (&self.kernel[value], self.launch);
+        let args: Values = inst.args.iter().map(|&arg| operand(self, arg)).collect();
+        self.builder.origin = inst.origin;
+        match inst.op {
+            Op::SlotAddress(slot) => match launch.layout.slot_offsets.get(slot.index()) {
+                Some(&offset) => self.in_frame(offset),
+                None => self.builder.push(inst.op.clone(), &[], inst.ty),
+            },
+            Op::Address(name) if let Some(&offset) = launch.layout.shared_offsets.get(&name) => {
+                self.builder.offset(launch.static_shared, offset as i64)
+            }
+            Op::Intrinsic(Intrinsic::DynamicShared) => launch.dynamic_shared,
+            Op::Intrinsic(Intrinsic::WorkItem(item, dimension)) => {
+                let values = match item {
+                    WorkItem::LocalId => self.thread.index,
+                    WorkItem::LocalSize => launch.block_dim,
+                    WorkItem::GroupId => launch.block_idx,
+                    WorkItem::GroupCount => launch.grid_dim,
+                    _ => unreachable!("a prepared kernel has no other query"),
+                };
+                self.builder.resize(values[usize::from(dimension)], Type::I64, false)
+            }
+            _ => self.builder.push(inst.op.clone(), &args, inst.ty),
+        }
+    }
+
+    fn resume(&mut self, site: usize) {
+        let layout = self.launch.layout;
+        for &value in &layout.live[site] {
+            let ty = self.kernel[value].ty;
+            let new = match layout.keeping(value) {
+                Keeping::Recomputed => {
+                    self.recompute(value);
+                    continue;
+                }
+                Keeping::Once => self.thread.uniforms[&value],
+                Keeping::InFrame(offset) => {
+                    let address = self.in_frame(offset);
+                    restore(self.builder, address, ty)
+                }
+            };
+            if self.defines(value) {
+                self.bindings.insert(value, Binding::Cell(Cell::new(self.builder, ty)));
+            }
+            self.define(value, new);
+        }
+        for &result in &self.kernel[layout.sites[site].after].params {
+            self.define(result, self.thread.count);
+        }
+    }
+
+    fn wait(&mut self, site: usize) {
+        let (launch, layout) = (self.launch, self.launch.layout);
+        for &value in &layout.live[site] {
+            // What this region does not define is still where an earlier one put it.
+            if !self.defines(value) {
+                continue;
+            }
+            let new = self.get(value);
+            match layout.keeping(value) {
+                Keeping::Recomputed => {}
+                Keeping::Once => launch.uniform_cells[&value].set(self.builder, new),
+                Keeping::InFrame(offset) => {
+                    let address = self.in_frame(offset);
+                    save(self.builder, address, new);
+                }
+            }
+        }
+        if let Some(&vote) = self.kernel[layout.sites[site].wait].args.first() {
+            let vote = self.get(vote);
+            let (count, vote) = (launch.count.get(self.builder), self.builder.resize(vote, Type::I32, false));
+            let count = self.builder.binary(BinaryOp::Add, count, vote);
+            launch.count.set(self.builder, count);
+        }
+        launch.next_sweep.set_int(self.builder, launch.sweep_after(site));
+        self.leave(1 + site);
+    }
+
+    fn leave(&mut self, state: usize) {
+        if !self.launch.layout.is_uniform {
+            let state = self.builder.int(Type::I32, state as i128);
+            save(self.builder, self.thread.frame, state);
+        }
+        self.builder.jump(self.thread.end, &[]);
+    }
+
+    fn terminate(&mut self, terminator: &Terminator, copies: &[Block]) {
+        if let Terminator::Return(_) = terminator {
+            return self.leave(0);
+        }
+        let mut terminator = terminator.clone();
+        terminator.values_mut().for_each(|value| *value = self.get(*value));
+        for target in terminator.targets_mut() {
+            target.block = copies[self.cfg.position(target.block) as usize];
+        }
+        self.builder.terminate(terminator);
+    }
+}

@@ -1,0 +1,39 @@
+//! Names for the CPU device's functions and globals, which share an object file with the host's.
+
+use kernc_intern::Symbol;
+use kernc_ir::{Function, Global, Linkage, Op};
+
+/// The CPU device's name for a function or global.
+pub fn cpu_symbol(name: Symbol) -> Symbol {
+    Symbol::new(&format!("{}.device", name.as_str()))
+}
+
+/// The CPU device's copy of a device function that is still called after inlining.
+pub fn cpu_function(function: &Function) -> Result<Function, String> {
+    if let Some(need) = function.needs_kernel() {
+        return Err(format!(
+            "`{}` uses {need}, which the CPU device supports only in functions that can be inlined into \
+             their kernel: not recursive, and not called through a pointer",
+            function.name.as_str()
+        ));
+    }
+    Ok(renamed(function.clone()))
+}
+
+/// The CPU device's copy of a device variable.
+pub fn cpu_global(global: &Global) -> Global {
+    let mut global = Global { name: cpu_symbol(global.name), linkage: Linkage::Internal, ..global.clone() };
+    global.relocations.iter_mut().for_each(|relocation| relocation.target = cpu_symbol(relocation.target));
+    global
+}
+
+pub(crate) fn renamed(mut function: Function) -> Function {
+    function.name = cpu_symbol(function.name);
+    function.linkage = Linkage::Internal;
+    for inst in &mut function.insts {
+        if let Op::Address(name) | Op::Call(name, _) = &mut inst.op {
+            *name = cpu_symbol(*name);
+        }
+    }
+    function
+}

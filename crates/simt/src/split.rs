@@ -1,0 +1,81 @@
+//! Cuts a kernel at the points where a thread waits for others, and finds what is live there.
+//!
+//! Barriers are the only such points so far. Each is an operation that threads hand a value to and get
+//! a value from, which is the shape of a warp operation too.
+
+use kernc_ir::cfg::Cfg;
+use kernc_ir::{Block, Builder, Function, Op, Type, Value};
+
+/// A point where threads wait. `before` ends with `wait`, and jumps to `after` with its result, if any.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub before: Block,
+    pub wait: Value,
+    pub after: Block,
+}
+
+pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
+    let mut sites = Vec::new();
+    for block in kernel.block_ids() {
+        let insts = std::mem::take(&mut kernel[block].insts);
+        let terminator = std::mem::take(&mut kernel[block].terminator);
+        let mut builder = Builder::at(kernel, block);
+        for value in insts {
+            if !builder.function[value].op.is_barrier() {
+                builder.keep(value);
+                continue;
+            }
+            let wait = builder.function.add_inst(builder.function[value].clone());
+            let after = builder.function.add_block();
+            builder.keep(wait);
+            if builder.ty(value) == Type::VOID {
+                builder.jump(after, &[]);
+            } else {
+                builder.jump(after, &[wait]);
+                builder.function[value].op = Op::Param;
+                builder.function[value].args.clear();
+                builder.function[after].params.push(value);
+            }
+            sites.push(Site { before: builder.block, wait, after });
+            builder.block = after;
+        }
+        builder.terminate(terminator);
+    }
+    sites
+}
+
+/// For each site, the values from before it that are used after it, in rising order.
+pub fn live_across(kernel: &Function, sites: &[Site]) -> Vec<Vec<Value>> {
+    if sites.is_empty() {
+        return Vec::new();
+    }
+    let (cfg, homes) = (Cfg::new(kernel), kernel.homes());
+    let mut uses: Vec<(Value, Block)> = Vec::new();
+    for &block in cfg.reverse_postorder() {
+        let args = kernel[block].insts.iter().flat_map(|&value| kernel[value].args.iter().copied());
+        uses.extend(args.chain(kernel[block].terminator.values()).map(|value| (value, block)));
+    }
+    uses.retain(|&(value, block)| homes[value.index()] != Some(block));
+    uses.sort_unstable();
+    let mut site_after = vec![None; kernel.blocks.len()];
+    for (index, site) in sites.iter().enumerate() {
+        site_after[site.after.index()] = Some(index);
+    }
+    let mut live = vec![Vec::new(); sites.len()];
+    let mut latest_live_in = vec![None; kernel.blocks.len()];
+    let mut work = Vec::new();
+    for (value, block) in uses {
+        work.push(block);
+        while let Some(block) = work.pop() {
+            if homes[value.index()] != Some(block)
+                && latest_live_in[block.index()].replace(value) != Some(value)
+            {
+                work.extend_from_slice(cfg.predecessors(block));
+                if let Some(site) = site_after[block.index()] {
+                    live[site].push(value);
+                }
+            }
+        }
+    }
+    live
+}
