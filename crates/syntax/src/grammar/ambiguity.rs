@@ -190,10 +190,11 @@ impl Parser<'_> {
             })
     }
 
-    /// Whether a `>` matches the current `<`, with nothing between that joins comparisons, as in
-    /// `p.x < a || p.y > (b)`.
+    /// Whether a `>` matches the current `<`, and the two are not likely separate comparisons, as in
+    /// `p.x < a || p.y > (b)` and `f(p.x < a, p.y > (b))`.
     fn angle_closes(&self) -> bool {
         let (mut angles, mut brackets) = (0i32, 0u32);
+        let (mut is_joined, mut has_comma) = (false, false);
         for pos in self.pos..self.pos + MAX_GUESSED_ARGS {
             match self.kind_at(pos) {
                 T!['('] | T!['['] | T!['{'] => brackets += 1,
@@ -207,14 +208,16 @@ impl Parser<'_> {
                 T![&] | T![&&]
                     if matches!(self.kind_at(pos + 1), T![>] | T![>>] | T![>>>] | T![,] | T![...]) => {}
                 T![&] if matches!(self.kind_at(pos - 1), T![<] | T![,]) => {}
-                T![&] | T![&&] | T![|] | T![||] | T![^] | T![?] | T![:] | T![=] if angles == 1 => {
-                    return false;
-                }
+                T![&] | T![&&] | T![|] | T![||] | T![^] | T![?] | T![:] | T![=] => is_joined |= angles == 1,
+                T![,] => has_comma = true,
+                T![.] | T![->] => is_joined |= has_comma,
                 _ => {}
             }
             if angles <= 0 {
                 // In `p.x < n >> (k)` the `>>` is a shift.
-                return angles == 0 || self.in_angles;
+                let is_shift = angles < 0 && !self.in_angles;
+                let is_called = self.kind_at(pos + 1) == T!['('] && self.kind_at(pos + 2) == T![')'];
+                return !is_shift && (is_called || !is_joined);
             }
         }
         false

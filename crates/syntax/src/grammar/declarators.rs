@@ -77,10 +77,11 @@ impl Parser<'_> {
             self.deepen();
         }
         let mut info = self.declarator_core(form);
-        while form != Form::Conversion {
+        loop {
             self.attributes();
             let mut function = None;
             match self.current {
+                _ if form == Form::Conversion => break,
                 T!['['] => self.array_suffix(),
                 T!['('] if form != Form::New => {
                     function = self.function_suffix_in(form);
@@ -239,8 +240,7 @@ impl Parser<'_> {
             _ if !self.is_cxx() || matches!(self.nth(1), T![')'] | T![...]) => Start::Type,
             Form::Named(Place::Block) => self.start_in_parens(&[]),
             Form::Named(Place::File) => match self.start_in_parens(&[T![,], T![')'], T![=], T!['[']]) {
-                // With an unknown type, this may still be a definition.
-                Start::Expression if self.kind_at(self.after_brackets(self.pos)) == T!['{'] => Start::Type,
+                Start::Expression if self.parens_precede_function_part() => Start::Type,
                 start => start,
             },
             _ => Start::Type,
@@ -257,6 +257,23 @@ impl Parser<'_> {
                 parameters.filter(|_| fits)
             }
         }
+    }
+
+    /// Whether what follows the parentheses here follows no initializer, so they hold unknown types.
+    fn parens_precede_function_part(&self) -> bool {
+        matches!(
+            self.kind_at(self.after_brackets(self.pos)),
+            T!['{']
+                | T![:]
+                | T![->]
+                | T![=]
+                | T![try]
+                | T![const]
+                | T![noexcept]
+                | T![throw]
+                | T![&]
+                | T![&&]
+        )
     }
 
     /// A literal, that is a lambda or a block, need not have parentheses.
@@ -289,6 +306,11 @@ impl Parser<'_> {
             return true;
         }
         while !self.at(T![')']) && !self.at(T![...]) {
+            // `T x(U(a), b)` shows by `b` that these are no parameters.
+            if self.is_guessing() && self.is_cxx() && self.start_with(&[T![,], T![')']]) == Start::Expression
+            {
+                self.fail_if_tentative();
+            }
             self.parameter(Place::Parameter);
             if !self.eat(T![,]) {
                 break;
@@ -338,12 +360,6 @@ impl Parser<'_> {
         let start = self.start();
         let is_template = place == Place::TemplateParameter;
         let specifiers = self.specifiers(place.into());
-        // Where a parameter is only guessed at, `T x(A(a), b)` shows by `b` that it is none.
-        if let Some(path) = specifiers.path.filter(|_| self.is_guessing() && !self.at(IdentifierToken))
-            && matches!(self.classify(&path), NameClass::Value | NameClass::ValueTemplate)
-        {
-            self.fail_if_tentative();
-        }
         let may_be_pack = self.is_cxx() && (is_template || !specifiers.is_basic);
         let name = self.declarator(Form::Parameter { may_be_pack }).name;
         if let Some(name) = name.and_then(|path| path.name) {

@@ -67,7 +67,7 @@ impl Parser<'_> {
             return self.finish(start, ThrowExpr);
         }
         self.conditional();
-        if self.current.is_assignment() && !(self.in_angles && self.at(T![>>=])) {
+        if self.current.is_assignment() && self.nth(1) != T![...] && !(self.in_angles && self.at(T![>>=])) {
             self.bump();
             self.nested(Self::operand_clause);
             self.finish(start, BinaryExpr);

@@ -101,26 +101,23 @@ impl Parser<'_> {
             self.block();
             return StmtExpr;
         }
-        let at_operator = |p: &Self| p.is_cxx() && (p.current.precedence().is_some() || p.at(T![,]));
-        if self.is_cxx() && self.eat(T![...]) {
-            if !at_operator(self) {
-                self.error("expected a foldable binary operator in fold expression");
-            }
-        } else {
+        let is_left_fold = self.is_cxx() && self.eat(T![...]);
+        if !is_left_fold {
             self.expression();
-            if !at_operator(self) || self.nth(1) != T![...] {
+            if !self.is_cxx() || self.nth(1) != T![...] || self.at(T![')']) {
                 return ParenExpr;
             }
-            let operator = self.current;
-            self.bump();
-            self.bump();
-            if at_operator(self) && !self.at(operator) {
-                self.error("operators in fold expression must be the same");
-            }
         }
-        if at_operator(self) {
+        let operator = self.current;
+        if operator.is_assignment() {
+            self.error("fold expressions over an assignment are not supported");
+        } else if operator.precedence().is_none() && operator != T![,] {
+            self.error("expected a foldable binary operator in fold expression");
+        } else {
             self.bump();
-            self.unary();
+            if is_left_fold || (self.eat(T![...]) && self.eat(operator)) {
+                self.unary();
+            }
         }
         FoldExpr
     }
