@@ -1,0 +1,70 @@
+//! What a driver is told about a kernel: its attributes, and its parameters' names and types.
+
+use kernc_ir::{AddressSpace, Kernel, KernelParam, Passing, Scalar, Type};
+use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute, Op};
+
+use super::{Fragment, Unsupported, Writer, unsupported};
+use crate::encode::Id;
+
+impl Writer<'_> {
+    pub(super) fn describe_kernel(&mut self, kernel: &Kernel, params: &[Id]) -> Result<(), Unsupported> {
+        for passing in &self.function.signature.params {
+            if let Passing::Value(ty) = passing
+                && let Some(AddressSpace::Generic | AddressSpace::Private) = ty.address_space()
+            {
+                return unsupported("a kernel parameter that points to generic or private memory");
+            }
+        }
+        let mut mode = |mode: ExecutionMode, operands: &[u32]| {
+            self.out
+                .modes
+                .op(Op::ExecutionMode)
+                .id(Fragment::ID)
+                .word(mode as u32)
+                .words(operands.iter().copied());
+        };
+        if let Some(size) = kernel.required_group_size {
+            mode(ExecutionMode::LocalSize, &size);
+        }
+        if let Some(size) = kernel.group_size_hint {
+            mode(ExecutionMode::LocalSizeHint, &size);
+        }
+        if let Some(hint) = kernel.vector_type_hint.and_then(vector_type_hint) {
+            mode(ExecutionMode::VecTypeHint, &[hint]);
+        }
+
+        // Parameters that the source does not have, such as those of a CUDA launch, have no description.
+        if kernel.params.len() != params.len() || params.is_empty() {
+            return Ok(());
+        }
+        for ((param, &id), &value) in kernel.params.iter().zip(params).zip(self.function.params()) {
+            self.out.names.op(Op::Name).id(id).string(param.name.as_bytes());
+            if param.is_restrict && self.function[value].ty.address_space().is_some() {
+                self.decorate(id, Decoration::FuncParamAttr).word(FunctionParameterAttribute::NoAlias as u32);
+            }
+        }
+        self.list("kernel_arg_type", kernel.params.iter().map(|param| param.type_name.as_str().to_owned()));
+        self.list("kernel_arg_type_qual", kernel.params.iter().map(qualifiers));
+        Ok(())
+    }
+
+    /// `clGetKernelArgInfo` answers from strings of the form `KEY.KERNEL.FIRST,SECOND,`.
+    fn list(&mut self, key: &str, entries: impl Iterator<Item = String>) {
+        let text = entries.fold(format!("{key}.{}.", self.function.name), |text, entry| text + &entry + ",");
+        let id = self.fresh();
+        self.out.strings.op(Op::String).id(id).string(text.as_bytes());
+    }
+}
+
+fn qualifiers(param: &KernelParam) -> String {
+    let all = [(param.is_restrict, "restrict"), (param.is_const, "const"), (param.is_volatile, "volatile")];
+    all.iter().filter_map(|&(has, word)| has.then_some(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The number of lanes in the high half, and the element's code in the low.
+fn vector_type_hint(ty: Type) -> Option<u32> {
+    use Scalar::{F16, F32, F64, I8, I16, I32, I64};
+    let element = [I8, I16, I32, I64, F16, F32, F64].iter().position(|&scalar| scalar == ty.scalar)?;
+    let lanes = if ty.is_vector() { u32::from(ty.lanes) } else { 0 };
+    Some(lanes << 16 | element as u32)
+}

@@ -1,0 +1,178 @@
+//! Lays out a module: gives each fragment its ids, and joins the sections in SPIR-V's order.
+
+mod declare;
+mod global;
+
+use kernc_intern::Symbol;
+use kernc_ir::{Global, Linkage};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{
+    AddressingModel, Capability, Decoration, ExecutionModel, LinkageType, MemoryModel, Op, SourceLanguage,
+};
+
+use crate::declaration::{Declaration, FunctionType};
+use crate::encode::{Id, Instruction, Stream};
+use crate::{Fragment, refusals};
+
+const VERSION_1_0: u32 = 0x0001_0000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// The OpenCL C version that drivers are told, as `__OPENCL_C_VERSION__` gives it.
+    pub opencl_version: u32,
+    /// Whether other modules may link to the external functions and variables.
+    pub export: bool,
+}
+
+/// Joins functions and variables into a module, in their order. What they name and lack is imported.
+pub fn assemble(fragments: &[&Fragment], globals: &[&Global], options: Options) -> Result<Vec<u32>, String> {
+    let _span = tracing::info_span!("assemble_spirv").entered();
+    let compiled: Vec<_> = fragments.iter().map(|&fragment| (fragment.name, Ok(fragment))).collect();
+    if let Some(refusal) = refusals(&compiled).into_iter().flatten().next() {
+        return Err(refusal);
+    }
+
+    let mut module = Module { next_id: 1, export: options.export, ..Module::default() };
+    module.globals = globals.iter().map(|&global| (global.name, global)).collect();
+    let called: FxHashSet<Symbol> = fragments.iter().flat_map(|fragment| fragment.callees()).collect();
+    let places: Vec<Place> = fragments.iter().map(|fragment| module.place(fragment, &called)).collect();
+    for global in globals {
+        module.global(global.name, global.space)?;
+    }
+    for (fragment, place) in fragments.iter().zip(&places) {
+        module.add(fragment, place)?;
+    }
+    let entry_points: Vec<_> = fragments
+        .iter()
+        .zip(&places)
+        .filter_map(|(fragment, place)| Some((fragment.name, place.kernel?)))
+        .collect();
+    module.finish(&entry_points, options.opencl_version)
+}
+
+/// The first id of each copy of a fragment. An entry point may not be called, so a kernel that
+/// is called is in the module twice.
+struct Place {
+    kernel: Option<Id>,
+    callable: Option<Id>,
+}
+
+#[derive(Default)]
+struct Module<'a> {
+    next_id: u32,
+    export: bool,
+    /// The functions that can be called, imported ones too.
+    functions: FxHashMap<Symbol, (Id, &'a FunctionType)>,
+    globals: FxHashMap<Symbol, &'a Global>,
+    /// The variable of each global; none while its initializer is being written.
+    variables: FxHashMap<Symbol, Option<Id>>,
+    declared: FxHashMap<Declaration, Id>,
+    capabilities: Vec<Capability>,
+    library: Option<Id>,
+    built_ins: Vec<Id>,
+
+    modes: Stream,
+    strings: Stream,
+    names: Stream,
+    decorations: Stream,
+    /// Types, constants and variables.
+    definitions: Stream,
+    imports: Stream,
+    bodies: Stream,
+}
+
+impl<'a> Module<'a> {
+    fn reserve(&mut self, count: u32) -> Id {
+        self.next_id += count;
+        Id(self.next_id - count)
+    }
+
+    fn place(&mut self, fragment: &'a Fragment, called: &FxHashSet<Symbol>) -> Place {
+        let is_callable = !fragment.is_kernel || called.contains(&fragment.name);
+        let [kernel, callable] = [fragment.is_kernel, is_callable]
+            .map(|is_needed| is_needed.then(|| self.reserve(fragment.id_count)));
+        self.functions.extend(callable.map(|id| (fragment.name, (id, &fragment.ty))));
+        Place { kernel, callable }
+    }
+
+    fn add(&mut self, fragment: &'a Fragment, place: &Place) -> Result<(), String> {
+        let declared = fragment.declarations.iter().map(|declaration| self.declare(declaration));
+        let declared: Vec<Id> = declared.collect::<Result<_, _>>()?;
+        for (copy, first) in place.kernel.into_iter().chain(place.callable).enumerate() {
+            let renumber = Fragment::renumbering(first, &declared);
+            if copy == 0 {
+                self.modes.append(&fragment.modes, renumber);
+                self.strings.append(&fragment.strings, renumber);
+                self.names.append(&fragment.names, renumber);
+            } else {
+                self.names.op(Op::Name).id(first).string(format!("{}.callable", fragment.name).as_bytes());
+            }
+            self.decorations.append(&fragment.decorations, renumber);
+            self.bodies.append(&fragment.body, renumber);
+        }
+        if let (None, Some(id)) = (place.kernel, place.callable) {
+            self.export(id, fragment.name, fragment.linkage);
+        }
+        Ok(())
+    }
+
+    /// A definition that any unit may repeat stays private, since SPIR-V 1.0 cannot merge them.
+    fn export(&mut self, id: Id, name: Symbol, linkage: Linkage) {
+        if self.export && matches!(linkage, Linkage::External | Linkage::Weak) {
+            self.link(id, name.as_bytes(), LinkageType::Export);
+        }
+    }
+
+    fn link(&mut self, id: Id, name: &[u8], linkage: LinkageType) {
+        self.require(Capability::Linkage);
+        self.decorate(id, Decoration::LinkageAttributes).string(name).word(linkage as u32);
+    }
+
+    fn require(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    fn decorate(&mut self, target: Id, decoration: Decoration) -> Instruction<'_> {
+        self.decorations.op(Op::Decorate).id(target).word(decoration as u32)
+    }
+
+    fn finish(mut self, entry_points: &[(Symbol, Id)], opencl_version: u32) -> Result<Vec<u32>, String> {
+        if entry_points.is_empty() {
+            self.require(Capability::Linkage);
+        }
+        let mut head = Stream::default();
+        head.words.extend([spirv::MAGIC_NUMBER, VERSION_1_0, 0, self.next_id, 0]);
+        for &capability in [Capability::Addresses, Capability::Kernel].iter().chain(&self.capabilities) {
+            head.op(Op::Capability).word(capability as u32);
+        }
+        if let Some(library) = self.library {
+            head.op(Op::ExtInstImport).id(library).string(b"OpenCL.std");
+        }
+        head.op(Op::MemoryModel).word(AddressingModel::Physical64 as u32).word(MemoryModel::OpenCL as u32);
+        for &(name, id) in entry_points {
+            // The interface may list more variables than the kernel reads.
+            head.op(Op::EntryPoint)
+                .word(ExecutionModel::Kernel as u32)
+                .id(id)
+                .string(name.as_bytes())
+                .ids(&self.built_ins);
+        }
+        let source_version = opencl_version / 100 * 100_000 + opencl_version / 10 % 10 * 1000;
+        self.strings.op(Op::Source).word(SourceLanguage::OpenCL_C as u32).word(source_version);
+
+        let sections = [
+            head,
+            self.modes,
+            self.strings,
+            self.names,
+            self.decorations,
+            self.definitions,
+            self.imports,
+            self.bodies,
+        ];
+        sections.iter().try_for_each(Stream::check)?;
+        Ok(sections.map(|section| section.words).concat())
+    }
+}
