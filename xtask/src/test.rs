@@ -1,0 +1,128 @@
+//! `cargo xtask test`: every test of the project, with one count at the end.
+
+mod case;
+mod diagnostics;
+mod judges;
+mod process;
+mod suites;
+
+use std::fmt;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::sync::Mutex;
+
+use anyhow::{Result, bail};
+
+use crate::{USAGE, codegen, tools};
+use case::Case;
+use judges::Missing;
+use suites::Suites;
+
+const THREADS: usize = 2;
+
+/// Returns whether the run is a success.
+pub fn run(args: &[&str]) -> Result<bool> {
+    let (mut files_only, mut bless, mut filter) = (false, false, "");
+    for &arg in args {
+        match arg {
+            "--files" => files_only = true,
+            "--bless" => bless = true,
+            _ if !arg.starts_with('-') && filter.is_empty() => filter = arg,
+            _ => bail!("{USAGE}"),
+        }
+    }
+    let suites = Suites::new(tools::kernc()?, bless)?;
+    let report = Report::default();
+    if !files_only {
+        cargo_test(filter, &report)?;
+        report.record("codegen --check", codegen::run(true));
+    }
+    let cases = Mutex::new(Case::all()?.into_iter().filter(|case| case.name.contains(filter)));
+    let next_case = || cases.lock().expect("no test panics").next();
+    std::thread::scope(|scope| {
+        for _ in 0..THREADS {
+            scope.spawn(|| std::iter::from_fn(next_case).for_each(|case| suites.run(&case, &report)));
+        }
+    });
+    Ok(report.finish())
+}
+
+/// Runs the crates' own tests, and adds their counts to the report.
+fn cargo_test(filter: &str, report: &Report) -> Result<()> {
+    let mut child = tools::cargo()
+        .args(["test", "--workspace", "--quiet", "--no-fail-fast", "--", filter])
+        .envs(judges::variables())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut counts = report.counts();
+    for line in BufReader::new(child.stdout.take().expect("it is piped")).split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).into_owned();
+        let Some(summary) = line.strip_prefix("test result:") else {
+            if !line.is_empty() && !line.starts_with("running ") {
+                println!("{line}");
+            }
+            continue;
+        };
+        let mut numbers = summary.split(' ').filter_map(|word| word.parse::<usize>().ok());
+        let mut next = || numbers.next().unwrap_or(0);
+        counts.passed += next();
+        counts.failed += next();
+        counts.skipped += next();
+    }
+    if !child.wait()?.success() {
+        // A test that does not compile, or that crashes, prints no counts.
+        counts.failed = counts.failed.max(1);
+        counts.remarks.push("FAILED cargo test --workspace".into());
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Report(Mutex<Counts>);
+
+#[derive(Default)]
+struct Counts {
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+    /// What failed, and why tests were skipped.
+    remarks: Vec<String>,
+}
+
+impl Report {
+    fn counts(&self) -> std::sync::MutexGuard<'_, Counts> {
+        self.0.lock().expect("no test panics")
+    }
+
+    /// Counts one test. [`Missing`] is a skip.
+    fn record(&self, name: impl fmt::Display, result: Result<()>) {
+        let mut counts = self.counts();
+        match result {
+            Ok(()) => counts.passed += 1,
+            Err(error) if error.is::<Missing>() => {
+                counts.skipped += 1;
+                counts.remarks.push(format!("SKIPPED the tests that need {error}"));
+            }
+            Err(error) => {
+                counts.failed += 1;
+                counts.remarks.push(format!("FAILED {name}"));
+                println!("---- {name}\n{}\n", format!("{error:#}").trim_end());
+            }
+        }
+    }
+
+    /// Prints the summary, and returns whether the run is a success.
+    fn finish(&self) -> bool {
+        let mut counts = self.counts();
+        counts.remarks.sort();
+        counts.remarks.dedup();
+        counts.remarks.iter().for_each(|remark| println!("{remark}"));
+        let Counts { passed, failed, skipped, .. } = *counts;
+        let forbidden_skip = skipped > 0 && tools::variable("CI").is_some();
+        if forbidden_skip {
+            println!("CI is set, so a skip is a failure");
+        }
+        println!("{passed} passed, {failed} failed, {skipped} skipped");
+        passed > 0 && failed == 0 && !forbidden_skip
+    }
+}
