@@ -7,6 +7,8 @@ mod emit;
 mod name;
 mod signature;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use kernc_intern::Symbol;
 pub use kernc_ir::AddressSpace;
