@@ -13,12 +13,16 @@ pub use system::System;
 
 /// Where the x86-64 ABI puts the program that loads shared libraries.
 const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
+/// Most links take a few milliseconds, and each thread has to be started.
+const MAX_THREADS: usize = 4;
 
 pub enum Input<'a> {
     /// An object, an archive or a shared library.
     File(PathBuf),
     /// What follows `-l`.
     Library(String),
+    /// An option as GNU ld spells it. Some, such as `--whole-archive`, act on the inputs after them.
+    Argument(String),
     /// An object or an archive that is in no file. Errors call it `name`.
     Memory { name: &'a str, bytes: &'a [u8] },
 }
@@ -28,8 +32,6 @@ pub struct Request<'a> {
     /// The start-up files and the C and C++ libraries are added to these.
     pub inputs: Vec<Input<'a>>,
     pub library_dirs: &'a [PathBuf],
-    /// More options, as GNU ld spells them.
-    pub linker_args: &'a [String],
     /// Whether to make a shared library rather than a position-independent executable.
     pub shared: bool,
     pub output: &'a Path,
@@ -44,6 +46,7 @@ pub fn link(request: &Request) -> Result<(), String> {
         inputs.push(match input {
             Input::File(path) => path_argument(path)?,
             Input::Library(name) => format!("-l{name}"),
+            Input::Argument(option) => option.clone(),
             Input::Memory { name, bytes } => {
                 let file = MemoryFile::new(name, bytes).map_err(|e| format!("cannot link {name}: {e}"))?;
                 let path = file.path();
@@ -70,6 +73,9 @@ fn arguments(request: &Request, inputs: Vec<String>) -> Result<Vec<String>, Stri
 
     let mut all: Vec<String> = words("ld --eh-frame-hdr --gc-sections --hash-style=gnu -o").collect();
     all.push(path_argument(request.output)?);
+    // A stated number also keeps the linker from trusting make's jobserver descriptors, which may be stale.
+    let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
+    all.push(format!("--threads={threads}"));
     if request.shared {
         all.push("-shared".into());
     } else {
@@ -79,7 +85,6 @@ fn arguments(request: &Request, inputs: Vec<String>) -> Result<Vec<String>, Stri
     for dir in request.library_dirs.iter().chain(system.library_dirs()) {
         all.push(format!("-L{}", path_argument(dir)?));
     }
-    all.extend_from_slice(request.linker_args);
     all.extend(inputs);
     all.extend(words("--no-whole-archive -Bdynamic --as-needed"));
     // A system with only a C compiler still links C.
@@ -134,5 +139,6 @@ fn explain(message: &str, memory_files: &[MemoryFile]) -> String {
         let (symbol, rest) = rest.split_once(", referenced by")?;
         Some(format!("undefined reference to '{symbol}' in {}", rest.lines().nth(1)?.trim()))
     });
-    undefined.unwrap_or_else(|| message.trim_end().to_owned())
+    // A diagnostic is one line, with its causes after colons.
+    undefined.unwrap_or_else(|| message.trim_end().replace("\n  Caused by:", "").replace("\n    ", ": "))
 }

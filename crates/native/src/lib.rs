@@ -37,22 +37,27 @@ thread_local! {
 
 /// Compiles a verified function whose blocks are in reverse postorder. An error names what is not supported.
 pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
-    CONTEXT.with_borrow_mut(|context| {
+    let code = CONTEXT.with_borrow_mut(|context| {
         context.clear();
         let referents = translate(function, &mut context.func)?;
         let isa = target(function, opt_level);
-        let compiled = context.compile(isa, &mut ControlPlane::default()).map_err(|e| explain(e.inner))?;
+        let compiled = match context.compile(isa, &mut ControlPlane::default()).map_err(|e| e.inner) {
+            // Cranelift's optimizer can make instructions that its back end lacks, such as `smin.i128`.
+            Err(CodegenError::Unsupported(_)) if opt_level > 0 => return Ok(None),
+            result => result.map_err(explain)?,
+        };
         let Ok(Some(UnwindInfo::SystemV(unwind))) = compiled.create_unwind_info(isa) else {
             unreachable!("System V functions have unwind information")
         };
-        Ok(Code {
+        Ok::<_, String>(Some(Code {
             name: function.name,
             linkage: function.linkage,
             bytes: compiled.code_buffer().to_vec(),
             relocations: compiled.buffer.relocs().iter().map(|reloc| relocation(reloc, &referents)).collect(),
             frame: encode_frame(unwind.to_fde(UNKNOWN_ADDRESS)).1,
-        })
-    })
+        }))
+    })?;
+    code.map_or_else(|| compile(function, 0), Ok)
 }
 
 /// The function in Cranelift's IR, as its instruction selection sees it.

@@ -24,7 +24,6 @@ fn link(units: &[&str], files: &[PathBuf], opt_level: u8, output: &Path) -> Resu
         system: &System::find()?,
         inputs: in_memory.chain(files.iter().cloned().map(Input::File)).collect(),
         library_dirs: &[],
-        linker_args: &[],
         shared: output.extension().is_some_and(|extension| extension == "so"),
         output,
     })
@@ -130,4 +129,11 @@ fn what_is_not_supported_is_an_error() {
         let error = compile(&kernc_ir::text::parse(&text).unwrap().functions[0], 0).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn the_minimum_of_wide_integers_compiles() {
+    let text = "function @f(i128, i128) -> i128 external {\nentry(%a: i128, %b: i128):
+        %less: bool = slt %a, %b\n%least: i128 = select %less, %a, %b\nreturn %least\n}";
+    assert!(compile(&kernc_ir::text::parse(text).unwrap().functions[0], 2).is_ok());
 }
