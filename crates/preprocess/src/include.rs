@@ -234,9 +234,6 @@ impl<'a> Reader<'a> {
             first_token: self.lexer.place(),
             conditionals: Vec::new(),
         });
-        // Source has about one token for every ten bytes, or more without comments.
-        self.tokens.reserve(text.len() / 8);
-        self.record.token_places.reserve(text.len() / 8);
     }
 
     pub fn leave_file(&mut self) {

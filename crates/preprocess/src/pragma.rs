@@ -18,7 +18,6 @@ pub(crate) struct Packing {
 impl Reader<'_> {
     /// `_Pragma("...")`, after the name.
     pub fn pragma_operator(&mut self, name: Lexeme) {
-        // The operand is read as an argument is, so that a `_Pragma` in it does not recurse.
         let text = self.operand_of(name).and_then(|string| literal::narrow_string(string.text.as_bytes()));
         let Some(text) = text else {
             return self.error(name.place, "_Pragma takes a parenthesized string literal");
@@ -29,6 +28,7 @@ impl Reader<'_> {
         self.pragma(&line);
     }
 
+    /// It is read as a macro's argument is, so that a `_Pragma` in it does not recurse.
     fn operand_of(&mut self, name: Lexeme) -> Option<Lexeme> {
         let mut tokens = vec![self.next_unexpanded().filter(|open| open.kind == TokenKind::LParen)?];
         let mut depth = 1;

@@ -18,6 +18,15 @@ use crate::macros::{Macro, MacroTable, SymbolSet};
 use crate::places::{Place, Places};
 use crate::pragma::Packing;
 
+/// How each kind of token changes the number of open brackets.
+const BRACKET_STEPS: [i8; TokenKind::Unknown as usize + 1] = {
+    use TokenKind::*;
+    let mut steps = [0; Unknown as usize + 1];
+    (steps[LParen as usize], steps[LBracket as usize], steps[LBrace as usize]) = (1, 1, 1);
+    (steps[RParen as usize], steps[RBracket as usize], steps[RBrace as usize]) = (-1, -1, -1);
+    steps
+};
+
 /// What one system header hands on to the next. A copy is cheap.
 #[derive(Clone, Default)]
 pub(crate) struct Environment {
@@ -75,8 +84,6 @@ pub(crate) struct Reader<'a> {
     pub user: Option<UserState>,
     pub tokens: Vec<Token>,
     pub record: Record,
-    /// How many tokens `open_brackets` has counted.
-    counted: usize,
     open_brackets: isize,
 }
 
@@ -95,7 +102,6 @@ impl<'a> Reader<'a> {
             user: None,
             tokens: Vec::new(),
             record: Record { environment, ..Record::default() },
-            counted: 0,
             open_brackets: 0,
         }
     }
@@ -121,22 +127,28 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn output(&mut self, lexeme: Lexeme) {
-        self.tokens.push(Token { kind: lexeme.kind, pack: self.record.packing.current, text: lexeme.text });
-        self.record.token_places.push(lexeme.place);
+    fn output(&mut self, Lexeme { kind, text, place, .. }: Lexeme) {
+        if self.tokens.len() == self.tokens.capacity() {
+            self.grow();
+        }
+        self.tokens.push(Token { kind, pack: self.record.packing.current, text });
+        self.record.token_places.push(place);
+        self.open_brackets += isize::from(BRACKET_STEPS[kind as usize]);
+    }
+
+    /// Touching fresh pages costs more than lexing does, while pages that stay untouched are free. So
+    /// the arrays move seldom.
+    #[cold]
+    fn grow(&mut self) {
+        let more = (self.tokens.len() * 7).clamp(1 << 10, 1 << 22).max(self.tokens.len());
+        self.tokens.reserve_exact(more);
+        self.record.token_places.reserve_exact(more);
     }
 
     /// Whether the tokens so far can be a sequence of whole declarations.
-    pub fn is_between_declarations(&mut self) -> bool {
-        use TokenKind::*;
-        let change = |token: &Token| {
-            matches!(token.kind, LParen | LBracket | LBrace) as isize
-                - matches!(token.kind, RParen | RBracket | RBrace) as isize
-        };
-        self.open_brackets += self.tokens[self.counted..].iter().map(change).sum::<isize>();
-        self.counted = self.tokens.len();
-        self.open_brackets == 0
-            && self.tokens.last().is_none_or(|last| matches!(last.kind, Semicolon | RBrace))
+    pub fn is_between_declarations(&self) -> bool {
+        let ends_one = |last: &Token| matches!(last.kind, TokenKind::Semicolon | TokenKind::RBrace);
+        self.open_brackets == 0 && self.tokens.last().is_none_or(ends_one)
     }
 
     #[inline(always)]

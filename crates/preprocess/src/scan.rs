@@ -15,7 +15,7 @@ pub(crate) fn is_blank(byte: u8) -> bool {
 }
 
 #[inline]
-pub(crate) fn is_word_byte(byte: u8) -> bool {
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
 }
 
@@ -38,20 +38,24 @@ pub(crate) fn splice_before(text: &[u8], newline: usize) -> Option<usize> {
     text[..newline].iter().rposition(|&byte| !is_blank(byte)).filter(|&at| text[at] == b'\\')
 }
 
+const ONES: u64 = u64::MAX / 0xff;
+const HIGH: u64 = ONES * 0x80;
+
+/// Sets the high bit of each byte whose low seven bits are in the range.
+#[inline(always)]
+fn within(bytes: u64, first: u8, last: u8) -> u64 {
+    let low = bytes & !HIGH;
+    (low + ONES * u64::from(0x80 - first)) & !(low + ONES * u64::from(0x7f - last))
+}
+
 /// The end of the identifier that goes on at `at`. It tests sixteen bytes at once, since a loop over
 /// bytes mispredicts its exit for nearly every name.
-#[inline]
+#[inline(always)]
 pub(crate) fn word_end(text: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
-    const HIGH: u64 = ONES * 0x80;
     let others = |bytes: u64| {
-        let low = bytes & !HIGH;
-        let within = |low: u64, first: u8, last: u8| {
-            (low + ONES * (0x80 - first as u64)) & !(low + ONES * (0x7f - last as u64))
-        };
-        let letters = within(low | (ONES * 0x20), b'a', b'z');
-        !(bytes | letters | within(low, b'0', b'9') | within(low, b'_', b'_') | within(low, b'$', b'$'))
-            & HIGH
+        let letters = within(bytes | (ONES * 0x20), b'a', b'z');
+        let signs = within(bytes, b'_', b'_') | within(bytes, b'$', b'$');
+        !(bytes | letters | signs | within(bytes, b'0', b'9')) & HIGH
     };
     while let Some(&chunk) = text[at..].first_chunk::<16>() {
         let chunk = u128::from_le_bytes(chunk);
@@ -64,6 +68,30 @@ pub(crate) fn word_end(text: &[u8], mut at: usize) -> usize {
     at + text[at..].iter().take_while(|&&byte| is_word_byte(byte)).count()
 }
 
+/// The kinds that the first byte decides, which are most tokens'. The rest are `Unknown`.
+const KIND_BY_FIRST_BYTE: [TokenKind; 256] = {
+    let mut kinds = [Unknown; 256];
+    let mut index = 0;
+    while index < kinds.len() {
+        kinds[index] = match index as u8 {
+            b'(' => LParen,
+            b')' => RParen,
+            b'[' => LBracket,
+            b']' => RBracket,
+            b'{' => LBrace,
+            b'}' => RBrace,
+            b',' => Comma,
+            b';' => Semicolon,
+            b'?' => Question,
+            b'~' => Tilde,
+            first if is_word_byte(first) && !first.is_ascii_digit() => Identifier,
+            _ => Unknown,
+        };
+        index += 1;
+    }
+    kinds
+};
+
 /// The kind and end of the token at `start`, and whether it is a digraph. Only a quoted literal
 /// continues over a line splice.
 #[inline(always)]
@@ -72,26 +100,20 @@ pub(crate) fn token(text: &[u8], start: usize, dialect: Dialect) -> (TokenKind, 
     let digraph = |kind, length| (kind, start + length, true);
     let whole = |(kind, end)| (kind, end, false);
     let or_assigning = |plain, assigning| if at(1) == b'=' { (assigning, 2) } else { (plain, 1) };
-    let (kind, length) = match text[start] {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.. => {
+    match KIND_BY_FIRST_BYTE[usize::from(text[start])] {
+        Unknown => {}
+        Identifier => {
             let end = word_end(text, start);
             return whole(match byte(text, end) {
                 b'"' | b'\'' => prefixed_literal(text, start, end, dialect),
                 _ => (Identifier, end),
             });
         }
+        kind => return (kind, start + 1, false),
+    }
+    let (kind, length) = match text[start] {
         b'0'..=b'9' => return whole(number(text, start, dialect)),
         b'"' | b'\'' => return whole(with_suffix(text, quoted(text, start), dialect)),
-        b'(' => (LParen, 1),
-        b')' => (RParen, 1),
-        b'[' => (LBracket, 1),
-        b']' => (RBracket, 1),
-        b'{' => (LBrace, 1),
-        b'}' => (RBrace, 1),
-        b',' => (Comma, 1),
-        b';' => (Semicolon, 1),
-        b'?' => (Question, 1),
-        b'~' => (Tilde, 1),
         b'.' => match at(1) {
             b'0'..=b'9' => return whole(number(text, start, dialect)),
             b'.' if at(2) == b'.' => (Ellipsis, 3),

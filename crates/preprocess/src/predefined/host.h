@@ -71,6 +71,8 @@
 #define __GCC_CONSTRUCTIVE_SIZE 64
 #define __GCC_DESTRUCTIVE_SIZE 64
 #define __GNUG__ 12
+#define __GLIBCXX_BITSIZE_INT_N_0 128
+#define __GLIBCXX_TYPE_INT_N_0 __int128
 #define __GXX_ABI_VERSION 1017
 #define __GXX_EXPERIMENTAL_CXX0X__ 1
 #define __GXX_RTTI 1
