@@ -1,1 +1,133 @@
-//! The queries that take a kernc unit to its output.
+//! From a checked unit to its output.
+//!
+//! Whatever is per function is a query, so that an edit redoes one function. The rest runs outside
+//! queries: the fan-out that warms them on several threads, and then the assembly of their results
+//! in the program's own order. This crate reads and writes no file.
+//!
+//! ```text
+//! lowered ─ inlined ─┬─ host_code ───────────────────────────┬─ object
+//!                    ├─ cpu_kernel_code, cpu_function_code ──┤
+//!                    └─ kernel_spirv, function_spirv ─ SPIR-V module
+//! ```
+
+mod code;
+mod definitions;
+mod device;
+mod module;
+mod object;
+mod tables;
+mod text;
+mod work;
+mod workers;
+
+use kernc_preprocess as preprocess;
+use kernc_sema::{self as sema, ItemData, Site};
+use kernc_source::{Database, Db, Diagnostic, File, Side, Unit};
+
+use crate::module::Module;
+pub use crate::work::current_work;
+pub use crate::workers::{STACK_BYTES, Workers};
+
+/// What a unit is compiled to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emit {
+    /// Only diagnostics.
+    Nothing,
+    Preprocessed,
+    Tree,
+    Layouts,
+    Ir,
+    Clif,
+    Spirv,
+    /// An ELF object, or for OpenCL C a SPIR-V module.
+    Object,
+}
+
+pub struct Compiled {
+    /// `None` after an error.
+    pub output: Option<Vec<u8>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Must not be called from a query, and needs a stack of [`STACK_BYTES`].
+pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Compiled {
+    let mut diagnostics = if emit == Emit::Preprocessed || preprocess::ended_early(db, unit) {
+        preprocess::diagnostics(db, unit)
+    } else {
+        check(db, workers, unit)
+    };
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Compiled { output: None, diagnostics };
+    }
+    let mut errors = Errors { db, unit, list: Vec::new() };
+    let output = match emit {
+        Emit::Nothing => Vec::new(),
+        Emit::Preprocessed => preprocess::preprocessed_text(db, unit),
+        Emit::Tree => sema::syntax_text(db, unit).into_bytes(),
+        Emit::Layouts => sema::layouts_text(db, unit).into_bytes(),
+        Emit::Ir => text::ir(db, unit, &mut errors).into_bytes(),
+        Emit::Clif => text::clif(db, unit, &mut errors).into_bytes(),
+        Emit::Object if !unit.dialect().is_opencl() => {
+            code::warm(db, workers, unit, true);
+            object::write(db, unit, &mut errors)
+        }
+        Emit::Object | Emit::Spirv => {
+            code::warm(db, workers, unit, false);
+            let module = Module::gather(db, unit, Side::Device, &mut errors);
+            device::whole_spirv(db, unit, &module, &mut errors)
+        }
+    };
+    let output = errors.list.is_empty().then_some(output);
+    diagnostics.extend(errors.list);
+    Compiled { output, diagnostics }
+}
+
+/// Every file that either side read, and whether it is a system header. One may come twice.
+pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(File, bool)> {
+    passes(db, unit).flat_map(|pass| preprocess::files_read(db, pass)).collect()
+}
+
+/// The unit, and then its device pass if it has one.
+fn passes(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Unit> {
+    let device = preprocess::device_unit(db, unit);
+    std::iter::once(unit).chain((device != unit).then_some(device))
+}
+
+fn check(db: &Database, workers: &Workers, unit: Unit) -> Vec<Diagnostic> {
+    let _span = tracing::info_span!("check").entered();
+    let items: Vec<_> = passes(db, unit).flat_map(|pass| sema::user_items(db, pass)).copied().collect();
+    workers.map(db, &items, |db, &item| {
+        let _work =
+            if let ItemData::User { name: Some(name), .. } = *item { Some(work::begin(name)) } else { None };
+        sema::check_item(db, item);
+    });
+    sema::diagnostics(db, unit).to_vec()
+}
+
+/// The errors that are found after checking.
+struct Errors<'db> {
+    db: &'db dyn Db,
+    unit: Unit,
+    list: Vec<Diagnostic>,
+}
+
+impl Errors<'_> {
+    fn add(&mut self, side: Side, site: Site, message: impl Into<String>) {
+        let unit = if side == Side::Device { preprocess::device_unit(self.db, self.unit) } else { self.unit };
+        let error = Diagnostic::error(message, sema::location(self.db, unit, site));
+        // Both sides, or two back ends, may find the same fault.
+        if !self.list.contains(&error) {
+            self.list.push(error);
+        }
+    }
+
+    /// A back end's refusal.
+    fn cannot_compile(&mut self, side: Side, function: sema::Function, reason: &str) {
+        let name = sema::function_name(self.db, function);
+        self.add(
+            side,
+            sema::function_info(self.db, function).site,
+            format!("cannot compile '{name}': {reason}"),
+        );
+    }
+}

@@ -1,1 +1,69 @@
-fn main() {}
+//! The `kernc` command: arguments, files, terminals and processes. Compiling is `kernc-compile`'s job.
+
+mod args;
+mod depfile;
+mod driver;
+mod exit;
+mod output;
+mod program;
+mod report;
+mod timings;
+mod watch;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use crate::args::{Command, Invocation};
+use crate::driver::Driver;
+use crate::exit::Status;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    // The main thread's stack is too small to compile on, which leaves it free to wait for signals.
+    let signals = exit::Signals::block();
+    let compiler = std::thread::Builder::new().stack_size(kernc_compile::STACK_BYTES);
+    if let Err(error) = compiler.spawn(|| exit::exit(dispatch())) {
+        report::plain_error(&format!("cannot start a thread: {error}"));
+        exit::exit(Status::Failure);
+    }
+    signals.wait()
+}
+
+fn dispatch() -> Status {
+    exit::report_panics();
+    let invocation = match Invocation::parse(std::env::args_os().skip(1)).and_then(driver::check_outputs) {
+        // Nothing is ever dropped: freeing the database would take longer than a small build.
+        Ok(invocation) => &*Box::leak(Box::new(invocation)),
+        Err(message) => {
+            report::plain_error(&format!("{message}\nTry 'kernc --help'."));
+            return Status::Usage;
+        }
+    };
+    if invocation.timings.is_some() {
+        timings::start();
+    }
+    let driver = || Box::leak(Box::new(Driver::new(invocation, Arc::new(driver::load))));
+    match invocation.command {
+        Command::Help => print(args::HELP),
+        Command::Version => print(concat!("kernc ", env!("CARGO_PKG_VERSION"), "\n")),
+        Command::Devices => print(&devices()),
+        Command::Build if driver().build() => Status::Success,
+        Command::Build => Status::Failure,
+        Command::Run => program::run(driver()),
+        Command::Watch => watch::watch(invocation),
+    }
+}
+
+fn print(text: &str) -> Status {
+    if std::io::stdout().write_all(text.as_bytes()).is_ok() { Status::Success } else { Status::Failure }
+}
+
+fn devices() -> String {
+    let line = |device: kernc_runtime::DeviceInfo| {
+        let mark = if device.is_default { " (default)" } else { "" };
+        format!("{:<10} {}{mark}\n", device.selector, device.name)
+    };
+    kernc_runtime::devices().into_iter().map(line).collect()
+}

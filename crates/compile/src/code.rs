@@ -1,0 +1,113 @@
+//! The queries that take one function through a back end. An error says what it does not support.
+
+use kernc_ir::{self as ir, Global};
+use kernc_native::Code;
+use kernc_sema::{self as sema, Function};
+use kernc_simt::{self as simt, CpuKernel};
+use kernc_source::{Database, Db, Side, Unit};
+use kernc_spirv::Fragment;
+
+use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
+use crate::{Workers, work};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SpirvCode {
+    pub fragment: Fragment,
+    /// Work-group memory that only the SPIR-V form needs.
+    pub globals: Vec<Global>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct CpuKernelCode {
+    pub code: Code,
+    pub static_shared_bytes: u64,
+    pub frame_bytes: u64,
+}
+
+/// Runs the unit's queries on several threads, so that assembly finds their results.
+pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_code: bool) {
+    type Query = fn(&dyn Db, Function);
+    let _span = tracing::info_span!("generate").entered();
+    let mut tasks: Vec<(Query, Function)> = Vec::new();
+    for &(function, side) in &sema::program(db, unit).functions {
+        if side == Side::Host {
+            tasks.extend(
+                with_native_code.then_some(((|db, it| _ = host_code(db, it, ())) as Query, function)),
+            );
+        } else if sema::function_info(db, function).kernel.is_some() {
+            tasks.push((|db, it| _ = kernel_spirv(db, it, ()), function));
+            tasks.extend(
+                with_native_code.then_some(((|db, it| _ = cpu_kernel_code(db, it, ())) as Query, function)),
+            );
+        } else {
+            tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
+        }
+    }
+    workers.map(db, &tasks, |db, &(query, function)| query(db, function));
+}
+
+/// A host function, or a kernel's stub.
+#[salsa::tracked]
+pub(crate) fn host_code(db: &dyn Db, function: Function, _: ()) -> Result<Code, String> {
+    let body = final_ir(db, function, Side::Host)?;
+    let _work = (work::begin(body.name), tracing::info_span!("host_code").entered());
+    kernc_native::compile(body, definitions::opt_level(db, function, Side::Host))
+}
+
+#[salsa::tracked]
+pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Function, _: ()) -> Result<SpirvCode, String> {
+    let body = final_ir(db, kernel, Side::Device)?;
+    let _work = (work::begin(body.name), tracing::info_span!("kernel_spirv").entered());
+    if !definitions::options(db, kernel).dialect.is_cuda() {
+        return Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() });
+    }
+    let mut adapted = simt::for_opencl(body)?;
+    optimize(&mut adapted.function, CUDA_DEVICE_LEVEL, "adapting a kernel to OpenCL");
+    Ok(SpirvCode { fragment: kernc_spirv::compile(&adapted.function)?, globals: adapted.globals })
+}
+
+/// A device function that is still called, or is exported.
+#[salsa::tracked]
+pub(crate) fn function_spirv(db: &dyn Db, function: Function, _: ()) -> Result<SpirvCode, String> {
+    let body = final_ir(db, function, Side::Device)?;
+    let _work = (work::begin(body.name), tracing::info_span!("function_spirv").entered());
+    Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() })
+}
+
+#[salsa::tracked]
+pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Function, _: ()) -> Result<CpuKernelCode, String> {
+    let body = final_ir(db, kernel, Side::Device)?;
+    let _work = (work::begin(body.name), tracing::info_span!("cpu_kernel_code").entered());
+    let CpuKernel { function, static_shared_bytes, frame_bytes } = cpu_kernel(db, kernel, body)?;
+    Ok(CpuKernelCode {
+        code: kernc_native::compile(&function, CUDA_DEVICE_LEVEL)?,
+        static_shared_bytes,
+        frame_bytes,
+    })
+}
+
+/// A device function that is still called.
+#[salsa::tracked]
+pub(crate) fn cpu_function_code(db: &dyn Db, function: Function, _: ()) -> Result<Code, String> {
+    let body = final_ir(db, function, Side::Device)?;
+    let _work = (work::begin(body.name), tracing::info_span!("cpu_function_code").entered());
+    kernc_native::compile(&cpu_function(body)?, CUDA_DEVICE_LEVEL)
+}
+
+/// The function that runs one block of `kernel`, whose IR is `body`.
+pub(crate) fn cpu_kernel(db: &dyn Db, kernel: Function, body: &ir::Function) -> Result<CpuKernel, String> {
+    let shared = &inlined(db, kernel, Side::Device).shared;
+    let global = |name| {
+        let &(_, variable) = shared.iter().find(|(known, _)| *known == name)?;
+        lowered_variable(db, variable, Side::Device).as_ref().map(|lowered| &lowered.definition)
+    };
+    let mut kernel = simt::for_cpu(body, &global)?;
+    optimize(&mut kernel.function, CUDA_DEVICE_LEVEL, "adapting a kernel to the CPU");
+    Ok(kernel)
+}
+
+pub(crate) fn cpu_function(body: &ir::Function) -> Result<ir::Function, String> {
+    let mut function = simt::cpu_function(body)?;
+    optimize(&mut function, CUDA_DEVICE_LEVEL, "adapting a function to the CPU");
+    Ok(function)
+}

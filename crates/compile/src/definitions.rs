@@ -1,0 +1,148 @@
+//! The queries that give a function's or a variable's IR.
+//!
+//! A function finds what it refers to through its own body, never through a table of the unit:
+//! such a table would change with any edit, and take every function with it.
+
+use std::sync::LazyLock;
+
+use kernc_intern::Symbol;
+use kernc_ir::passes::{self, Policy};
+use kernc_ir::{self as ir, Global};
+use kernc_lower::{self as lower, Lowered};
+use kernc_sema::{self as sema, Addressable, Function, Site, Storage, Variable};
+use kernc_source::{Db, Options, Side};
+use rustc_hash::FxHashMap;
+
+use crate::work;
+
+/// As in nvcc, `-O` is for the host alone.
+pub(crate) const CUDA_DEVICE_LEVEL: u8 = 2;
+
+/// A function that is optimized on its own.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Definition {
+    pub lowered: Lowered<ir::Function>,
+    /// The defined functions that it may inline.
+    callees: Vec<(Symbol, Function)>,
+    /// The `__shared__` variables that it uses.
+    shared: Vec<(Symbol, Variable)>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Inlined {
+    /// `None` if it is still as lowered.
+    function: Option<ir::Function>,
+    /// The functions and globals that it still refers to.
+    pub references: Vec<Symbol>,
+    /// The `__shared__` variables of it and its callees.
+    pub shared: Vec<(Symbol, Variable)>,
+}
+
+pub(crate) fn options(db: &dyn Db, function: Function) -> Options {
+    sema::function_info(db, function).site.options()
+}
+
+pub(crate) fn opt_level(db: &dyn Db, function: Function, side: Side) -> u8 {
+    let options = options(db, function);
+    if side == Side::Device && options.dialect.is_cuda() { CUDA_DEVICE_LEVEL } else { options.opt_level }
+}
+
+fn inlining_policy(db: &dyn Db, function: Function, side: Side) -> Option<Policy> {
+    let is_kernel = sema::function_info(db, function).kernel.is_some();
+    if side == Side::Device && (is_kernel || options(db, function).dialect.is_cuda()) {
+        Some(Policy::Everything)
+    } else {
+        (opt_level(db, function, side) > 0).then_some(Policy::Small)
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn lowered(db: &dyn Db, function: Function, side: Side) -> Result<Definition, (Site, String)> {
+    let _work = work::begin(lower::function_symbol(db, function));
+    let mut lowered = lower::lower_function(db, function, side)?;
+    optimize(&mut lowered.definition, opt_level(db, function, side), "lowering");
+
+    let mut definition = Definition { lowered, callees: Vec::new(), shared: Vec::new() };
+    let is_stub = !sema::function_info(db, function).target.has_body_on(side);
+    if is_stub || (side == Side::Host && inlining_policy(db, function, side).is_none()) {
+        return Ok(definition);
+    }
+    for &(used, _) in &sema::body(db, function, side).uses {
+        match used {
+            Addressable::Function(callee) => {
+                let info = sema::function_info(db, callee);
+                if info.is_defined && info.target.has_body_on(side) {
+                    definition.callees.push((lower::function_symbol(db, callee), callee));
+                }
+            }
+            Addressable::Variable(variable)
+                if sema::variable_info(db, variable).storage == Storage::Shared =>
+            {
+                definition.shared.push((lower::variable_symbol(db, variable), variable));
+            }
+            Addressable::Variable(_) | Addressable::Literal(_) => {}
+        }
+    }
+    Ok(definition)
+}
+
+/// It reads its callees as lowered, so recursion makes no cycle of queries.
+#[salsa::tracked]
+pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
+    let Ok(own) = lowered(db, function, side) else { return Inlined::default() };
+    let _work = work::begin(own.lowered.definition.name);
+    let mut shared = own.shared.clone();
+    let policy = inlining_policy(db, function, side).filter(|_| !own.callees.is_empty());
+    let changed = policy.and_then(|policy| {
+        let mut known: FxHashMap<Symbol, Function> = own.callees.iter().copied().collect();
+        let mut bodies = FxHashMap::default();
+        let mut callee = |name| {
+            let callee = *known.get(&name)?;
+            *bodies.entry(name).or_insert_with(|| {
+                let callee = lowered(db, callee, side).as_ref().ok()?;
+                known.extend(callee.callees.iter().copied());
+                shared.extend_from_slice(&callee.shared);
+                Some(&callee.lowered.definition)
+            })
+        };
+        let mut body = own.lowered.definition.clone();
+        passes::inline(&mut body, &mut callee, policy).then(|| {
+            optimize(&mut body, opt_level(db, function, side), "inlining");
+            body
+        })
+    });
+    let references = changed.as_ref().unwrap_or(&own.lowered.definition).referenced_symbols();
+    Inlined { function: changed, references, shared }
+}
+
+/// The IR that back ends take, unless the function cannot be lowered.
+pub(crate) fn final_ir(db: &dyn Db, function: Function, side: Side) -> Result<&ir::Function, String> {
+    match &inlined(db, function, side).function {
+        Some(inlined) => Ok(inlined),
+        None => lowered(db, function, side)
+            .as_ref()
+            .map(|own| &own.lowered.definition)
+            .map_err(|(_, why)| why.clone()),
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn lowered_variable(db: &dyn Db, variable: Variable, side: Side) -> Option<Lowered<Global>> {
+    let _work = work::begin(lower::variable_symbol(db, variable));
+    lower::lower_variable(db, variable, side)
+}
+
+/// Optimizes what the phase named `after` gave.
+pub(crate) fn optimize(function: &mut ir::Function, level: u8, after: &str) {
+    verify(function, after, "");
+    passes::optimize(function, level);
+    verify(function, after, " and optimizing");
+}
+
+fn verify(function: &ir::Function, after: &str, and: &str) {
+    static IS_ON: LazyLock<bool> =
+        LazyLock::new(|| cfg!(debug_assertions) || std::env::var_os("KERNC_VERIFY").is_some());
+    if *IS_ON && let Err(fault) = ir::verify(function) {
+        panic!("invalid IR after {after}{and}: {fault}\n{function}");
+    }
+}

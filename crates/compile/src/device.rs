@@ -1,0 +1,149 @@
+//! Assembles a unit's device code as a SPIR-V module.
+
+use std::borrow::Cow;
+
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{
+    self as ir, Access, AddressSpace, Builder, Conversion, Global, Linkage, Op, Passing, Terminator, Type,
+};
+use kernc_source::{Db, Diagnostic, Side, Unit};
+use kernc_spirv::Fragment;
+use rustc_hash::FxHashSet;
+
+use crate::Errors;
+use crate::code::{SpirvCode, function_spirv, kernel_spirv};
+use crate::module::{Member, Module};
+
+/// CUDA's generic pointers and program-scope variables need what this version of OpenCL has.
+const CUDA_OPENCL_VERSION: u32 = 300;
+const FUNCTION_ADDRESS: &str =
+    "it uses a variable that holds a function's address, which SPIR-V cannot express";
+
+pub(crate) struct Spirv {
+    /// The module without the refused functions, or why there is none.
+    pub bytes: Result<Vec<u8>, String>,
+    /// For each of the module's functions, why SPIR-V cannot express it.
+    pub refusals: Vec<Option<String>>,
+}
+
+/// The module as an output of its own, where whatever it would lack is an error.
+pub(crate) fn whole_spirv(db: &dyn Db, unit: Unit, module: &Module, errors: &mut Errors) -> Vec<u8> {
+    if !errors.list.is_empty() {
+        return Vec::new();
+    }
+    let Spirv { bytes, refusals } = spirv(db, unit, module);
+    for (member, refusal) in module.functions.iter().zip(&refusals) {
+        refusal.iter().for_each(|reason| errors.cannot_compile(Side::Device, member.function, reason));
+    }
+    bytes.map_err(|reason| errors.list.push(Diagnostic::error(reason, None))).unwrap_or_default()
+}
+
+pub(crate) fn spirv(db: &dyn Db, unit: Unit, module: &Module) -> Spirv {
+    let _span = tracing::info_span!("spirv_module").entered();
+    let is_cuda = unit.dialect().is_cuda();
+    let unfit = holders_of_function_addresses(module);
+    let code = |member: &Member| -> Result<&SpirvCode, &str> {
+        if member.references.iter().any(|name| unfit.contains(name)) {
+            return Err(FUNCTION_ADDRESS);
+        }
+        let query = if member.is_kernel() { kernel_spirv } else { function_spirv };
+        query(db, member.function, ()).as_ref().map_err(String::as_str)
+    };
+    let codes: Vec<_> = module.functions.iter().map(code).collect();
+    let named = module
+        .functions
+        .iter()
+        .zip(&codes)
+        .map(|(member, code)| (member.ir.name, code.map(|code| &code.fragment)));
+    let refusals = kernc_spirv::refusals(&named.collect::<Vec<_>>());
+    let kept =
+        || codes.iter().zip(&refusals).filter_map(|(code, refusal)| code.ok().filter(|_| refusal.is_none()));
+
+    // No kernel in the module reads such a variable, but the host may still ask for its address.
+    let fitted: Vec<Cow<Global>> = (module.globals.iter())
+        .map(|global| match unfit.contains(&global.name) {
+            true => Cow::Owned(Global { relocations: Vec::new(), ..global.as_ref().clone() }),
+            false => Cow::Borrowed(global.as_ref()),
+        })
+        .collect();
+    let mut added = FxHashSet::default();
+    let extra = kept().flat_map(|code| &code.globals).filter(|global| added.insert(global.name));
+    let globals: Vec<&Global> = fitted.iter().map(Cow::as_ref).chain(extra).collect();
+
+    let assemble = || {
+        let variables = &module.device_variables;
+        let addresses =
+            (!variables.is_empty()).then(|| kernc_spirv::compile(&address_kernel(variables))).transpose()?;
+        let fragments: Vec<&Fragment> = kept().map(|code| &code.fragment).chain(&addresses).collect();
+        let opencl_version = if is_cuda { CUDA_OPENCL_VERSION } else { unit.dialect().version };
+        let words = kernc_spirv::assemble(
+            &fragments,
+            &globals,
+            kernc_spirv::Options { opencl_version, export: !is_cuda },
+        )?;
+        Ok(words.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened())
+    };
+    Spirv { bytes: assemble(), refusals }
+}
+
+/// The globals from which a function's address can be reached.
+fn holders_of_function_addresses(module: &Module) -> FxHashSet<Symbol> {
+    let functions: FxHashSet<Symbol> = module.functions.iter().map(|member| member.ir.name).collect();
+    let mut holders = FxHashSet::default();
+    loop {
+        let count = holders.len();
+        // A global mostly precedes those that it points to.
+        for global in module.globals.iter().rev() {
+            if global
+                .relocations
+                .iter()
+                .any(|it| functions.contains(&it.target) || holders.contains(&it.target))
+            {
+                holders.insert(global.name);
+            }
+        }
+        if holders.len() == count {
+            return holders;
+        }
+    }
+}
+
+/// The kernel that tells the runtime where a driver has put each variable.
+fn address_kernel(variables: &[&Global]) -> ir::Function {
+    let signature = ir::Signature {
+        params: vec![Passing::Value(Type::ptr(AddressSpace::Global))],
+        result: Passing::Value(Type::VOID),
+        named_params: None,
+    };
+    let mut kernel =
+        ir::Function::new(Symbol::new(kernc_runtime::abi::ADDRESS_KERNEL), Linkage::External, signature);
+    let (name, type_name) = (sym!("addresses"), sym!("ulong*"));
+    let param = ir::KernelParam { name, type_name, is_const: false, is_restrict: false, is_volatile: false };
+    kernel.kernel = Some(ir::Kernel { params: vec![param], ..ir::Kernel::default() });
+    let table = kernel.params()[0];
+    let mut builder = Builder::new(&mut kernel);
+    for (index, variable) in variables.iter().enumerate() {
+        let pointer = builder.push(Op::Address(variable.name), &[], Type::ptr(variable.space));
+        let address = builder.convert(Conversion::PtrToInt, pointer, Type::I64);
+        let entry = builder.offset(table, 8 * index as i64);
+        builder.store(entry, address, Access::aligned(8));
+    }
+    builder.terminate(Terminator::Return(None));
+    kernel
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_kernel_is_valid() {
+        let module = ir::text::parse(
+            "global @a internal global size 4 align 4\nglobal @b external global size 8 align 8",
+        )
+        .unwrap();
+        let kernel = address_kernel(&module.globals.iter().collect::<Vec<_>>());
+        assert_eq!(ir::verify(&kernel), Ok(()));
+        assert_eq!(kernel.referenced_symbols(), [sym!("a"), sym!("b")]);
+    }
+}

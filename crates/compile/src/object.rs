@@ -1,0 +1,127 @@
+//! Assembles a unit's ELF object: its host code, and for CUDA the code and tables of each device.
+
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{self as ir, AddressSpace, Builder, Global, Linkage, Op, Passing, Terminator, Type, Value};
+use kernc_native::Code;
+use kernc_sema as sema;
+use kernc_simt as simt;
+use kernc_source::{Db, Side, Unit};
+use rustc_hash::FxHashSet;
+
+use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
+use crate::module::Module;
+use crate::tables::{self, Tables};
+use crate::{Errors, device};
+
+pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
+    let host = Module::gather(db, unit, Side::Host, errors);
+    let device = Module::gather(db, unit, Side::Device, errors);
+    let mut functions = Vec::new();
+    for member in &host.functions {
+        match host_code(db, member.function, ()) {
+            Ok(code) => functions.push(code),
+            Err(reason) => errors.cannot_compile(Side::Host, member.function, reason),
+        }
+    }
+    if !errors.list.is_empty() {
+        return Vec::new();
+    }
+    let has_device_code = !device.functions.is_empty() || !device.device_variables.is_empty();
+    let device_data = if has_device_code {
+        add_device(db, unit, &host, &device, &mut functions, errors)
+    } else {
+        Vec::new()
+    };
+
+    let program = sema::program(db, unit);
+    let names = |functions: &[sema::Function]| {
+        functions.iter().map(|&it| kernc_lower::function_symbol(db, it)).collect()
+    };
+    let mut constructors: Vec<Symbol> = names(&program.constructors);
+    if has_device_code || !program.destructors.is_empty() {
+        let startup = startup_code(db, has_device_code, names(&program.destructors));
+        functions.push(startup);
+        constructors.insert(0, startup.name);
+    }
+    let globals: Vec<&Global> = host.globals.iter().map(AsRef::as_ref).chain(&device_data).collect();
+    kernc_native::write_object(&functions, &globals, &constructors)
+}
+
+/// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V module and the tables.
+fn add_device<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    host: &Module,
+    device: &Module,
+    functions: &mut Vec<&'db Code>,
+    errors: &mut Errors,
+) -> Vec<Global> {
+    let spirv = device::spirv(db, unit, device);
+    let stubs = host.functions.iter().map(|member| member.ir.name);
+    let on_host: FxHashSet<Symbol> =
+        stubs.chain(host.device_variables.iter().map(|shadow| shadow.name)).collect();
+    let mut tables = Tables::new();
+    for (member, refusal) in device.functions.iter().zip(&spirv.refusals) {
+        let code = if member.is_kernel() {
+            cpu_kernel_code(db, member.function, ()).as_ref().map(|on_cpu| {
+                let refusal = refusal.as_ref().or(spirv.bytes.as_ref().err());
+                tables.add_kernel(
+                    member.ir,
+                    on_host.contains(&member.ir.name),
+                    refusal.map(String::as_str),
+                    on_cpu,
+                );
+                &on_cpu.code
+            })
+        } else {
+            cpu_function_code(db, member.function, ()).as_ref()
+        };
+        match code {
+            Ok(code) => functions.push(code),
+            Err(reason) => errors.cannot_compile(Side::Device, member.function, reason),
+        }
+    }
+    for variable in &device.device_variables {
+        tables.add_variable(variable, on_host.contains(&variable.name));
+    }
+    // Shared memory is each block's own.
+    let in_memory = device.globals.iter().filter(|global| global.space != AddressSpace::Local);
+    in_memory
+        .map(|global| simt::cpu_global(global))
+        .chain(tables.finish(spirv.bytes.unwrap_or_default()))
+        .collect()
+}
+
+/// The unit's first constructor. What it registers to run at exit runs last, in reverse order.
+#[salsa::tracked]
+fn startup_code(_db: &dyn Db, has_device_code: bool, destructors: Vec<Symbol>) -> Code {
+    let mut function = ir::Function::new(sym!("kernc.startup"), Linkage::Internal, signature(0, Type::VOID));
+    let mut builder = Builder::new(&mut function);
+    let address = |builder: &mut Builder, name| builder.push(Op::Address(name), &[], Type::PTR);
+    if has_device_code {
+        let module = address(&mut builder, tables::module_symbol());
+        call(&mut builder, sym!("__kernc_register_module"), &[module], Type::VOID);
+    }
+    for destructor in destructors {
+        let args = [
+            address(&mut builder, destructor),
+            builder.int(Type::PTR, 0),
+            address(&mut builder, sym!("__dso_handle")),
+        ];
+        call(&mut builder, sym!("__cxa_atexit"), &args, Type::I32);
+    }
+    builder.terminate(Terminator::Return(None));
+    kernc_native::compile(&function, 0).expect("calls with pointers always compile")
+}
+
+fn signature(pointers: usize, result: Type) -> ir::Signature {
+    ir::Signature {
+        params: vec![Passing::Value(Type::PTR); pointers],
+        result: Passing::Value(result),
+        named_params: None,
+    }
+}
+
+fn call(builder: &mut Builder, name: Symbol, pointers: &[Value], result: Type) {
+    builder.push(Op::Call(name, Box::new(signature(pointers.len(), result))), pointers, result);
+}

@@ -1,0 +1,176 @@
+//! The data that describes a unit's device code to the runtime, laid out as its `abi` module declares it.
+
+use std::mem::offset_of;
+
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
+use kernc_runtime::abi::{Kernel, Module, Param, Variable};
+
+use crate::code::CpuKernelCode;
+
+/// The name of the unit's [`Module`].
+pub(crate) fn module_symbol() -> Symbol {
+    sym!("kernc.module")
+}
+
+/// A symbol, and a count of bytes from it.
+type Address = (Symbol, usize);
+
+/// A read-only global that grows at its end.
+struct Table(Global);
+
+impl Table {
+    fn new(name: Symbol, bytes: Vec<u8>) -> Self {
+        Self(Global {
+            name,
+            linkage: Linkage::Internal,
+            space: AddressSpace::Generic,
+            size: 0,
+            align: 8,
+            read_only: true,
+            thread_local: false,
+            bytes,
+            relocations: Vec::new(),
+        })
+    }
+
+    fn end(&self) -> Address {
+        (self.0.name, self.0.bytes.len())
+    }
+
+    fn count<T>(&self) -> u64 {
+        (self.0.bytes.len() / size_of::<T>()) as u64
+    }
+
+    /// Appends a zeroed `T`.
+    fn add<T>(&mut self) -> Record<'_> {
+        let start = self.0.bytes.len();
+        self.0.bytes.resize(start + size_of::<T>(), 0);
+        Record { global: &mut self.0, start }
+    }
+
+    fn add_c_string(&mut self, text: &[u8]) -> Address {
+        let address = self.end();
+        self.0.bytes.extend(text.iter().chain(&[0]));
+        address
+    }
+
+    fn finish(mut self) -> Global {
+        self.0.size = self.0.bytes.len() as u64;
+        self.0.relocations.sort_by_key(|relocation| relocation.offset);
+        self.0
+    }
+}
+
+/// One struct in a table, whose fields are set by their offsets.
+struct Record<'t> {
+    global: &'t mut Global,
+    start: usize,
+}
+
+impl Record<'_> {
+    fn bytes(self, offset: usize, bytes: &[u8]) -> Self {
+        self.global.bytes[self.start + offset..][..bytes.len()].copy_from_slice(bytes);
+        self
+    }
+
+    fn u32(self, offset: usize, value: u32) -> Self {
+        self.bytes(offset, &value.to_le_bytes())
+    }
+
+    fn u64(self, offset: usize, value: u64) -> Self {
+        self.bytes(offset, &value.to_le_bytes())
+    }
+
+    /// `None` leaves it null.
+    fn pointer(self, offset: usize, address: impl Into<Option<Address>>) -> Self {
+        let offset = (self.start + offset) as u64;
+        let relocation = |(target, addend)| Relocation {
+            offset,
+            target,
+            addend: addend as i64,
+            space: AddressSpace::Generic,
+        };
+        self.global.relocations.extend(address.into().map(relocation));
+        self
+    }
+}
+
+pub(crate) struct Tables {
+    kernels: Table,
+    params: Table,
+    variables: Table,
+    strings: Table,
+}
+
+impl Tables {
+    pub fn new() -> Self {
+        let table = |name| Table::new(name, Vec::new());
+        Self {
+            kernels: table(sym!("kernc.kernels")),
+            params: table(sym!("kernc.params")),
+            variables: table(sym!("kernc.variables")),
+            strings: table(sym!("kernc.strings")),
+        }
+    }
+
+    /// Its stub has its name.
+    pub fn add_kernel(
+        &mut self,
+        kernel: &ir::Function,
+        has_stub: bool,
+        spirv_refusal: Option<&str>,
+        on_cpu: &CpuKernelCode,
+    ) {
+        let params = self.params.end();
+        for param in &kernel.signature.params {
+            let (size, is_pointer) = match param {
+                Passing::Aggregate(aggregate) => (aggregate.size, false),
+                scalar => (scalar.value_type().size(), scalar.value_type().address_space().is_some()),
+            };
+            self.params
+                .add::<Param>()
+                .u32(offset_of!(Param, size), size)
+                .u32(offset_of!(Param, is_pointer), is_pointer.into());
+        }
+        let max_threads = kernel.kernel.as_ref().and_then(|kernel| kernel.max_threads);
+        self.kernels
+            .add::<Kernel>()
+            .pointer(offset_of!(Kernel, stub), has_stub.then_some((kernel.name, 0)))
+            .pointer(offset_of!(Kernel, name), self.strings.add_c_string(kernel.name.as_bytes()))
+            .pointer(
+                offset_of!(Kernel, spirv_refusal),
+                spirv_refusal.map(|why| self.strings.add_c_string(why.as_bytes())),
+            )
+            .pointer(offset_of!(Kernel, run_block), (on_cpu.code.name, 0))
+            .pointer(offset_of!(Kernel, params), params)
+            .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
+            .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.static_shared_bytes)
+            .u64(offset_of!(Kernel, frame_bytes), on_cpu.frame_bytes)
+            .u64(offset_of!(Kernel, max_threads), max_threads.unwrap_or(0).into());
+    }
+
+    /// Its stand-in has its name.
+    pub fn add_variable(&mut self, variable: &Global, has_shadow: bool) {
+        self.variables
+            .add::<Variable>()
+            .pointer(offset_of!(Variable, shadow), has_shadow.then_some((variable.name, 0)))
+            .pointer(offset_of!(Variable, name), self.strings.add_c_string(variable.name.as_bytes()))
+            .pointer(offset_of!(Variable, on_cpu), (kernc_simt::cpu_symbol(variable.name), 0))
+            .u64(offset_of!(Variable, size), variable.size);
+    }
+
+    pub fn finish(self, spirv: Vec<u8>) -> [Global; 6] {
+        let spirv = Table::new(sym!("kernc.spirv"), spirv);
+        let mut module = Table::new(module_symbol(), Vec::new());
+        module
+            .add::<Module>()
+            .pointer(offset_of!(Module, spirv), (spirv.0.name, 0))
+            .u64(offset_of!(Module, spirv_words), spirv.count::<u32>())
+            .pointer(offset_of!(Module, kernels), (self.kernels.0.name, 0))
+            .u64(offset_of!(Module, kernel_count), self.kernels.count::<Kernel>())
+            .pointer(offset_of!(Module, variables), (self.variables.0.name, 0))
+            .u64(offset_of!(Module, variable_count), self.variables.count::<Variable>());
+        [module, self.kernels, self.params, self.variables, self.strings, spirv].map(Table::finish)
+    }
+}

@@ -1,0 +1,46 @@
+//! `--emit=ir` and `--emit=clif`: what the back ends are given, as text.
+
+use kernc_source::{Db, Side, Unit};
+
+use crate::definitions::opt_level;
+use crate::module::Module;
+use crate::{Errors, code};
+
+const SIDES: [(Side, &str); 2] = [(Side::Host, "; host\n\n"), (Side::Device, "; device\n\n")];
+
+pub(crate) fn ir(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
+    let mut text = String::new();
+    for (side, heading) in SIDES {
+        let module = Module::gather(db, unit, side, errors);
+        let globals = module.globals.iter().map(|global| global.as_ref().clone()).collect();
+        let functions = module.functions.iter().map(|member| member.ir.clone()).collect();
+        if unit.dialect().is_cuda() {
+            text += if text.is_empty() { "" } else { "\n" };
+            text += heading;
+        }
+        text += &kernc_ir::text::Module { functions, globals }.to_string();
+    }
+    text
+}
+
+/// The host's code, and then the CPU device's.
+pub(crate) fn clif(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
+    let mut functions = Vec::new();
+    for (side, _) in SIDES {
+        for member in Module::gather(db, unit, side, errors).functions {
+            let native = match side {
+                Side::Host => Ok(member.ir.clone()),
+                Side::Device if member.is_kernel() => {
+                    code::cpu_kernel(db, member.function, member.ir).map(|it| it.function)
+                }
+                Side::Device => code::cpu_function(member.ir),
+            };
+            match native.and_then(|native| kernc_native::clif(&native, opt_level(db, member.function, side)))
+            {
+                Ok(text) => functions.push(text),
+                Err(reason) => errors.cannot_compile(side, member.function, &reason),
+            }
+        }
+    }
+    functions.join("\n")
+}

@@ -1,0 +1,108 @@
+//! Spreads work over threads, once it has proved long enough to pay for starting or waking them.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use kernc_source::Database;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The stack of every thread that runs queries. The limits on nesting assume it.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// Without `-j`. More take longer to start than most compiles last.
+const MAX_DEFAULT_THREADS: usize = 8;
+/// How long the calling thread works alone in a first build, and in one that mostly reuses results.
+const COLD_PATIENCE: Duration = Duration::from_micros(400);
+const WARM_PATIENCE: Duration = Duration::from_millis(3);
+
+pub struct Workers {
+    threads: Option<usize>,
+    is_warm: bool,
+    /// `None` if there is only one thread, or no more can be started.
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Workers {
+    pub fn new(threads: Option<usize>) -> Self {
+        Self { threads, is_warm: false, pool: OnceLock::new() }
+    }
+
+    /// From now on, most queries have a result to reuse.
+    pub fn expect_little_work(&mut self) {
+        self.is_warm = true;
+    }
+
+    /// Like `map`, for items that each take long unless they are reused.
+    pub fn map_large<T: Sync, R: Send>(
+        &self,
+        db: &Database,
+        items: &[T],
+        f: impl Fn(&Database, &T) -> R + Sync,
+    ) -> Vec<R> {
+        self.map_after(if self.is_warm { WARM_PATIENCE } else { Duration::ZERO }, db, items, f)
+    }
+
+    /// The results in the items' order. It must not be called from a query.
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        db: &Database,
+        items: &[T],
+        f: impl Fn(&Database, &T) -> R + Sync,
+    ) -> Vec<R> {
+        self.map_after(if self.is_warm { WARM_PATIENCE } else { COLD_PATIENCE }, db, items, f)
+    }
+
+    fn map_after<T: Sync, R: Send>(
+        &self,
+        patience: Duration,
+        db: &Database,
+        items: &[T],
+        f: impl Fn(&Database, &T) -> R + Sync,
+    ) -> Vec<R> {
+        let start = Instant::now();
+        let mut results = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            if index + 1 < items.len()
+                && start.elapsed() >= patience
+                && let Some(pool) = self.pool()
+            {
+                let rest = items[index..].par_iter().map_with(db.clone(), |db, item| f(db, item));
+                pool.install(|| results.par_extend(rest));
+                break;
+            }
+            results.push(f(db, item));
+        }
+        results
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let available = || {
+                std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_DEFAULT_THREADS))
+            };
+            let threads = Some(self.threads.unwrap_or_else(available)).filter(|&threads| threads > 1)?;
+            ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_in_nested_fan_outs() {
+        let db = Database::new(Arc::new(|_: &std::path::Path| Err(std::io::ErrorKind::NotFound)));
+        let items: Vec<usize> = (0..40).collect();
+        for workers in [1, 3].map(|threads| Workers::new(Some(threads))) {
+            let rows = workers.map_large(&db, &items, |db, row| {
+                workers.map_large(db, &items, |_, column| row * 40 + column)
+            });
+            assert_eq!(rows.concat(), (0..1600).collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,418 @@
+//! The table of flags, in nvcc's and clang's spellings.
+
+use kernc_compile::Emit;
+use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData};
+
+use self::Action::{Check, Ignore, Refuse, Set};
+use self::Form::{Bare, Joined, Optional, Prefix, Value};
+use super::{Command, Depfile, Input, MessageFormat, Parser, Timings};
+use crate::depfile;
+
+/// How a flag takes its value.
+#[derive(Clone, Copy)]
+enum Form {
+    Bare,
+    /// `-flag VALUE` or `-flag=VALUE`.
+    Value,
+    /// Those, or `-flagVALUE`.
+    Joined,
+    /// `-flag` or `-flag=VALUE`.
+    Optional,
+    /// The rest of the word, which may be empty.
+    Prefix,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Set(fn(&mut Parser, &str)),
+    /// The error says what is wrong with the value.
+    Check(fn(&mut Parser, &str) -> Result<(), String>),
+    /// A correct program means the same without it.
+    Ignore,
+    /// It would change the result, and kernc cannot do that.
+    Refuse,
+}
+
+/// Where several names match a word, the longest wins.
+static FLAGS: &[(&str, Form, Action)] = &[
+    // What to make.
+    ("-h -help --help", Bare, Set(|p, _| p.invocation.command = Command::Help)),
+    ("-V --version", Bare, Set(|p, _| p.invocation.command = Command::Version)),
+    ("--run", Bare, Set(|p, _| p.invocation.restarts = true)),
+    ("-o --output-file", Joined, Set(|p, path| p.invocation.output = Some(path.into()))),
+    // An object's device code is always whole, so a use of another file's is an error that says so.
+    ("-c --compile -dc --device-c -dw --device-w", Bare, Set(|p, _| p.compiles_only = true)),
+    ("-rdc --relocatable-device-code", Value, Ignore),
+    ("-E --preprocess", Bare, Set(|p, _| p.preprocesses_only = true)),
+    ("-fsyntax-only", Bare, Set(|p, _| p.checks_only = true)),
+    ("--emit", Value, Check(emit)),
+    ("-shared --shared", Bare, Set(|p, _| p.invocation.shared = true)),
+    ("-S -ptx --ptx -cubin --cubin -fatbin --fatbin -cuda --cuda -emit-llvm -optix-ir", Bare, Refuse),
+    ("-dlink --device-link -lib --lib -run -dryrun --dryrun -dM -P", Bare, Refuse),
+    ("-odir --output-directory", Value, Refuse),
+    // How kernc works.
+    (
+        "-j -t --threads",
+        Joined,
+        Check(|p, count| number(count).map(|n| p.invocation.threads = (n > 0).then_some(n))),
+    ),
+    ("--timings", Optional, Set(timings)),
+    (
+        "-optf --options-file",
+        Value,
+        Check(|p, paths| paths.rsplit(',').try_for_each(|path| p.options_file(path))),
+    ),
+    ("-Xcompiler --compiler-options -Xclang -Xpreprocessor", Value, Check(forward)),
+    ("-Wp,", Prefix, Check(forward)),
+    // The language.
+    ("-x --x", Joined, Check(language)),
+    ("-std --std", Value, Check(standard)),
+    ("-ansi", Bare, Check(|p, _| standard(p, "c89"))),
+    ("-cl-std", Value, Check(opencl_standard)),
+    ("-cl-single-precision-constant", Bare, Set(|p, _| options(p).single_precision_constants = true)),
+    ("--mangling", Value, Check(mangling)),
+    ("-arch --gpu-architecture --cuda-gpu-arch --offload-arch", Value, Check(architecture)),
+    ("-gencode --generate-code", Value, Check(generate_code)),
+    ("-target --target", Value, Check(target)),
+    ("-m --machine", Joined, Check(|_, bits| choose(bits, &[("64", ())]))),
+    ("-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", Bare, Ignore),
+    (
+        "-expt-relaxed-constexpr --expt-relaxed-constexpr -finclude-default-header -fdeclare-opencl-builtins",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fopenmp -fopenacc -fblocks -fms-extensions -funsigned-char -fshort-enums -fshort-wchar -fcommon",
+        Bare,
+        Refuse,
+    ),
+    ("-fgnu89-inline -ftrapv -nostdinc -nostdinc++ -undef -trigraphs -pg --coverage", Bare, Refuse),
+    ("-fopenmp= -fsanitize= -fpack-struct -cl-ext -stdlib=libc++ --sysroot -isysroot", Prefix, Refuse),
+    // The preprocessor.
+    ("-I --include-path", Joined, Set(|p, dir| options(p).include_dirs.push(dir.into()))),
+    ("-isystem --system-include", Joined, Set(|p, dir| options(p).system_dirs.push(dir.into()))),
+    ("-include --pre-include", Value, Set(|p, path| options(p).forced_includes.push(path.into()))),
+    ("-D --define-macro", Joined, Set(|p, text| options(p).macros.push(MacroFlag::Define(text.into())))),
+    ("-U --undefine-macro", Joined, Set(|p, name| options(p).macros.push(MacroFlag::Undefine(name.into())))),
+    ("-iquote -idirafter -imacros", Joined, Refuse),
+    ("-M --generate-dependencies", Bare, Set(|p, _| want_depfile(p, true).is_alone = true)),
+    ("-MM --generate-nonsystem-dependencies", Bare, Set(|p, _| want_depfile(p, false).is_alone = true)),
+    ("-MD --generate-dependencies-with-compile", Bare, Set(|p, _| _ = want_depfile(p, true))),
+    ("-MMD --generate-nonsystem-dependencies-with-compile", Bare, Set(|p, _| _ = want_depfile(p, false))),
+    ("-MF --dependency-output", Joined, Set(|p, path| p.invocation.depfile.path = Some(path.into()))),
+    ("-MT --dependency-target-name", Joined, Set(|p, name| p.invocation.depfile.targets.push(name.into()))),
+    ("-MQ", Joined, Set(|p, name| p.invocation.depfile.targets.push(depfile::escape(name.as_ref())))),
+    ("-MP --generate-dependency-targets", Bare, Set(|p, _| p.invocation.depfile.has_phony_targets = true)),
+    // Optimization. Most of these only allow what kernc does not do, or forbid it.
+    ("-O", Prefix, Check(optimize)),
+    ("--optimize", Value, Check(optimize)),
+    ("-cl-opt-disable", Bare, Check(|p, _| optimize(p, "0"))),
+    (
+        "-use_fast_math --use_fast_math -ffast-math -cl-fast-relaxed-math",
+        Bare,
+        Set(|p, _| options(p).fast_math = true),
+    ),
+    ("-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only", Bare, Ignore),
+    (
+        "-cl-denorms-are-zero -cl-strict-aliasing -cl-kernel-arg-info -cl-uniform-work-group-size",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-cl-fp32-correctly-rounded-divide-sqrt -cl-no-subgroup-ifp -cl-fp16-enable -cl-fp64-enable",
+        Bare,
+        Ignore,
+    ),
+    ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -dopt --dopt", Value, Ignore),
+    ("-maxrregcount --maxrregcount -code --gpu-code -default-stream --default-stream", Value, Ignore),
+    (
+        "-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas -ccbin",
+        Value,
+        Ignore,
+    ),
+    (
+        "--compiler-bindir -cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile",
+        Value,
+        Ignore,
+    ),
+    (
+        "-g -g0 -g1 -g2 -g3 --debug -G --device-debug -lineinfo --generate-line-info -gline-tables-only",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-v --verbose -keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -allow-unsupported-compiler",
+        Bare,
+        Ignore,
+    ),
+    (
+        "--allow-unsupported-compiler -extra-device-vectorization --extra-device-vectorization -dlto",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fPIC -fpic -fPIE -fpie -pie -pthread -fwrapv -fsigned-char -fno-common -fpermissive -fgpu-rdc",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fstrict-aliasing -fno-strict-aliasing -fomit-frame-pointer -fno-omit-frame-pointer -fno-plt",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fexceptions -fno-exceptions -frtti -fno-rtti -ffunction-sections -fdata-sections -fno-fast-math",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-funroll-loops -fno-unroll-loops -ftree-vectorize -finline-functions -fno-inline -fno-math-errno",
+        Bare,
+        Ignore,
+    ),
+    ("-mfma -mf16c -mpopcnt -stdlib=libstdc++ -fno-stack-protector", Bare, Ignore),
+    (
+        "-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -ffp-contract= -fvisibility -fno-builtin",
+        Prefix,
+        Ignore,
+    ),
+    ("-fstack-protector -fmessage-length=", Prefix, Ignore),
+    // Linking.
+    ("-l --library", Joined, Set(|p, names| push_each(p, names, Input::Library))),
+    ("-L --library-path", Joined, Set(|p, dir| p.invocation.library_dirs.push(dir.into()))),
+    ("-Wl,", Prefix, Set(|p, words| push_each(p, words, Input::LinkerOption))),
+    ("-Xlinker --linker-options", Value, Set(|p, words| push_each(p, words, Input::LinkerOption))),
+    ("-rdynamic", Bare, Set(|p, _| push_each(p, "--export-dynamic", Input::LinkerOption))),
+    ("-s", Bare, Set(|p, _| push_each(p, "--strip-all", Input::LinkerOption))),
+    ("-link --link", Bare, Ignore),
+    (
+        "-static -static-libstdc++ -static-libgcc -no-pie -nostdlib -nodefaultlibs -nostartfiles -r",
+        Bare,
+        Refuse,
+    ),
+    // Diagnostics.
+    ("--message-format", Value, Check(message_format)),
+    ("-w --disable-warnings", Bare, Set(|p, _| p.invocation.messages.hides_warnings = true)),
+    ("-Werror --Werror", Optional, Set(warnings_are_errors)),
+    ("-Wno-error", Bare, Set(|p, _| p.invocation.messages.warnings_are_errors = false)),
+    ("-W --W -pedantic", Prefix, Ignore),
+    ("-diag-suppress --diag-suppress -diag-warn --diag-warn", Value, Ignore),
+    (
+        "-ferror-limit -fmax-errors",
+        Value,
+        Check(|p, n| number(n).map(|n| p.invocation.messages.error_limit = Some(n))),
+    ),
+    ("--color -fdiagnostics-color -fcolor-diagnostics", Optional, Check(color)),
+    ("-fno-diagnostics-color -fno-color-diagnostics", Bare, Check(|p, _| color(p, "never"))),
+];
+
+/// Acts on the flag in `word`, which may take the next word too.
+pub(super) fn apply(parser: &mut Parser, word: &str) -> Result<(), String> {
+    let spellings = FLAGS
+        .iter()
+        .flat_map(|&(names, form, action)| names.split(' ').map(move |name| (name, form, action)));
+    let matches = spellings.filter_map(|(name, form, action)| {
+        let rest = word.strip_prefix(name)?;
+        let fits = match form {
+            Bare => rest.is_empty(),
+            Joined if !name.starts_with("--") => true,
+            Value | Optional | Joined => rest.is_empty() || rest.starts_with('='),
+            Prefix => true,
+        };
+        fits.then_some((rest, form, action))
+    });
+    let (rest, form, action) =
+        matches.min_by_key(|(rest, ..)| rest.len()).ok_or_else(|| format!("unknown flag '{word}'"))?;
+    let (value, written) = match form {
+        Value | Joined if rest.is_empty() => {
+            let value = parser.words.pop_front().ok_or_else(|| format!("'{word}' needs a value"))?;
+            let written = format!("{word} {value}");
+            (value, written)
+        }
+        Prefix => (rest.to_owned(), word.to_owned()),
+        _ => (rest.strip_prefix('=').unwrap_or(rest).to_owned(), word.to_owned()),
+    };
+    match action {
+        Set(set) => set(parser, &value),
+        Check(check) => check(parser, &value).map_err(|why| format!("cannot use '{written}': {why}"))?,
+        Ignore => {}
+        Refuse => return Err(format!("'{written}' is not supported yet")),
+    }
+    Ok(())
+}
+
+fn options(parser: &mut Parser) -> &mut OptionsData {
+    &mut parser.invocation.language_flags.common
+}
+
+fn number(text: &str) -> Result<usize, String> {
+    text.parse().map_err(|_| "expected a number".into())
+}
+
+fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+    let choice = choices.iter().find(|(name, _)| *name == value);
+    choice.map(|&(_, choice)| choice).ok_or_else(|| format!("kernc supports {}", names()))
+}
+
+fn push_each(parser: &mut Parser, list: &str, input: fn(String) -> Input) {
+    parser
+        .invocation
+        .inputs
+        .extend(list.split(',').filter(|word| !word.is_empty()).map(|word| input(word.into())));
+}
+
+fn want_depfile(parser: &mut Parser, with_system_headers: bool) -> &mut Depfile {
+    let depfile = &mut parser.invocation.depfile;
+    depfile.is_wanted = true;
+    depfile.omits_system_headers = !with_system_headers;
+    depfile
+}
+
+/// kernc is its own host compiler, so the flags for one are read like any others.
+fn forward(parser: &mut Parser, list: &str) -> Result<(), String> {
+    let mut words = Vec::new();
+    for word in shlex::split(list).ok_or("a quote is not closed")? {
+        if word.starts_with("-Wl,") {
+            words.push(word);
+        } else {
+            words.extend(word.split(',').filter(|part| !part.is_empty()).map(String::from));
+        }
+    }
+    parser.insert(words);
+    Ok(())
+}
+
+fn emit(parser: &mut Parser, form: &str) -> Result<(), String> {
+    if form == "ptx" {
+        return Err("PTX is not supported yet".into());
+    }
+    let forms = [
+        ("spirv", Emit::Spirv),
+        ("ir", Emit::Ir),
+        ("clif", Emit::Clif),
+        ("tree", Emit::Tree),
+        ("layouts", Emit::Layouts),
+    ];
+    choose(form, &forms).map(|emit| parser.invocation.emit = Some(emit))
+}
+
+fn timings(parser: &mut Parser, path: &str) {
+    parser.invocation.timings =
+        Some(if path.is_empty() { Timings::Table } else { Timings::Trace(path.into()) });
+}
+
+fn language(parser: &mut Parser, name: &str) -> Result<(), String> {
+    let (cuda, opencl) = (Some(Language::Cuda), Some(Language::OpenCl));
+    let (c, cxx) = (Some(Language::C), Some(Language::Cxx));
+    parser.language = choose(
+        name,
+        &[("cu", cuda), ("cuda", cuda), ("cl", opencl), ("c", c), ("c++", cxx), ("none", None)],
+    )?;
+    parser.language_is_unused = true;
+    Ok(())
+}
+
+fn standard(parser: &mut Parser, name: &str) -> Result<(), String> {
+    if name.to_ascii_uppercase().starts_with("CL") {
+        return opencl_standard(parser, name);
+    }
+    let c = |version| Dialect { language: Language::C, version };
+    let cxx = |version| Dialect { language: Language::Cxx, version };
+    let standards = [
+        ("c89", c(199409)),
+        ("c90", c(199409)),
+        ("c99", c(199901)),
+        ("c11", c(201112)),
+        ("c17", c(201710)),
+        ("c18", c(201710)),
+        ("c++0x", cxx(201103)),
+        ("c++11", cxx(201103)),
+        ("c++14", cxx(201402)),
+        ("c++17", cxx(201703)),
+    ];
+    let standard = choose(&name.replacen("gnu++", "c++", 1).replacen("gnu", "c", 1), &standards)?;
+    parser.invocation.language_flags.standards.push(standard);
+    Ok(())
+}
+
+fn opencl_standard(parser: &mut Parser, name: &str) -> Result<(), String> {
+    let versions = [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300)];
+    let version = choose(&name.to_ascii_uppercase(), &versions)?;
+    parser.invocation.language_flags.standards.push(Dialect { language: Language::OpenCl, version });
+    Ok(())
+}
+
+fn mangling(parser: &mut Parser, name: &str) -> Result<(), String> {
+    options(parser).mangling = choose(name, &[("itanium", Mangling::Itanium), ("spir12", Mangling::Spir12)])?;
+    Ok(())
+}
+
+/// Of several architectures, the newest gives `__CUDA_ARCH__`.
+fn architecture(parser: &mut Parser, name: &str) -> Result<(), String> {
+    // Code for an older one defines functions that the headers have, such as `atomicAdd` for `double`.
+    const OLDEST: u16 = 60;
+    if matches!(name, "native" | "all" | "all-major") {
+        return Ok(());
+    }
+    let number = name.strip_prefix("sm_").or(name.strip_prefix("compute_"));
+    let number = number.and_then(|number| number.trim_end_matches(['a', 'f']).parse::<u16>().ok());
+    let number = number.ok_or("expected sm_NN, compute_NN, native, all or all-major")?;
+    let arch = &mut parser.invocation.language_flags.cuda_arch;
+    *arch = (*arch).max(Some(u32::from(number.max(OLDEST)) * 10));
+    Ok(())
+}
+
+fn generate_code(parser: &mut Parser, spec: &str) -> Result<(), String> {
+    let name = spec.split(',').find_map(|part| part.trim_matches('"').strip_prefix("arch="));
+    architecture(parser, name.ok_or("expected arch=compute_NN,code=sm_NN")?.trim_matches('"'))
+}
+
+fn target(_: &mut Parser, triple: &str) -> Result<(), String> {
+    let is_host = triple.starts_with("x86_64-") && triple.contains("-linux");
+    if is_host || triple.starts_with("spirv64") {
+        Ok(())
+    } else {
+        Err("kernc supports x86_64-linux-gnu and spirv64".into())
+    }
+}
+
+fn optimize(parser: &mut Parser, level: &str) -> Result<(), String> {
+    options(parser).fast_math |= level == "fast";
+    parser.invocation.language_flags.opt_level = Some(match level {
+        "" | "g" => 1,
+        "s" | "z" => 2,
+        "fast" => 3,
+        _ => number(level)?.min(3) as u8,
+    });
+    Ok(())
+}
+
+fn message_format(parser: &mut Parser, name: &str) -> Result<(), String> {
+    let formats =
+        [("human", MessageFormat::Human), ("short", MessageFormat::Short), ("json", MessageFormat::Json)];
+    choose(name, &formats).map(|format| parser.invocation.messages.format = format)
+}
+
+/// kernc's warnings have no names, so a list of particular ones changes nothing.
+fn warnings_are_errors(parser: &mut Parser, kinds: &str) {
+    const NVCC_KINDS: &str = "all-warnings cross-execution-space-call reorder default-stream-launch \
+        missing-launch-bounds ext-lambda-captures-this deprecated-declarations";
+    let is_nvcc_list =
+        |word: &mut String| word.split(',').all(|kind| NVCC_KINDS.split(' ').any(|known| known == kind));
+    let next = if kinds.is_empty() { parser.words.pop_front_if(is_nvcc_list) } else { None };
+    let kinds = next.as_deref().unwrap_or(kinds);
+    parser.invocation.messages.warnings_are_errors |= kinds.is_empty() || kinds.contains("all-warnings");
+}
+
+fn color(parser: &mut Parser, when: &str) -> Result<(), String> {
+    let when = if when.is_empty() { "always" } else { when };
+    parser.invocation.messages.color =
+        choose(when, &[("always", Some(true)), ("never", Some(false)), ("auto", None)])?;
+    Ok(())
+}

@@ -1,0 +1,321 @@
+//! The command line, read into an [`Invocation`]. Every error here is wrong usage.
+
+mod flags;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use kernc_compile::Emit;
+use kernc_source::{Dialect, Language, OptionsData};
+
+pub const HELP: &str = include_str!("help.txt");
+
+/// Options files may name each other, so a cycle has to end somewhere.
+const MAX_OPTIONS_FILES: u32 = 256;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Command {
+    #[default]
+    Build,
+    Run,
+    Watch,
+    Devices,
+    Help,
+    Version,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    Source(Source),
+    /// An object, an archive or a shared library.
+    Binary(PathBuf),
+    /// What follows `-l`.
+    Library(String),
+    LinkerOption(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub path: PathBuf,
+    pub language: Language,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MessageFormat {
+    #[default]
+    Human,
+    Short,
+    Json,
+}
+
+/// Which diagnostics are shown, and how.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Messages {
+    pub format: MessageFormat,
+    /// `None` leaves it to the terminal and the environment.
+    pub color: Option<bool>,
+    /// 0 is no limit.
+    pub error_limit: Option<usize>,
+    pub hides_warnings: bool,
+    pub warnings_are_errors: bool,
+}
+
+/// The `-M` flags.
+#[derive(Debug, Default)]
+pub struct Depfile {
+    pub is_wanted: bool,
+    /// The rule is the only output.
+    pub is_alone: bool,
+    pub omits_system_headers: bool,
+    pub has_phony_targets: bool,
+    pub path: Option<PathBuf>,
+    /// As make reads them.
+    pub targets: Vec<Vec<u8>>,
+}
+
+#[derive(Debug)]
+pub enum Timings {
+    Table,
+    Trace(PathBuf),
+}
+
+#[derive(Debug, Default)]
+pub struct Invocation {
+    pub command: Command,
+    /// In the order that the linker sees them.
+    pub inputs: Vec<Input>,
+    pub output: Option<PathBuf>,
+    /// What each source becomes, unless they are linked.
+    pub emit: Option<Emit>,
+    pub library_dirs: Vec<PathBuf>,
+    pub shared: bool,
+    pub depfile: Depfile,
+    pub messages: Messages,
+    pub timings: Option<Timings>,
+    pub threads: Option<usize>,
+    /// `watch --run`.
+    pub restarts: bool,
+    pub program_args: Vec<OsString>,
+    language_flags: LanguageFlags,
+}
+
+/// The flags that decide a source's options, which differ by its language.
+#[derive(Debug)]
+struct LanguageFlags {
+    common: OptionsData,
+    /// From `-std` and `-cl-std`. The last for a language counts, and C++'s counts for CUDA.
+    standards: Vec<Dialect>,
+    opt_level: Option<u8>,
+    cuda_arch: Option<u32>,
+}
+
+impl Default for LanguageFlags {
+    fn default() -> Self {
+        let common = OptionsData::new(Dialect::new(Language::C));
+        Self { common, standards: Vec::new(), opt_level: None, cuda_arch: None }
+    }
+}
+
+impl Invocation {
+    pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Self, String> {
+        let mut args = args.into_iter();
+        let mut parser = Parser::default();
+        for arg in args.by_ref().take_while(|arg| arg != "--") {
+            let word = arg.into_string().map_err(|arg| format!("the argument {arg:?} is not UTF-8"))?;
+            parser.words.push_back(word);
+        }
+        parser.invocation.program_args = args.collect();
+        parser.subcommand()?;
+        while let Some(word) = parser.words.pop_front() {
+            if let Some(path) = word.strip_prefix('@') {
+                parser.options_file(path)?;
+            } else if word.starts_with('-') && word != "-" {
+                flags::apply(&mut parser, &word)?;
+            } else {
+                parser.file(word);
+            }
+        }
+        parser.finish()
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Source(source) => Some(source),
+            _ => None,
+        })
+    }
+
+    /// The sources and binaries.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Source(Source { path, .. }) | Input::Binary(path) => Some(path.as_path()),
+            Input::Library(_) | Input::LinkerOption(_) => None,
+        })
+    }
+
+    /// The options for sources in `language`, without the standard folders.
+    pub fn options(&self, language: Language) -> OptionsData {
+        let flags = &self.language_flags;
+        let mut options = flags.common.clone();
+        options.dialect = Dialect::new(language);
+        let family = if language == Language::Cuda { Language::Cxx } else { language };
+        if let Some(standard) = flags.standards.iter().rfind(|standard| standard.language == family) {
+            options.dialect.version = standard.version;
+        }
+        options.opt_level = flags.opt_level.unwrap_or(if language == Language::OpenCl { 2 } else { 0 });
+        options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);
+        options
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        if self.files().next().is_none() {
+            return Err("no input files".into());
+        }
+        let runs = self.command == Command::Run || self.restarts;
+        let is_opencl = |source: &&Source| source.language == Language::OpenCl;
+        if self.restarts && self.command != Command::Watch {
+            return Err("'--run' belongs to 'kernc watch'".into());
+        }
+        if runs && (self.emit.is_some() || self.shared) {
+            return Err("there is no program to run: these flags and files do not make an executable".into());
+        }
+        if self.command == Command::Run && self.output.is_some() {
+            return Err("'kernc run' keeps no output, so it takes no '-o'".into());
+        }
+        if !runs && !self.program_args.is_empty() {
+            return Err("the arguments after '--' are for a program, and none is run".into());
+        }
+        let Some(emit) = self.emit else {
+            return match self.sources().find(is_opencl) {
+                Some(source) => Err(format!("cannot link '{}', which is OpenCL C", source.path.display())),
+                None => Ok(()),
+            };
+        };
+        if let Some(Input::Binary(path)) = self.inputs.iter().find(|input| matches!(input, Input::Binary(_)))
+        {
+            return Err(format!("'{}' is an input for the linker, and nothing is linked", path.display()));
+        }
+        let names_one_file = self.output.is_some() || self.depfile.path.is_some();
+        if names_one_file && emit != Emit::Nothing && self.sources().count() > 1 {
+            return Err("'-o' and '-MF' name one file, and each of these sources gives its own".into());
+        }
+        for Source { path, language } in self.sources() {
+            match (emit, language) {
+                (Emit::Spirv, Language::C | Language::Cxx) => {
+                    return Err(format!("'{}' has no device code", path.display()));
+                }
+                (Emit::Clif, Language::OpenCl) => {
+                    return Err(format!("'{}' has no native code", path.display()));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Parser {
+    words: VecDeque<String>,
+    invocation: Invocation,
+    /// The files, by their place among the inputs, with the `-x` that precedes each.
+    files: Vec<(usize, Option<Language>)>,
+    language: Option<Language>,
+    /// Whether no file has come since `-x`.
+    language_is_unused: bool,
+    compiles_only: bool,
+    checks_only: bool,
+    preprocesses_only: bool,
+    options_files: u32,
+}
+
+impl Parser {
+    fn subcommand(&mut self) -> Result<(), String> {
+        match self.words.front().map(String::as_str) {
+            Some("check") => self.checks_only = true,
+            Some("run") => self.invocation.command = Command::Run,
+            Some("watch") => self.invocation.command = Command::Watch,
+            Some("devices") => self.invocation.command = Command::Devices,
+            Some("help") => self.invocation.command = Command::Help,
+            Some(name @ ("lsp" | "toolkit")) => return Err(format!("'kernc {name}' is not supported yet")),
+            _ => return Ok(()),
+        }
+        self.words.pop_front();
+        Ok(())
+    }
+
+    /// Makes `words` the next to be read.
+    fn insert(&mut self, words: Vec<String>) {
+        words.into_iter().rev().for_each(|word| self.words.push_front(word));
+    }
+
+    fn options_file(&mut self, path: &str) -> Result<(), String> {
+        self.options_files += 1;
+        if self.options_files > MAX_OPTIONS_FILES {
+            return Err(format!("too many options files; does '{path}' name itself?"));
+        }
+        let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read '{path}': {error}"))?;
+        self.insert(shlex::split(&text).ok_or_else(|| format!("'{path}' has an unclosed quote"))?);
+        Ok(())
+    }
+
+    fn file(&mut self, word: String) {
+        let path = if word == "-" { "/dev/stdin".into() } else { word.into() };
+        self.files.push((self.invocation.inputs.len(), self.language));
+        self.invocation.inputs.push(Input::Binary(path));
+        self.language_is_unused = false;
+    }
+
+    fn finish(self) -> Result<Invocation, String> {
+        let mut invocation = self.invocation;
+        match invocation.command {
+            Command::Help | Command::Version => return Ok(invocation),
+            Command::Devices if invocation.inputs.is_empty() => return Ok(invocation),
+            Command::Devices => return Err("'kernc devices' takes no files".into()),
+            Command::Build | Command::Run | Command::Watch => {}
+        }
+        // nvcc takes `-x` after the files too.
+        let trailing = self.language.filter(|_| self.language_is_unused);
+        for (index, stated) in self.files {
+            let input = &mut invocation.inputs[index];
+            if let Input::Binary(path) = input
+                && let Some(language) = language_of(path, stated.or(trailing))?
+            {
+                *input = Input::Source(Source { path: std::mem::take(path), language });
+            }
+        }
+        let opencl_sources = invocation.sources().filter(|source| source.language == Language::OpenCl);
+        let all_opencl = opencl_sources.count() == invocation.files().count();
+        invocation.emit = if self.preprocesses_only || invocation.depfile.is_alone {
+            Some(Emit::Preprocessed)
+        } else if self.checks_only {
+            Some(Emit::Nothing)
+        } else {
+            invocation.emit.or((self.compiles_only || all_opencl).then_some(Emit::Object))
+        };
+        invocation.validate()?;
+        Ok(invocation)
+    }
+}
+
+/// `None` is an input for the linker.
+fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>, String> {
+    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+    let is_versioned_library = extension.parse::<u32>().is_ok() && path.to_string_lossy().contains(".so.");
+    if matches!(extension, "o" | "obj" | "a" | "so") || is_versioned_library {
+        return Ok(None);
+    }
+    let implied = match extension {
+        "cu" => Some(Language::Cuda),
+        "cl" => Some(Language::OpenCl),
+        "c" => Some(Language::C),
+        "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Language::Cxx),
+        _ => None,
+    };
+    let unknown =
+        || format!("cannot tell what '{}' is from its name; say so with -x cu|cl|c|c++", path.display());
+    stated.or(implied).map(Some).ok_or_else(unknown)
+}

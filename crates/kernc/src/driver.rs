@@ -1,0 +1,233 @@
+//! One build: from an invocation's sources to its outputs on the disk.
+
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::UNIX_EPOCH;
+
+use kernc_compile::{Emit, Workers};
+use kernc_link::System;
+use kernc_source::{Database, Db, Language, Loader, Options, Unit};
+use rustc_hash::FxHashSet;
+
+use crate::args::{Input, Invocation, Source};
+use crate::report::Reporter;
+use crate::{depfile, output, timings};
+
+/// The parts of the CUDA toolkit that kernc's runtime stands in for.
+const RUNTIME_LIBRARIES: [&str; 4] = ["cudart", "cudart_static", "cudadevrt", "cuda"];
+
+/// Reads one of kernc's own headers, or a file on the disk.
+pub fn load(path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
+    if path.starts_with(kernc_headers::DIR) {
+        return kernc_headers::find(path).map(Arc::from).ok_or(ErrorKind::NotFound);
+    }
+    std::fs::read(path).map(Arc::from).map_err(|error| error.kind())
+}
+
+/// Looked for only when needed: OpenCL C compiles on a machine without it.
+fn system() -> Result<&'static System, String> {
+    static SYSTEM: LazyLock<Result<System, String>> = LazyLock::new(System::find);
+    SYSTEM.as_ref().map_err(String::clone)
+}
+
+/// The folders that are searched after the user's.
+pub fn standard_dirs(language: Language) -> Result<Vec<PathBuf>, String> {
+    let own = PathBuf::from(kernc_headers::DIR);
+    if language == Language::OpenCl {
+        return Ok(vec![own]);
+    }
+    // As with GCC, the compiler's headers come between the C++ library's and the C library's.
+    let c_dirs = system()?.include_dirs(false)?;
+    let mut dirs = if language == Language::C { c_dirs.clone() } else { system()?.include_dirs(true)? };
+    dirs.insert(dirs.len() - c_dirs.len(), own);
+    Ok(dirs)
+}
+
+/// What `__DATE__` and `__TIME__` show. It is one time for all units, so that they can share headers.
+fn build_time() -> Result<u64, String> {
+    static NOW: LazyLock<u64> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+    match std::env::var("SOURCE_DATE_EPOCH") {
+        Ok(seconds) if !seconds.is_empty() => {
+            seconds.parse().map_err(|_| "SOURCE_DATE_EPOCH is not a count of seconds".into())
+        }
+        _ => Ok(*NOW),
+    }
+}
+
+/// Where the linked program or library goes.
+pub fn linked_path(invocation: &Invocation) -> &Path {
+    invocation.output.as_deref().unwrap_or(Path::new("a.out"))
+}
+
+/// The source's name with another extension, in the current folder.
+fn named_after(source: &Source, extension: &str) -> PathBuf {
+    Path::new(source.path.file_name().unwrap_or_default()).with_extension(extension)
+}
+
+fn emitted_path(invocation: &Invocation, source: &Source, emit: Emit) -> PathBuf {
+    invocation.output.clone().unwrap_or_else(|| match emit {
+        Emit::Object if source.language != Language::OpenCl => named_after(source, "o"),
+        Emit::Object | Emit::Spirv => named_after(source, "spv"),
+        _ => output::STDOUT.into(),
+    })
+}
+
+/// Refuses outputs that would overwrite an input, or each other.
+pub fn check_outputs(invocation: Invocation) -> Result<Invocation, String> {
+    let mut outputs: Vec<PathBuf> = match invocation.emit {
+        None => vec![linked_path(&invocation).to_owned()],
+        Some(Emit::Nothing) => Vec::new(),
+        Some(emit) => invocation.sources().map(|source| emitted_path(&invocation, source, emit)).collect(),
+    };
+    outputs.extend(invocation.depfile.path.clone());
+    outputs.retain(|path| path != Path::new(output::STDOUT));
+
+    let identity =
+        |path: &Path| path.metadata().ok().filter(|file| file.is_file()).map(|file| (file.dev(), file.ino()));
+    let inputs: FxHashSet<_> = invocation.files().filter_map(identity).collect();
+    let mut seen = FxHashSet::default();
+    for path in &outputs {
+        if identity(path).is_some_and(|file| inputs.contains(&file)) {
+            return Err(format!("the output '{}' is also an input", path.display()));
+        }
+        if !seen.insert(path) && !path.starts_with("/dev") {
+            return Err(format!("two outputs would both be '{}'", path.display()));
+        }
+    }
+    Ok(invocation)
+}
+
+pub struct Driver {
+    pub invocation: &'static Invocation,
+    pub db: Database,
+    pub reporter: Reporter,
+    workers: Workers,
+    /// One for each source, once the system's headers are found.
+    units: Vec<Unit>,
+}
+
+/// Why a build stopped.
+enum Failure {
+    Reported,
+    Message(String),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl Driver {
+    pub fn new(invocation: &'static Invocation, loader: Arc<Loader>) -> Self {
+        let (reporter, workers) = (Reporter::new(invocation.messages), Workers::new(invocation.threads));
+        Self { invocation, db: Database::new(loader), reporter, workers, units: Vec::new() }
+    }
+
+    /// Builds, reports, and says whether all went well.
+    pub fn build(&mut self) -> bool {
+        self.build_to(linked_path(self.invocation))
+    }
+
+    /// Likewise, with another place for what is linked.
+    pub fn build_to(&mut self, linked_path: &Path) -> bool {
+        let built = tracing::info_span!("build").in_scope(|| self.try_build(linked_path));
+        self.workers.expect_little_work();
+        let timed = self.invocation.timings.as_ref().map_or(Ok(()), timings::report);
+        match built.and(timed.map_err(Failure::from)) {
+            Ok(()) => return true,
+            Err(Failure::Message(message)) => self.reporter.error(&self.db, message),
+            Err(Failure::Reported) => {}
+        }
+        false
+    }
+
+    fn try_build(&mut self, linked_path: &Path) -> Result<(), Failure> {
+        if self.units.is_empty() {
+            self.units =
+                self.invocation.sources().map(|source| self.unit(source)).collect::<Result<_, _>>()?;
+        }
+        let outputs = self.compile()?;
+        let Some(emit) = self.invocation.emit else {
+            output::write_with(linked_path, |path| self.link(&outputs, path))?;
+            return Ok(self.write_depfile(linked_path, &self.units)?);
+        };
+        for ((source, &unit), bytes) in self.invocation.sources().zip(&self.units).zip(&outputs) {
+            let path = emitted_path(self.invocation, source, emit);
+            let is_written = emit != Emit::Nothing && !self.invocation.depfile.is_alone;
+            if is_written {
+                output::write(&path, bytes)?;
+            }
+            let target =
+                if is_written && path != Path::new(output::STDOUT) { path } else { named_after(source, "o") };
+            self.write_depfile(&target, &[unit])?;
+        }
+        Ok(())
+    }
+
+    fn unit(&self, source: &Source) -> Result<Unit, String> {
+        let mut options = self.invocation.options(source.language);
+        options.standard_dirs = standard_dirs(source.language)?;
+        options.build_time = build_time()?;
+        Ok(Unit::new(self.db.file(&source.path, false), Options::intern(options)))
+    }
+
+    /// What each source becomes, if none has errors.
+    fn compile(&self) -> Result<Vec<Vec<u8>>, Failure> {
+        let (emit, workers) = (self.invocation.emit.unwrap_or(Emit::Object), &self.workers);
+        let compiled =
+            workers.map_large(&self.db, &self.units, |db, &unit| match unit.main_file.contents(db) {
+                Ok(_) => kernc_compile::compile(db, workers, unit, emit),
+                Err(error) => {
+                    let message = format!(
+                        "cannot read '{}': {}",
+                        unit.main_file.path(db).display(),
+                        output::describe(*error)
+                    );
+                    kernc_compile::Compiled {
+                        output: None,
+                        diagnostics: vec![kernc_source::Diagnostic::error(message, None)],
+                    }
+                }
+            });
+        let errors = self.reporter.diagnostics(&self.db, compiled.iter().flat_map(|unit| &unit.diagnostics));
+        let outputs: Option<Vec<_>> = compiled.into_iter().map(|unit| unit.output).collect();
+        outputs.filter(|_| errors == 0).ok_or(Failure::Reported)
+    }
+
+    fn link(&self, objects: &[Vec<u8>], output: &Path) -> Result<(), String> {
+        let invocation = self.invocation;
+        let mut objects = objects.iter();
+        let mut inputs = Vec::new();
+        for input in &invocation.inputs {
+            inputs.extend(match input {
+                Input::Source(source) => {
+                    let name = source.path.to_str().unwrap_or_default();
+                    objects.next().map(|bytes| kernc_link::Input::Memory { name, bytes })
+                }
+                Input::Binary(path) => Some(kernc_link::Input::File(path.clone())),
+                Input::Library(name) if RUNTIME_LIBRARIES.contains(&name.as_str()) => None,
+                Input::Library(name) => Some(kernc_link::Input::Library(name.clone())),
+                Input::LinkerOption(word) => Some(kernc_link::Input::Argument(word.clone())),
+            });
+        }
+        inputs.push(kernc_link::Input::Memory { name: "the kernc runtime", bytes: kernc_runtime::ARCHIVE });
+        let (library_dirs, shared) = (&invocation.library_dirs[..], invocation.shared);
+        kernc_link::link(&kernc_link::Request { system: system()?, inputs, library_dirs, shared, output })
+    }
+
+    fn write_depfile(&self, target: &Path, units: &[Unit]) -> Result<(), String> {
+        let flags = &self.invocation.depfile;
+        if !flags.is_wanted {
+            return Ok(());
+        }
+        let path = match &flags.path {
+            Some(path) => path.clone(),
+            None if flags.is_alone => self.invocation.output.clone().unwrap_or(output::STDOUT.into()),
+            None => target.with_extension("d"),
+        };
+        output::write(&path, &depfile::rule(&self.db, flags, target, units))
+    }
+}

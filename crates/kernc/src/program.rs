@@ -1,0 +1,87 @@
+//! Starts compiled programs, for `run` and `watch --run`.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use crate::args::Invocation;
+use crate::driver::{self, Driver};
+use crate::exit::{Signals, Status};
+use crate::output::Temporary;
+
+/// Builds the program and becomes it, so that its signals and exit status are its own.
+pub fn run(driver: &mut Driver) -> Status {
+    let invocation = driver.invocation;
+    let error = match build_unnamed(driver) {
+        Ok(None) => return Status::Failure,
+        Ok(Some(executable)) => {
+            let name = invocation.files().next().and_then(Path::file_stem).unwrap_or_default();
+            _ = io::stdout().flush();
+            Signals::unblock();
+            let path = format!("/proc/self/fd/{}", executable.as_raw_fd());
+            Command::new(path).arg0(name).args(&invocation.program_args).exec()
+        }
+        Err(error) => error,
+    };
+    driver.reporter.error(&driver.db, format!("cannot run the program: {error}"));
+    Status::Failure
+}
+
+/// The executable, which is in no folder by the time that this returns; `None` after errors.
+fn build_unnamed(driver: &mut Driver) -> io::Result<Option<File>> {
+    let folder = Temporary::folder(&std::env::temp_dir())?;
+    let path = folder.path().join("program");
+    driver.build_to(&path).then(|| File::open(&path)).transpose()
+}
+
+/// A program that ends when this is dropped, or when the thread that started it ends in any way.
+pub struct Running(Child);
+
+impl Running {
+    pub fn start(invocation: &Invocation) -> io::Result<Self> {
+        let parent = std::process::id();
+        let tie_to_parent = move || {
+            Signals::unblock();
+            // SAFETY: these calls take no pointers.
+            let is_tied = unsafe {
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0 && libc::getppid() as u32 == parent
+            };
+            if is_tied { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+        };
+        // A bare name would be looked for in `PATH`.
+        let mut command = Command::new(Path::new(".").join(driver::linked_path(invocation)));
+        // SAFETY: the closure only makes system calls, which is safe between `fork` and `exec`.
+        let child = unsafe { command.args(&invocation.program_args).pre_exec(tie_to_parent) }.spawn()?;
+        let id = child.id();
+        let running = Self(child);
+        std::thread::Builder::new().spawn(move || report_failure(id))?;
+        Ok(running)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Waits for the program to end, and says so if it failed. It stays a zombie, so that its id is not
+/// reused before [`Running`] is dropped.
+fn report_failure(id: u32) {
+    let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
+    // SAFETY: `info` is a zeroed local, which `waitid` fills in for a child, or leaves alone.
+    let (code, status) = unsafe {
+        libc::waitid(libc::P_PID, id, info.as_mut_ptr(), libc::WEXITED | libc::WNOWAIT);
+        (info.assume_init_ref().si_code, info.assume_init_ref().si_status())
+    };
+    _ = match (code, status) {
+        (_, 0) | (libc::CLD_KILLED, libc::SIGKILL) => return,
+        (libc::CLD_EXITED, _) => writeln!(io::stderr(), "kernc: the program exited with status {status}"),
+        _ => writeln!(io::stderr(), "kernc: the program was ended by signal {status}"),
+    };
+}

@@ -1,0 +1,103 @@
+//! Shows diagnostics and the end of a watched build, in each message format.
+
+mod excerpt;
+mod formats;
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use kernc_source::{Database, Diagnostic, Severity};
+use serde_json::json;
+
+use crate::args::{MessageFormat, Messages};
+
+/// More than this scrolls the first error, which matters most, off a person's screen.
+const HUMAN_ERROR_LIMIT: usize = 20;
+
+/// For errors that come before the message format is known.
+pub fn plain_error(message: &str) {
+    _ = writeln!(std::io::stderr(), "kernc: error: {message}");
+}
+
+pub struct Reporter(Messages);
+
+impl Reporter {
+    pub fn new(messages: Messages) -> Self {
+        Self(messages)
+    }
+
+    pub fn error(&self, db: &Database, message: String) {
+        self.diagnostics(db, [&Diagnostic::error(message, None)]);
+    }
+
+    /// Shows them, and counts those that are errors or are treated so.
+    pub fn diagnostics<'a>(
+        &self,
+        db: &Database,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) -> usize {
+        let Messages { format, hides_warnings, warnings_are_errors, .. } = self.0;
+        let default_limit = if format == MessageFormat::Human { HUMAN_ERROR_LIMIT } else { 0 };
+        let limit = Some(self.0.error_limit.unwrap_or(default_limit))
+            .filter(|&limit| limit > 0)
+            .unwrap_or(usize::MAX);
+        let mut files = excerpt::Files::new(db);
+        let mut text = String::new();
+        let mut errors = 0;
+        for diagnostic in
+            diagnostics.into_iter().filter(|diagnostic| diagnostic.is_error() || !hides_warnings)
+        {
+            let severity = if warnings_are_errors { Severity::Error } else { diagnostic.severity };
+            if errors < limit {
+                text += &match format {
+                    MessageFormat::Human => {
+                        formats::human(&mut files, diagnostic, severity, self.uses_color())
+                    }
+                    MessageFormat::Short => formats::short(&mut files, diagnostic, severity),
+                    MessageFormat::Json => formats::json(&mut files, diagnostic, severity),
+                };
+            }
+            errors += usize::from(severity == Severity::Error);
+        }
+        if errors > limit && format != MessageFormat::Json {
+            text +=
+                &format!("kernc: note: {limit} of {errors} errors shown; -ferror-limit=0 shows them all\n");
+        }
+        self.write(&text);
+        errors
+    }
+
+    /// `executed` is how often each query ran.
+    pub fn built(&self, ok: bool, time: Duration, executed: Vec<(String, usize)>) {
+        let ms = time.as_micros() as f64 / 1e3;
+        self.write(&match self.0.format {
+            MessageFormat::Json => {
+                let executed: serde_json::Map<_, _> =
+                    executed.into_iter().map(|(name, count)| (name, count.into())).collect();
+                format!("{}\n", json!({"event": "built", "ok": ok, "ms": ms, "executed": executed}))
+            }
+            _ => format!(
+                "kernc: {} in {ms:.1} ms; watching for changes\n",
+                if ok { "built" } else { "failed" }
+            ),
+        });
+    }
+
+    /// A reader that has gone away is no reason to stop a build.
+    fn write(&self, text: &str) {
+        _ = match self.0.format {
+            MessageFormat::Json => std::io::stdout().write_all(text.as_bytes()),
+            MessageFormat::Human | MessageFormat::Short => std::io::stderr().write_all(text.as_bytes()),
+        };
+    }
+
+    fn uses_color(&self) -> bool {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        self.0.color.unwrap_or_else(|| {
+            let is_forced = variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
+            let is_capable =
+                std::io::stderr().is_terminal() && variable("TERM").is_none_or(|name| name != "dumb");
+            variable("NO_COLOR").is_none() && (is_forced || is_capable)
+        })
+    }
+}

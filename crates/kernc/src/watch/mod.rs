@@ -1,0 +1,89 @@
+//! `kernc watch`: builds again whenever a file that was read changes.
+
+mod changes;
+mod tracker;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use kernc_source::Db;
+
+use self::changes::Changes;
+use self::tracker::Tracker;
+use crate::args::{Input, Invocation};
+use crate::driver::{self, Driver};
+use crate::exit::Status;
+use crate::program::Running;
+use crate::report;
+
+/// Returns only if files cannot be watched.
+pub fn watch(invocation: &'static Invocation) -> Status {
+    let Err(error) = try_watch(invocation);
+    report::plain_error(&format!("cannot watch the files: {error}"));
+    Status::Failure
+}
+
+fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible, String> {
+    let mut start = Instant::now();
+    let (mut changes, watcher) = Changes::new().map_err(|error| error.to_string())?;
+    let standard_dirs =
+        invocation.sources().flat_map(|source| driver::standard_dirs(source.language)).flatten();
+    let tracker =
+        Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
+    // A file is watched before it is read, so that no save can fall between the two.
+    let loader_tracker = tracker.clone();
+    let loader = move |path: &Path| {
+        loader_tracker.track(path);
+        driver::load(path)
+    };
+    let mut driver = Driver::new(invocation, Arc::new(loader));
+    for path in linker_files(invocation) {
+        driver.db.file(&path, false);
+    }
+    let mut program = None;
+    loop {
+        let ok = driver.build();
+        let time = start.elapsed();
+        tracker.take_error().map_or(Ok(()), Err)?;
+        let restarts = ok && invocation.restarts;
+        if restarts {
+            drop(program.take());
+        }
+        driver.reporter.built(ok, time, driver.db.take_executed());
+        if restarts {
+            let started = Running::start(invocation);
+            program = started
+                .map_err(|error| {
+                    driver.reporter.error(&driver.db, format!("cannot run the program: {error}"))
+                })
+                .ok();
+        }
+        let mut changed = false;
+        while !changed {
+            let paths = changes.wait(&tracker)?;
+            start = Instant::now();
+            for path in paths {
+                let file = driver.db.file(&path, false);
+                changed |= driver.db.reload(file);
+            }
+        }
+    }
+}
+
+/// The user's files that the linker may read.
+fn linker_files(invocation: &Invocation) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for input in invocation.inputs.iter().filter(|_| invocation.emit.is_none()) {
+        match input {
+            Input::Binary(path) => files.push(path.clone()),
+            Input::Library(name) => {
+                let candidates =
+                    |dir: &PathBuf| ["so", "a"].map(|kind| dir.join(format!("lib{name}.{kind}")));
+                files.extend(invocation.library_dirs.iter().flat_map(candidates));
+            }
+            Input::Source(_) | Input::LinkerOption(_) => {}
+        }
+    }
+    files
+}

@@ -1,0 +1,7 @@
+//! Drives the real `kernc` binary. Each test works in a folder of its own.
+
+mod building;
+mod incremental;
+mod messages;
+mod project;
+mod watching;
