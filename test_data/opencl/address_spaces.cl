@@ -44,8 +44,9 @@ kernel void test(global int *failure) {
 
     int own[4] = {me};
     swap(own, &cells[other]);
+    EXPECT(own[0] == -other && own[me % 3 + 1] == 0);
     barrier(CLK_LOCAL_MEM_FENCE);
-    EXPECT(own[0] == -other && own[me % 3 + 1] == 0 && cells[me] == other);
+    EXPECT(cells[me] == other);
 
     global int *maybe = me & 1 ? failure : 0;
     local char *bytes = (local char *)&cells[me];

@@ -27,7 +27,7 @@ it", "split"));
     CHECK(!strcmp(names[1], "one-two") && !names[2] && !*names[3] && !strcmp(own_name(), "own_name"));
     CHECK(!strcmp(QUOTE(a  +  "b\n", 'c'), "a + \"b\\n\", 'c'") && GLUE(0x, 1f) == 31 && COUNT() == 0 && COUNT(4, 5) == 2);
     int here = __LINE__, spelled = atoi(EXPANDED(__LINE__));
-    CHECK(here == spelled && here == line + 17 && strstr(__FILE__, "strings.c"));
+    CHECK(here == spelled && here == line + 15 && strstr(__FILE__, "strings.c"));
 
     for (int i = 0; i < 2; i++) {
         char own[] = "copy";

@@ -130,14 +130,8 @@ impl Mangler<'_> {
                 self.put('u');
                 self.spelling(spelling);
             }
-            TyKind::Error
-            | TyKind::Void
-            | TyKind::Nullptr
-            | TyKind::Number(_)
-            | TyKind::Class(_)
-            | TyKind::Enum(_) => {
-                unreachable!("{ty:?} is not compound")
-            }
+            // What remains is a placeholder for a deduced type.
+            _ => self.put("Da"),
         }
     }
 
