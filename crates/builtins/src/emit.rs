@@ -83,7 +83,7 @@ impl Call<'_, '_> {
             }
             _ => return None,
         };
-        (number >> (bits(inst.ty) - 1) == 0).then_some(number)
+        (number >> (inst.ty.bits() - 1) == 0).then_some(number)
     }
 
     fn binary_with(&mut self, op: BinaryOp, left: Value, right: i128) -> Value {
@@ -162,9 +162,4 @@ impl Call<'_, '_> {
         };
         self.push(Op::Call(Symbol::new(name), Box::new(signature)), args, result)
     }
-}
-
-/// The width of one lane.
-fn bits(ty: Type) -> u32 {
-    ty.element().size() * 8
 }

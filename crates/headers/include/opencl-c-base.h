@@ -1,4 +1,5 @@
-/* The types and macros that every OpenCL C program starts with. Builtin functions need no declaration. */
+/* The types and macros that every OpenCL C program starts with.
+ * Builtin functions need no declaration, and the version macros are predefined. */
 
 typedef unsigned char uchar;
 typedef unsigned short ushort;
@@ -75,6 +76,13 @@ typedef double double16 __attribute__((ext_vector_type(16)));
 #define cl_khr_local_int32_extended_atomics 1
 #define cl_khr_int64_base_atomics 1
 #define cl_khr_int64_extended_atomics 1
+
+#if __OPENCL_C_VERSION__ >= 200
+#define __opencl_c_fp64 1
+#define __opencl_c_int64 1
+#define __opencl_c_generic_address_space 1
+#define __opencl_c_program_scope_global_variables 1
+#endif
 
 #define NULL ((void *)0)
 #define __kernel_exec(X, typen) \

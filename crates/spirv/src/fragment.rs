@@ -115,7 +115,6 @@ impl Writer<'_> {
         let (result, ty) =
             (self.ty(self.out.ty.result), self.declare(Declaration::FunctionType(self.out.ty.clone())));
         self.op(Op::Function).id(result).id(Fragment::ID).word(control.bits()).id(ty);
-        self.out.names.op(Op::Name).id(Fragment::ID).string(function.name.as_bytes());
 
         let params = self.params();
         if let Some(kernel) = &function.kernel {

@@ -104,23 +104,32 @@ impl<'a> Module<'a> {
                 self.modes.append(&fragment.modes, renumber);
                 self.strings.append(&fragment.strings, renumber);
                 self.names.append(&fragment.names, renumber);
-            } else {
-                self.names.op(Op::Name).id(first).string(format!("{}.callable", fragment.name).as_bytes());
             }
             self.decorations.append(&fragment.decorations, renumber);
             self.bodies.append(&fragment.body, renumber);
         }
-        if let (None, Some(id)) = (place.kernel, place.callable) {
-            self.export(id, fragment.name, fragment.linkage);
+        if let Some(id) = place.kernel {
+            self.names.op(Op::Name).id(id).string(fragment.name.as_bytes());
+        }
+        if let Some(id) = place.callable {
+            self.name(
+                id,
+                fragment.name,
+                if fragment.is_kernel { Linkage::Internal } else { fragment.linkage },
+            );
         }
         Ok(())
     }
 
-    /// A definition that any unit may repeat stays private, since SPIR-V 1.0 cannot merge them.
-    fn export(&mut self, id: Id, name: Symbol, linkage: Linkage) {
-        if self.export && matches!(linkage, Linkage::External | Linkage::Weak) {
+    /// Exports a definition, or else gives it a name that no driver knows: one would take a private
+    /// `_Z4sqrtf` for its own `sqrt`. What any unit may define stays private, as SPIR-V 1.0 cannot merge it.
+    fn name(&mut self, id: Id, name: Symbol, linkage: Linkage) {
+        let is_exported = self.export && matches!(linkage, Linkage::External | Linkage::Weak);
+        if is_exported {
             self.link(id, name.as_bytes(), LinkageType::Export);
         }
+        let prefix: &[u8] = if is_exported { b"" } else { b"private." };
+        self.names.op(Op::Name).id(id).string(&[prefix, name.as_bytes()].concat());
     }
 
     fn link(&mut self, id: Id, name: &[u8], linkage: LinkageType) {

@@ -102,6 +102,13 @@ fn a_library_imports_and_exports() {
 }
 
 #[test]
+fn a_private_function_cannot_be_taken_for_a_drivers_own() {
+    let words = valid(&parse("function @_Z7barrierj() -> void shared {\nentry:\nreturn\n}"));
+    let name: Vec<u8> = find(&words, Op::Name)[0][1..].iter().flat_map(|word| word.to_le_bytes()).collect();
+    assert!(name.starts_with(b"private._Z7barrierj\0"));
+}
+
+#[test]
 fn what_is_unsupported_is_named() {
     let error = |body: &str| {
         let source = format!("function @f(ptr) -> void internal {{\nentry(%p: ptr):\n{body}\nreturn\n}}");

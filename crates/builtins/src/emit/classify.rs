@@ -111,7 +111,7 @@ fn magnitude(call: &mut Call, x: Value) -> (Value, [Predicate; 3]) {
         return (call.select(negative, negated, x), [Predicate::FEq, Predicate::FLt, Predicate::FLe]);
     }
     let bits = call.bits_of(x);
-    let magnitude = call.binary_with(BinaryOp::And, bits, (1 << (super::bits(ty) - 1)) - 1);
+    let magnitude = call.binary_with(BinaryOp::And, bits, (1 << (ty.bits() - 1)) - 1);
     (magnitude, [Predicate::Eq, Predicate::ULt, Predicate::ULe])
 }
 

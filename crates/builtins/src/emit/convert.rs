@@ -2,7 +2,7 @@
 
 use kernc_ir::{Conversion, Intrinsic, Op, Predicate, Rounding, Type, Value};
 
-use super::{Call, bits};
+use super::Call;
 
 pub(crate) fn convert(call: &mut Call) -> Option<Value> {
     Some(convert_number(call, call.builtin.found.variant.saturate))
@@ -26,7 +26,7 @@ fn convert_number(call: &mut Call, saturate: bool) -> Value {
         (true, true) => Conversion::FloatResize,
     };
     let usual = if to.is_float() { Rounding::NearestEven } else { Rounding::TowardZero };
-    let is_exact = to.is_float() && (from == to || bits(from) < bits(to));
+    let is_exact = to.is_float() && (from == to || from.bits() < to.bits());
     let rounding = call.builtin.found.variant.rounding;
     if !saturate && (is_exact || rounding.is_none_or(|rounding| rounding == usual)) {
         return call.convert(conversion, x, to);
@@ -37,7 +37,7 @@ fn convert_number(call: &mut Call, saturate: bool) -> Value {
 /// Converts between integers, to the nearest value that `to` can hold.
 pub(super) fn clamp(call: &mut Call, mut x: Value, from_signed: bool, to: Type, to_signed: bool) -> Value {
     let range = |ty: Type, signed: bool| {
-        let limit = 1i128 << (bits(ty) - u32::from(signed));
+        let limit = 1i128 << (ty.bits() - u32::from(signed));
         (if signed { -limit } else { 0 }, limit - 1)
     };
     let from = call.ty(x);

@@ -3,7 +3,7 @@
 use kernc_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use kernc_ir::{Predicate, Type, UnaryOp, Value};
 
-use super::{Call, bits};
+use super::Call;
 
 /// The `s_` or the `u_` instruction of OpenCL.std.
 pub(crate) fn by_sign(call: &mut Call) -> Option<Value> {
@@ -32,7 +32,7 @@ pub(crate) fn abs_diff(call: &mut Call) -> Option<Value> {
 
 pub(crate) fn rotate(call: &mut Call) -> Option<Value> {
     let [x, count] = call.args();
-    let mask = i128::from(bits(call.ty(x))) - 1;
+    let mask = i128::from(call.ty(x).bits()) - 1;
     let back = call.unary(UnaryOp::Neg, count);
     let (left, right) = (call.binary_with(And, count, mask), call.binary_with(And, back, mask));
     let (high, low) = (call.binary(Shl, x, left), call.binary(LShr, x, right));
@@ -42,7 +42,7 @@ pub(crate) fn rotate(call: &mut Call) -> Option<Value> {
 pub(crate) fn upsample(call: &mut Call) -> Option<Value> {
     let ty = call.result();
     let [high, low] = call.args().map(|half| call.resize(half, ty, false));
-    let high = call.binary_with(Shl, high, (bits(ty) / 2).into());
+    let high = call.binary_with(Shl, high, (ty.bits() / 2).into());
     Some(call.binary(Or, high, low))
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn first_set(call: &mut Call) -> Option<Value> {
 
 pub(crate) fn redundant_signs(call: &mut Call) -> Option<Value> {
     let [x] = call.args();
-    let sign = call.binary_with(AShr, x, i128::from(bits(call.ty(x))) - 1);
+    let sign = call.binary_with(AShr, x, i128::from(call.ty(x).bits()) - 1);
     let differing = call.binary(Xor, x, sign);
     let zeros = count(call, "clz", differing);
     Some(call.binary_with(Sub, zeros, 1))
@@ -81,7 +81,7 @@ pub(crate) fn redundant_signs(call: &mut Call) -> Option<Value> {
 pub(crate) fn reverse(call: &mut Call) -> Option<Value> {
     let [mut x] = call.args();
     let unit = if call.stem().starts_with("bswap") { 8 } else { 1 };
-    let mut width = bits(call.ty(x)) / 2;
+    let mut width = call.ty(x).bits() / 2;
     while width >= unit {
         let low_halves = (u128::from(u64::MAX) / ((1 << width) + 1)) as i128;
         let low = call.binary_with(And, x, low_halves);

@@ -39,7 +39,8 @@ impl Writer<'_> {
         }
         for ((param, &id), &value) in kernel.params.iter().zip(params).zip(self.function.params()) {
             self.out.names.op(Op::Name).id(id).string(param.name.as_bytes());
-            if param.is_restrict && self.function[value].ty.address_space().is_some() {
+            // Told that a written buffer has no alias, a driver may move its accesses across barriers.
+            if param.is_restrict && param.is_const && self.function[value].ty.address_space().is_some() {
                 self.decorate(id, Decoration::FuncParamAttr).word(FunctionParameterAttribute::NoAlias as u32);
             }
         }

@@ -137,7 +137,7 @@ impl Writer<'_> {
             Type::I32 | Type::F32 => {}
             Type::I64 | Type::F64 => self.require(Capability::Int64Atomics),
             _ => {
-                return unsupported(format!("an atomic operation on '{ty}', not 32 or 64 bits of a number,"));
+                return unsupported(format!("an atomic operation on '{ty}'"));
             }
         }
         let address = self.typed(inst.args[0], ty);

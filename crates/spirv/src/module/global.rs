@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use kernc_intern::Symbol;
-use kernc_ir::{AddressSpace, Global, Relocation, Type};
+use kernc_ir::{AddressSpace, Global, Linkage, Relocation, Type};
 use spirv::{Decoration, LinkageType, Op};
 
 use super::Module;
@@ -61,7 +61,6 @@ impl Module<'_> {
         let (class, pointer, id) = (storage_class(space) as u32, self.reserve(1), self.reserve(1));
         self.definitions.op(Op::TypePointer).id(pointer).word(class).id(ty);
         self.definitions.op(Op::Variable).id(pointer).id(id).word(class).ids(initializer.as_slice());
-        self.names.op(Op::Name).id(id).string(name.as_bytes());
         if space == AddressSpace::Constant || global.is_some_and(|global| global.read_only) {
             self.decorate(id, Decoration::Constant);
         }
@@ -69,9 +68,11 @@ impl Module<'_> {
             None => self.link(id, name.as_bytes(), LinkageType::Import),
             Some(global) => {
                 self.decorate(id, Decoration::Alignment).word(global.align);
-                if space != AddressSpace::Local {
-                    self.export(id, name, global.linkage);
-                }
+                self.name(
+                    id,
+                    name,
+                    if space == AddressSpace::Local { Linkage::Internal } else { global.linkage },
+                );
             }
         }
         self.variables.insert(name, Some(id));
