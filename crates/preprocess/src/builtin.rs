@@ -17,7 +17,7 @@ pub(crate) enum Builtin {
     Pragma,
     HasInclude,
     HasIncludeNext,
-    HasBuiltin,
+    HasFunction,
     HasAttribute,
     HasStandardAttribute,
     HasFeature,
@@ -34,7 +34,7 @@ pub(crate) const BUILTINS: &[(&str, Builtin)] = &[
     ("_Pragma", Builtin::Pragma),
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasIncludeNext),
-    ("__has_builtin", Builtin::HasBuiltin),
+    ("__has_builtin", Builtin::HasFunction),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_cpp_attribute", Builtin::HasStandardAttribute),
     ("__has_c_attribute", Builtin::HasStandardAttribute),
@@ -71,7 +71,7 @@ fn test(builtin: Builtin, scope: Option<Symbol>, name: Symbol, dialect: Dialect)
         name.as_str().strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name.as_str())
     };
     match (builtin, scope.map(bare)) {
-        (Builtin::HasBuiltin, None) => {
+        (Builtin::HasFunction, None) => {
             (lists(CHECKER_BUILTINS, name.as_str()) || kernc_builtins::exists(name, dialect)).into()
         }
         (Builtin::HasFeature, None) => {

@@ -158,10 +158,10 @@ impl Reader<'_> {
                 match name.text.as_bytes() {
                     b"if" | b"ifdef" | b"ifndef" => depth += 1,
                     b"endif" if depth > 0 => depth -= 1,
-                    b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" if depth == 0 => {
-                        if self.continue_conditional(name) {
-                            return;
-                        }
+                    b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif"
+                        if depth == 0 && self.continue_conditional(name) =>
+                    {
+                        return;
                     }
                     _ => {}
                 }

@@ -271,30 +271,32 @@ impl Reader<'_> {
             .clone()
     }
 
-    /// Appends `body` to `result`, with arguments for parameters, and `#` and `##` applied.
+    /// Appends `body` to `result`, with arguments for parameters, and `#` and `##` applied. Says whether
+    /// the last operand gave a token, which a `##` after `__VA_OPT__(...)` needs to know.
     fn substitute(
         &mut self,
         body: &[Lexeme],
         first: Place,
         arguments: &mut Arguments,
         result: &mut Vec<Lexeme>,
-    ) {
+    ) -> bool {
         let last_parameter = arguments.written.len();
         // Whether `##` precedes the current operand, and whether its left side has any token.
         let (mut after_paste, mut has_left) = (false, false);
-        let mut owes_space = false;
+        let (mut owes_space, mut gave_token) = (false, false);
         let mut index = 0;
         while let Some(&part) = body.get(index) {
             let place = first + index as u32;
             let start = result.len();
             let flags = part.flags - Flags::PASTE - Flags::STRINGIZE;
+            let mut ends_empty = false;
             match part.parameter {
                 0 => result.push(Lexeme { flags, place, ..part }),
                 VA_OPT => {
                     let content = index + 2..closing_parenthesis(body, index + 1).unwrap_or(body.len() - 1);
                     index = content.end;
                     if !self.expanded_argument(arguments, last_parameter - 1).is_empty() {
-                        self.substitute(&body[content], place + 2, arguments, result);
+                        ends_empty = !self.substitute(&body[content], place + 2, arguments, result);
                     }
                 }
                 parameter => {
@@ -305,7 +307,7 @@ impl Reader<'_> {
                         self.expanded_argument(arguments, parameter - 1)
                     };
                     if !self.charge(place, range.len()) {
-                        return;
+                        return false;
                     }
                     // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if nothing follows.
                     if has_left && parameter == last_parameter && body[index - 1].kind == TokenKind::Comma {
@@ -320,6 +322,7 @@ impl Reader<'_> {
             if part.flags.contains(Flags::STRINGIZE) {
                 let text = self.stringize(&result[start..], place);
                 result.truncate(start);
+                ends_empty = false;
                 result.push(Lexeme { place, ..part.replaced(TokenKind::String, text) });
             }
             let has_tokens = result.len() > start;
@@ -335,9 +338,11 @@ impl Reader<'_> {
                 result[start].flags.set(Flags::SPACE, std::mem::take(&mut owes_space));
             }
             after_paste = body[index].flags.contains(Flags::PASTE);
-            has_left = after_paste && (has_left || has_tokens);
+            gave_token = if has_tokens { !ends_empty } else { has_left };
+            has_left = after_paste && gave_token;
             index += 1;
         }
+        gave_token
     }
 
     /// `lexeme`, with `__LINE__` as a number.

@@ -171,17 +171,17 @@ impl<'a> Lexer<'a> {
         let may_continue = next != self.at && !byte(text, next).is_ascii_whitespace();
         let mut joined = Vec::new();
         if !is_raw && (may_continue || spelling.contains(&b'\n')) {
-            let mut ends = Vec::new();
-            let (mut at, mut saw_quote) = (start, false);
-            while let Some(&next) = text.get(at).filter(|&&next| next != b'\n' && (saw_quote || next != b' '))
-            {
-                saw_quote |= matches!(next, b'"' | b'\'');
-                joined.push(next);
-                ends.push(at + 1);
-                at = after_splices(text, at + 1);
+            // No token depends on more than this many bytes after its end.
+            const LOOKAHEAD: usize = 4;
+            let (mut at, mut ends, mut length) = (start, Vec::new(), spelling.len());
+            while length + LOOKAHEAD > joined.len() && at < text.len() {
+                while joined.len() < 2 * length + LOOKAHEAD && at < text.len() {
+                    joined.push(text[at]);
+                    ends.push(at + 1);
+                    at = after_splices(text, at + 1);
+                }
+                (kind, length, is_digraph) = scan::token(&joined, 0, self.dialect);
             }
-            let length;
-            (kind, length, is_digraph) = scan::token(&joined, 0, self.dialect);
             (spelling, self.at) = (&joined[..length], ends[length - 1]);
         }
         self.flags.set(Flags::ALTERNATIVE, is_digraph);

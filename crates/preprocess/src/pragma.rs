@@ -55,12 +55,10 @@ impl Reader<'_> {
             b"GCC" if rest.first().is_some_and(|it| it.text == sym!("unroll")) => {
                 self.unroll(rest[0], &rest[1..])
             }
-            b"pack" => {
-                if self.pack(rest).is_none() {
-                    let usage = "it takes 'push' or 'pop', an alignment of 1, 2, 4, 8 or 16, or both";
-                    self.warning(name.place, format!("ignoring this #pragma pack: {usage}"));
-                }
-            }
+            b"pack" => self.pack(rest).unwrap_or_else(|| {
+                let usage = "it takes 'push' or 'pop', an alignment of 1, 2, 4, 8 or 16, or both";
+                self.warning(name.place, format!("ignoring this #pragma pack: {usage}"));
+            }),
             action @ (b"push_macro" | b"pop_macro") => {
                 let text = rest.get(1).and_then(|string| literal::narrow_string(string.text.as_bytes()));
                 let Some(name) = text.map(|text| Symbol::from_bytes(&text)) else {

@@ -88,6 +88,10 @@ fn check_error(source: impl AsRef<[u8]>, expected: &str) {
 #[test]
 fn lexes_unusual_spellings() {
     check(
+        "a\\\nbcdefghijklmnopqrstuvwxyz,\\\n1 <\\\n<\\\n= L\\\n\"a long string\"\\\n",
+        "abcdefghijklmnopqrstuvwxyz , 1 <<= L\"a long string\"",
+    );
+    check(
         "\u{feff}a\\\nb +\\ \r\n= \"x\\\ny\" /\\\n* c *\\\n/ 1'0e+3 $é // d \\\n e",
         "ab += \"xy\" 1'0e+3 $é",
     );
@@ -122,6 +126,7 @@ fn stringizes_and_pastes() {
 
 #[test]
 fn takes_variadic_arguments() {
+    check("#define o(x,...) __VA_OPT__(a x##x) ## b\no(,1) o(c,1) o(c)", "a b a ccb b");
     check("#define p(f, ...) g(f, ## __VA_ARGS__)\np(1) p(1,) p(1,2,3)", "g ( 1 ) g ( 1 , ) g ( 1 , 2 , 3 )");
     check("#define p(rest...) g(0, ##rest)\np() p(1)", "g ( 0 ) g ( 0 , 1 )");
     check(
