@@ -8,7 +8,7 @@ use kernc_ir::{
 };
 use kernc_source::{Db, Diagnostic, Side, Unit};
 use kernc_spirv::Fragment;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Errors;
 use crate::code::{SpirvCode, function_spirv, kernel_spirv};
@@ -59,21 +59,22 @@ pub(crate) fn spirv(db: &dyn Db, unit: Unit, module: &Module) -> Spirv {
     let kept =
         || codes.iter().zip(&refusals).filter_map(|(code, refusal)| code.ok().filter(|_| refusal.is_none()));
 
-    // No kernel in the module reads such a variable, but the host may still ask for its address.
-    let fitted: Vec<Cow<Global>> = (module.globals.iter())
-        .map(|global| match unfit.contains(&global.name) {
-            true => Cow::Owned(Global { relocations: Vec::new(), ..global.as_ref().clone() }),
-            false => Cow::Borrowed(global.as_ref()),
-        })
-        .collect();
+    // The address kernel stores these pointers: PoCL gets them wrong in an initializer, and SPIR-V has
+    // no initializer that leads back to itself.
+    let fit = |global: &Global| Global { relocations: Vec::new(), read_only: false, ..global.clone() };
+    let is_set_up = |global: &Global| is_cuda && !global.relocations.is_empty();
+    let fitted = module
+        .globals
+        .iter()
+        .map(|it| if is_set_up(it) { Cow::Owned(fit(it)) } else { Cow::Borrowed(&**it) });
+    let fitted: Vec<Cow<Global>> = fitted.collect();
     let mut added = FxHashSet::default();
     let extra = kept().flat_map(|code| &code.globals).filter(|global| added.insert(global.name));
     let globals: Vec<&Global> = fitted.iter().map(Cow::as_ref).chain(extra).collect();
 
     let assemble = || {
-        let variables = &module.device_variables;
-        let addresses =
-            (!variables.is_empty()).then(|| kernc_spirv::compile(&address_kernel(variables))).transpose()?;
+        let has_variables = !module.device_variables.is_empty();
+        let addresses = has_variables.then(|| kernc_spirv::compile(&address_kernel(module))).transpose()?;
         let fragments: Vec<&Fragment> = kept().map(|code| &code.fragment).chain(&addresses).collect();
         let opencl_version = if is_cuda { CUDA_OPENCL_VERSION } else { unit.dialect().version };
         let words = kernc_spirv::assemble(
@@ -108,8 +109,9 @@ fn holders_of_function_addresses(module: &Module) -> FxHashSet<Symbol> {
     }
 }
 
-/// The kernel that tells the runtime where a driver has put each variable.
-fn address_kernel(variables: &[&Global]) -> ir::Function {
+/// The kernel that tells the runtime where a driver has put each variable, and stores the pointers that
+/// they start out with. The runtime runs it once, before any other.
+fn address_kernel(module: &Module) -> ir::Function {
     let signature = ir::Signature {
         params: vec![Passing::Value(Type::ptr(AddressSpace::Global))],
         result: Passing::Value(Type::VOID),
@@ -122,11 +124,23 @@ fn address_kernel(variables: &[&Global]) -> ir::Function {
     kernel.kernel = Some(ir::Kernel { params: vec![param], ..ir::Kernel::default() });
     let table = kernel.params()[0];
     let mut builder = Builder::new(&mut kernel);
-    for (index, variable) in variables.iter().enumerate() {
-        let pointer = builder.push(Op::Address(variable.name), &[], Type::ptr(variable.space));
-        let address = builder.convert(Conversion::PtrToInt, pointer, Type::I64);
+    let spaces: FxHashMap<Symbol, AddressSpace> =
+        module.globals.iter().map(|it| (it.name, it.space)).collect();
+    for (index, variable) in module.device_variables.iter().enumerate() {
+        let start = builder.push(Op::Address(variable.name), &[], Type::ptr(variable.space));
+        let address = builder.convert(Conversion::PtrToInt, start, Type::I64);
         let entry = builder.offset(table, 8 * index as i64);
         builder.store(entry, address, Access::aligned(8));
+        for relocation in &variable.relocations {
+            // A function's address stays null: whatever could read it is refused.
+            let Some(&space) = spaces.get(&relocation.target) else { continue };
+            let target = builder.push(Op::Address(relocation.target), &[], Type::ptr(space));
+            let pointer = builder.offset(target, relocation.addend);
+            let pointer = builder.convert(Conversion::AddressSpace, pointer, Type::ptr(relocation.space));
+            let field = builder.offset(start, relocation.offset as i64);
+            let is_aligned = variable.align >= 8 && relocation.offset % 8 == 0;
+            builder.store(field, pointer, Access::aligned(if is_aligned { 8 } else { 1 }));
+        }
     }
     builder.terminate(Terminator::Return(None));
     kernel
@@ -137,13 +151,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_address_kernel_is_valid() {
-        let module = ir::text::parse(
-            "global @a internal global size 4 align 4\nglobal @b external global size 8 align 8",
-        )
-        .unwrap();
-        let kernel = address_kernel(&module.globals.iter().collect::<Vec<_>>());
+    fn the_address_kernel_stores_addresses_and_pointers_to_data() {
+        let text = "global @a internal global size 16 align 8\nglobal @b internal global size 8 align 4";
+        let mut globals = ir::text::parse(text).unwrap().globals;
+        let pointer =
+            |offset, target| ir::Relocation { offset, target, addend: 4, space: AddressSpace::Generic };
+        globals[0].relocations = vec![pointer(0, sym!("function")), pointer(8, sym!("b"))];
+        let device_variables = vec![&globals[0]];
+        let kernel = address_kernel(&Module {
+            functions: Vec::new(),
+            globals: globals.iter().map(Cow::Borrowed).collect(),
+            device_variables,
+        });
         assert_eq!(ir::verify(&kernel), Ok(()));
         assert_eq!(kernel.referenced_symbols(), [sym!("a"), sym!("b")]);
+        assert_eq!(kernel.listed().filter(|&value| matches!(kernel[value].op, Op::Store(_))).count(), 2);
     }
 }

@@ -18,7 +18,8 @@ use crate::definitions::{final_ir, inlined, lowered, lowered_variable};
 pub(crate) struct Module<'db> {
     pub functions: Vec<Member<'db>>,
     pub globals: Vec<Cow<'db, Global>>,
-    /// The `__device__` and `__constant__` variables among `globals`; on the host, their stand-ins.
+    /// The globals that the CUDA runtime is told of: the `__device__` and `__constant__` variables, and
+    /// all that start out with pointers, which it has to set up. On the host, the former's stand-ins.
     pub device_variables: Vec<&'db Global>,
 }
 
@@ -58,7 +59,7 @@ impl<'db> Module<'db> {
         let is_closed = side == Side::Device && unit.dialect().is_cuda();
         let mut module = Module { device_variables, ..Module::default() };
         let mut seen: FxHashSet<Symbol> = queue.iter().copied().collect();
-        let mut next = 0;
+        let (mut next, root_count) = (0, queue.len());
         while let Some(&name) = queue.get(next) {
             next += 1;
             let item = items[&name];
@@ -66,6 +67,10 @@ impl<'db> Module<'db> {
                 Item::Function(function) => module.add_function(db, function, side, errors).into(),
                 Item::Variable(global, _) | Item::Unnamed(global) => {
                     module.globals.push(Cow::Borrowed(global));
+                    // The roots are device variables already.
+                    if is_closed && next > root_count && !global.relocations.is_empty() {
+                        module.device_variables.push(global);
+                    }
                     global.relocations.iter().map(|relocation| relocation.target).collect()
                 }
                 Item::Line(site) => {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::UNIX_EPOCH;
 
-use kernc_compile::{Emit, Workers};
+use kernc_compile::{Compiled, Emit, Workers};
 use kernc_link::System;
-use kernc_source::{Database, Db, Language, Loader, Options, Unit};
+use kernc_source::{Database, Db, Diagnostic, Language, Loader, Options, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::args::{Input, Invocation, Source};
@@ -24,6 +24,10 @@ pub fn load(path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
         return kernc_headers::find(path).map(Arc::from).ok_or(ErrorKind::NotFound);
     }
     std::fs::read(path).map(Arc::from).map_err(|error| error.kind())
+}
+
+fn cannot_read(path: &Path, error: ErrorKind) -> String {
+    format!("cannot read '{}': {}", path.display(), output::describe(error))
 }
 
 /// Looked for only when needed: OpenCL C compiles on a machine without it.
@@ -180,17 +184,10 @@ impl Driver {
         let compiled =
             workers.map_large(&self.db, &self.units, |db, &unit| match unit.main_file.contents(db) {
                 Ok(_) => kernc_compile::compile(db, workers, unit, emit),
-                Err(error) => {
-                    let message = format!(
-                        "cannot read '{}': {}",
-                        unit.main_file.path(db).display(),
-                        output::describe(*error)
-                    );
-                    kernc_compile::Compiled {
-                        output: None,
-                        diagnostics: vec![kernc_source::Diagnostic::error(message, None)],
-                    }
-                }
+                Err(error) => Compiled {
+                    output: None,
+                    diagnostics: vec![Diagnostic::error(cannot_read(unit.main_file.path(db), *error), None)],
+                },
             });
         let errors = self.reporter.diagnostics(&self.db, compiled.iter().flat_map(|unit| &unit.diagnostics));
         let outputs: Option<Vec<_>> = compiled.into_iter().map(|unit| unit.output).collect();
@@ -207,7 +204,10 @@ impl Driver {
                     let name = source.path.to_str().unwrap_or_default();
                     objects.next().map(|bytes| kernc_link::Input::Memory { name, bytes })
                 }
-                Input::Binary(path) => Some(kernc_link::Input::File(path.clone())),
+                Input::Binary(path) => {
+                    path.metadata().map_err(|error| cannot_read(path, error.kind()))?;
+                    Some(kernc_link::Input::File(path.clone()))
+                }
                 Input::Library(name) if RUNTIME_LIBRARIES.contains(&name.as_str()) => None,
                 Input::Library(name) => Some(kernc_link::Input::Library(name.clone())),
                 Input::LinkerOption(word) => Some(kernc_link::Input::Argument(word.clone())),

@@ -27,6 +27,7 @@ fn the_status_tells_bad_input_from_wrong_usage() {
         ("check good.cl", 0, ""),
         ("check bad.cl", 1, "bad.cl"),
         ("absent.cl", 1, "cannot read 'absent.cl'"),
+        ("absent.o", 1, "cannot read 'absent.o'"),
         ("unresolved.c", 1, "absent"),
         ("good.cl -o absent/out.spv", 1, "cannot write 'absent/out.spv'"),
         ("good.cl --frobnicate", 2, "--frobnicate"),
