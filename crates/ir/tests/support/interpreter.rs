@@ -222,9 +222,9 @@ fn binary(op: BinaryOp, a: u64, b: u64, signed_a: i64, signed_b: i64) -> u64 {
         BinaryOp::And => a & b,
         BinaryOp::Or => a | b,
         BinaryOp::Xor => a ^ b,
-        BinaryOp::Shl => a << b,
-        BinaryOp::LShr => a >> b,
-        BinaryOp::AShr => (signed_a >> b) as u64,
+        BinaryOp::Shl => a.wrapping_shl(b as u32),
+        BinaryOp::LShr => a.wrapping_shr(b as u32),
+        BinaryOp::AShr => signed_a.wrapping_shr(b as u32) as u64,
         _ => panic!("cannot run {op:?}"),
     }
 }

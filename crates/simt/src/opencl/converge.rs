@@ -20,7 +20,9 @@
 
 use kernc_intern::Symbol;
 use kernc_ir::cfg::{Cfg, Dominators, Loops};
-use kernc_ir::{Access, BinaryOp, Block, Builder, Function, Op, Predicate, Target, Terminator, Type, Value};
+use kernc_ir::{
+    Access, BinaryOp, Block, Builder, Function, Inst, Op, Predicate, Target, Terminator, Type, Value,
+};
 
 use super::{BARRIER, LOCAL};
 use crate::cell::Cell;
@@ -36,6 +38,9 @@ pub fn share_one_barrier(kernel: &mut Function, running: Symbol) {
     let returns: Vec<Block> =
         kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect();
     let [start, dispatch, meeting] = [(); 3].map(|()| kernel.add_block());
+    // The pure start of the entry, such as the thread's indices, stays outside the loop.
+    let pure = kernel[Function::ENTRY].insts.iter().take_while(|&&value| kernel[value].op.is_pure()).count();
+    kernel[start].insts = kernel[Function::ENTRY].insts.split_off(pure);
     kernel[start].terminator = std::mem::take(&mut kernel[Function::ENTRY].terminator);
 
     let builder = &mut Builder::new(kernel);
@@ -45,12 +50,11 @@ pub fn share_one_barrier(kernel: &mut Function, running: Symbol) {
         state.set_int(builder, new_state);
         builder.jump(to, &[]);
     };
-    // What the entry computes before any barrier stays there, and dominates all else.
     let mut cases = vec![(STARTING, start)];
     for site in &sites {
-        builder.function[site.before].insts.pop();
         cases.push((cases.len() + 1, site.after));
         let from = if site.before == Function::ENTRY { start } else { site.before };
+        builder.function[from].insts.pop();
         leave(builder, from, cases.len(), meeting);
     }
     for (before, after) in back_edges {
@@ -124,15 +128,20 @@ fn split_back_edges(kernel: &mut Function, sites: &[Site]) -> Vec<(Block, Block)
     halves
 }
 
-/// Passes each value through a cell to the uses that its definition no longer dominates.
+/// Passes each value through a cell to the uses that its definition no longer dominates. Constants
+/// are repeated instead, so that they stay constant.
 fn restore_dominance(kernel: &mut Function) {
     let dominators = Dominators::new(&Cfg::new(kernel));
     let homes = kernel.homes();
     let mut cells: Vec<Option<Cell>> = vec![None; homes.len()];
     let mut reach = |builder: &mut Builder<'_>, used: &mut Value| {
         if homes[used.index()].is_some_and(|home| !dominators.dominates(home, builder.block)) {
-            let ty = builder.ty(*used);
-            *used = cells[used.index()].get_or_insert_with(|| Cell::new(builder, ty)).get(builder);
+            let Inst { op, args, ty, .. } = builder.function[*used].clone();
+            *used = if op.is_pure() && args.is_empty() {
+                builder.push(op, &[], ty)
+            } else {
+                cells[used.index()].get_or_insert_with(|| Cell::new(builder, ty)).get(builder)
+            };
         }
     };
     for block in kernel.block_ids() {
@@ -150,13 +159,7 @@ fn restore_dominance(kernel: &mut Function) {
     }
     for block in kernel.block_ids() {
         let builder = &mut Builder::at(kernel, block);
-        for value in builder.function[block]
-            .params
-            .iter()
-            .chain(&builder.function[block].insts)
-            .copied()
-            .collect::<Vec<_>>()
-        {
+        for value in [&builder.function[block].params[..], &builder.function[block].insts].concat() {
             if let Some(&Some(cell)) = cells.get(value.index()) {
                 cell.set(builder, value);
             }
