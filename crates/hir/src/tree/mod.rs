@@ -2,6 +2,7 @@
 
 mod decl;
 mod expr;
+mod questions;
 mod stmt;
 mod ty;
 

@@ -81,6 +81,7 @@ impl Mangler<'_> {
         match *ty.kind() {
             TyKind::Void | TyKind::Error => self.put('v'),
             TyKind::Nullptr => self.put("Dn"),
+            TyKind::Auto { decltype } => self.put(if decltype { "Dc" } else { "Da" }),
             TyKind::Number(number) => self.put(number_code(number)),
             TyKind::Class(entity) | TyKind::Enum(entity) => self.tag(entity, ty.kind().clone(), Self::name),
             _ => self.substitutable(Component::Type(ty), |this| this.compound_type(ty)),
@@ -130,8 +131,7 @@ impl Mangler<'_> {
                 self.put('u');
                 self.spelling(spelling);
             }
-            // What remains is a placeholder for a deduced type.
-            _ => self.put("Da"),
+            _ => unreachable!("the other types have no parts"),
         }
     }
 

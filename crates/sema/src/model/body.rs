@@ -33,8 +33,10 @@ pub struct Body {
     pub problems: Vec<Problem>,
     /// Errors only if the function is emitted for the side that it was checked for.
     pub deferred_problems: Vec<Problem>,
-    /// The result's type, where the body decides it.
+    /// The result's type where the body decides it, or the type of the variable that it initializes.
     pub deduced_result: Option<Ty>,
+    /// Of the variable that it initializes.
+    pub initial_value: Option<InitialValue>,
     /// Whether checking it for the other side could give another result.
     pub depends_on_side: bool,
 }
@@ -74,13 +76,28 @@ pub enum Stmt {
     Local(LocalId, Option<ExprId>),
     /// Builds `init` in the variable and registers `finalizer` to run at exit; if `once`, only the
     /// first time that any thread gets here.
-    Static { variable: Variable, init: Option<ExprId>, finalizer: Option<Function>, once: bool },
+    Static {
+        variable: Variable,
+        init: Option<ExprId>,
+        finalizer: Option<Function>,
+        once: bool,
+    },
     Block(Vec<Stmt>),
     /// Every condition has type `bool`.
     If(ExprId, Vec<Stmt>, Vec<Stmt>),
     /// `continue` goes to `step`, and then to the condition. `do` loops are not `test_first`.
-    Loop { condition: Option<ExprId>, step: Option<ExprId>, body: Vec<Stmt>, test_first: bool },
-    Switch { value: ExprId, cases: Vec<Case>, default: Option<Label>, body: Vec<Stmt> },
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: Vec<Stmt>,
+        test_first: bool,
+    },
+    Switch {
+        value: ExprId,
+        cases: Vec<Case>,
+        default: Option<Label>,
+        body: Vec<Stmt>,
+    },
     Label(Label),
     Goto(Label),
     Break,
@@ -135,11 +152,20 @@ pub enum ExprKind {
     Literal(Literal),
     /// Builds the value in the local. Its life ends with the full expression, or if `extended`
     /// with the enclosing `Block`.
-    Temporary { local: LocalId, value: ExprId, extended: bool },
+    Temporary {
+        local: LocalId,
+        value: ExprId,
+        extended: bool,
+    },
     /// Of a pointer or a reference.
     Deref(ExprId),
     /// A field or a base of a place. In a packed class it may be misaligned: `align` is what holds.
-    Field { of: ExprId, offset: u64, bits: Option<Bits>, align: u32 },
+    Field {
+        of: ExprId,
+        offset: u64,
+        bits: Option<Bits>,
+        align: u32,
+    },
 
     // Places if `category` says so, and then so are the operands that yield the result.
     /// These lanes of a vector; a scalar if there is one. A lane past the end is undefined.
@@ -153,7 +179,12 @@ pub enum ExprKind {
     Assign(ExprId, ExprId),
     /// Reads `place` into the scalar or vector local `old`, evaluates `new`, and stores that. The
     /// result is the place, or its new value, or if `yields_old` its old one.
-    Update { place: ExprId, old: LocalId, new: ExprId, yields_old: bool },
+    Update {
+        place: ExprId,
+        old: LocalId,
+        new: ExprId,
+        yields_old: bool,
+    },
 
     // Values.
     /// The bits of an integer, enum or float, zero-extended; of a `long double`, all 80.
@@ -188,19 +219,37 @@ pub enum ExprKind {
     /// Lane by lane, the second where the first's top bit is set, else the third.
     Select(ExprId, ExprId, ExprId),
     /// The pointer plus `index`, a `long`, times `stride` bytes.
-    Offset { pointer: ExprId, index: ExprId, stride: i64 },
+    Offset {
+        pointer: ExprId,
+        index: ExprId,
+        stride: i64,
+    },
     /// The bytes between two pointers, divided by `stride`, as a `long`.
-    Distance { left: ExprId, right: ExprId, stride: u64 },
+    Distance {
+        left: ExprId,
+        right: ExprId,
+        stride: u64,
+    },
     /// A vector from scalars and vectors of its element type; from one scalar, in every lane.
     Vector(Vec<ExprId>),
     /// An aggregate: first all zeros if `zeroed`, and then the parts in order.
-    Aggregate { zeroed: bool, parts: Vec<Part> },
+    Aggregate {
+        zeroed: bool,
+        parts: Vec<Part>,
+    },
     /// `callee` is a `Function`, or a pointer to one. `args` start with `this`, if any. A class
     /// that is passed by address is a `Temporary` here, the only argument that is a place.
     /// A reference result makes this a value of that reference type.
-    Call { callee: ExprId, args: Vec<ExprId> },
+    Call {
+        callee: ExprId,
+        args: Vec<ExprId>,
+    },
     /// Calls a constructor on the destination, after zeroing that if `zeroed`. `args` lack `this`.
-    Construct { constructor: Function, args: Vec<ExprId>, zeroed: bool },
+    Construct {
+        constructor: Function,
+        args: Vec<ExprId>,
+        zeroed: bool,
+    },
     /// Builds the value in the place. The result is `void`.
     Initialize(ExprId, ExprId),
     /// Calls the destructor on the place, or on each of its elements from the last.

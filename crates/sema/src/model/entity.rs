@@ -5,13 +5,16 @@ use kernc_intern::{Symbol, interned};
 use kernc_preprocess::Header;
 use kernc_source::{Options, Side, Unit};
 
-use super::{Arg, LocalId, Ty};
+use super::Arg;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum NamespaceData {
     Global,
     /// An unnamed namespace has no name.
-    Nested { parent: Namespace, name: Option<Symbol> },
+    Nested {
+        parent: Namespace,
+        name: Option<Symbol>,
+    },
 }
 
 interned! {
@@ -64,36 +67,19 @@ pub enum ScopeData {
     Namespace(Namespace),
     Class(Entity),
     /// A template's parameters, with what they stand for.
-    Template { parent: Scope, params: Vec<(Option<Symbol>, Arg)> },
-    /// A point in a function's body, with the local names that are visible there.
-    Block { parent: Scope, function: Option<Function>, names: Vec<(Symbol, Binding)> },
+    Template {
+        parent: Scope,
+        params: Vec<(Option<Symbol>, Arg)>,
+    },
+    /// A function's body.
+    Block {
+        parent: Scope,
+        function: Function,
+    },
 }
 
 interned! {
     pub struct Scope(ScopeData);
-}
-
-/// What a name can stand for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Binding {
-    /// An automatic variable, with its value if that is a constant.
-    Local(LocalId, Ty, Option<super::Literal>),
-    /// A function parameter pack.
-    LocalPack(Vec<(LocalId, Ty)>),
-    Static(Variable, Ty, Option<super::Literal>),
-    Type(Ty),
-    /// A class or an enum, which the name of a variable or function hides.
-    Tag(Ty),
-    /// A class or alias template.
-    Template(Entity),
-    Variable(Entity),
-    Functions(Vec<Entity>),
-    Field(Entity),
-    Enumerator { of: Entity, decl: DeclId },
-    Namespace(Namespace),
-    Arg(Arg),
-    /// A using-directive in a block, which is kept under a name that no identifier has.
-    Directive(Namespace),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -147,4 +133,130 @@ pub enum VariableData {
 interned! {
     /// A variable that is not automatic.
     pub struct Variable(VariableData);
+}
+
+impl Namespace {
+    pub fn global() -> Self {
+        Self::intern(NamespaceData::Global)
+    }
+
+    pub fn child(self, name: Option<Symbol>) -> Self {
+        Self::intern(NamespaceData::Nested { parent: self, name })
+    }
+
+    /// Itself, and then each namespace around it.
+    pub fn ancestors(self) -> impl Iterator<Item = Namespace> {
+        std::iter::successors(Some(self), |namespace| match *namespace.data() {
+            NamespaceData::Global => None,
+            NamespaceData::Nested { parent, .. } => Some(parent),
+        })
+    }
+}
+
+impl Item {
+    pub fn options(self) -> Options {
+        match *self {
+            ItemData::Header(headers, _) => headers.options,
+            ItemData::User { unit, .. } => unit.options,
+        }
+    }
+
+    pub fn is_user(self) -> bool {
+        matches!(*self, ItemData::User { .. })
+    }
+
+    pub(crate) fn head(self) -> Source {
+        Source { item: self, body: None }
+    }
+}
+
+impl Site {
+    pub fn options(self) -> Options {
+        self.source.item.options()
+    }
+}
+
+impl From<Namespace> for Scope {
+    fn from(namespace: Namespace) -> Self {
+        Self::intern(ScopeData::Namespace(namespace))
+    }
+}
+
+impl Scope {
+    pub(crate) fn of_class(class: Entity) -> Self {
+        Self::intern(ScopeData::Class(class))
+    }
+
+    /// The class, namespace or block that it is, or whose template parameters it adds to.
+    pub(crate) fn declaring(self) -> Self {
+        match *self {
+            ScopeData::Template { parent, .. } => parent.declaring(),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn as_class(self) -> Option<Entity> {
+        if let ScopeData::Class(class) = *self.declaring() { Some(class) } else { None }
+    }
+
+    /// Itself, and then each scope that it is a member of.
+    pub(crate) fn ancestors(self) -> impl Iterator<Item = Scope> {
+        std::iter::successors(Some(self), |scope| match *scope.data() {
+            ScopeData::Namespace(_) => None,
+            ScopeData::Class(class) => Some(class.scope),
+            ScopeData::Template { parent, .. } | ScopeData::Block { parent, .. } => Some(parent),
+        })
+    }
+
+    /// The innermost namespace around it.
+    pub(crate) fn namespace(self) -> Namespace {
+        match self.ancestors().last().map(Scope::data) {
+            Some(ScopeData::Namespace(namespace)) => *namespace,
+            _ => unreachable!("every chain of scopes ends in a namespace"),
+        }
+    }
+}
+
+impl Entity {
+    pub(crate) fn new(scope: Scope, source: Source, decl: DeclId) -> Self {
+        Self::intern(EntityData { scope, source, decl, args: None })
+    }
+
+    pub(crate) fn with_args(self, args: Option<Vec<Arg>>) -> Self {
+        if self.args == args { self } else { Self::intern(EntityData { args, ..*self.data() }) }
+    }
+
+    /// The template that it is a specialization of, or else itself.
+    pub fn template(self) -> Self {
+        self.with_args(None)
+    }
+
+    pub(crate) fn dialect(self) -> kernc_source::Dialect {
+        self.source.item.options().dialect
+    }
+}
+
+impl From<Entity> for Function {
+    fn from(entity: Entity) -> Self {
+        Self::intern(FunctionData::Declared(entity))
+    }
+}
+
+impl From<Entity> for Variable {
+    fn from(entity: Entity) -> Self {
+        Self::intern(VariableData::Declared(entity))
+    }
+}
+
+impl Function {
+    /// The declaration that it is, or that it belongs to.
+    pub(crate) fn entity(self) -> Entity {
+        match *self {
+            FunctionData::Declared(entity) | FunctionData::Implicit(entity, _) => entity,
+            FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
+                VariableData::Declared(entity) => entity,
+                VariableData::Local(function, ..) => function.entity(),
+            },
+        }
+    }
 }

@@ -172,6 +172,8 @@ pub struct Layout {
     /// The size without the padding at its end that a derived class may reuse; 0 if it is empty.
     pub data_size: u64,
     pub is_union: bool,
+    /// Whether it is a POD as C++03 defines it, whose padding no derived class reuses.
+    pub is_pod: bool,
     pub bases: Vec<(Entity, u64)>,
     /// In order of declaration, without unnamed bit-fields.
     pub fields: Vec<Field>,

@@ -30,13 +30,20 @@ pub enum TyKind {
     /// `__va_list_tag`, of 24 bytes. A `va_list` is an array of one.
     VaList,
     Pointer(Ty),
-    Reference { to: Ty, rvalue: bool },
+    Reference {
+        to: Ty,
+        rvalue: bool,
+    },
     Array(Ty, Option<u64>),
     Function(FunctionType),
     Class(Entity),
     Enum(Entity),
     /// A template's parameter, by position. This and the rest occur only in patterns.
     Param(u32),
+    /// `auto`, or `decltype(auto)`, before it is deduced.
+    Auto {
+        decltype: bool,
+    },
     /// An array whose length is a template's parameter.
     ParamArray(Ty, u32),
     /// A specialization of the template that is a template's parameter.
@@ -62,6 +69,19 @@ pub struct FunctionType {
     pub ref_qualifier: Option<bool>,
 }
 
+impl FunctionType {
+    pub(crate) fn new(result: Ty, params: Vec<Ty>) -> Self {
+        Self {
+            result,
+            params,
+            variadic: false,
+            has_prototype: true,
+            qualifiers: Qualifiers::empty(),
+            ref_qualifier: None,
+        }
+    }
+}
+
 /// A template argument.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Arg {
@@ -78,6 +98,33 @@ pub enum Arg {
     Expansion(Box<Arg>),
 }
 
+impl Arg {
+    pub(crate) fn any_type(&self, test: &impl Fn(Ty) -> bool) -> bool {
+        match self {
+            Arg::Type(ty) | Arg::Int(_, ty) => ty.any(test),
+            Arg::Pack(args) => args.iter().any(|arg| arg.any_type(test)),
+            Arg::Expansion(arg) => arg.any_type(test),
+            Arg::Template(_) | Arg::Param(_) | Arg::Dependent(_) => false,
+        }
+    }
+
+    fn is_dependent_value(&self) -> bool {
+        match self {
+            Arg::Param(_) | Arg::Dependent(_) | Arg::Expansion(_) => true,
+            Arg::Pack(args) => args.iter().any(Arg::is_dependent_value),
+            Arg::Type(_) | Arg::Int(..) | Arg::Template(_) => false,
+        }
+    }
+
+    pub(crate) fn is_dependent(&self) -> bool {
+        match self {
+            Arg::Type(ty) | Arg::Int(_, ty) => ty.is_dependent(),
+            Arg::Pack(args) => args.iter().any(Arg::is_dependent),
+            _ => self.is_dependent_value(),
+        }
+    }
+}
+
 const SPACES: [(Qualifiers, AddressSpace); 5] = [
     (Qualifiers::GLOBAL, AddressSpace::Global),
     (Qualifiers::LOCAL, AddressSpace::Local),
@@ -91,6 +138,12 @@ pub const ANY_SPACE: Qualifiers = CV.union(Qualifiers::RESTRICT).complement();
 
 pub fn space_qualifier(space: AddressSpace) -> Qualifiers {
     SPACES.iter().find(|(_, known)| *known == space).map_or(Qualifiers::empty(), |(qualifier, _)| *qualifier)
+}
+
+impl Default for Ty {
+    fn default() -> Self {
+        Self::error()
+    }
 }
 
 impl From<TyKind> for Ty {
@@ -128,8 +181,12 @@ impl Ty {
     pub fn with_qualifiers(self, qualifiers: Qualifiers) -> Self {
         match *self.kind() {
             _ if self.qualifiers() == qualifiers => self,
-            TyKind::Array(element, length) => TyKind::Array(element.with_qualifiers(qualifiers), length).into(),
-            TyKind::ParamArray(element, param) => TyKind::ParamArray(element.with_qualifiers(qualifiers), param).into(),
+            TyKind::Array(element, length) => {
+                TyKind::Array(element.with_qualifiers(qualifiers), length).into()
+            }
+            TyKind::ParamArray(element, param) => {
+                TyKind::ParamArray(element.with_qualifiers(qualifiers), param).into()
+            }
             TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Error => self,
             TyKind::Number(number) if qualifiers.is_empty() => number.into(),
             _ => Self::intern(TyData { kind: self.kind.clone(), qualifiers }),
@@ -165,7 +222,9 @@ impl Ty {
     /// A reference to it, collapsing references to references.
     pub fn reference(self, rvalue: bool) -> Self {
         match *self.kind() {
-            TyKind::Reference { to, rvalue: inner } => TyKind::Reference { to, rvalue: rvalue && inner }.into(),
+            TyKind::Reference { to, rvalue: inner } => {
+                TyKind::Reference { to, rvalue: rvalue && inner }.into()
+            }
             TyKind::Error => self,
             _ => TyKind::Reference { to: self, rvalue }.into(),
         }
@@ -223,6 +282,58 @@ impl Ty {
         matches!(self.kind, TyKind::Error)
     }
 
+    pub(crate) fn is_enum(self) -> bool {
+        matches!(self.kind, TyKind::Enum(_))
+    }
+
+    pub(crate) fn is_pointer(self) -> bool {
+        matches!(self.kind, TyKind::Pointer(_))
+    }
+
+    pub(crate) fn as_vector(self) -> Option<(Arithmetic, u8)> {
+        if let TyKind::Vector(element, lanes) = self.kind { Some((element, lanes)) } else { None }
+    }
+
+    /// Whether it, or a type that it is made of, passes `test`.
+    pub(crate) fn any(self, test: &impl Fn(Ty) -> bool) -> bool {
+        test(self)
+            || match self.kind() {
+                TyKind::Pointer(inner)
+                | TyKind::Reference { to: inner, .. }
+                | TyKind::Array(inner, _)
+                | TyKind::ParamArray(inner, _)
+                | TyKind::Member(inner, _)
+                | TyKind::Expansion(inner) => inner.any(test),
+                TyKind::Function(function) => {
+                    function.result.any(test) || function.params.iter().any(|ty| ty.any(test))
+                }
+                TyKind::Class(class) => class.args.iter().flatten().any(|arg| arg.any_type(test)),
+                _ => false,
+            }
+    }
+
+    pub(crate) fn has_error(self) -> bool {
+        self.any(&Ty::is_error)
+    }
+
+    pub(crate) fn is_dependent(self) -> bool {
+        self.any(&|ty| match ty.kind() {
+            TyKind::Class(class) => class.args.iter().flatten().any(Arg::is_dependent_value),
+            TyKind::Param(_)
+            | TyKind::ParamArray(..)
+            | TyKind::ParamSpecialization(..)
+            | TyKind::Member(..)
+            | TyKind::Dependent(_)
+            | TyKind::Auto { .. }
+            | TyKind::Expansion(_) => true,
+            _ => false,
+        })
+    }
+
+    pub(crate) fn has_auto(self) -> bool {
+        self.any(&|ty| matches!(ty.kind, TyKind::Auto { .. }))
+    }
+
     /// Whether its values live in memory: a class, an array or a `va_list`.
     pub fn is_aggregate(self) -> bool {
         matches!(self.kind, TyKind::Class(_) | TyKind::Array(..) | TyKind::VaList)
@@ -235,6 +346,21 @@ pub trait Number: Copy {
     fn is_float(self) -> bool;
     /// False for floats.
     fn is_signed(self) -> bool;
+
+    /// An integer, wrapped to this type's range.
+    fn wrap(self, value: i128) -> i128 {
+        let unused = 128 - self.size() * 8;
+        if self.is_signed() {
+            value << unused >> unused
+        } else {
+            ((value as u128) << unused >> unused) as i128
+        }
+    }
+
+    /// The zero-extended bits of an integer of this type.
+    fn bits(self, value: i128) -> u128 {
+        value as u128 & (u128::MAX >> (128 - self.size() * 8))
+    }
 }
 
 impl Number for Arithmetic {

@@ -1,0 +1,352 @@
+//! The working state of one query.
+//!
+//! There is no state shared between queries: each makes a [`Checker`] for one declaration or
+//! body, and asks other queries for the rest. A template is instantiated by checking its syntax
+//! again with its parameters bound; a pattern, by binding them to placeholders.
+
+use std::cell::Cell;
+
+use kernc_hir::{self as hir, DeclId, Pos, Tree};
+use kernc_source::{Db, Dialect, Severity, Side};
+use rustc_hash::FxHashMap;
+
+use crate::items;
+use crate::model::*;
+use crate::names::LocalNames;
+use crate::stmt::Jumps;
+use crate::templates::Expansion;
+
+/// How many queries may be open at once, which is what bounds recursive instantiation.
+const MAX_DEPTH: u32 = 4096;
+const MAX_NOTES: usize = 10;
+
+thread_local! {
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+/// A query's result, and what was wrong on the way to it. Whoever uses the value takes over the errors.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Checked<T> {
+    pub value: T,
+    pub problems: Vec<Problem>,
+}
+
+impl Problem {
+    pub(crate) fn error(site: Site, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, site, message: message.into(), notes: Vec::new() }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub(crate) fn add_note(&mut self, site: Site, message: impl FnOnce() -> String) {
+        if self.notes.len() < MAX_NOTES {
+            self.notes.push((site, message()));
+        }
+    }
+}
+
+pub(crate) fn cycle_problem(db: &dyn Db, entity: Entity) -> Problem {
+    let name = entity.decl(db).identifier().map_or("this declaration".into(), |name| format!("'{name}'"));
+    Problem::error(entity.site(db), format!("{name} is incomplete here: its definition depends on itself"))
+}
+
+/// What a query about an entity gives when it needs its own result.
+pub(crate) fn cyclic<T: Default>(db: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Checked<T> {
+    Checked { value: T::default(), problems: vec![cycle_problem(db, entity)] }
+}
+
+/// The function whose body is being checked.
+#[derive(Clone, Copy)]
+pub(crate) struct CurrentFunction {
+    pub function: Function,
+    pub result: Ty,
+    pub is_kernel: bool,
+}
+
+pub(crate) struct Checker<'db> {
+    pub db: &'db dyn Db,
+    pub dialect: Dialect,
+    pub source: Source,
+    pub tree: &'db Tree,
+    pub scope: Scope,
+    /// Whether template parameters in `scope` stand for placeholders.
+    pub in_pattern: bool,
+    pub names: LocalNames,
+    pub expansion: Option<Expansion>,
+    /// Expressions are built here, also those that are only looked at and dropped again.
+    pub body: Body,
+    pub function: Option<CurrentFunction>,
+    /// The local that holds `this`.
+    pub this: Option<LocalId>,
+    pub target: Target,
+    pub side: Side,
+    /// Whether this is the operand of `sizeof` or its kin.
+    pub unevaluated: bool,
+    pub local_constants: FxHashMap<LocalId, Literal>,
+    pub static_constants: FxHashMap<Variable, Literal>,
+    /// The enumerators so far of the enum that is being defined.
+    pub enumerators: FxHashMap<(Entity, DeclId), (i128, Ty)>,
+    pub jumps: Jumps,
+}
+
+/// How much of a body existed at some time.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub exprs: usize,
+    uses: usize,
+    deferred: usize,
+}
+
+impl Drop for Checker<'_> {
+    fn drop(&mut self) {
+        DEPTH.set(DEPTH.get() - 1);
+    }
+}
+
+fn has_placeholders(scope: Scope) -> bool {
+    scope.ancestors().any(|scope| match &*scope {
+        ScopeData::Template { params, .. } => params.iter().any(|(_, arg)| arg.is_dependent()),
+        _ => false,
+    })
+}
+
+impl<'db> Checker<'db> {
+    pub fn new(db: &'db dyn Db, source: Source, scope: Scope) -> Self {
+        let dialect = source.item.options().dialect;
+        let (tree, in_pattern) = (items::tree(db, source), has_placeholders(scope));
+        // Whatever is learned from broken syntax is suspect, so it carries an error along.
+        let syntax_error =
+            tree.errors.first().map(|(pos, message)| Problem::error(Site { source, pos: *pos }, message));
+        DEPTH.set(DEPTH.get() + 1);
+        Self {
+            db,
+            dialect,
+            source,
+            tree,
+            scope,
+            in_pattern,
+            names: LocalNames::default(),
+            expansion: None,
+            body: Body { problems: syntax_error.into_iter().collect(), ..Body::default() },
+            function: None,
+            this: None,
+            target: if dialect.is_opencl() { Target::Device } else { Target::Host },
+            side: if dialect.is_opencl() { Side::Device } else { Side::Host },
+            unevaluated: false,
+            local_constants: FxHashMap::default(),
+            static_constants: FxHashMap::default(),
+            enumerators: FxHashMap::default(),
+            jumps: Jumps::default(),
+        }
+    }
+
+    /// For what is written in an entity's declaration.
+    pub fn of(db: &'db dyn Db, entity: Entity) -> Self {
+        Self::new(db, entity.source, entity.inner_scope(db))
+    }
+
+    pub fn finish<T>(mut self, value: T) -> Checked<T> {
+        Checked { value, problems: std::mem::take(&mut self.body.problems) }
+    }
+
+    /// Checks syntax from elsewhere, such as a default argument, into this body.
+    pub fn elsewhere<T>(&mut self, source: Source, scope: Scope, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (
+            self.source,
+            self.tree,
+            self.scope,
+            self.in_pattern,
+            self.expansion.take(),
+            self.function.take(),
+        );
+        let names = std::mem::take(&mut self.names);
+        (self.source, self.tree, self.scope) = (source, items::tree(self.db, source), scope);
+        self.in_pattern = has_placeholders(scope);
+        DEPTH.set(DEPTH.get() + 1);
+        let result = check(self);
+        DEPTH.set(DEPTH.get() - 1);
+        (self.source, self.tree, self.scope, self.in_pattern, self.expansion, self.function) = outer;
+        self.names = names;
+        result
+    }
+
+    /// Reports it, if instantiating anything more would be too deep.
+    pub fn is_too_deep(&mut self, pos: Pos) -> bool {
+        let too_deep = DEPTH.get() > MAX_DEPTH;
+        if too_deep {
+            // The answer depends on who asked, so it must not outlive this build.
+            self.db.report_untracked_read();
+            self.error(pos, format!("recursive instantiation exceeded the maximum depth of {MAX_DEPTH}"));
+        }
+        too_deep
+    }
+
+    pub fn site(&self, pos: Pos) -> Site {
+        Site { source: self.source, pos }
+    }
+
+    pub fn error(&mut self, pos: Pos, message: impl Into<String>) {
+        self.body.problems.push(Problem::error(self.site(pos), message));
+    }
+
+    pub fn warn(&mut self, pos: Pos, message: impl Into<String>) {
+        if self.source.item.is_user() {
+            self.body
+                .problems
+                .push(Problem { severity: Severity::Warning, ..Problem::error(self.site(pos), message) });
+        }
+    }
+
+    /// Adds a note to the last problem.
+    pub fn note(&mut self, site: Site, message: impl Into<String>) {
+        if let Some(problem) = self.body.problems.last_mut() {
+            problem.add_note(site, || message.into());
+        }
+    }
+
+    pub fn unsupported(&mut self, pos: Pos, what: &str) {
+        self.error(pos, format!("{what} not supported yet"));
+    }
+
+    /// The value of a query about `entity`, which is needed at `pos`.
+    pub fn take<T>(&mut self, checked: &'db Checked<T>, entity: Entity, pos: Pos) -> &'db T {
+        self.adopt(&checked.problems, entity, pos);
+        &checked.value
+    }
+
+    pub fn adopt(&mut self, problems: &[Problem], entity: Entity, pos: Pos) {
+        // One error is enough to fail here; the user's own declarations report all of theirs.
+        let Some(problem) = problems.iter().find(|problem| problem.is_error()) else { return };
+        let mut problem = problem.clone();
+        if entity.is_instantiated() || !entity.source.item.is_user() {
+            problem.add_note(self.site(pos), || format!("'{}' is required here", entity.display(self.db)));
+        }
+        self.body.problems.push(problem);
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.body.problems.len()
+    }
+
+    pub fn has_failed_since(&self, count: usize) -> bool {
+        self.body.problems[count..].iter().any(Problem::is_error)
+    }
+
+    /// Runs `check`, and turns its errors into `None`: substitution failure is not an error.
+    pub fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let count = self.error_count();
+        let result = check(self);
+        let failed = self.has_failed_since(count);
+        self.body.problems.truncate(count);
+        (!failed).then_some(result)
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            exprs: self.body.exprs.len(),
+            uses: self.body.uses.len(),
+            deferred: self.body.deferred_problems.len(),
+        }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.body.exprs.truncate(mark.exprs);
+        self.body.uses.truncate(mark.uses);
+        self.body.deferred_problems.truncate(mark.deferred);
+    }
+
+    /// Runs `look`, and drops the expressions that it built.
+    pub fn without_code<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.mark();
+        let result = look(self);
+        self.rewind(mark);
+        result
+    }
+
+    pub fn unevaluated<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.unevaluated, true);
+        let result = self.without_code(look);
+        self.unevaluated = outer;
+        result
+    }
+
+    pub fn add(&mut self, kind: ExprKind, ty: Ty, category: Category, pos: Pos) -> ExprId {
+        self.body.exprs.push(Expr { kind, ty, category, site: self.site(pos) });
+        ExprId(self.body.exprs.len() as u32 - 1)
+    }
+
+    pub fn value(&mut self, kind: ExprKind, ty: impl Into<Ty>, pos: Pos) -> ExprId {
+        self.add(kind, ty.into(), Category::Value, pos)
+    }
+
+    pub fn place(&mut self, kind: ExprKind, ty: Ty, pos: Pos) -> ExprId {
+        self.add(kind, ty, Category::LValue, pos)
+    }
+
+    /// An expression whose fault has been reported.
+    pub fn broken(&mut self, pos: Pos) -> ExprId {
+        self.place(ExprKind::Error, Ty::error(), pos)
+    }
+
+    pub fn fail(&mut self, pos: Pos, message: impl Into<String>) -> ExprId {
+        self.error(pos, message);
+        self.broken(pos)
+    }
+
+    pub fn fail_unsupported(&mut self, pos: Pos, what: &str) -> ExprId {
+        self.unsupported(pos, what);
+        self.broken(pos)
+    }
+
+    pub fn ty(&self, expr: ExprId) -> Ty {
+        self.body[expr].ty
+    }
+
+    /// The expression's position, if it is in the syntax that is being checked.
+    pub fn pos(&self, expr: ExprId) -> Pos {
+        let site = self.body[expr].site;
+        if site.source == self.source { site.pos } else { 0 }
+    }
+
+    pub fn add_local(&mut self, name: Option<kernc_intern::Symbol>, ty: Ty) -> LocalId {
+        // The alignment is set once the type is known to be complete.
+        self.body.locals.push(Local { name, ty, align: 1, destructor: None });
+        LocalId(self.body.locals.len() as u32 - 1)
+    }
+
+    /// A type in quotes, for a message.
+    pub fn show(&self, ty: Ty) -> String {
+        format!("'{}'", ty.display(self.db))
+    }
+}
+
+impl Entity {
+    pub(crate) fn tree(self, db: &dyn Db) -> &Tree {
+        items::tree(db, self.source)
+    }
+
+    pub(crate) fn decl(self, db: &dyn Db) -> &hir::Decl {
+        &self.tree(db)[self.decl]
+    }
+
+    pub(crate) fn site(self, db: &dyn Db) -> Site {
+        Site { source: self.source, pos: self.decl(db).pos }
+    }
+
+    /// Whether it is, or is inside, a specialization of a template.
+    pub(crate) fn is_instantiated(self) -> bool {
+        self.args.is_some() || self.scope.is_instantiated()
+    }
+}
+
+impl Scope {
+    pub(crate) fn is_instantiated(self) -> bool {
+        self.ancestors().any(|scope| match &*scope {
+            ScopeData::Class(class) => class.args.is_some(),
+            ScopeData::Template { params, .. } => !params.is_empty(),
+            _ => false,
+        })
+    }
+}

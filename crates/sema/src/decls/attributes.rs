@@ -1,0 +1,318 @@
+//! Attributes, from one table: what each applies to, how many arguments it takes, and its effect.
+
+use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Specifiers, TemplateArg};
+use kernc_intern::Symbol;
+use kernc_source::Db;
+
+use super::align_of;
+use crate::checker::{Checked, Checker, cyclic};
+use crate::model::*;
+use crate::names::{Binding, Resolved, Want};
+
+const MAX_ALIGNMENT: i128 = 1 << 28;
+/// Of a constructor or destructor that states none: after all that do.
+pub(crate) const DEFAULT_PRIORITY: i128 = 65536;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Subject: u8 {
+        const FUNCTION = 1;
+        const VARIABLE = 1 << 1;
+        const FIELD = 1 << 2;
+        const PARAMETER = 1 << 3;
+        const TYPEDEF = 1 << 4;
+        const TAG = 1 << 5;
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Attributes {
+    pub aligned: Option<u32>,
+    pub packed: bool,
+    pub inlining: Inlining,
+    pub noreturn: bool,
+    pub weak: bool,
+    pub used: bool,
+    pub gnu_inline: bool,
+    /// The priority.
+    pub constructor: Option<i128>,
+    pub destructor: Option<i128>,
+    pub label: Option<Symbol>,
+    /// The function that each use of this variable calls instead.
+    pub computed_by: Option<Entity>,
+    pub is_kernel: bool,
+    pub required_group_size: Option<[u32; 3]>,
+    pub group_size_hint: Option<[u32; 3]>,
+    pub vector_type_hint: Option<Ty>,
+    pub max_threads: Option<u32>,
+}
+
+impl Attributes {
+    /// Adds those of another declaration of the same entity.
+    pub fn merge(&mut self, other: &Self) {
+        self.aligned = self.aligned.max(other.aligned);
+        if other.inlining != Inlining::Allowed {
+            self.inlining = other.inlining;
+        }
+        self.noreturn |= other.noreturn;
+        self.weak |= other.weak;
+        self.used |= other.used;
+        self.gnu_inline |= other.gnu_inline;
+        self.is_kernel |= other.is_kernel;
+        self.constructor = self.constructor.or(other.constructor);
+        self.destructor = self.destructor.or(other.destructor);
+        self.label = self.label.or(other.label);
+        self.required_group_size = self.required_group_size.or(other.required_group_size);
+        self.group_size_hint = self.group_size_hint.or(other.group_size_hint);
+        self.vector_type_hint = self.vector_type_hint.or(other.vector_type_hint);
+        self.max_threads = self.max_threads.or(other.max_threads);
+    }
+}
+
+type Effect = fn(&mut Checker<'_>, &hir::Attribute, &mut Attributes);
+
+struct Rule {
+    subjects: Subject,
+    args: std::ops::RangeInclusive<usize>,
+    effect: Effect,
+}
+
+/// For those that are read where they matter: in types, in targets and in storage.
+const READ_ELSEWHERE: Effect = |_, _, _| {};
+
+/// `None` for the attributes that are only hints.
+fn rule(name: &str) -> Option<Rule> {
+    let (function, variable) = (Subject::FUNCTION, Subject::VARIABLE);
+    let rule = |subjects, args, effect: Effect| Some(Rule { subjects, args, effect });
+    match name {
+        "aligned" => rule(Subject::all(), 0..=1, |cx, attribute, all| {
+            all.aligned = all.aligned.max(cx.alignment_argument(attribute))
+        }),
+        "packed" => rule(Subject::all(), 0..=0, |_, _, all| all.packed = true),
+        "always_inline" => rule(function, 0..=0, |_, _, all| all.inlining = Inlining::Always),
+        "noinline" => rule(function, 0..=0, |_, _, all| all.inlining = Inlining::Never),
+        "noreturn" => rule(Subject::all(), 0..=0, |_, _, all| all.noreturn = true),
+        "weak" => rule(function | variable, 0..=0, |_, _, all| all.weak = true),
+        "used" => rule(Subject::all(), 0..=0, |_, _, all| all.used = true),
+        "gnu_inline" => rule(function, 0..=0, |_, _, all| all.gnu_inline = true),
+        "constructor" => rule(function, 0..=1, |cx, attribute, all| all.constructor = cx.priority(attribute)),
+        "destructor" => rule(function, 0..=1, |cx, attribute, all| all.destructor = cx.priority(attribute)),
+        "asm" => rule(function | variable, 1..=1, |cx, attribute, all| all.label = cx.label(attribute)),
+        "computed_by" => {
+            rule(variable, 1..=1, |cx, attribute, all| all.computed_by = cx.function_argument(attribute))
+        }
+        "kernel" => rule(function, 0..=0, |_, _, all| all.is_kernel = true),
+        "reqd_work_group_size" => {
+            rule(function, 3..=3, |cx, attribute, all| all.required_group_size = cx.sizes(attribute))
+        }
+        "work_group_size_hint" => {
+            rule(function, 3..=3, |cx, attribute, all| all.group_size_hint = cx.sizes(attribute))
+        }
+        "vec_type_hint" => {
+            rule(function, 1..=1, |cx, attribute, all| all.vector_type_hint = cx.vector_hint(attribute))
+        }
+        "launch_bounds" => rule(function, 1..=3, |cx, attribute, all| {
+            all.max_threads = cx
+                .int_argument(attribute, 0)
+                .and_then(|threads| threads.try_into().ok())
+                .filter(|&threads| threads > 0);
+        }),
+        "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
+        "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
+        "shared" | "constant" => rule(variable, 0..=0, READ_ELSEWHERE),
+        "ext_vector_type" | "mode" => rule(Subject::all(), 1..=1, READ_ELSEWHERE),
+        "read_only" | "write_only" | "read_write" => {
+            rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, |cx, attribute, _| {
+                cx.error(
+                    attribute.pos,
+                    format!(
+                        "access qualifier '{}' can only be used for pipe and image types",
+                        attribute.spelling
+                    ),
+                );
+            })
+        }
+        "alias"
+        | "cleanup"
+        | "ifunc"
+        | "init_priority"
+        | "managed"
+        | "ms_abi"
+        | "ms_struct"
+        | "naked"
+        | "no_unique_address"
+        | "scalar_storage_order"
+        | "section"
+        | "vector_size"
+        | "weakref" => rule(Subject::all(), 0..=usize::MAX, |cx, attribute, _| {
+            cx.unsupported(attribute.pos, &format!("the '{}' attribute is", attribute.name));
+        }),
+        _ => None,
+    }
+}
+
+fn describe(subjects: Subject) -> String {
+    let words = ["functions", "variables", "fields", "parameters", "typedefs", "classes"];
+    let named: Vec<_> = Subject::all()
+        .iter()
+        .zip(words)
+        .filter(|(one, _)| subjects.contains(*one))
+        .map(|(_, word)| word)
+        .collect();
+    named.join(" and ")
+}
+
+/// The attributes of one declaration, with its parameters' checked too.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn validate_attributes(db: &dyn Db, entity: Entity, _: ()) -> Checked<Attributes> {
+    let mut cx = Checker::of(db, entity);
+    let (tree, decl) = (cx.tree, entity.decl(db));
+    let function = decl.function_type(tree);
+    let subject = match decl.kind {
+        DeclKind::Value { .. } if function.is_some() => Subject::FUNCTION,
+        DeclKind::Value { .. } if decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC) => {
+            Subject::FIELD
+        }
+        // Its type may be a function's, through a typedef.
+        DeclKind::Value { .. } if super::declared_type(db, entity, ()).value.as_function().is_some() => {
+            Subject::FUNCTION
+        }
+        DeclKind::Value { .. } => Subject::VARIABLE,
+        DeclKind::Typedef(_) => Subject::TYPEDEF,
+        _ => Subject::TAG,
+    };
+    let attributes = cx.attributes(decl, subject);
+    for &param in function.iter().flat_map(|function| &function.params) {
+        cx.attributes(&tree[param], Subject::PARAMETER);
+    }
+    cx.finish(attributes)
+}
+
+impl Checker<'_> {
+    pub fn attributes(&mut self, decl: &hir::Decl, subject: Subject) -> Attributes {
+        let mut all = Attributes::default();
+        for attribute in &decl.attributes {
+            let Some(rule) = rule(attribute.name.as_str()) else { continue };
+            let (name, pos) = (attribute.spelling, attribute.pos);
+            if !rule.subjects.contains(subject) {
+                self.error(pos, format!("'{name}' attribute only applies to {}", describe(rule.subjects)));
+            } else if !rule.args.contains(&attribute.args.len()) {
+                self.error(pos, format!("'{name}' attribute cannot take {} arguments", attribute.args.len()));
+            } else {
+                (rule.effect)(self, attribute, &mut all);
+            }
+        }
+        let is_for_kernels = |attribute: &&hir::Attribute| {
+            matches!(
+                attribute.name.as_str(),
+                "reqd_work_group_size" | "work_group_size_hint" | "vec_type_hint"
+            )
+        };
+        if let Some(attribute) = decl
+            .attributes
+            .iter()
+            .find(is_for_kernels)
+            .filter(|_| subject == Subject::FUNCTION && !all.is_kernel)
+        {
+            self.error(
+                attribute.pos,
+                format!(
+                    "attribute '{}' can only be applied to an OpenCL kernel function",
+                    attribute.spelling
+                ),
+            );
+        }
+        all
+    }
+
+    pub fn int_argument(&mut self, attribute: &hir::Attribute, index: usize) -> Option<i128> {
+        match attribute.args.get(index) {
+            Some(&TemplateArg::Expr(expr)) => return self.constant_int(expr),
+            _ => self.error(
+                attribute.pos,
+                format!("'{}' attribute requires an integer constant", attribute.spelling),
+            ),
+        }
+        None
+    }
+
+    fn priority(&mut self, attribute: &hir::Attribute) -> Option<i128> {
+        if attribute.args.is_empty() { Some(DEFAULT_PRIORITY) } else { self.int_argument(attribute, 0) }
+    }
+
+    fn alignment_argument(&mut self, attribute: &hir::Attribute) -> Option<u32> {
+        let align = match attribute.args.first() {
+            None => 16,
+            Some(&TemplateArg::Type(written)) => {
+                let ty = self.resolve_type(written);
+                self.require_complete(ty, "the operand of 'alignas'", attribute.pos)
+                    .then(|| align_of(self.db, ty))?
+                    .into()
+            }
+            Some(TemplateArg::Expr(_)) => self.int_argument(attribute, 0).filter(|&align| align != 0)?,
+        };
+        if align.count_ones() != 1 || align > MAX_ALIGNMENT {
+            self.error(
+                attribute.pos,
+                format!("requested alignment is not a power of 2 of at most {MAX_ALIGNMENT}"),
+            );
+            return None;
+        }
+        Some(align as u32)
+    }
+
+    fn sizes(&mut self, attribute: &hir::Attribute) -> Option<[u32; 3]> {
+        let mut sizes = [0; 3];
+        for (index, size) in sizes.iter_mut().enumerate() {
+            *size = self.int_argument(attribute, index)?.try_into().unwrap_or(0);
+            if *size == 0 {
+                self.error(
+                    attribute.pos,
+                    format!("'{}' attribute must be greater than 0", attribute.spelling),
+                );
+                return None;
+            }
+        }
+        Some(sizes)
+    }
+
+    fn vector_hint(&mut self, attribute: &hir::Attribute) -> Option<Ty> {
+        let ty = if let TemplateArg::Type(written) = attribute.args[0] {
+            self.resolve_type(written)
+        } else {
+            Ty::void()
+        };
+        let is_valid = matches!(ty.kind(), TyKind::Number(_) | TyKind::Vector(..));
+        if !is_valid && !ty.is_error() {
+            self.error(
+                attribute.pos,
+                "'vec_type_hint' attribute requires a vector or a vectorizable scalar type",
+            );
+        }
+        is_valid.then_some(ty)
+    }
+
+    fn label(&mut self, attribute: &hir::Attribute) -> Option<Symbol> {
+        let label =
+            if let TemplateArg::Expr(expr) = attribute.args[0] { self.string_text(expr) } else { None };
+        if label.is_none() {
+            self.error(attribute.pos, "expected a string literal in 'asm'");
+        }
+        label.map(|label| Symbol::new(&label))
+    }
+
+    fn function_argument(&mut self, attribute: &hir::Attribute) -> Option<Entity> {
+        if let TemplateArg::Expr(expr) = attribute.args[0]
+            && let Syntax::Name(path) = &self.tree[expr].kind
+            && let Resolved::Found(found) = self.resolve_path(path, Want::Any)
+            && let Some(&Binding::Function(function)) = found.first()
+        {
+            return Some(function);
+        }
+        self.error(
+            attribute.pos,
+            format!("'{}' attribute requires the name of a function", attribute.spelling),
+        );
+        None
+    }
+}

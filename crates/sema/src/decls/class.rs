@@ -1,0 +1,166 @@
+//! Classes: their definitions, their bases, and the members that have no name to look up.
+
+use kernc_hir::{self as hir, Access, DeclKind, Name, Specifiers, TypeKind};
+use kernc_source::Db;
+
+use super::{implicit_members, redeclarations};
+use crate::checker::{Checked, Checker, cyclic};
+use crate::model::*;
+use crate::templates::chosen_specialization;
+
+/// The declaration with the class's body, bound to the arguments of its own template parameters.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn class_definition(db: &dyn Db, class: Entity, _: ()) -> Checked<Option<Entity>> {
+    let has_body = |entity: &Entity| matches!(entity.decl(db).kind, DeclKind::Class { body: Some(_), .. });
+    let mut problems = Vec::new();
+    if let Some(args) = &class.args {
+        if args.iter().any(Arg::is_dependent) {
+            return Checked::default();
+        }
+        let chosen = chosen_specialization(db, class, ());
+        if let Some(specialization) = chosen.value {
+            return Checked {
+                value: Some(specialization).filter(has_body),
+                problems: chosen.problems.clone(),
+            };
+        }
+        problems.clone_from(&chosen.problems);
+    }
+    let definition = Some(class).filter(has_body).or_else(|| {
+        let all = &redeclarations(db, class.template(), ()).value;
+        all.iter().copied().find(has_body).map(|definition| definition.with_args(class.args.clone()))
+    });
+    Checked { value: definition, problems }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Base {
+    pub class: Entity,
+    /// Whether it is written with the parameters of a template.
+    pub is_dependent: bool,
+}
+
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
+    let Some(definition) = class_definition(db, class, ()).value else { return Checked::default() };
+    let DeclKind::Class { body: Some(body), .. } = &definition.decl(db).kind else {
+        return Checked::default();
+    };
+    if body.bases.is_empty() {
+        return Checked::default();
+    }
+    let mut cx = Checker::of(db, definition);
+    let mut bases = Vec::new();
+    for base in &body.bases {
+        let pos = cx.tree[base.ty].pos;
+        if base.is_virtual {
+            cx.unsupported(pos, "virtual base classes are");
+        }
+        let is_dependent = definition.is_instantiated() && cx.depends_on_parameters(base.ty, definition);
+        for ty in cx.resolve_types(base.ty) {
+            match ty.as_class() {
+                Some(base) if cx.require_definition(base, pos) => {
+                    bases.push(Base { class: base, is_dependent })
+                }
+                None if !ty.is_error() => cx.error(pos, "base specifier must name a class"),
+                _ => {}
+            }
+        }
+    }
+    cx.finish(bases)
+}
+
+impl Checker<'_> {
+    /// Whether a base would be another type for other arguments. That of a class inside a template
+    /// is taken to be, unless it is a plain name from outside.
+    fn depends_on_parameters(&mut self, base: hir::TypeId, definition: Entity) -> bool {
+        if definition.scope.is_instantiated() {
+            return !matches!(&self.tree[base].kind, TypeKind::Named(path) if path.as_plain().is_some() && path.as_plain() != definition.decl(self.db).identifier());
+        }
+        let pattern = definition.template().inner_scope(self.db);
+        let types = self.elsewhere(self.source, pattern, |cx| cx.attempt(|cx| cx.resolve_types(base)));
+        types.is_none_or(|types| types.iter().any(|ty| ty.is_dependent()))
+    }
+}
+
+/// How many steps of inheritance lead from `derived` to `base`.
+pub(crate) fn base_distance(db: &dyn Db, derived: Entity, base: Entity) -> Option<u32> {
+    if derived == base {
+        return Some(0);
+    }
+    bases(db, derived, ())
+        .value
+        .iter()
+        .filter_map(|next| base_distance(db, next.class, base))
+        .min()
+        .map(|steps| steps + 1)
+}
+
+/// The members that the class itself declares.
+pub(super) fn members(
+    db: &dyn Db,
+    class: Entity,
+    wanted: impl Fn(&hir::Decl, &hir::Tree) -> bool,
+) -> Vec<Entity> {
+    let Some(definition) = class_definition(db, class, ()).value else { return Vec::new() };
+    let tree = definition.tree(db);
+    let is_wanted =
+        |&&id: &&hir::DeclId| !tree[id].specifiers.contains(Specifiers::FRIEND) && wanted(&tree[id], tree);
+    tree[definition.decl]
+        .members()
+        .iter()
+        .filter(is_wanted)
+        .map(|&id| Entity::new(Scope::of_class(class), definition.source, id))
+        .collect()
+}
+
+fn last_name(decl: &hir::Decl) -> Option<Name> {
+    decl.name.as_ref().filter(|_| matches!(decl.kind, DeclKind::Value { .. })).map(|path| path.last.name)
+}
+
+/// The declared constructors and their templates, and then the implicit ones.
+pub(crate) fn constructors(db: &dyn Db, class: Entity) -> Vec<Function> {
+    use SpecialMember::*;
+    let declared = members(db, class, hir::Decl::is_constructor).into_iter().map(Function::from);
+    declared
+        .chain(implicit_members(db, class, &[DefaultConstructor, CopyConstructor, MoveConstructor]))
+        .collect()
+}
+
+pub(crate) fn destructor(db: &dyn Db, class: Entity) -> Function {
+    let declared = members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Destructor(_))));
+    declared.first().map_or_else(
+        || Function::intern(FunctionData::Implicit(class, SpecialMember::Destructor)),
+        |&entity| entity.into(),
+    )
+}
+
+/// Its own, and its bases'.
+pub(crate) fn conversion_functions(db: &dyn Db, class: Entity) -> Vec<Entity> {
+    let mut all = members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Conversion(_))));
+    let own = all.clone();
+    for base in &bases(db, class, ()).value {
+        let is_hidden = |&inherited: &Entity| own.iter().any(|&own| super::same_function(db, own, inherited));
+        all.extend(
+            conversion_functions(db, base.class).into_iter().filter(|inherited| !is_hidden(inherited)),
+        );
+    }
+    all
+}
+
+/// Whether a braced list initializes its members directly.
+pub(crate) fn is_aggregate(db: &dyn Db, class: Entity) -> bool {
+    let prevents = |decl: &hir::Decl, tree: &hir::Tree| match &decl.kind {
+        DeclKind::Value { definition, .. } if decl.is_constructor(tree) => {
+            !matches!(definition, Some(hir::Definition::Default | hir::Definition::Delete))
+                || decl.specifiers.contains(Specifiers::EXPLICIT)
+        }
+        DeclKind::Value { .. } => {
+            decl.access != Access::Public
+                && decl.function_type(tree).is_none()
+                && !decl.specifiers.contains(Specifiers::STATIC)
+        }
+        _ => false,
+    };
+    !class.dialect().is_cxx() || members(db, class, prevents).is_empty()
+}

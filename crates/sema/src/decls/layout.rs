@@ -1,0 +1,349 @@
+//! Sizes, alignments and offsets, by the x86-64 System V and Itanium C++ ABIs. Devices use the same.
+
+use kernc_hir::{self as hir, Access, ClassKey, DeclKind, Name, Pos, Specifiers};
+use kernc_intern::{Symbol, sym};
+use kernc_source::Db;
+use rustc_hash::FxHashSet;
+
+use super::{bases, class_definition, declared_type, enum_underlying, validate_attributes};
+use crate::checker::{Checked, Checker, cyclic};
+use crate::model::*;
+
+/// The size of a process's address space, which also keeps offsets in bits from overflowing.
+const MAX_OBJECT_SIZE: u64 = 1 << 47;
+
+pub fn layout(db: &dyn Db, class: Entity) -> &Layout {
+    &class_layout(db, class, ()).value
+}
+
+/// A reference has a pointer's. That of an incomplete type is 0.
+pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
+    match *ty.kind() {
+        TyKind::Number(number) => number.size(),
+        TyKind::Vector(element, lanes) => element.size() * u64::from(lanes.next_power_of_two()),
+        TyKind::Enum(of) => enum_underlying(db, of).0.size(),
+        TyKind::Pointer(_) | TyKind::Reference { .. } | TyKind::Nullptr | TyKind::Event => 8,
+        TyKind::VaList => 24,
+        TyKind::Array(element, length) => size_of(db, element).saturating_mul(length.unwrap_or(0)),
+        TyKind::Class(class) => layout(db, class).size,
+        _ => 0,
+    }
+}
+
+pub fn align_of(db: &dyn Db, ty: Ty) -> u32 {
+    match *ty.innermost().kind() {
+        TyKind::Class(class) => layout(db, class).align.max(1),
+        TyKind::VaList => 8,
+        _ => size_of(db, ty.innermost()).max(1) as u32,
+    }
+}
+
+impl Checker<'_> {
+    /// Whether objects of this type can exist. If not, that is reported for `what` has the type.
+    pub fn require_complete(&mut self, ty: Ty, what: &str, pos: Pos) -> bool {
+        let (db, count) = (self.db, self.error_count());
+        let is_incomplete = match *ty.kind() {
+            TyKind::Error => return false,
+            TyKind::Void | TyKind::Function(_) | TyKind::Array(_, None) => true,
+            TyKind::Array(element, _) if !self.require_complete(element, what, pos) => return false,
+            TyKind::Array(..) if size_of(db, ty) > MAX_OBJECT_SIZE => {
+                self.error(pos, "array is too large");
+                false
+            }
+            TyKind::Class(class) => {
+                self.take(class_layout(db, class, ()), class, pos);
+                class_definition(db, class, ()).value.is_none() && !self.has_failed_since(count)
+            }
+            _ => false,
+        };
+        if is_incomplete {
+            self.error(pos, format!("{what} has incomplete type {}", self.show(ty)));
+        }
+        !self.has_failed_since(count)
+    }
+
+    /// The alignment of what `decl` declares with type `ty`.
+    pub fn declared_alignment(&mut self, decl: &hir::Decl, ty: Ty) -> u32 {
+        match decl.kind {
+            DeclKind::Value { ty: written, .. } | DeclKind::Typedef(written) => {
+                self.written_alignment(written, ty)
+            }
+            _ => align_of(self.db, ty),
+        }
+    }
+
+    /// A typedef can change the alignment, which the canonical type does not show.
+    pub fn written_alignment(&mut self, written: hir::TypeId, ty: Ty) -> u32 {
+        use crate::names::{Binding, Resolved, Want};
+        match &self.tree[written].kind {
+            hir::TypeKind::Qualified(inner, _) | hir::TypeKind::Array { element: inner, .. } => {
+                return self.written_alignment(*inner, ty);
+            }
+            hir::TypeKind::Named(path) if path.last.args.is_none() => {
+                if let Some(Resolved::Found(found)) = self.attempt(|cx| cx.resolve_path(path, Want::Type))
+                    && let Some(&Binding::Typedef(typedef)) = found.first()
+                {
+                    let own = validate_attributes(self.db, typedef, ()).value.aligned;
+                    return own.unwrap_or_else(|| {
+                        Checker::of(self.db, typedef).declared_alignment(typedef.decl(self.db), ty)
+                    });
+                }
+            }
+            _ => {}
+        }
+        align_of(self.db, ty)
+    }
+}
+
+struct Builder<'a, 'db> {
+    cx: &'a mut Checker<'db>,
+    layout: Layout,
+    /// Where the next member may start, in bits.
+    end: u64,
+    packed: bool,
+    /// From `#pragma pack`.
+    max_align: u32,
+    /// Two objects of one empty class may not share an address.
+    empty_objects: FxHashSet<(Entity, u64)>,
+}
+
+/// The empty classes at the very start of an object, or among its bases.
+fn empty_subobjects(db: &dyn Db, class: Entity, offset: u64, all: &mut Vec<(Entity, u64)>) {
+    let layout = layout(db, class);
+    if layout.data_size == 0 {
+        all.push((class, offset));
+    }
+    let first =
+        layout.fields.first().and_then(|field| Some((field.ty.innermost().as_class()?, field.offset)));
+    for (inner, at) in layout.bases.iter().copied().chain(first) {
+        empty_subobjects(db, inner, offset + at, all);
+    }
+}
+
+impl Builder<'_, '_> {
+    fn first_free(&self, align: u32) -> u64 {
+        if self.layout.is_union { 0 } else { self.end.div_ceil(8).next_multiple_of(align.into()) }
+    }
+
+    /// The first offset from `offset` on where no empty class meets its like.
+    fn avoid_empty_twins(&mut self, class: Entity, mut offset: u64, align: u32) -> u64 {
+        let mut objects = Vec::new();
+        if self.cx.dialect.is_cxx() && !self.layout.is_union {
+            empty_subobjects(self.cx.db, class, 0, &mut objects);
+        }
+        while objects.iter().any(|&(class, at)| self.empty_objects.contains(&(class, offset + at))) {
+            offset = (offset + u64::from(align)).max(self.first_free(align));
+        }
+        self.empty_objects.extend(objects.into_iter().map(|(class, at)| (class, offset + at)));
+        offset
+    }
+
+    fn add_base(&mut self, class: Entity) {
+        let base = layout(self.cx.db, class);
+        let align = base.align.clamp(1, self.max_align);
+        let offset = self.avoid_empty_twins(
+            class,
+            if base.data_size == 0 { 0 } else { self.first_free(align) },
+            align,
+        );
+        match base.data_size {
+            0 => self.layout.size = self.layout.size.max(offset + base.size),
+            size => self.end = (offset + size) * 8,
+        }
+        self.layout.align = self.layout.align.max(align);
+        self.layout.bases.push((class, offset));
+        self.layout.is_pod = false;
+    }
+
+    fn add_field(&mut self, entity: Entity, is_last: bool) {
+        let (db, decl) = (self.cx.db, entity.decl(self.cx.db));
+        let ty = *self.cx.take(declared_type(db, entity, ()), entity, decl.pos);
+        let stored = match *ty.kind() {
+            TyKind::Function(_) => return,
+            TyKind::Array(element, None) if is_last => element,
+            _ => ty,
+        };
+        if !self.cx.require_complete(stored, "field", decl.pos) {
+            // It stays a member, so that its uses are not reported too.
+            return self.layout.fields.push(Field {
+                name: decl.identifier(),
+                entity,
+                ty: Ty::error(),
+                offset: 0,
+                bits: None,
+            });
+        }
+        let attributes = self.cx.take(validate_attributes(db, entity, ()), entity, decl.pos);
+        let packed = self.packed || attributes.packed;
+        let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
+        let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.max_align);
+        let has_init = matches!(decl.kind, DeclKind::Value { init: Some(_), .. });
+        let inner = ty.innermost().as_class();
+        self.layout.is_pod &= decl.access == Access::Public
+            && !has_init
+            && !ty.is_reference()
+            && inner.is_none_or(|class| layout(db, class).is_pod);
+
+        let (offset, bits) = match decl.kind {
+            DeclKind::Value { bit_width: Some(width), .. } => {
+                let Some(place) = self.place_bits(decl, ty, width, align, packed) else { return };
+                place
+            }
+            _ => {
+                let offset = self.first_free(align);
+                let offset = inner.map_or(offset, |class| self.avoid_empty_twins(class, offset, align));
+                self.end = self.end.max((offset + size_of(db, ty)).min(2 * MAX_OBJECT_SIZE) * 8);
+                (offset, None)
+            }
+        };
+        self.layout.align = self.layout.align.max(align);
+        self.layout.fields.push(Field { name: decl.identifier(), entity, ty, offset, bits });
+    }
+
+    /// `None` if it is only padding.
+    fn place_bits(
+        &mut self,
+        decl: &hir::Decl,
+        ty: Ty,
+        width: hir::ExprId,
+        align: u32,
+        packed: bool,
+    ) -> Option<(u64, Option<Bits>)> {
+        let unit = size_of(self.cx.db, ty) * 8;
+        let width = self.cx.constant_int(width)?;
+        let problem = match u64::try_from(width) {
+            _ if self.cx.dialect.is_opencl() => "bit-fields are not supported in OpenCL".into(),
+            _ if self.cx.integer(ty).is_none() => {
+                format!("bit-field has non-integral type {}", self.cx.show(ty))
+            }
+            Err(_) => format!("bit-field has negative width ({width})"),
+            Ok(0) if decl.name.is_some() => "named bit-field has zero width".into(),
+            Ok(width) if width > unit.min(64) => {
+                format!("width of bit-field ({width} bits) exceeds the width of its type")
+            }
+            Ok(width) => {
+                let mut start = if self.layout.is_union { 0 } else { self.end };
+                let may_straddle = packed || self.max_align != u32::MAX;
+                if width == 0 || (!may_straddle && start % unit + width > unit) {
+                    start = start.next_multiple_of(unit);
+                }
+                if decl.has_attribute(sym!("aligned")) {
+                    start = start.next_multiple_of(u64::from(align) * 8);
+                }
+                self.end = self.end.max(start + width);
+                return decl
+                    .name
+                    .is_some()
+                    .then_some((start / 8, Some(Bits { start: (start % 8) as u8, width: width as u8 })));
+            }
+        };
+        self.cx.error(decl.pos, problem);
+        None
+    }
+}
+
+fn is_field(decl: &hir::Decl, tree: &hir::Tree) -> bool {
+    let is_value = matches!(decl.kind, DeclKind::Value { .. }) && decl.function_type(tree).is_none();
+    (is_value && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::FRIEND))
+        || decl.is_anonymous_record()
+}
+
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout> {
+    let checked = class_definition(db, class, ());
+    let Some(definition) = checked.value else {
+        return Checked { value: Layout::default(), problems: checked.problems.clone() };
+    };
+    let mut cx = Checker::new(db, definition.source, Scope::of_class(class));
+    let tree = cx.tree;
+    let decl = &tree[definition.decl];
+    let DeclKind::Class { key, body: Some(body), .. } = &decl.kind else { return Checked::default() };
+    cx.take(checked, class, decl.pos);
+    let attributes = cx.take(validate_attributes(db, definition, ()), class, decl.pos);
+    let layout = Layout {
+        align: attributes.aligned.unwrap_or(1),
+        is_union: *key == ClassKey::Union,
+        is_pod: true,
+        ..Layout::default()
+    };
+    let max_align = if body.pack == 0 { u32::MAX } else { body.pack.into() };
+    let mut builder = Builder {
+        cx: &mut cx,
+        layout,
+        end: 0,
+        packed: attributes.packed,
+        max_align,
+        empty_objects: FxHashSet::default(),
+    };
+
+    for base in builder.cx.take(bases(db, class, ()), class, decl.pos) {
+        if builder.cx.require_complete(TyKind::Class(base.class).into(), "base class", decl.pos) {
+            builder.add_base(base.class);
+        }
+    }
+    let last_field = body.members.iter().rfind(|&&member| is_field(&tree[member], tree));
+    let mut names: FxHashSet<Symbol> = FxHashSet::default();
+    for id in &body.members {
+        let member = &tree[*id];
+        if is_field(member, tree) {
+            if let Some(name) = member.identifier().filter(|&name| !names.insert(name)) {
+                builder.cx.error(member.pos, format!("duplicate member '{name}'"));
+            }
+            builder.add_field(
+                Entity::new(Scope::of_class(class), definition.source, *id),
+                Some(id) == last_field,
+            );
+        } else if member.specifiers.contains(Specifiers::VIRTUAL) {
+            builder.cx.unsupported(member.pos, "virtual functions are");
+        } else if let DeclKind::Value { definition: None | Some(hir::Definition::Body(_)), .. } = member.kind
+        {
+            let is_destructor =
+                matches!(member.name.as_ref().map(|path| path.last.name), Some(Name::Destructor(_)));
+            let is_assignment = member.identifier() == Some(sym!("operator="));
+            builder.layout.is_pod &= !(member.is_constructor(tree) || is_destructor || is_assignment);
+        }
+    }
+
+    let (mut layout, used) = (builder.layout, builder.end.div_ceil(8));
+    let least = u64::from(cx.dialect.is_cxx() && (used > 0 || layout.fields.is_empty()));
+    layout.size = layout.size.max(used).max(least).next_multiple_of(layout.align.into());
+    layout.data_size = if layout.is_pod && used > 0 { layout.size } else { used };
+    if layout.size > MAX_OBJECT_SIZE {
+        cx.error(decl.pos, "class is too large");
+    }
+    cx.finish(layout)
+}
+
+/// The offset of each `base` object in a `derived` one.
+pub(crate) fn base_offset(db: &dyn Db, derived: Entity, base: Entity) -> Vec<u64> {
+    if derived == base {
+        return vec![0];
+    }
+    let through = |&(next, offset): &(Entity, u64)| {
+        base_offset(db, next, base).into_iter().map(move |inner| offset + inner)
+    };
+    layout(db, derived).bases.iter().flat_map(through).collect()
+}
+
+/// Where a field is in the class that was searched.
+#[derive(Clone, Copy)]
+pub(crate) struct FieldPlace {
+    pub field: Field,
+    pub offset: u64,
+}
+
+/// The first field that is `wanted`, among a class's own, those of its anonymous members and its bases'.
+pub(crate) fn find_field(db: &dyn Db, class: Entity, wanted: &impl Fn(&Field) -> bool) -> Option<FieldPlace> {
+    let layout = layout(db, class);
+    if let Some(&field) = layout.fields.iter().find(|field| wanted(field)) {
+        return Some(FieldPlace { field, offset: field.offset });
+    }
+    let anonymous = layout
+        .fields
+        .iter()
+        .filter(|field| field.name.is_none())
+        .filter_map(|field| Some((field.ty.as_class()?, field.offset)));
+    anonymous.chain(layout.bases.iter().copied()).find_map(|(inner, offset)| {
+        find_field(db, inner, wanted).map(|place| FieldPlace { offset: offset + place.offset, ..place })
+    })
+}

@@ -1,0 +1,92 @@
+//! What declarations mean: one query for each thing that can be asked about one of them.
+
+mod attributes;
+mod class;
+mod enums;
+mod function;
+mod layout;
+mod naming;
+mod redeclaration;
+mod special;
+mod variable;
+
+pub(crate) use attributes::{Attributes, DEFAULT_PRIORITY, Subject, validate_attributes};
+pub(crate) use class::{
+    base_distance, bases, class_definition, constructors, conversion_functions, destructor, is_aggregate,
+};
+pub(crate) use enums::{enum_definition, enum_underlying, enumerators, is_scoped};
+pub use function::function_info;
+pub(crate) use function::{
+    declared_target, function_attributes, function_definition, function_linkage, function_target,
+    has_c_linkage, is_deleted, is_method, signature,
+};
+use kernc_hir::{DeclId, DeclKind};
+use kernc_source::Db;
+pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
+pub use layout::{align_of, layout, size_of};
+pub use naming::naming;
+pub(crate) use naming::{function_naming, is_internal};
+pub(crate) use redeclaration::{first_declaration, out_of_line, redeclarations, same_function};
+pub use special::passes_by_address;
+pub(crate) use special::{implicit_members, special_kind, special_members, synthesized_kind, trivial_kind};
+pub(crate) use variable::{
+    checked_initial_value, declared_storage, storage, storage_alignment, variable_definition, variable_type,
+};
+pub use variable::{initial_value, variable_info};
+
+use crate::checker::{Checked, Checker, cyclic};
+use crate::model::*;
+use crate::templates::placeholders;
+
+impl Entity {
+    /// Its own template parameters. Those of the classes that qualify its name are in its scope.
+    pub(crate) fn template_params(self, db: &dyn Db) -> Option<&[DeclId]> {
+        let outer =
+            self.scope.ancestors().take_while(|scope| matches!(**scope, ScopeData::Template { .. })).count();
+        self.decl(db).templates.get(outer).map(Vec::as_slice)
+    }
+
+    pub(crate) fn is_template(self, db: &dyn Db) -> bool {
+        self.args.is_none() && self.template_params(db).is_some_and(|params| !params.is_empty())
+    }
+
+    /// Its scope, with its first template parameters bound to `args`.
+    pub(crate) fn scope_with(self, db: &dyn Db, args: &[Arg]) -> Scope {
+        let tree = self.tree(db);
+        let names =
+            self.template_params(db).unwrap_or_default().iter().map(|&param| tree[param].identifier());
+        Scope::intern(ScopeData::Template {
+            parent: self.scope,
+            params: names.zip(args.iter().cloned()).collect(),
+        })
+    }
+
+    /// The scope of the names in its declaration. A template itself gets placeholders for arguments.
+    pub(crate) fn inner_scope(self, db: &dyn Db) -> Scope {
+        match &self.args {
+            Some(args) => self.scope_with(db, args),
+            None if self.is_template(db) => self.scope_with(db, &placeholders(db, self)),
+            None => self.scope,
+        }
+    }
+}
+
+/// The type that one declaration of a function, variable, field or typedef states.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn declared_type(db: &dyn Db, entity: Entity, _: ()) -> Checked<Ty> {
+    let mut cx = Checker::of(db, entity);
+    let decl = entity.decl(db);
+    if let (Some(class), Some(function)) = (entity.scope.as_class(), decl.function_type(cx.tree)) {
+        // A trailing result type may use `this`.
+        if function.is_trailing && is_method(db, entity) {
+            cx.this = Some(
+                cx.add_local(None, Ty::from(TyKind::Class(class)).qualified(function.qualifiers).pointer()),
+            );
+        }
+    }
+    let ty = match decl.kind {
+        DeclKind::Class { .. } => TyKind::Class(entity).into(),
+        _ => cx.type_of_decl(decl),
+    };
+    cx.finish(ty)
+}

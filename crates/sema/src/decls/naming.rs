@@ -1,0 +1,107 @@
+//! The names of entities, and whether other units can know them.
+
+use std::hash::{BuildHasher, Hash};
+
+use kernc_hir::{self as hir, DeclKind, Specifiers, TypeKind};
+use kernc_intern::{Symbol, sym};
+use kernc_source::Db;
+
+use super::{declared_type, function_linkage, variable_info};
+use crate::model::*;
+
+/// The name that a typedef gives to an unnamed class or enum.
+fn typedef_name(tree: &hir::Tree, tag: hir::DeclId) -> Option<Symbol> {
+    let names_it =
+        |decl: &&hir::Decl| matches!(decl.kind, DeclKind::Typedef(ty) if tree[ty].kind == TypeKind::Tag(tag));
+    tree.decls.values().find(names_it)?.identifier()
+}
+
+/// A number that is the same in every build, and differs between the unnamed types of one scope.
+fn unnamed_number(entity: Entity) -> u32 {
+    fn hash(value: impl Hash) -> u32 {
+        rustc_hash::FxBuildHasher.hash_one(value) as u32 >> 1
+    }
+    let decl = entity.decl.into_raw().into_u32();
+    match (&*entity.scope, *entity.source.item) {
+        (ScopeData::Namespace(_), ItemData::User { name, ordinal, .. }) => {
+            hash((name.map(Symbol::as_bytes), ordinal, decl))
+        }
+        (ScopeData::Namespace(_), ItemData::Header(_, position)) => hash((position, decl)),
+        _ => decl,
+    }
+}
+
+/// How a class, an enum, a function, a variable or a template of one is named.
+pub fn naming(db: &dyn Db, entity: Entity) -> Naming {
+    let tree = entity.tree(db);
+    let decl = &tree[entity.decl];
+    let has_linkage = decl.specifiers.contains(Specifiers::EXTERN) || decl.function_type(tree).is_some();
+    let parent = match *entity.scope.declaring() {
+        ScopeData::Class(class) if !decl.specifiers.contains(Specifiers::FRIEND) => Parent::Class(class),
+        ScopeData::Block { function, .. } if !has_linkage => Parent::Function(function),
+        _ => Parent::Namespace(entity.scope.namespace()),
+    };
+    let name = match decl.name.as_ref().map(|path| path.last.name) {
+        _ if decl.is_constructor(tree) => Name::Constructor,
+        Some(hir::Name::Identifier(name)) => Name::Identifier(name),
+        Some(hir::Name::Destructor(_)) => Name::Destructor,
+        Some(hir::Name::Conversion(_)) => Name::Conversion(
+            declared_type(db, entity.template(), ())
+                .value
+                .as_function()
+                .map_or_else(Ty::error, |ty| ty.result),
+        ),
+        _ => typedef_name(tree, entity.decl)
+            .map_or_else(|| Name::Unnamed(unnamed_number(entity)), Name::Identifier),
+    };
+    let is_namesake = |other: &&hir::Decl| {
+        other.pos < decl.pos && matches!(name, Name::Identifier(name) if other.identifier() == Some(name))
+    };
+    let discriminator = if let Parent::Function(_) = parent {
+        tree.decls.values().filter(is_namesake).count() as u32
+    } else {
+        0
+    };
+    Naming { parent, name, args: entity.args.clone(), discriminator }
+}
+
+pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
+    use SpecialMember::*;
+    match *function {
+        FunctionData::Declared(entity) => naming(db, entity),
+        FunctionData::Implicit(class, kind) => {
+            let name = match kind {
+                DefaultConstructor | CopyConstructor | MoveConstructor => Name::Constructor,
+                CopyAssignment | MoveAssignment => Name::Identifier(sym!("operator=")),
+                Destructor => Name::Destructor,
+            };
+            Naming { parent: Parent::Class(class), name, args: None, discriminator: 0 }
+        }
+        FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
+            VariableData::Declared(entity) => naming(db, entity),
+            VariableData::Local(..) => variable_info(db, variable).naming.clone(),
+        },
+    }
+}
+
+/// Whether its scope or its template arguments keep an entity within this unit.
+pub(crate) fn is_internal(db: &dyn Db, entity: Entity) -> bool {
+    let is_internal_type = |ty: Ty| match *ty.kind() {
+        TyKind::Class(tag) | TyKind::Enum(tag) => {
+            is_internal(db, tag)
+                || matches!(
+                    naming(db, tag),
+                    Naming { name: Name::Unnamed(_), parent: Parent::Namespace(_), .. }
+                )
+        }
+        _ => false,
+    };
+    let by_scope = match naming(db, entity).parent {
+        Parent::Namespace(namespace) => namespace
+            .ancestors()
+            .any(|namespace| matches!(*namespace, NamespaceData::Nested { name: None, .. })),
+        Parent::Class(class) => is_internal_type(TyKind::Class(class).into()),
+        Parent::Function(function) => function_linkage(db, function) != Linkage::Shared,
+    };
+    by_scope || entity.args.iter().flatten().any(|arg| arg.any_type(&is_internal_type))
+}

@@ -1,0 +1,218 @@
+//! Which declarations are of one entity.
+//!
+//! An entity's identity is its first declaration. The user's redeclaration of something from the
+//! headers is an entity of its own with the same link name, so the headers' queries stay durable.
+
+use kernc_hir::{self as hir, DeclKind, Name, Specifiers};
+use kernc_intern::sym;
+use kernc_outline::NameKind;
+use kernc_source::Db;
+
+use super::{class_definition, declared_target, declared_type};
+use crate::checker::{Checked, Checker, cyclic};
+use crate::items::{Declared, View, attached, declared, item_namespace, tree};
+use crate::model::*;
+use crate::names::Owner;
+use crate::templates::param_kinds;
+
+/// Whether two declarations with one name in one scope declare the same function or template.
+pub(crate) fn same_function(db: &dyn Db, a: Entity, b: Entity) -> bool {
+    let overloadable =
+        |entity: Entity| entity.dialect().is_cxx() || entity.decl(db).has_attribute(sym!("overloadable"));
+    if !overloadable(a) && !overloadable(b) {
+        return true;
+    }
+    let is_template = a.is_template(db);
+    if is_template != b.is_template(db) {
+        return false;
+    }
+    let ty = |entity| declared_type(db, entity, ()).value.as_function();
+    let (Some(x), Some(y)) = (ty(a), ty(b)) else { return false };
+    let on_opposite_sides = matches!(
+        (declared_target(db, a), declared_target(db, b)),
+        (Some(Target::Host), Some(Target::Device)) | (Some(Target::Device), Some(Target::Host))
+    );
+    let is_conversion = |entity: Entity| matches!(&entity.decl(db).name, Some(path) if matches!(path.last.name, Name::Conversion(_)));
+    (&x.params, x.variadic, x.qualifiers, x.ref_qualifier)
+        == (&y.params, y.variadic, y.qualifiers, y.ref_qualifier)
+        && !on_opposite_sides
+        && (!(is_template || is_conversion(a)) || x.result == y.result)
+        && (!is_template || param_kinds(db, a, ()).value == param_kinds(db, b, ()).value)
+}
+
+/// Whether `b`, in the scope of `a`, declares what `a` does.
+fn redeclares(db: &dyn Db, a: Entity, b: Entity) -> bool {
+    let (x, y) = (a.decl(db), b.decl(db));
+    let same_name =
+        match (x.name.as_ref().map(|path| path.last.name), y.name.as_ref().map(|path| path.last.name)) {
+            (Some(Name::Conversion(_)), Some(Name::Conversion(_))) => true,
+            (x, y) => x.is_some() && x == y,
+        };
+    let is_specialization = y.name.as_ref().is_some_and(|path| path.last.args.is_some());
+    if a == b || !same_name || is_specialization || y.specifiers.contains(Specifiers::FRIEND) {
+        return a == b;
+    }
+    match (&x.kind, &y.kind) {
+        (DeclKind::Class { .. } | DeclKind::Enum { .. }, _) => y.declares_tag(),
+        (DeclKind::Typedef(_), DeclKind::Typedef(_)) => true,
+        (DeclKind::Value { .. }, DeclKind::Value { .. }) => {
+            let is_function = |entity: Entity| {
+                let tree = entity.tree(db);
+                entity.decl(db).function_type(tree).is_some()
+                    || declared_type(db, entity, ()).value.as_function().is_some()
+            };
+            let a_is_function = is_function(a);
+            a_is_function == is_function(b) && (!a_is_function || same_function(db, a, b))
+        }
+        _ => false,
+    }
+}
+
+/// The declarations in a namespace's own items that have the name of `entity`.
+fn in_namespace(db: &dyn Db, entity: Entity, view: View) -> Vec<Entity> {
+    let namespace = entity.scope.namespace();
+    let Some(name) = entity.decl(db).identifier() else { return Vec::new() };
+    let is_tag = entity.decl(db).is_tag();
+    let mut found = Vec::new();
+    for declaration in declared(db, view, namespace, name) {
+        let Declared::Item { item, kind, .. } = *declaration else { continue };
+        let is_candidate =
+            if is_tag { kind == NameKind::Tag } else { matches!(kind, NameKind::Value | NameKind::Typedef) };
+        if !is_candidate || item_namespace(db, item) != namespace {
+            continue;
+        }
+        let tree = tree(db, item.head());
+        let mut add = |decl| found.push(Entity::new(namespace.into(), item.head(), decl));
+        match is_tag && !entity.dialect().is_cxx() {
+            true => tree.decls.iter().for_each(|(decl, _)| add(decl)),
+            false => tree.roots.iter().copied().for_each(add),
+        }
+    }
+    found.retain(|&other| redeclares(db, entity, other));
+    found
+}
+
+/// All declarations of an entity or a template, in order.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn redeclarations(db: &dyn Db, entity: Entity, _: ()) -> Checked<Vec<Entity>> {
+    let decl = entity.decl(db);
+    let is_friend = decl.specifiers.contains(Specifiers::FRIEND);
+    let has_linkage =
+        decl.specifiers.contains(Specifiers::EXTERN) || decl.function_type(entity.tree(db)).is_some();
+    let mut all: Vec<Entity> = match *entity.scope {
+        ScopeData::Class(class) if !is_friend => {
+            let definition = class_definition(db, class, ()).value.unwrap_or(class);
+            let member = |&decl| Entity::new(entity.scope, definition.source, decl);
+            definition
+                .decl(db)
+                .members()
+                .iter()
+                .map(member)
+                .filter(|&other| redeclares(db, entity, other))
+                .collect()
+        }
+        ScopeData::Block { .. } if decl.is_tag() => {
+            let later = entity.tree(db).decls.iter().filter(|(_, other)| other.pos >= decl.pos);
+            later
+                .map(|(decl, _)| Entity::new(entity.scope, entity.source, decl))
+                .filter(|&other| redeclares(db, entity, other))
+                .collect()
+        }
+        ScopeData::Block { .. } if !has_linkage => Vec::new(),
+        ScopeData::Template { .. } => Vec::new(),
+        _ => in_namespace(db, entity, View::around(entity.source.item)),
+    };
+    if !all.contains(&entity) {
+        all.push(entity);
+    }
+    if entity.dialect().is_cxx() && !is_friend {
+        let qualified = out_of_line(db, entity.scope, View::around(entity.source.item));
+        all.extend(qualified.iter().filter(|&&other| redeclares(db, entity, other)));
+    }
+    Checked { value: all, problems: Vec::new() }
+}
+
+/// The identity of the function or variable, or of its specialization, that `entity` declares.
+pub(crate) fn first_declaration(db: &dyn Db, entity: Entity) -> Entity {
+    if matches!(*entity.scope, ScopeData::Class(_)) {
+        return entity;
+    }
+    first_of_template(db, entity.template(), ()).with_args(entity.args.clone())
+}
+
+/// Unlike [`redeclarations`], this is the same for a body whatever else is added to the unit.
+#[salsa::tracked(returns(copy), cycle_result = itself)]
+fn first_of_template(db: &dyn Db, entity: Entity, _: ()) -> Entity {
+    let is_user = entity.source.item.is_user();
+    let all = &redeclarations(db, entity, ()).value;
+    let is_unqualified =
+        |other: &Entity| other.decl(db).name.as_ref().is_none_or(|path| !path.is_qualified());
+    all.iter()
+        .copied()
+        .filter(is_unqualified)
+        .find(|other| other.source.item.is_user() == is_user)
+        .unwrap_or(entity)
+}
+
+fn itself(_: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Entity {
+    entity
+}
+
+fn no_members(_: &dyn Db, _: salsa::Id, _: Scope, _: View) -> Vec<Entity> {
+    Vec::new()
+}
+
+/// The declarations whose qualified name makes them members of a class or a namespace.
+#[salsa::tracked(returns(deref), cycle_result = no_members)]
+pub(crate) fn out_of_line(db: &dyn Db, owner: Scope, view: View) -> Vec<Entity> {
+    let (name, expected) = match *owner {
+        ScopeData::Class(class) => (class.decl(db).identifier(), Owner::Type(TyKind::Class(class).into())),
+        ScopeData::Namespace(namespace) if let NamespaceData::Nested { name, .. } = *namespace => {
+            (name, Owner::Namespace(namespace))
+        }
+        _ => return Vec::new(),
+    };
+    let Some(name) = name else { return Vec::new() };
+    let heads = class_heads(db, owner);
+    let mut members = Vec::new();
+    for &item in attached(db, view, name, NameKind::Member) {
+        let tree = tree(db, item.head());
+        for &id in &tree.roots {
+            let decl = &tree[id];
+            let Some(path) =
+                decl.name.as_ref().filter(|path| path.is_qualified() && decl.templates.len() >= heads.len())
+            else {
+                continue;
+            };
+            // Its first heads repeat those of the classes, so they take the same arguments.
+            let bind = |mut scope: Scope| {
+                for (head, args) in decl.templates.iter().zip(&heads) {
+                    let names = head.iter().map(|&param| tree[param].identifier());
+                    scope = Scope::intern(ScopeData::Template {
+                        parent: scope,
+                        params: names.zip(args.iter().cloned()).collect(),
+                    });
+                }
+                scope
+            };
+            let fits =
+                |(head, args): (&Vec<hir::DeclId>, &Vec<Arg>)| head.is_empty() || head.len() == args.len();
+            if decl.templates.iter().zip(&heads).all(fits) {
+                let mut cx = Checker::new(db, item.head(), bind(item_namespace(db, item).into()));
+                if cx.resolve_owner(path) == expected {
+                    members.push(Entity::new(bind(owner), item.head(), id));
+                }
+            }
+        }
+    }
+    members
+}
+
+/// The arguments of each template around a class's members, outermost first.
+fn class_heads(db: &dyn Db, scope: Scope) -> Vec<Vec<Arg>> {
+    let Some(class) = scope.as_class() else { return Vec::new() };
+    let mut heads = class_heads(db, class.scope);
+    let args = class_definition(db, class, ()).value.and_then(|definition| definition.args.clone());
+    heads.extend(args.filter(|args| !args.is_empty()));
+    heads
+}

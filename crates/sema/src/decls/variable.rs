@@ -1,0 +1,217 @@
+//! Variables at namespace and class scope: their types, storage, linkage and first values.
+
+use kernc_hir::{self as hir, DeclKind, Specifiers};
+use kernc_intern::sym;
+use kernc_source::{Db, Dialect, Side};
+
+use super::function::has_c_linkage;
+use super::{
+    Attributes, declared_type, function_target, is_internal, naming, redeclarations, validate_attributes,
+};
+use crate::checker::{Checked, Checker, cyclic};
+use crate::model::*;
+use crate::stmt::body;
+use crate::templates::chosen_specialization;
+
+/// Where a declaration puts a variable that is not automatic.
+pub(crate) fn declared_storage(decl: &hir::Decl, ty: impl FnOnce() -> Ty, dialect: Dialect) -> Storage {
+    if dialect.is_opencl() {
+        return match ty().address_space() {
+            Some(AddressSpace::Constant) => Storage::Constant,
+            Some(AddressSpace::Local) => Storage::Shared,
+            _ => Storage::Device,
+        };
+    }
+    let has = |name| dialect.is_cuda() && decl.has_attribute(name);
+    match decl.specifiers {
+        specifiers if has(sym!("shared")) && specifiers.contains(Specifiers::EXTERN) => {
+            Storage::DynamicShared
+        }
+        _ if has(sym!("shared")) => Storage::Shared,
+        _ if has(sym!("device")) || has(sym!("constant")) => Storage::Device,
+        specifiers if specifiers.contains(Specifiers::THREAD_LOCAL) => Storage::Thread,
+        _ => Storage::Host,
+    }
+}
+
+pub(crate) fn storage(db: &dyn Db, variable: Entity) -> Storage {
+    declared_storage(variable.decl(db), || declared_type(db, variable, ()).value, variable.dialect())
+}
+
+fn declarations(db: &dyn Db, variable: Entity) -> impl DoubleEndedIterator<Item = Entity> {
+    redeclarations(db, variable.template(), ())
+        .value
+        .iter()
+        .map(move |other| other.with_args(variable.args.clone()))
+}
+
+fn has_init(decl: &hir::Decl) -> bool {
+    matches!(decl.kind, DeclKind::Value { init: Some(_), .. })
+}
+
+/// The declaration with the initializer, or else one that defines the variable without.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn variable_definition(db: &dyn Db, variable: Entity, _: ()) -> Checked<Option<Entity>> {
+    if variable.args.is_some() {
+        let chosen = chosen_specialization(db, variable, ());
+        if chosen.value.is_some() || !chosen.problems.is_empty() {
+            return chosen.clone();
+        }
+    }
+    let defines = |entity: &Entity| {
+        let decl = entity.decl(db);
+        match decl.parent {
+            Some(_) => decl.specifiers.intersects(Specifiers::INLINE | Specifiers::CONSTEXPR),
+            None => !decl
+                .specifiers
+                .intersects(Specifiers::EXTERN | Specifiers::EXTERN_C | Specifiers::EXTERN_CXX),
+        }
+    };
+    // The last one, since a member's specialization follows its general definition.
+    let initialized = declarations(db, variable).rfind(|entity| has_init(entity.decl(db)));
+    Checked { value: initialized.or_else(|| declarations(db, variable).rfind(defines)), problems: Vec::new() }
+}
+
+/// The checked code of the variable's initializer.
+fn initializer(db: &dyn Db, variable: Entity) -> &Body {
+    let function = Function::intern(FunctionData::Initializer(variable.into()));
+    body(db, function, if function_target(db, function) == Target::Host { Side::Host } else { Side::Device })
+}
+
+/// The complete type, as all declarations and the initializer give it.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn variable_type(db: &dyn Db, variable: Entity, _: ()) -> Checked<Ty> {
+    let definition = variable_definition(db, variable, ()).value;
+    let mut checked = declared_type(db, definition.unwrap_or(variable), ()).clone();
+    let is_unsized = |ty: Ty| matches!(ty.kind(), TyKind::Array(_, None));
+    if is_unsized(checked.value) {
+        let mut types = declarations(db, variable).map(|other| declared_type(db, other, ()).value);
+        checked.value = types.find(|&ty| !is_unsized(ty)).unwrap_or(checked.value);
+    }
+    if (is_unsized(checked.value) || checked.value.has_auto()) && definition.is_some() {
+        let initializer = initializer(db, variable);
+        checked.value = initializer.deduced_result.unwrap_or_default();
+        if checked.value.is_error() {
+            checked.problems.clone_from(&initializer.problems);
+        }
+    }
+    if variable.dialect().is_opencl() && checked.value.address_space().is_none() {
+        checked.value = checked.value.qualified(Qualifiers::GLOBAL);
+    }
+    checked
+}
+
+pub fn variable_info(db: &dyn Db, variable: Variable) -> &VariableInfo {
+    match *variable {
+        VariableData::Declared(entity) => merged_variable(db, entity, ()),
+        VariableData::Local(function, side, index) => &local_static(db, function, side, index).0,
+    }
+}
+
+pub fn initial_value(db: &dyn Db, variable: Variable) -> &InitialValue {
+    match *variable {
+        VariableData::Declared(entity) => &checked_initial_value(db, entity, ()).value,
+        VariableData::Local(function, side, index) => &local_static(db, function, side, index).1,
+    }
+}
+
+fn local_static(db: &dyn Db, function: Function, side: Side, index: u32) -> &(VariableInfo, InitialValue) {
+    // An older revision's variable can be asked about while its users are verified.
+    static REMOVED: std::sync::OnceLock<(VariableInfo, InitialValue)> = std::sync::OnceLock::new();
+    let removed = || {
+        let naming = Naming {
+            parent: Parent::Namespace(Namespace::global()),
+            name: Name::Unnamed(0),
+            args: None,
+            discriminator: 0,
+        };
+        let (ty, site) = (Ty::error(), function.entity().site(db));
+        let (storage, linkage) = (Storage::Host, Linkage::Internal);
+        (
+            VariableInfo {
+                naming,
+                plain_name: None,
+                ty,
+                align: 1,
+                storage,
+                linkage,
+                is_defined: false,
+                site,
+            },
+            InitialValue::default(),
+        )
+    };
+    body(db, function, side).statics.get(index as usize).unwrap_or_else(|| REMOVED.get_or_init(removed))
+}
+
+#[salsa::tracked]
+fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
+    let definition = variable_definition(db, variable, ()).value;
+    let (ty, storage, naming) =
+        (variable_type(db, variable, ()).value, storage(db, variable), naming(db, variable));
+    let mut attributes = Attributes::default();
+    let mut specifiers = Specifiers::empty();
+    for declaration in declarations(db, variable) {
+        attributes.merge(&validate_attributes(db, declaration, ()).value);
+        specifiers |= declaration.decl(db).specifiers;
+    }
+    let is_cxx = variable.dialect().is_cxx();
+    let is_member = matches!(naming.parent, Parent::Class(_));
+    let is_exported = specifiers.intersects(Specifiers::EXTERN | Specifiers::EXTERN_C | Specifiers::INLINE)
+        || variable.args.is_some();
+    let is_private = specifiers.contains(Specifiers::STATIC)
+        || (is_cxx && ty.is_const() && !ty.is_volatile() && !is_exported);
+    let is_shared =
+        is_member && declarations(db, variable).all(|declaration| declaration.decl(db).parent.is_some());
+    let linkage = match () {
+        _ if (is_private && !is_member)
+            || is_internal(db, variable)
+            || matches!(naming.parent, Parent::Function(_)) =>
+        {
+            Linkage::Internal
+        }
+        _ if attributes.weak => Linkage::Weak,
+        _ if is_shared || variable.is_instantiated() || specifiers.contains(Specifiers::INLINE) => {
+            Linkage::Shared
+        }
+        _ => Linkage::External,
+    };
+    let is_global = naming.parent == Parent::Namespace(Namespace::global()) && variable.args.is_none();
+    let is_plain = match is_cxx {
+        true => {
+            linkage != Linkage::Internal
+                && (is_global || declarations(db, variable).any(|other| has_c_linkage(db, other)))
+        }
+        false => is_global,
+    };
+    let chosen = definition.unwrap_or(variable);
+    let align = Checker::of(db, chosen).declared_alignment(chosen.decl(db), ty);
+    VariableInfo {
+        plain_name: attributes.label.or(variable.decl(db).identifier().filter(|_| is_plain)),
+        naming,
+        ty,
+        align: storage_alignment(db, ty, align.max(attributes.aligned.unwrap_or(1))),
+        storage,
+        linkage,
+        is_defined: definition.is_some(),
+        site: chosen.site(db),
+    }
+}
+
+/// The x86-64 ABI aligns an array variable of 16 bytes or more to 16. Device code that reads an
+/// array as wider elements relies on the like.
+pub(crate) fn storage_alignment(db: &dyn Db, ty: Ty, declared: u32) -> u32 {
+    if ty.is_array() && super::size_of(db, ty) >= 16 { declared.max(16) } else { declared }
+}
+
+#[salsa::tracked(cycle_result = cyclic)]
+pub(crate) fn checked_initial_value(db: &dyn Db, variable: Entity, _: ()) -> Checked<InitialValue> {
+    if variable_definition(db, variable, ()).value.is_none() {
+        return Checked::default();
+    }
+    let initializer = initializer(db, variable);
+    Checked {
+        value: initializer.initial_value.clone().unwrap_or_default(),
+        problems: initializer.problems.clone(),
+    }
+}

@@ -1,0 +1,434 @@
+//! Evaluates expressions.
+
+use super::memory::{Base, Pointer};
+use super::{Evaluator, Frame, Outcome, Reason, Value, number, refuse};
+use crate::decls::{align_of, layout, size_of};
+use crate::model::*;
+use crate::types::arithmetic;
+
+/// The reason that stands for an error that has been reported.
+pub(super) const BROKEN: &str = "it is invalid";
+
+const NOTHING: Value = Value::Scalar(0);
+
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub at: Pointer,
+    bits: Option<Bits>,
+}
+
+impl From<Pointer> for Place {
+    fn from(at: Pointer) -> Self {
+        Self { at, bits: None }
+    }
+}
+
+impl Value {
+    pub(super) fn bits(&self) -> Outcome<u128> {
+        match *self {
+            Value::Scalar(bits) => Ok(bits),
+            Value::Pointer(Pointer { base: Base::Null, offset }) => Ok((offset as u64).into()),
+            _ => refuse("an address is not known before the program is linked"),
+        }
+    }
+
+    pub(super) fn pointer(&self) -> Outcome<Pointer> {
+        if let Value::Pointer(pointer) = *self {
+            Ok(pointer)
+        } else {
+            Ok(Pointer { base: Base::Null, offset: self.bits()? as i64 })
+        }
+    }
+
+    fn lanes(&self) -> Outcome<Vec<u128>> {
+        if let Value::Vector(lanes) = self { Ok(lanes.clone()) } else { Ok(vec![self.bits()?]) }
+    }
+
+    fn of_lanes(lanes: Vec<u128>) -> Self {
+        if let [only] = lanes[..] { Value::Scalar(only) } else { Value::Vector(lanes) }
+    }
+}
+
+impl<'a> Evaluator<'a, '_> {
+    fn number(&self, ty: Ty) -> Arithmetic {
+        arithmetic(self.cx.db, ty).unwrap_or(Arithmetic::ULong)
+    }
+
+    /// The bytes that a copy touches: a class's padding may hold something else.
+    fn data_size(&self, ty: Ty) -> u64 {
+        ty.as_class().map_or_else(|| size_of(self.cx.db, ty), |class| layout(self.cx.db, class).data_size)
+    }
+
+    fn read(&mut self, place: Place, ty: Ty) -> Outcome<Value> {
+        let (at, number) = (self.readable(place.at)?, self.number(ty));
+        match (place.bits, ty.as_vector()) {
+            _ if ty.is_volatile() => refuse("it reads a volatile object"),
+            (Some(Bits { start, width }), _) => {
+                let raw = self.memory.read(at, u64::from(start + width).div_ceil(8))?.bits()?
+                    << (128 - start - width);
+                Ok(Value::Scalar(if number.is_signed() {
+                    number.bits(raw as i128 >> (128 - width))
+                } else {
+                    raw >> (128 - width)
+                }))
+            }
+            (_, Some((_, count))) => {
+                let lane = |index| {
+                    self.memory.read(at.plus(u64::from(index) * number.size()), number.size())?.bits()
+                };
+                (0..count).map(lane).collect::<Outcome<_>>().map(Value::Vector)
+            }
+            _ => self.memory.read(at, size_of(self.cx.db, ty)),
+        }
+    }
+
+    pub(super) fn write(&mut self, place: Place, ty: Ty, value: Value) -> Outcome<()> {
+        let size = self.number(ty).size();
+        match (place.bits, value) {
+            (Some(Bits { start, width }), value) => {
+                let (size, mask) =
+                    (u64::from(start + width).div_ceil(8), (u128::MAX >> (128 - width)) << start);
+                let others = self.memory.read(place.at, size)?.bits()? & !mask;
+                self.memory.write_bits(place.at, size, others | (value.bits()? << start & mask))
+            }
+            (_, Value::Vector(lanes)) => (0..).zip(lanes).try_for_each(|(index, bits)| {
+                self.memory.write_bits(place.at.plus(index * size), size, bits)
+            }),
+            (_, Value::Pointer(pointer)) if size == 8 => self.memory.write_pointer(place.at, pointer, ty),
+            (_, value) => self.memory.write_bits(place.at, size_of(self.cx.db, ty), value.bits()?),
+        }
+    }
+
+    /// Runs `evaluate`, and tells where it failed.
+    fn at<T>(&mut self, expr: &Expr, evaluate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.step()
+            .and_then(|()| evaluate(self))
+            .map_err(|reason| Reason { site: reason.site.or(Some(expr.site)), ..reason })
+    }
+
+    pub(super) fn truth(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<bool> {
+        Ok(self.value(frame, id)?.bits()? != 0)
+    }
+
+    pub(super) fn discard(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<()> {
+        let expr = &frame.body[id];
+        if expr.is_place() || expr.ty.is_aggregate() {
+            self.place(frame, id).map(drop)
+        } else {
+            self.value(frame, id).map(drop)
+        }
+    }
+
+    pub(super) fn place(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<Place> {
+        let expr = &frame.body[id];
+        self.at(expr, |this| {
+            Ok(match expr.kind {
+                _ if !expr.is_place() => {
+                    let object = this.allocate(expr.ty);
+                    this.build(frame, id, object)?;
+                    object.into()
+                }
+                ExprKind::Local(local) => {
+                    match (frame.locals.get(&local), this.cx.local_constants.get(&local)) {
+                        (Some(&object), _) => object.into(),
+                        (None, Some(&constant)) if frame.is_outermost => {
+                            this.memory.load_literal(constant).into()
+                        }
+                        _ => return refuse("it reads a variable that is not a constant"),
+                    }
+                }
+                ExprKind::Variable(variable) => this.address(Addressable::Variable(variable)).into(),
+                ExprKind::Function(function) => this.address(Addressable::Function(function)).into(),
+                ExprKind::Literal(literal) => this.address(Addressable::Literal(literal)).into(),
+                ExprKind::Temporary { local, value, extended } => {
+                    if frame.body[local].destructor.is_some() {
+                        return refuse("it makes an object with a destructor");
+                    }
+                    let identity = (extended && frame.is_outermost).then_some(expr.site);
+                    let object = this.memory.allocate(
+                        size_of(this.cx.db, expr.ty),
+                        align_of(this.cx.db, expr.ty),
+                        identity,
+                    );
+                    frame.locals.insert(local, object);
+                    this.build(frame, value, object)?;
+                    object.into()
+                }
+                ExprKind::Deref(pointer) => this.value(frame, pointer)?.pointer()?.into(),
+                ExprKind::Field { of, offset, bits, .. } => {
+                    Place { at: this.place(frame, of)?.at.plus(offset), bits }
+                }
+                ExprKind::Swizzle(of, ref lanes) if lanes.len() == 1 => {
+                    this.place(frame, of)?.at.plus(u64::from(lanes[0]) * this.number(expr.ty).size()).into()
+                }
+                ExprKind::Conditional(condition, then, otherwise) => {
+                    let taken = if this.truth(frame, condition)? { then } else { otherwise };
+                    this.place(frame, taken)?
+                }
+                ExprKind::Comma(first, second) => {
+                    this.discard(frame, first)?;
+                    this.place(frame, second)?
+                }
+                ExprKind::Assign(..) | ExprKind::Update { .. } => this.modify(frame, expr)?.0,
+                ExprKind::Error if expr.ty.is_error() => return refuse(BROKEN),
+                _ => return refuse("this is not allowed in a constant expression"),
+            })
+        })
+    }
+
+    /// An assignment's place, and the value that it had if that is the result.
+    fn modify(&mut self, frame: &mut Frame<'a>, expr: &Expr) -> Outcome<(Place, Option<Value>)> {
+        match expr.kind {
+            ExprKind::Assign(place, value) if expr.ty.is_aggregate() => {
+                let (from, to) = (self.place(frame, value)?, self.place(frame, place)?);
+                self.memory.copy(to.at, from.at, self.data_size(expr.ty))?;
+                Ok((to, None))
+            }
+            ExprKind::Assign(place, value) => {
+                let (value, place) = (self.value(frame, value)?, self.place(frame, place)?);
+                self.write(place, expr.ty, value).map(|()| (place, None))
+            }
+            ExprKind::Update { place, old, new, yields_old } => {
+                let place = self.place(frame, place)?;
+                let before = self.read(place, expr.ty)?;
+                let holder = *frame.locals.entry(old).or_insert_with(|| self.allocate(expr.ty));
+                self.write(holder.into(), expr.ty, before.clone())?;
+                let after = self.value(frame, new)?;
+                self.write(place, expr.ty, after).map(|()| (place, yields_old.then_some(before)))
+            }
+            _ => unreachable!("only assignments modify"),
+        }
+    }
+
+    /// Builds a value of any type at `to`.
+    pub(super) fn build(&mut self, frame: &mut Frame<'a>, id: ExprId, to: Pointer) -> Outcome<()> {
+        let expr = &frame.body[id];
+        let size = self.data_size(expr.ty);
+        self.at(expr, |this| match expr.kind {
+            ExprKind::Uninitialized => Ok(()),
+            ExprKind::Call { callee, ref args } => this.call(frame, callee, args, to),
+            _ if !expr.ty.is_aggregate() => {
+                let value = this.value(frame, id)?;
+                this.write(to.into(), expr.ty, value)
+            }
+            ExprKind::Zero => this.memory.write(to, size, &[]),
+            ExprKind::Aggregate { zeroed, ref parts } => {
+                this.memory.write(to, if zeroed { size } else { 0 }, &[])?;
+                parts.iter().try_for_each(|part| this.build_part(frame, part, to))
+            }
+            ExprKind::Construct { constructor, ref args, zeroed } => {
+                this.memory.write(to, if zeroed { size } else { 0 }, &[])?;
+                this.run(frame, constructor, Some(to), args, None)
+            }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                let taken = if this.truth(frame, condition)? { then } else { otherwise };
+                this.build(frame, taken, to)
+            }
+            ExprKind::Comma(first, second) => {
+                this.discard(frame, first).and_then(|()| this.build(frame, second, to))
+            }
+            ExprKind::Load(from) | ExprKind::Bitcast(from) => {
+                let from = this.place(frame, from)?.at;
+                let from = this.readable(from)?;
+                this.memory.copy(to, from, size)
+            }
+            ExprKind::Assign(..) => {
+                this.modify(frame, expr).and_then(|(from, _)| this.memory.copy(to, from.at, size))
+            }
+            _ => refuse("this is not allowed in a constant expression"),
+        })
+    }
+
+    fn build_part(&mut self, frame: &mut Frame<'a>, part: &Part, object: Pointer) -> Outcome<()> {
+        let ty = frame.body[part.value].ty;
+        // A long list of plain numbers is no computation, so it does not count against the limit.
+        if let (ExprKind::Scalar(bits), 1) = (&frame.body[part.value].kind, part.count) {
+            return self.write(
+                Place { at: object.plus(part.offset), bits: part.bits },
+                ty,
+                Value::Scalar(*bits),
+            );
+        }
+        if part.bits.is_some() {
+            let value = self.value(frame, part.value)?;
+            return self.write(Place { at: object.plus(part.offset), bits: part.bits }, ty, value);
+        }
+        let size = size_of(self.cx.db, ty);
+        (0..part.count)
+            .try_for_each(|index| self.build(frame, part.value, object.plus(part.offset + index * size)))
+    }
+
+    fn lane_by_lane(
+        &mut self,
+        frame: &mut Frame<'a>,
+        left: ExprId,
+        right: ExprId,
+        each: impl Fn(u128, u128) -> Option<u128>,
+    ) -> Outcome<Value> {
+        let (left, right) = (self.value(frame, left)?.lanes()?, self.value(frame, right)?.lanes()?);
+        match left.into_iter().zip(right).map(|(a, b)| each(a, b)).collect() {
+            Some(lanes) => Ok(Value::of_lanes(lanes)),
+            None => refuse("it divides by zero, or shifts by too much"),
+        }
+    }
+
+    fn each_lane(
+        &mut self,
+        frame: &mut Frame<'a>,
+        operand: ExprId,
+        each: impl Fn(u128) -> u128,
+    ) -> Outcome<Value> {
+        Ok(Value::of_lanes(self.value(frame, operand)?.lanes()?.into_iter().map(each).collect()))
+    }
+
+    pub(super) fn value(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<Value> {
+        let (body, expr) = (frame.body, &frame.body[id]);
+        let number = self.number(expr.ty);
+        let truth = |holds: bool| Value::Scalar(holds.into());
+        self.at(expr, |this| {
+            Ok(match expr.kind {
+                ExprKind::Swizzle(of, ref lanes) => {
+                    let all = this.value(frame, of)?.lanes()?;
+                    Value::of_lanes(
+                        lanes.iter().map(|&lane| all.get(usize::from(lane)).copied().unwrap_or(0)).collect(),
+                    )
+                }
+                _ if expr.is_place() => this.place(frame, id).and_then(|place| this.read(place, expr.ty))?,
+                ExprKind::Scalar(bits) => Value::Scalar(bits),
+                ExprKind::Zero => {
+                    Value::of_lanes(vec![0; expr.ty.as_vector().map_or(1, |(_, count)| count.into())])
+                }
+                ExprKind::Line => Value::Scalar(crate::line(this.cx.db, expr.site).into()),
+                ExprKind::IsConstantEvaluated => truth(true),
+                ExprKind::Load(place) => this.value(frame, place)?,
+                ExprKind::Bitcast(from) => {
+                    this.place(frame, from).and_then(|place| this.read(place, expr.ty))?
+                }
+                ExprKind::AddressOf(place) => Value::Pointer(this.place(frame, place)?.at),
+                ExprKind::Convert(operand) if expr.ty.is_void() => {
+                    this.discard(frame, operand).map(|()| NOTHING)?
+                }
+                ExprKind::Convert(operand) => {
+                    match (this.value(frame, operand)?, this.number(body[operand].ty)) {
+                        (Value::Pointer(pointer), _)
+                            if pointer.base != Base::Null && number == Arithmetic::Bool =>
+                        {
+                            truth(true)
+                        }
+                        (Value::Pointer(pointer), _) if number.size() == 8 && !number.is_float() => {
+                            Value::Pointer(pointer)
+                        }
+                        (value, from) => Value::of_lanes(
+                            value
+                                .lanes()?
+                                .into_iter()
+                                .map(|bits| number::convert(bits, from, number))
+                                .collect(),
+                        ),
+                    }
+                }
+                ExprKind::Negate(operand) => {
+                    this.each_lane(frame, operand, |bits| number::negate(bits, number))?
+                }
+                ExprKind::Complement(operand) => {
+                    this.each_lane(frame, operand, |bits| number.bits(!bits as i128))?
+                }
+                ExprKind::Arithmetic(op, left, right) => {
+                    this.lane_by_lane(frame, left, right, |a, b| number::operate(op, a, b, number))?
+                }
+                ExprKind::Compare(op, left, right) if body[left].ty.is_pointer() => {
+                    let (a, b) = (this.value(frame, left)?.pointer()?, this.value(frame, right)?.pointer()?);
+                    if a.base != b.base && !matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
+                        return refuse("it orders pointers to different objects");
+                    }
+                    truth(number::holds(op, (a.base == b.base).then(|| a.offset.cmp(&b.offset))))
+                }
+                ExprKind::Compare(op, left, right) => {
+                    let (operands, yes) = (
+                        this.number(body[left].ty),
+                        if expr.ty.as_vector().is_some() { number.bits(-1) } else { 1 },
+                    );
+                    this.lane_by_lane(frame, left, right, |a, b| {
+                        Some(if number::holds(op, number::order(a, b, operands)) { yes } else { 0 })
+                    })?
+                }
+                ExprKind::Not(operand) => truth(!this.truth(frame, operand)?),
+                ExprKind::And(left, right) => truth(this.truth(frame, left)? && this.truth(frame, right)?),
+                ExprKind::Or(left, right) => truth(this.truth(frame, left)? || this.truth(frame, right)?),
+                ExprKind::Conditional(condition, then, otherwise) => {
+                    let taken = if this.truth(frame, condition)? { then } else { otherwise };
+                    this.value(frame, taken)?
+                }
+                ExprKind::Comma(first, second) => {
+                    this.discard(frame, first).and_then(|()| this.value(frame, second))?
+                }
+                ExprKind::Assign(..) | ExprKind::Update { .. } => match this.modify(frame, expr)? {
+                    (_, Some(old)) => old,
+                    (place, None) => this.read(place, expr.ty)?,
+                },
+                ExprKind::Offset { pointer, index, stride } => {
+                    let pointer = this.value(frame, pointer)?.pointer()?;
+                    Value::Pointer(
+                        pointer.plus((this.value(frame, index)?.bits()? as u64).wrapping_mul(stride as u64)),
+                    )
+                }
+                ExprKind::Distance { left, right, stride } => {
+                    match (this.value(frame, left)?.pointer()?, this.value(frame, right)?.pointer()?) {
+                        (a, b) if a.base == b.base => Value::Scalar(
+                            number.bits((a.offset.wrapping_sub(b.offset) / stride as i64).into()),
+                        ),
+                        _ => return refuse("it subtracts pointers to different objects"),
+                    }
+                }
+                ExprKind::Vector(ref parts) => {
+                    let lanes = parts
+                        .iter()
+                        .map(|&part| this.value(frame, part)?.lanes())
+                        .collect::<Outcome<Vec<_>>>()?
+                        .concat();
+                    Value::Vector(
+                        lanes
+                            .into_iter()
+                            .cycle()
+                            .take(expr.ty.as_vector().map_or(1, |(_, count)| count.into()))
+                            .collect(),
+                    )
+                }
+                ExprKind::Call { .. } => {
+                    this.place(frame, id).and_then(|result| this.read(result, expr.ty))?
+                }
+                ExprKind::Initialize(place, value) => {
+                    match this.place(frame, place)? {
+                        place @ Place { bits: Some(_), .. } => this
+                            .value(frame, value)
+                            .and_then(|bits| this.write(place, body[value].ty, bits))?,
+                        place => this.build(frame, value, place.at)?,
+                    }
+                    NOTHING
+                }
+                ExprKind::Builtin(ref builtin, ref args) => {
+                    this.builtin(frame, builtin.name.as_str(), args)?
+                }
+                _ => return refuse("this is not allowed in a constant expression"),
+            })
+        })
+    }
+
+    fn builtin(&mut self, frame: &mut Frame<'a>, name: &str, args: &[ExprId]) -> Outcome<Value> {
+        let values = args.iter().map(|&arg| self.value(frame, arg)).collect::<Outcome<Vec<_>>>()?;
+        if let ("__builtin_strlen", [text]) = (name, &values[..]) {
+            let (text, mut length) = (self.readable(text.pointer()?)?, 0);
+            while self.memory.read(text.plus(length), 1)?.bits()? != 0 {
+                length += 1;
+            }
+            return Ok(Value::Scalar(length.into()));
+        }
+        let bits = values.iter().map(Value::bits).collect::<Outcome<Vec<_>>>()?;
+        let result =
+            args.first().and_then(|&first| number::builtin(name, &bits, self.number(frame.body[first].ty)));
+        result.map_or_else(
+            || refuse("it calls a builtin that cannot be evaluated"),
+            |bits| Ok(Value::Scalar(bits)),
+        )
+    }
+}

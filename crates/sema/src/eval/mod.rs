@@ -1,0 +1,170 @@
+//! The constant evaluator: an interpreter of checked bodies over objects made of bytes.
+
+mod expr;
+mod memory;
+mod number;
+mod stmt;
+
+use kernc_hir::{self as hir, Pos};
+use kernc_source::Side;
+pub(crate) use memory::read_bits;
+use memory::{Base, Memory, Pointer};
+pub(crate) use number::{convert, negate, operate, parse_float};
+use rustc_hash::FxHashMap;
+
+use crate::checker::Checker;
+use crate::decls::{align_of, size_of};
+use crate::model::*;
+
+const MAX_STEPS: u64 = 1 << 24;
+const MAX_CALL_DEPTH: u32 = 512;
+
+/// Why something is not a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reason {
+    site: Option<Site>,
+    why: &'static str,
+}
+
+type Outcome<T> = Result<T, Reason>;
+
+fn refuse<T>(why: &'static str) -> Outcome<T> {
+    Err(Reason { site: None, why })
+}
+
+/// A value that is no aggregate.
+#[derive(Clone, Debug, PartialEq)]
+enum Value {
+    Scalar(u128),
+    Pointer(Pointer),
+    Vector(Vec<u128>),
+}
+
+/// A call that is running, or the expression that started it all.
+struct Frame<'a> {
+    body: &'a Body,
+    locals: FxHashMap<LocalId, Pointer>,
+    /// Where `return` builds the result.
+    result: Option<Pointer>,
+    is_outermost: bool,
+}
+
+struct Evaluator<'a, 'db> {
+    cx: &'a Checker<'db>,
+    memory: Memory,
+    /// The variable that is being initialized, and its object.
+    own: Option<(Variable, Pointer)>,
+    /// A device has no dynamic initialization, so there any function is tried, `constexpr` or not.
+    calls_anything: bool,
+    steps: u64,
+    depth: u32,
+}
+
+impl Checker<'_> {
+    /// The bytes of a value, which initializes `variable` if there is one.
+    pub fn constant(&self, value: ExprId, variable: Option<Variable>) -> Outcome<Literal> {
+        let ty = self.ty(value);
+        let calls_anything = variable.is_some() && self.side == Side::Device && self.dialect.is_cxx();
+        let mut evaluator =
+            Evaluator { cx: self, memory: Memory::default(), own: None, calls_anything, steps: 0, depth: 0 };
+        let object = evaluator.memory.allocate(size_of(self.db, ty), align_of(self.db, ty), None);
+        evaluator.own = variable.map(|variable| (variable, object));
+        let mut frame =
+            Frame { body: &self.body, locals: FxHashMap::default(), result: None, is_outermost: true };
+        evaluator.build(&mut frame, value, object)?;
+        evaluator.memory.freeze(object, variable)
+    }
+
+    pub fn not_constant(&mut self, pos: Pos, message: &str, reason: Reason) {
+        if reason.why != expr::BROKEN {
+            self.error(pos, message);
+            self.note(reason.site.unwrap_or(self.site(pos)), reason.why);
+        } else if !self.has_failed_since(0) {
+            self.error(pos, crate::unit::INVALID_DECLARATION);
+        }
+    }
+
+    /// The value of an integer or enum. Anything else is reported, with `message` if it is not constant.
+    pub fn int_value(&mut self, value: ExprId, message: &str) -> Option<i128> {
+        let (ty, pos) = (self.ty(value), self.pos(value));
+        let Some(integer) = self.integer(ty) else {
+            if !ty.is_error() {
+                self.error(
+                    pos,
+                    format!("integer constant expression must have integer type, not {}", self.show(ty)),
+                );
+            }
+            return None;
+        };
+        let bits = match self.body[value].kind {
+            ExprKind::Scalar(bits) => Ok(bits),
+            _ => self.constant(value, None).and_then(|literal| match literal.pointers.is_empty() {
+                true => Ok(read_bits(&literal.bytes, 0, integer.size())),
+                false => refuse("an address is not known before the program is linked"),
+            }),
+        };
+        bits.map_err(|reason| self.not_constant(pos, message, reason))
+            .ok()
+            .map(|bits| integer.wrap(bits as i128))
+    }
+
+    pub fn constant_int(&mut self, written: hir::ExprId) -> Option<i128> {
+        self.constant_int_or(written, "expression is not an integer constant expression")
+    }
+
+    pub fn constant_int_or(&mut self, written: hir::ExprId, message: &str) -> Option<i128> {
+        self.unevaluated(|cx| {
+            let expr = cx.check_unconverted(written);
+            let value = cx.convert_class_to_scalar(expr);
+            cx.int_value(value, message)
+        })
+    }
+}
+
+impl Evaluator<'_, '_> {
+    fn step(&mut self) -> Outcome<()> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS { refuse("constant evaluation hit its limit of steps") } else { Ok(()) }
+    }
+
+    fn allocate(&mut self, ty: Ty) -> Pointer {
+        self.memory.allocate(size_of(self.cx.db, ty), align_of(self.cx.db, ty), None)
+    }
+
+    /// The address of something static, which for the variable being initialized is its object.
+    fn address(&self, target: Addressable) -> Pointer {
+        match self.own {
+            Some((own, object)) if target == Addressable::Variable(own) => object,
+            _ => Pointer { base: Base::Static(target), offset: 0 },
+        }
+    }
+
+    /// A pointer to the same bytes that can be read, copying a constant in if need be.
+    fn readable(&mut self, pointer: Pointer) -> Outcome<Pointer> {
+        let Base::Static(target) = pointer.base else { return Ok(pointer) };
+        let literal = match target {
+            Addressable::Literal(literal) => Some(literal),
+            Addressable::Variable(variable) => self.cx.fixed_value(variable),
+            Addressable::Function(_) => None,
+        };
+        match literal {
+            Some(literal) => Ok(Pointer { offset: pointer.offset, ..self.memory.load_literal(literal) }),
+            None => refuse("it reads a variable that is not a constant"),
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn fixed_value(&self, variable: Variable) -> Option<Literal> {
+        let ty = match *variable {
+            VariableData::Declared(entity) => crate::decls::declared_type(self.db, entity, ()).value,
+            VariableData::Local(function, _, index)
+                if self.function.is_some_and(|own| own.function == function) =>
+            {
+                self.body.statics.get(index as usize)?.0.ty
+            }
+            VariableData::Local(..) => crate::variable_info(self.db, variable).ty,
+        };
+        self.constant_of(variable, ty)
+    }
+}

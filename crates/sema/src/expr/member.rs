@@ -1,0 +1,217 @@
+//! Members and elements.
+
+use kernc_hir::{self as hir, Path, Pos, Specifiers};
+
+use super::Operand;
+use crate::checker::Checker;
+use crate::decls::{FieldPlace, declared_type, find_field};
+use crate::model::*;
+use crate::names::{Binding, Owner, Resolved, Want};
+
+/// Only an `operator->` that returns its own class goes on for longer.
+const MAX_ARROWS: usize = 256;
+
+impl Checker<'_> {
+    /// The place that is left of a `.` or that the left of a `->` points to.
+    fn check_object(&mut self, object: hir::ExprId, arrow: bool, pos: Pos) -> ExprId {
+        let mut object = self.check_unconverted(object);
+        if !arrow {
+            return object;
+        }
+        for _ in 0..MAX_ARROWS {
+            let Some(next) = self.overloaded_operator("->", &[object.into()], pos) else { break };
+            object = next;
+        }
+        let pointer = self.load(object);
+        match self.ty(pointer).kind() {
+            TyKind::Pointer(_) | TyKind::Error => self.deref(pointer, pos),
+            _ => self
+                .fail(pos, format!("member reference type {} is not a pointer", self.show_type_of(pointer))),
+        }
+    }
+
+    pub(super) fn check_member(&mut self, object: hir::ExprId, arrow: bool, name: &Path) -> Operand {
+        let object = self.check_object(object, arrow, name.last.pos);
+        self.member(object, name)
+    }
+
+    pub fn member(&mut self, object: ExprId, name: &Path) -> Operand {
+        let (ty, pos) = (self.ty(object), name.last.pos);
+        let class = match (ty.kind(), name.as_plain()) {
+            (TyKind::Class(class), _) => *class,
+            (TyKind::Vector(..), Some(lanes)) => return self.swizzle(object, lanes, pos).into(),
+            (TyKind::Error, _) => return object.into(),
+            (TyKind::Pointer(to), _) if to.as_class().is_some() => {
+                return self
+                    .fail(
+                        pos,
+                        format!(
+                            "member reference type {} is a pointer; did you mean to use '->'?",
+                            self.show(ty.unqualified())
+                        ),
+                    )
+                    .into();
+            }
+            _ => {
+                return self
+                    .fail(
+                        pos,
+                        format!(
+                            "member reference base type {} is not a structure or union",
+                            self.show(ty.unqualified())
+                        ),
+                    )
+                    .into();
+            }
+        };
+        let mut object = self.materialize(object);
+        let mut owner = Owner::Type(ty.unqualified());
+        if name.is_qualified() {
+            // The qualifier is looked up in the class first.
+            let in_class = self
+                .elsewhere(self.source, Scope::of_class(class), |cx| cx.attempt(|cx| cx.resolve_owner(name)));
+            owner = in_class.unwrap_or_else(|| self.resolve_owner(name));
+            if let Owner::Type(base) = owner
+                && let Some(base) = base.as_class().filter(|_| self.relation(ty, base).is_some())
+            {
+                object = self.base_object(object, base);
+            }
+        }
+        match self.resolve_segment(owner, &name.last, Want::Any) {
+            Resolved::Found(found) if !found.is_empty() => {
+                return self.use_bindings(found, &name.last, Some(object));
+            }
+            Resolved::Found(_) if name.as_plain() == Some(kernc_intern::sym!("operator=")) => {
+                return super::Overloads {
+                    object: Some(object),
+                    ..super::Overloads::new(self.assignment_operators(class), pos)
+                }
+                .into();
+            }
+            Resolved::Found(_) => self.undeclared_in(owner, &name.last),
+            _ => {}
+        }
+        self.broken(pos).into()
+    }
+
+    /// A field of `object`, or of `*this`.
+    pub(super) fn use_field(&mut self, field: Entity, object: Option<ExprId>, pos: Pos) -> ExprId {
+        let db = self.db;
+        let object = object.or_else(|| self.implicit_object(pos));
+        if let Some(object) = object
+            && let Some(class) = self.ty(object).as_class()
+        {
+            if !self.require_complete(self.ty(object), "the object", pos) {
+                return self.broken(pos);
+            }
+            if let Some(place) = find_field(db, class, &|candidate| candidate.entity == field) {
+                let owner = field
+                    .scope
+                    .as_class()
+                    .filter(|&owner| self.relation(self.ty(object), TyKind::Class(owner).into()).is_some());
+                owner.map(|owner| self.unique_base_offset(class, owner, pos));
+                let place = self.field_place(object, place);
+                return self.through_reference(place);
+            }
+        }
+        if !self.unevaluated {
+            return self.fail(pos, format!("invalid use of non-static data member '{}'", field.display(db)));
+        }
+        let ty = self.take(declared_type(db, field, ()), field, pos);
+        let place = self.place(ExprKind::Error, *ty, pos);
+        self.through_reference(place)
+    }
+
+    /// The place that stores a field, even if that is a reference.
+    pub fn field_place(&mut self, object: ExprId, FieldPlace { field, offset }: FieldPlace) -> ExprId {
+        let mut inherited = self.ty(object).qualifiers();
+        if inherited.contains(Qualifiers::CONST)
+            && field.entity.decl(self.db).specifiers.contains(Specifiers::MUTABLE)
+        {
+            inherited -= Qualifiers::CONST;
+        }
+        self.subobject(object, offset, field.bits, field.ty.qualified(inherited))
+    }
+
+    pub(super) fn check_destructor_call(&mut self, object: hir::ExprId, arrow: bool, pos: Pos) -> ExprId {
+        let object = self.check_object(object, arrow, pos);
+        let object = self.materialize(object);
+        match self.destructor_for(self.ty(object), pos) {
+            Some(destructor) => self.value(ExprKind::Destroy(object, destructor), Ty::void(), pos),
+            None => self.value(ExprKind::Convert(object), Ty::void(), pos),
+        }
+    }
+
+    pub(super) fn check_index(&mut self, base: hir::ExprId, index: hir::ExprId, pos: Pos) -> ExprId {
+        let (base, index) = (self.check_unconverted(base), self.check(index));
+        if let Some(result) = self.overloaded_operator("[]", &[base.into(), index.clone()], pos) {
+            return result;
+        }
+        let index = self.settle(index);
+        let (base_type, index) = (self.ty(base), self.convert_class_to_scalar(index));
+        if base_type.as_vector().is_some() {
+            return self.lane(base, index, pos);
+        }
+        let is_expiring = base_type.is_array() && self.body[base].category != Category::LValue;
+        let base = self.convert_class_to_scalar(base);
+        let (pointer, index) = if self.ty(index).is_pointer() { (index, base) } else { (base, index) };
+        if self.ty(pointer).is_error() || self.ty(index).is_error() {
+            return self.broken(pos);
+        }
+        if !self.ty(pointer).is_pointer() {
+            return self.fail(pos, "subscripted value is not an array, pointer, or vector");
+        }
+        if self.number(self.ty(index)).is_none_or(Number::is_float) {
+            return self.fail(pos, "array subscript is not an integer");
+        }
+        let address = self.advance(pointer, index, 1, pos);
+        let element = self.deref(address, pos);
+        if is_expiring && self.dialect.is_cxx() {
+            self.set_category(element, Category::XValue)
+        } else {
+            element
+        }
+    }
+
+    pub(super) fn check_offsetof(
+        &mut self,
+        written: hir::TypeId,
+        path: &[hir::Designator],
+        pos: Pos,
+    ) -> ExprId {
+        let (mut ty, mut offset) = (self.resolve_type(written), self.int(0, Arithmetic::ULong, pos));
+        for &designator in path {
+            if !self.require_complete(
+                if ty.is_array() { ty.innermost() } else { ty },
+                "the operand of 'offsetof'",
+                pos,
+            ) {
+                return self.broken(pos);
+            }
+            let step = match (designator, ty.kind()) {
+                (hir::Designator::Field(name), TyKind::Class(class)) => {
+                    let found = crate::names::member_bindings(self.db, *class, name, Want::Any);
+                    let place =
+                        find_field(self.db, *class, &|field| found.contains(&Binding::Field(field.entity)));
+                    let Some(place) = place.filter(|place| place.field.bits.is_none()) else {
+                        return self
+                            .fail(pos, format!("no addressable member named '{name}' in {}", self.show(ty)));
+                    };
+                    ty = place.field.ty;
+                    self.int(place.offset.into(), Arithmetic::ULong, pos)
+                }
+                (hir::Designator::Index(index), TyKind::Array(element, _)) => {
+                    ty = *element;
+                    let (size, index) = (
+                        self.int(crate::size_of(self.db, ty).into(), Arithmetic::ULong, pos),
+                        self.check(index),
+                    );
+                    self.binary(BinaryOp::Mul, size, index, pos)
+                }
+                _ => return self.fail(pos, format!("'offsetof' cannot select from {}", self.show(ty))),
+            };
+            offset = self.binary(BinaryOp::Add, offset, step.into(), pos);
+        }
+        offset
+    }
+}

@@ -1,0 +1,256 @@
+//! Names as expressions.
+
+use kernc_hir::{self as hir, Path, Pos};
+use kernc_intern::{Symbol, sym};
+
+use super::{Operand, Overloads};
+use crate::checker::Checker;
+use crate::decls::*;
+use crate::model::*;
+use crate::names::{Binding, Bindings, Owner, Resolved, Want};
+
+impl Checker<'_> {
+    pub fn check_name(&mut self, path: &Path) -> Operand {
+        self.name_or_callee(path, false)
+    }
+
+    /// A callee's plain name may be undeclared, as the arguments can still lead to it.
+    pub(super) fn name_or_callee(&mut self, path: &Path, is_callee: bool) -> Operand {
+        let pos = path.last.pos;
+        let owner = self.resolve_owner(path);
+        let Resolved::Found(found) = self.resolve_segment(owner, &path.last, Want::Any) else {
+            return self.broken(pos).into();
+        };
+        let plain = if let (Owner::Unqualified, hir::Name::Identifier(name)) = (owner, path.last.name) {
+            Some(name)
+        } else {
+            None
+        };
+        if found.is_empty() {
+            return match plain {
+                Some(name) if let Some(text) = self.predefined_name(name) => {
+                    self.string(Arithmetic::Char, text.bytes().map(u32::from), pos).into()
+                }
+                Some(name) if is_callee || kernc_builtins::exists(name, self.dialect) => {
+                    Overloads { name: plain, ..Overloads::new(Vec::new(), pos) }.into()
+                }
+                _ => {
+                    self.undeclared_in(owner, &path.last);
+                    self.broken(pos).into()
+                }
+            };
+        }
+        let mut operand = self.use_bindings(found, &path.last, None);
+        if let Operand::Overloads(set) = &mut operand {
+            match set.functions.iter().any(|function| function.entity().scope.as_class().is_some()) {
+                true => set.object = self.implicit_object(pos),
+                false => set.name = plain,
+            }
+        }
+        operand
+    }
+
+    fn predefined_name(&self, name: Symbol) -> Option<String> {
+        let is_pretty = name == sym!("__PRETTY_FUNCTION__");
+        if !is_pretty && name != sym!("__func__") && name != sym!("__FUNCTION__") {
+            return None;
+        }
+        let Some(current) = self.function else { return Some(String::new()) };
+        let naming = function_naming(self.db, current.function);
+        let full = naming.display(self.db);
+        Some(match naming.name {
+            _ if is_pretty && self.dialect.is_cxx() => {
+                signature(self.db, current.function).declaration(self.db, full)
+            }
+            Name::Identifier(name) => name.to_string(),
+            _ => full.rsplit("::").next().unwrap_or_default().to_owned(),
+        })
+    }
+
+    pub fn this_pointer(&mut self, pos: Pos) -> Option<ExprId> {
+        Some(self.local_value(self.this?, pos))
+    }
+
+    pub fn implicit_object(&mut self, pos: Pos) -> Option<ExprId> {
+        let this = self.this_pointer(pos)?;
+        Some(self.deref(this, pos))
+    }
+
+    /// What the result of a lookup is in an expression; a member's, if there is an `object`.
+    pub(super) fn use_bindings(
+        &mut self,
+        mut found: Bindings,
+        segment: &hir::Segment,
+        object: Option<ExprId>,
+    ) -> Operand {
+        let (db, pos) = (self.db, segment.pos);
+        let explicit = segment.args.as_ref().map(|args| self.template_args(args));
+        let as_function = |binding: &Binding| match *binding {
+            Binding::Function(entity) => Some(Function::from(entity)),
+            Binding::Variable(entity) | Binding::Field(entity)
+                if declared_type(db, entity, ()).value.as_function().is_some() =>
+            {
+                Some(entity.into())
+            }
+            _ => None,
+        };
+        let functions: Vec<Function> = found.iter().filter_map(as_function).collect();
+        if !functions.is_empty() {
+            return Overloads { explicit, object, ..Overloads::new(functions, pos) }.into();
+        }
+        let expr = match self.pack_element(found.swap_remove(0), pos) {
+            Binding::Local(local) => self.local_place(local, pos),
+            Binding::Static(variable, ty) => self.place(ExprKind::Variable(variable), ty, pos),
+            Binding::Variable(variable) => self.use_variable(variable, explicit, pos),
+            Binding::Field(field) => return self.use_field(field, object, pos).into(),
+            Binding::Enumerator { of, decl } => self.use_enumerator(of, decl, pos),
+            Binding::Arg(Arg::Int(value, ty)) => self.typed_int(value, ty, pos),
+            Binding::Type(ty) if ty.is_error() => self.broken(pos),
+            Binding::Namespace(_) => self.fail(
+                pos,
+                format!("unexpected namespace name '{}': expected expression", self.spell(segment)),
+            ),
+            _ => {
+                self.fail(pos, format!("unexpected type name '{}': expected expression", self.spell(segment)))
+            }
+        };
+        let expr = self.through_reference(expr);
+        object.map_or(expr, |object| self.sequence(object, expr)).into()
+    }
+
+    pub fn typed_int(&mut self, value: i128, ty: Ty, pos: Pos) -> ExprId {
+        self.value(ExprKind::Scalar(self.integer(ty).map_or(0, |integer| integer.bits(value))), ty, pos)
+    }
+
+    fn use_enumerator(&mut self, of: Entity, decl: hir::DeclId, pos: Pos) -> ExprId {
+        if let Some(&(value, ty)) = self.enumerators.get(&(of, decl)) {
+            return self.typed_int(value, ty, pos);
+        }
+        match self.take(enumerators(self.db, of, ()), of, pos).values.get(&decl) {
+            Some(&value) if !self.dialect.is_cxx() && Arithmetic::Int.wrap(value) == value => {
+                self.int(value, Arithmetic::Int, pos)
+            }
+            Some(&value) => self.typed_int(value, TyKind::Enum(of).into(), pos),
+            None => self.broken(pos),
+        }
+    }
+
+    pub fn use_variable(&mut self, declaration: Entity, explicit: Option<Vec<Arg>>, pos: Pos) -> ExprId {
+        let db = self.db;
+        if self.reject_outer_local(declaration, pos) {
+            return self.broken(pos);
+        }
+        let first = first_declaration(db, declaration);
+        let variable = match (explicit, first.is_template(db)) {
+            (None, false) => first,
+            (Some(args), true) => match self.specialize(first, args, pos) {
+                Some(variable) => variable,
+                None => return self.broken(pos),
+            },
+            (None, true) => {
+                return self.fail(
+                    pos,
+                    format!("use of variable template '{}' requires template arguments", first.display(db)),
+                );
+            }
+            (Some(_), false) => {
+                return self.fail(pos, format!("'{}' does not name a template", first.display(db)));
+            }
+        };
+        if let Some(getter) = self.take(validate_attributes(db, variable, ()), variable, pos).computed_by {
+            return self.call_function(getter.into(), None, Vec::new(), pos);
+        }
+        let is_own =
+            self.function.is_some_and(|own| *own.function == FunctionData::Initializer(variable.into()));
+        // Its full type may be what this initializer decides.
+        let ty = *self.take(
+            if is_own { declared_type(db, declaration, ()) } else { variable_type(db, variable, ()) },
+            variable,
+            pos,
+        );
+        if ty.has_auto() {
+            return self.fail(
+                pos,
+                "a variable declared with deduced type 'auto' cannot appear in its own initializer",
+            );
+        }
+        if !is_own && variable.is_instantiated() {
+            self.take(checked_initial_value(db, variable, ()), variable, pos);
+        }
+        self.place(ExprKind::Variable(variable.into()), ty, pos)
+    }
+
+    /// The one function that a set holds for this side, if there is nothing to choose.
+    pub fn only_function(&mut self, set: &Overloads) -> Option<Function> {
+        let db = self.db;
+        let mut functions = Vec::new();
+        for &function in &set.functions {
+            match (&set.explicit, function.entity().is_template(db)) {
+                (None, false) => functions.push(function),
+                (Some(explicit), true) => functions
+                    .extend(self.deduce_call(function.entity(), explicit, &[], set.pos).map(Function::from)),
+                (None, true) => return None,
+                (Some(_), false) => {}
+            }
+        }
+        self.single_preferred(functions)
+    }
+
+    /// A function as an expression, or its address if the set asks for that.
+    pub fn function_named(&mut self, function: Function, set: &Overloads) -> ExprId {
+        if let FunctionData::Declared(entity) = *function
+            && is_method(self.db, entity)
+        {
+            return match set.is_address {
+                true => self.fail_unsupported(set.pos, "pointers to members are"),
+                false => self.fail(set.pos, "reference to non-static member function must be called"),
+            };
+        }
+        let place = self.function_place(function, set.pos);
+        if set.is_address { self.address_of(place) } else { place }
+    }
+
+    /// Refers to the function that a declaration declares, and makes sure that it may be used here.
+    pub fn function_place(&mut self, declaration: Function, pos: Pos) -> ExprId {
+        let db = self.db;
+        let function = self.use_function(declaration, pos);
+        // In C, a later declaration can know more than the first.
+        let mut ty = signature(db, declaration);
+        if let Some(declared) = ty.as_function().filter(|declared| declared.result.has_auto()) {
+            let result = match self.function.filter(|own| own.function == function) {
+                Some(own) => own.result,
+                None => function_info(db, function).ty.result,
+            };
+            if result.has_auto() {
+                return self
+                    .fail(pos, "a function with a deduced return type cannot be used before it is defined");
+            }
+            if result.is_error() {
+                self.adopt(&crate::body(db, function, self.side).problems, function.entity(), pos);
+            }
+            ty = TyKind::Function(FunctionType { result, ..declared.clone() }).into();
+        }
+        self.place(ExprKind::Function(function), ty, pos)
+    }
+
+    /// Records a use of the function that `declaration` declares, and returns that.
+    pub fn use_function(&mut self, declaration: Function, pos: Pos) -> Function {
+        let db = self.db;
+        let mut function = declaration;
+        if let FunctionData::Declared(entity) = *declaration {
+            self.take(declared_type(db, entity, ()), entity, pos);
+            self.take(validate_attributes(db, entity, ()), entity, pos);
+            function = first_declaration(db, entity).into();
+        }
+        if is_deleted(db, function) {
+            let implicitly = if synthesized_kind(db, function).is_some() { "implicitly-" } else { "" };
+            self.error(
+                pos,
+                format!("call to {implicitly}deleted function '{}'", crate::function_name(db, function)),
+            );
+        }
+        self.check_side(function, pos);
+        self.body.uses.push((Addressable::Function(function), self.site(pos)));
+        function
+    }
+}

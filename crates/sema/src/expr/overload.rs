@@ -1,0 +1,351 @@
+//! Overload resolution.
+
+use std::cmp::Ordering;
+
+use kernc_hir::{self as hir, DeclKind, Pos, Specifiers};
+use smallvec::SmallVec;
+
+use super::Operand;
+use super::rank::{Conversion, Form, Shape};
+use super::side::Preference;
+use crate::checker::Checker;
+use crate::decls::*;
+use crate::model::*;
+use crate::templates::is_more_specialized;
+
+/// Which constructors and conversion functions may convert an argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum UserConversions {
+    None,
+    Implicit,
+    /// `explicit` conversion functions too.
+    Explicit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Callee {
+    Function(Function),
+    /// A builtin function or operator: its type, and a number that means something to the caller.
+    Builtin(Ty, usize),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments<'a> {
+    pub args: &'a [Operand],
+    pub object: Option<ExprId>,
+    /// Whether a member function takes the first argument as its object.
+    pub is_operator: bool,
+    pub explicit: Option<&'a [Arg]>,
+    pub user: UserConversions,
+    pub pos: Pos,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(args: &'a [Operand], pos: Pos) -> Self {
+        Self { args, object: None, is_operator: false, explicit: None, user: UserConversions::Implicit, pos }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub callee: Callee,
+    /// The object's first, unless this is an operator.
+    pub conversions: SmallVec<[Conversion; 4]>,
+    /// From a conversion function's result to what is wanted.
+    result: Conversion,
+    preference: Preference,
+}
+
+pub(crate) enum Unresolved {
+    NoMatch,
+    Ambiguous(Vec<Callee>),
+}
+
+fn is_explicit(db: &dyn kernc_source::Db, function: Function) -> bool {
+    matches!(*function, FunctionData::Declared(entity) if entity.decl(db).specifiers.contains(Specifiers::EXPLICIT))
+}
+
+impl Checker<'_> {
+    /// The declaration that gives a default for the parameter at `index`, and that default.
+    pub(super) fn default_argument(&self, function: Function, index: usize) -> Option<(Entity, hir::ExprId)> {
+        let FunctionData::Declared(entity) = *function else { return None };
+        let default_in = |declaration: Entity| {
+            let tree = declaration.tree(self.db);
+            let DeclKind::Value { init: Some(hir::Initializer::Copy(value)), .. } =
+                tree[*declaration.decl(self.db).function_type(tree)?.params.get(index)?].kind
+            else {
+                return None;
+            };
+            Some((declaration.with_args(entity.args.clone()), value))
+        };
+        default_in(entity).or_else(|| {
+            redeclarations(self.db, entity.template(), ()).value.iter().copied().find_map(default_in)
+        })
+    }
+
+    /// The class whose object a function takes as `this`.
+    pub(super) fn object_class(&self, function: Function) -> Option<Entity> {
+        use SpecialMember::*;
+        match *function {
+            FunctionData::Declared(entity) if !entity.decl(self.db).is_constructor(entity.tree(self.db)) => {
+                entity.scope.as_class().filter(|_| is_method(self.db, entity))
+            }
+            FunctionData::Implicit(class, CopyAssignment | MoveAssignment | Destructor) => Some(class),
+            _ => None,
+        }
+    }
+
+    fn object_conversion(&self, object: ExprId, class: Entity, ty: &FunctionType) -> Option<Conversion> {
+        let mut shape = self.shape(object);
+        self.relation(shape.ty, TyKind::Class(class).into())?;
+        if ty.ref_qualifier.is_none() {
+            shape.category = Category::LValue;
+        }
+        let param =
+            Ty::from(TyKind::Class(class)).qualified(ty.qualifiers).reference(ty.ref_qualifier == Some(true));
+        self.standard_conversion(shape, param)
+    }
+
+    fn candidate(&mut self, mut callee: Callee, call: Arguments<'_>) -> Option<Candidate> {
+        let db = self.db;
+        let class = if let Callee::Function(function) = callee { self.object_class(function) } else { None };
+        let (object, args) = match (call.is_operator, class) {
+            (true, Some(_)) => (Some(call.args.first()?.as_expr()?), &call.args[1..]),
+            _ => (call.object, call.args),
+        };
+        match callee {
+            Callee::Function(function)
+                if let FunctionData::Declared(template) = *function
+                    && template.is_template(db) =>
+            {
+                callee = Callee::Function(
+                    self.deduce_call(template, call.explicit.unwrap_or_default(), args, call.pos)?.into(),
+                );
+            }
+            _ if call.explicit.is_some() => return None,
+            _ => {}
+        }
+        let (ty, function) = match callee {
+            Callee::Function(function) => (signature(db, function).as_function()?, Some(function)),
+            Callee::Builtin(ty, _) => (ty.as_function()?, None),
+        };
+        let lacks_args = args.len() < ty.params.len()
+            && function.and_then(|function| self.default_argument(function, args.len())).is_none();
+        if lacks_args || (args.len() > ty.params.len() && !ty.variadic) {
+            return None;
+        }
+        let mut conversions = SmallVec::new();
+        match class.zip(object) {
+            Some((class, object)) => conversions.push(self.object_conversion(object, class, ty)?),
+            None if !call.is_operator => conversions.push(Conversion::of_form(Form::Ignored)),
+            None => {}
+        }
+        for (index, arg) in args.iter().enumerate() {
+            conversions.push(match ty.params.get(index) {
+                Some(param) if param.has_error() => return None,
+                Some(&param) => self.classify(arg, param, call.user)?,
+                None => Conversion::of_form(Form::Ellipsis),
+            });
+        }
+        let preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
+        Some(Candidate { callee, conversions, result: Conversion::EXACT, preference })
+    }
+
+    fn is_better(&self, a: &Candidate, b: &Candidate, count: usize) -> bool {
+        let orders = || a.conversions.iter().zip(&b.conversions).map(|(a, b)| a.compare(b));
+        if orders().any(Ordering::is_gt) {
+            return false;
+        }
+        let template = |candidate: &Candidate| match candidate.callee {
+            Callee::Function(function) if let FunctionData::Declared(entity) = *function => {
+                entity.args.as_ref().map(|_| entity.template())
+            }
+            _ => None,
+        };
+        let by_template = || match (template(a), template(b)) {
+            (Some(a), Some(b)) => {
+                is_more_specialized(self.db, b, a, count).cmp(&is_more_specialized(self.db, a, b, count))
+            }
+            (a, b) => a.is_some().cmp(&b.is_some()),
+        };
+        orders().any(Ordering::is_lt)
+            || a.result
+                .compare(&b.result)
+                .then_with(by_template)
+                .then(b.preference.cmp(&a.preference))
+                .is_lt()
+    }
+
+    fn best(&self, mut viable: Vec<Candidate>, count: usize) -> Result<Candidate, Unresolved> {
+        // What this side cannot call is chosen only if there is nothing else, to be reported.
+        if viable.iter().any(|candidate| candidate.preference > Preference::WrongSide) {
+            viable.retain(|candidate| candidate.preference > Preference::WrongSide);
+        }
+        let is_same = |a: &Candidate, b: &Candidate| match (a.callee, b.callee) {
+            (Callee::Function(a), Callee::Function(b)) => self.is_same_function(a, b),
+            (a, b) => a == b,
+        };
+        // Among the declarations of one function the last wins, which is the user's if there is one.
+        let best = viable
+            .iter()
+            .reduce(|best, next| if self.is_better(best, next, count) { best } else { next })
+            .ok_or(Unresolved::NoMatch)?;
+        let is_rival = |other: &&Candidate| {
+            !std::ptr::eq(*other, best) && !self.is_better(best, other, count) && !is_same(best, other)
+        };
+        let rivals: Vec<Callee> = viable.iter().filter(is_rival).map(|other| other.callee).collect();
+        if rivals.is_empty() {
+            Ok(best.clone())
+        } else {
+            Err(Unresolved::Ambiguous([best.callee].into_iter().chain(rivals).collect()))
+        }
+    }
+
+    pub fn resolve_overload(
+        &mut self,
+        callees: impl IntoIterator<Item = Callee>,
+        call: Arguments<'_>,
+    ) -> Result<Candidate, Unresolved> {
+        let viable = callees.into_iter().filter_map(|callee| self.candidate(callee, call)).collect();
+        self.best(viable, call.args.len())
+    }
+
+    /// Resolves a call among declared functions, and reports a failure for `what` is called.
+    pub fn choose_function(
+        &mut self,
+        functions: &[Function],
+        call: Arguments<'_>,
+        what: impl FnOnce(&Self) -> String,
+    ) -> Option<Function> {
+        match self.resolve_overload(functions.iter().copied().map(Callee::Function), call) {
+            Ok(Candidate { callee: Callee::Function(function), .. }) => return Some(function),
+            Ok(_) => {}
+            Err(failure) => self.report_unresolved(failure, functions, call, &what(self)),
+        }
+        None
+    }
+
+    pub fn report_unresolved(
+        &mut self,
+        failure: Unresolved,
+        functions: &[Function],
+        call: Arguments<'_>,
+        what: &str,
+    ) {
+        let db = self.db;
+        if call.args.iter().any(|arg| self.is_broken(arg)) {
+            return;
+        }
+        let types = call.args.iter().map(|arg| self.show_operand(arg)).collect::<Vec<_>>().join(", ");
+        let (message, shown) = match failure {
+            Unresolved::NoMatch => {
+                (format!("no matching {what}, with arguments ({types})"), functions.to_vec())
+            }
+            Unresolved::Ambiguous(rivals) => {
+                let declared = rivals.into_iter().filter_map(|callee| {
+                    if let Callee::Function(function) = callee { Some(function) } else { None }
+                });
+                (format!("ambiguous {what}, with arguments ({types})"), declared.collect())
+            }
+        };
+        // A candidate whose own declaration is wrong is the likelier cause.
+        let declared = shown.iter().filter_map(|function| {
+            if let FunctionData::Declared(entity) = **function { Some(entity) } else { None }
+        });
+        let is_invalid =
+            |&entity: &Entity| declared_type(db, entity, ()).problems.iter().any(Problem::is_error);
+        match declared
+            .clone()
+            .find(is_invalid)
+            .filter(|entity| shown.len() == 1 || entity.source.item.is_user())
+        {
+            Some(invalid) => self.adopt(&declared_type(db, invalid, ()).problems, invalid, call.pos),
+            None => {
+                self.error(call.pos, message);
+                for entity in declared {
+                    self.note(
+                        entity.site(db),
+                        format!("candidate has type {}", self.show(declared_type(db, entity, ()).value)),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The constructors that copy-initialization may use, or all of them.
+    pub fn usable_constructors(&self, class: Entity, with_explicit: bool) -> Vec<Function> {
+        let mut all = constructors(self.db, class);
+        all.retain(|&constructor| with_explicit || !is_explicit(self.db, constructor));
+        all
+    }
+
+    /// The constructor or conversion function that makes a `to` of an expression of another type.
+    pub fn user_conversion(
+        &mut self,
+        expr: ExprId,
+        to: Ty,
+        user: UserConversions,
+    ) -> Result<(Function, Conversion), Unresolved> {
+        let (db, pos, target) = (self.db, self.pos(expr), to.without_reference());
+        let args = [Operand::Expr(expr)];
+        let mut viable = Vec::new();
+        if let Some(class) = target.as_class()
+            && let Some(result) = self.standard_conversion(Shape::of_result(target.unqualified()), to)
+            && !self.is_too_deep(pos)
+        {
+            for constructor in self.usable_constructors(class, false) {
+                let call = Arguments {
+                    user: UserConversions::None,
+                    is_operator: true,
+                    ..Arguments::new(&args, pos)
+                };
+                viable.extend(
+                    self.candidate(Callee::Function(constructor), call)
+                        .map(|candidate| Candidate { result, ..candidate }),
+                );
+            }
+        }
+        for mut function in
+            self.ty(expr).as_class().map(|class| conversion_functions(db, class)).unwrap_or_default()
+        {
+            if function.is_template(db) {
+                let Some(deduced) = self.deduce_conversion(function, to, pos) else { continue };
+                function = deduced;
+            }
+            let yields = signature(db, function.into()).as_function().map_or_else(Ty::error, |ty| ty.result);
+            let Some(result) = self.standard_conversion(Shape::of_result(yields), to) else { continue };
+            if !is_explicit(db, function.into())
+                || (user == UserConversions::Explicit && result.rank == super::rank::Rank::Exact)
+            {
+                let call = Arguments { is_operator: true, ..Arguments::new(&args, pos) };
+                viable.extend(
+                    self.candidate(Callee::Function(function.into()), call)
+                        .map(|candidate| Candidate { result, ..candidate }),
+                );
+            }
+        }
+        let best = self.best(viable, 1)?;
+        let Callee::Function(function) = best.callee else { return Err(Unresolved::NoMatch) };
+        Ok((function, Conversion { form: Form::User, via: Some(function), ..best.result }))
+    }
+
+    /// The scalar type that a class converts to where an operator needs one, if there is just one.
+    pub fn scalar_conversion_type(&mut self, expr: ExprId) -> Option<Ty> {
+        let db = self.db;
+        let functions = conversion_functions(db, self.ty(expr).as_class().filter(|_| self.dialect.is_cxx())?);
+        let usable = functions
+            .into_iter()
+            .filter(|&function| !function.is_template(db) && !is_explicit(db, function.into()));
+        let results = usable.filter_map(|function| {
+            Some(super::decayed(signature(db, function.into()).as_function()?.result.without_reference()))
+        });
+        let mut scalars: Vec<Ty> = results.filter(|ty| ty.as_class().is_none()).collect();
+        if self.ty(expr).is_const() || scalars.iter().all(|ty| ty.is_pointer()) {
+            // `operator T*()` and `operator const T*() const` are told apart by the object.
+            let is_const = self.ty(expr).is_const();
+            scalars.sort_by_key(|ty| ty.pointee().is_some_and(|to| to.is_const() != is_const));
+            scalars.dedup_by_key(|ty| ty.pointee().map_or(*ty, Ty::unqualified));
+        }
+        scalars.iter().all(|&ty| ty == scalars[0]).then(|| scalars.first().copied())?
+    }
+}

@@ -1,0 +1,150 @@
+//! CUDA's sides: which functions and variables code may use, and which overload it prefers.
+
+use kernc_hir::Pos;
+use kernc_source::Side;
+
+use crate::checker::Checker;
+use crate::decls::{
+    declared_target, first_declaration, function_target, initial_value, same_function, storage, variable_type,
+};
+use crate::model::*;
+
+/// How well a callee suits a caller, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Preference {
+    Never,
+    /// From a `__host__ __device__` function, on the side that lacks the callee.
+    WrongSide,
+    HostDevice,
+    SameSide,
+    Native,
+}
+
+impl Target {
+    fn keywords(self) -> &'static str {
+        match self {
+            Target::Host => "__host__",
+            Target::Device => "__device__",
+            Target::HostDevice => "__host__ __device__",
+            Target::Global => "__global__",
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn preference_for(&mut self, callee: Target) -> Preference {
+        // A kernel is launched from the host.
+        let callee_side = if callee == Target::Device { Side::Device } else { Side::Host };
+        self.body.depends_on_side |= callee != Target::HostDevice;
+        match (self.target, callee) {
+            (_, Target::HostDevice) => Preference::HostDevice,
+            (Target::HostDevice, _) if callee_side == self.side => Preference::SameSide,
+            (Target::HostDevice, _) => Preference::WrongSide,
+            _ if callee_side == self.side => Preference::Native,
+            _ => Preference::Never,
+        }
+    }
+
+    /// It serves calls and the addresses of overload sets alike.
+    pub fn preference(&mut self, function: Function) -> Preference {
+        let target = match *function {
+            _ if !self.dialect.is_cuda() => return Preference::Native,
+            FunctionData::Declared(entity)
+                if declared_target(self.db, entity) == Some(Target::HostDevice) =>
+            {
+                Target::HostDevice
+            }
+            FunctionData::Declared(entity) => {
+                function_target(self.db, first_declaration(self.db, entity).into())
+            }
+            _ => Target::HostDevice,
+        };
+        self.preference_for(target)
+    }
+
+    /// The most preferred of some declarations, if all of those are of one function.
+    pub fn single_preferred(&mut self, mut functions: Vec<Function>) -> Option<Function> {
+        let best = functions.iter().map(|&function| self.preference(function)).max()?;
+        functions.retain(|&function| self.preference(function) == best);
+        let has_prototype = |&function: &Function| {
+            crate::decls::signature(self.db, function).as_function().is_some_and(|ty| ty.has_prototype)
+        };
+        let last = functions.iter().copied().rfind(has_prototype).or(functions.last().copied())?;
+        functions.iter().all(|&other| self.is_same_function(other, last)).then_some(last)
+    }
+
+    /// Whether two declarations that one lookup found are of one function.
+    pub fn is_same_function(&self, a: Function, b: Function) -> bool {
+        let (FunctionData::Declared(x), FunctionData::Declared(y)) = (*a, *b) else { return a == b };
+        let parent = |entity: Entity| crate::naming(self.db, entity).parent;
+        let has_c_linkage = |entity| crate::decls::has_c_linkage(self.db, entity);
+        a == b
+            || x.args == y.args
+                && (parent(x) == parent(y) || (has_c_linkage(x) && has_c_linkage(y)))
+                && same_function(self.db, x.template(), y.template())
+    }
+
+    fn wrong_side(&mut self, preference: Preference, what: String, site: Site, declared: Option<Site>) {
+        let mut problem =
+            Problem::error(site, format!("reference to {what} in {} function", self.target.keywords()));
+        problem.notes.extend(declared.map(|declared| (declared, "declared here".into())));
+        match preference {
+            _ if self.unevaluated => {}
+            Preference::Never => self.body.problems.push(problem),
+            Preference::WrongSide => self.body.deferred_problems.push(problem),
+            _ => {}
+        }
+    }
+
+    pub(super) fn check_side(&mut self, function: Function, pos: Pos) {
+        if self.dialect.is_cuda() {
+            let target = function_target(self.db, function);
+            let preference = self.preference_for(target);
+            if preference <= Preference::WrongSide {
+                let what =
+                    format!("{} function '{}'", target.keywords(), crate::function_name(self.db, function));
+                self.wrong_side(preference, what, self.site(pos), Some(function.entity().site(self.db)));
+            }
+        }
+    }
+
+    pub(super) fn check_builtin_side(&mut self, builtin: &kernc_builtins::Builtin, pos: Pos) {
+        if let Some(side) = builtin.side.filter(|_| self.dialect.is_cuda()) {
+            let target = if side == Side::Host { Target::Host } else { Target::Device };
+            let preference = self.preference_for(target);
+            self.wrong_side(
+                preference,
+                format!("{} function '{}'", target.keywords(), builtin.name),
+                self.site(pos),
+                None,
+            );
+        }
+    }
+
+    /// For a variable whose storage is used, which that of a folded constant is not.
+    pub fn check_variable_side(&mut self, variable: Variable, site: Site) {
+        let (VariableData::Declared(entity), true) = (*variable, self.dialect.is_cuda()) else { return };
+        let db = self.db;
+        let (owner, keyword) = match storage(db, entity) {
+            Storage::Shared | Storage::DynamicShared => (Target::Device, "__shared__"),
+            // The host names a device variable through its stand-in.
+            Storage::Device | Storage::Constant => return,
+            _ if self.target == Target::Host => return,
+            // The device gets a copy of a constant.
+            Storage::Host
+                if variable_type(db, entity, ()).value.is_const()
+                    && initial_value(db, variable).read_only =>
+            {
+                return;
+            }
+            Storage::Host | Storage::Thread => (Target::Host, "__host__"),
+        };
+        let preference = self.preference_for(owner);
+        self.wrong_side(
+            preference,
+            format!("{keyword} variable '{}'", entity.display(db)),
+            site,
+            Some(entity.site(db)),
+        );
+    }
+}

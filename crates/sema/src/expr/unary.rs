@@ -1,0 +1,209 @@
+//! Unary operators, `sizeof` and its kin.
+
+use kernc_hir::{self as hir, ExprKind as Syntax, Pos, TemplateArg, UnaryOp};
+use kernc_intern::Symbol;
+
+use super::Operand;
+use crate::checker::Checker;
+use crate::decls::{align_of, size_of};
+use crate::eval;
+use crate::model::*;
+use crate::names::{Binding, Want};
+use crate::types::arithmetic;
+
+impl Checker<'_> {
+    pub(super) fn check_unary(&mut self, op: UnaryOp, written: hir::ExprId, pos: Pos) -> Operand {
+        let operand = match self.check(written) {
+            Operand::Overloads(mut set) if op == UnaryOp::AddressOf => {
+                set.is_address = true;
+                return Operand::Overloads(set);
+            }
+            other => self.settle(other),
+        };
+        let names_member = matches!(&self.tree[written].kind, Syntax::Name(path) if path.is_qualified());
+        if op == UnaryOp::AddressOf
+            && names_member
+            && matches!(self.body[operand].kind, ExprKind::Field { .. })
+        {
+            return self.fail_unsupported(pos, "pointers to members are").into();
+        }
+        self.unary(op, operand, pos).into()
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, operand: ExprId, pos: Pos) -> ExprId {
+        use UnaryOp::*;
+        let spelling = match op {
+            Plus => "+",
+            Minus => "-",
+            Not => "!",
+            Complement => "~",
+            Deref => "*",
+            AddressOf => "&",
+            PreIncrement | PostIncrement => "++",
+            PreDecrement | PostDecrement => "--",
+            Real | Imag => return self.fail_unsupported(pos, "complex numbers are"),
+        };
+        let ty = self.ty(operand);
+        let is_postfix = matches!(op, PostIncrement | PostDecrement);
+        if ty.is_error() {
+            return operand;
+        }
+        if ty.as_class().is_some() || ty.is_enum() {
+            let mut operands = vec![operand.into()];
+            operands.extend(is_postfix.then(|| self.int(0, Arithmetic::Int, pos).into()));
+            if let Some(result) = self.overloaded_operator(spelling, &operands, pos) {
+                return result;
+            }
+        }
+        let result = match op {
+            AddressOf => return self.take_address(operand, pos),
+            Not if ty.as_vector().is_some() => {
+                let zero = self.value(ExprKind::Zero, ty.unqualified(), pos);
+                return self.binary(BinaryOp::Eq, operand, zero.into(), pos);
+            }
+            Not => {
+                let truth = self.truth(operand);
+                let negated = self.value(ExprKind::Not(truth), Arithmetic::Bool, pos);
+                return self.cast_value(negated, self.truth_type());
+            }
+            Deref => {
+                let pointer = self.convert_class_to_scalar(operand);
+                if !self.ty(pointer).is_pointer() {
+                    return self.fail(
+                        pos,
+                        format!(
+                            "indirection requires pointer operand ({} invalid)",
+                            self.show(ty.unqualified())
+                        ),
+                    );
+                }
+                return self.deref(pointer, pos);
+            }
+            Plus | Minus | Complement => self.sign_operator(op, operand, pos),
+            _ => self.step(
+                if spelling == "++" { BinaryOp::Add } else { BinaryOp::Sub },
+                operand,
+                is_postfix,
+                pos,
+            ),
+        };
+        result.unwrap_or_else(|| {
+            self.fail(
+                pos,
+                format!("invalid argument type {} to unary '{spelling}'", self.show(ty.unqualified())),
+            )
+        })
+    }
+
+    fn sign_operator(&mut self, op: UnaryOp, operand: ExprId, pos: Pos) -> Option<ExprId> {
+        let value = self.convert_class_to_scalar(operand);
+        let value = self.promote(value);
+        let ty = self.ty(value);
+        let number = arithmetic(self.db, ty).filter(|_| !ty.is_enum());
+        match (op, &self.body[value].kind) {
+            (UnaryOp::Plus, _) => (number.is_some() || ty.is_pointer()).then_some(value),
+            (UnaryOp::Minus, &ExprKind::Scalar(bits)) => {
+                Some(self.value(ExprKind::Scalar(eval::negate(bits, number?)), ty, pos))
+            }
+            (UnaryOp::Minus, _) => number.map(|_| self.value(ExprKind::Negate(value), ty, pos)),
+            _ => (!number?.is_float()).then(|| self.value(ExprKind::Complement(value), ty, pos)),
+        }
+    }
+
+    fn step(&mut self, op: BinaryOp, place: ExprId, yields_old: bool, pos: Pos) -> Option<ExprId> {
+        let ty = self.ty(place);
+        let one = match (ty.kind(), self.dialect.is_cxx()) {
+            (TyKind::Vector(element, _), _) if !element.is_float() => *element,
+            (TyKind::Number(Arithmetic::Bool) | TyKind::Enum(_), true) => return None,
+            (TyKind::Number(_) | TyKind::Enum(_) | TyKind::Pointer(_), _) => Arithmetic::Int,
+            _ => return None,
+        };
+        let one = self.int(1, one, pos);
+        Some(self.update(op, place, one, yields_old, pos))
+    }
+
+    pub(super) fn take_address(&mut self, place: ExprId, pos: Pos) -> ExprId {
+        let Expr { ref kind, category, .. } = self.body[place];
+        match kind {
+            ExprKind::Field { bits: Some(_), .. } => self.fail(pos, "address of bit-field requested"),
+            ExprKind::Swizzle(..) | ExprKind::Lane(..) => {
+                self.fail(pos, "address of vector element requested")
+            }
+            _ if category != Category::LValue => self.fail(
+                pos,
+                format!("cannot take the address of an rvalue of type {}", self.show_type_of(place)),
+            ),
+            _ if self.dialect.is_opencl() && self.ty(place).as_function().is_some() => {
+                self.fail(pos, "taking address of function is not allowed")
+            }
+            _ => self.address_of(place),
+        }
+    }
+
+    /// The type that an operand of `sizeof` or of a trait is, or has.
+    pub(super) fn operand_type(&mut self, operand: TemplateArg) -> Ty {
+        match operand {
+            TemplateArg::Type(ty) => self.resolve_type(ty),
+            TemplateArg::Expr(mut expr) => {
+                // A name that the parser could not know may turn out to be a type.
+                while let Syntax::Paren(inner) = self.tree[expr].kind {
+                    expr = inner;
+                }
+                if let Syntax::Name(path) = &self.tree[expr].kind
+                    && path.is_qualified()
+                    && let Some(ty) = self.attempt(|cx| cx.path_type(path))
+                {
+                    return ty;
+                }
+                self.unevaluated(|cx| {
+                    let expr = cx.check_unconverted(expr);
+                    cx.ty(expr)
+                })
+            }
+        }
+    }
+
+    pub(super) fn check_measure(&mut self, what: &Syntax, operand: TemplateArg, pos: Pos) -> ExprId {
+        let ty = self.operand_type(operand).without_reference();
+        // GNU C gives `void` and functions a size.
+        let is_sizeless = !self.dialect.is_cxx()
+            && !self.dialect.is_opencl()
+            && (ty.is_void() || ty.as_function().is_some());
+        if !is_sizeless && !self.require_complete(ty, "the operand", pos) {
+            return self.broken(pos);
+        }
+        let value = match (what, operand) {
+            _ if is_sizeless => 1,
+            (Syntax::VecStep(_), _) => {
+                return self.int(
+                    ty.as_vector().map_or(1, |(_, lanes)| lanes.next_power_of_two()).into(),
+                    Arithmetic::Int,
+                    pos,
+                );
+            }
+            (Syntax::Sizeof(_), _) => size_of(self.db, ty),
+            (_, TemplateArg::Type(written)) => self.written_alignment(written, ty).into(),
+            (_, TemplateArg::Expr(expr)) => self.unevaluated(|cx| {
+                let expr = cx.check_unconverted(expr);
+                match cx.body[expr].kind {
+                    ExprKind::Local(local) => cx.body[local].align.max(align_of(cx.db, ty)),
+                    ExprKind::Variable(variable) if matches!(*variable, VariableData::Declared(_)) => {
+                        crate::variable_info(cx.db, variable).align
+                    }
+                    ExprKind::Field { align, .. } => align,
+                    _ => align_of(cx.db, ty),
+                }
+                .into()
+            }),
+        };
+        self.int(value.into(), Arithmetic::ULong, pos)
+    }
+
+    pub(super) fn check_pack_size(&mut self, name: Symbol, pos: Pos) -> ExprId {
+        match self.lookup(name, Want::Any, pos).first() {
+            Some(Binding::Arg(Arg::Pack(args))) => self.int(args.len() as i128, Arithmetic::ULong, pos),
+            Some(Binding::LocalPack(locals)) => self.int(locals.len() as i128, Arithmetic::ULong, pos),
+            _ => self.fail(pos, format!("'{name}' does not refer to the name of a parameter pack")),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Braced lists for arrays, structs and unions: designators, and braces that are left out.
+
+use std::collections::VecDeque;
+
+use kernc_hir::{DeclKind, Pos};
+
+use super::Init;
+use crate::checker::Checker;
+use crate::decls::{find_field, is_aggregate, layout, size_of};
+use crate::expr::{Designator, Element, List, Operand, UserConversions};
+use crate::model::*;
+
+/// A base, field or element.
+#[derive(Clone, Copy)]
+struct Member {
+    ty: Ty,
+    offset: u64,
+    bits: Option<Bits>,
+    field: Option<Field>,
+}
+
+enum Members {
+    Elements { ty: Ty, size: u64, length: Option<u64> },
+    Record { members: Vec<Member>, is_union: bool },
+}
+
+impl Members {
+    fn get(&self, index: u64) -> Option<Member> {
+        match *self {
+            Members::Elements { ty, size, length } => length
+                .is_none_or(|length| index < length)
+                .then_some(Member { ty, offset: index.saturating_mul(size), bits: None, field: None }),
+            Members::Record { ref members, .. } => members.get(index as usize).copied(),
+        }
+    }
+}
+
+/// One braced list, as it is used up.
+struct Filling {
+    elements: VecDeque<Element>,
+    parts: Vec<Part>,
+    pos: Pos,
+}
+
+impl Checker<'_> {
+    pub(super) fn aggregate_initialize(&mut self, ty: Ty, list: List) -> ExprId {
+        let mut filling = Filling { elements: list.elements.into(), parts: Vec::new(), pos: list.pos };
+        let length = self.fill(ty, 0, true, &mut filling);
+        if let Some(extra) = filling.elements.front() {
+            let (pos, message) = (
+                self.operand_pos(&extra.value),
+                format!("excess elements in initializer for {}", self.show(ty)),
+            );
+            if self.dialect.is_cxx() { self.error(pos, message) } else { self.warn(pos, message) }
+        }
+        let ty = if let TyKind::Array(element, None) = *ty.kind() {
+            TyKind::Array(element, Some(length)).into()
+        } else {
+            ty
+        };
+        if !self.require_complete(ty, "the array", list.pos) {
+            return self.broken(list.pos);
+        }
+        self.value(ExprKind::Aggregate { zeroed: true, parts: filling.parts }, ty.unqualified(), list.pos)
+    }
+
+    fn members_of(&self, ty: Ty) -> Members {
+        match *ty.kind() {
+            TyKind::Array(element, length) => {
+                Members::Elements { ty: element, size: size_of(self.db, element), length }
+            }
+            TyKind::Class(class) => {
+                let layout = layout(self.db, class);
+                let bases = layout.bases.iter().map(|&(base, offset)| Member {
+                    ty: TyKind::Class(base).into(),
+                    offset,
+                    bits: None,
+                    field: None,
+                });
+                let fields = layout.fields.iter().map(|&field| Member {
+                    ty: field.ty,
+                    offset: field.offset,
+                    bits: field.bits,
+                    field: Some(field),
+                });
+                Members::Record { members: bases.chain(fields).collect(), is_union: layout.is_union }
+            }
+            _ => Members::Record { members: Vec::new(), is_union: false },
+        }
+    }
+
+    /// Initializes the members of the object at `offset`, and returns how far that got. Without
+    /// braces of its own, it ends at a designator, which is for the object that has them.
+    fn fill(&mut self, ty: Ty, offset: u64, has_braces: bool, filling: &mut Filling) -> u64 {
+        let members = self.members_of(ty);
+        let is_union = matches!(members, Members::Record { is_union: true, .. });
+        let (mut index, mut end, mut is_first) = (0, 0, true);
+        while let Some(element) = filling.elements.front_mut() {
+            let mut count = 1;
+            if !element.designators.is_empty() {
+                if !has_braces && !is_first {
+                    break;
+                }
+                match self.designate(ty, &members, element) {
+                    Some((first, length)) => (index, count) = (first, length),
+                    None => {
+                        filling.elements.pop_front();
+                        continue;
+                    }
+                }
+            } else if is_union && !is_first {
+                break;
+            }
+            let Some(member) = members.get(index) else { break };
+            if !is_union {
+                self.fill_omitted(&members, end..index, offset, filling);
+            }
+            self.fill_member(member, offset + member.offset, count, filling);
+            (index, is_first) = (index + count, false);
+            end = end.max(index);
+        }
+        let total = match &members {
+            Members::Elements { length, .. } => length.unwrap_or(end),
+            Members::Record { members, .. } => members.len() as u64,
+        };
+        if !is_union || is_first {
+            self.fill_omitted(&members, end..total, offset, filling);
+        }
+        end
+    }
+
+    /// The first member and how many that the element's next designator means.
+    fn designate(&mut self, ty: Ty, members: &Members, element: &mut Element) -> Option<(u64, u64)> {
+        let pos = self.operand_pos(&element.value);
+        match (element.designators[0], members) {
+            (Designator::Range(first, last), Members::Elements { .. }) if members.get(last).is_some() => {
+                element.designators.remove(0);
+                return Some((first, last - first + 1));
+            }
+            (Designator::Range(..), _) => {
+                self.error(pos, format!("array designator is out of bounds for {}", self.show(ty)))
+            }
+            (Designator::Field(name), _) => {
+                let is_named = |field: &Field| field.name == Some(name);
+                let holds = |field: Field| {
+                    field.name.is_none()
+                        && field
+                            .ty
+                            .as_class()
+                            .is_some_and(|class| find_field(self.db, class, &is_named).is_some())
+                };
+                let mut fields = (0..)
+                    .map_while(|index| Some((index, members.get(index).filter(|_| !ty.is_array())?.field)));
+                match fields.find(|(_, field)| field.is_some_and(|field| is_named(&field) || holds(field))) {
+                    Some((index, field)) => {
+                        // An anonymous member reads the designator again.
+                        if field.is_some_and(|field| is_named(&field)) {
+                            element.designators.remove(0);
+                        }
+                        return Some((index, 1));
+                    }
+                    None => self.error(
+                        pos,
+                        format!(
+                            "field designator '{name}' does not refer to any field in type {}",
+                            self.show(ty)
+                        ),
+                    ),
+                }
+            }
+        }
+        None
+    }
+
+    fn fill_member(&mut self, member: Member, offset: u64, count: u64, filling: &mut Filling) {
+        let Some(element) = filling.elements.front() else { return };
+        let pos = self.operand_pos(&element.value);
+        let is_open =
+            member.ty.is_array() || member.ty.as_class().is_some_and(|class| is_aggregate(self.db, class));
+        let is_for_inside = !element.designators.is_empty()
+            || match element.value {
+                Operand::List(_) => false,
+                Operand::Expr(value) if member.ty.is_array() => !self.is_string_for(member.ty, value),
+                Operand::Expr(value) if self.ty(value).is_error() => false,
+                ref value => is_open && self.classify(value, member.ty, UserConversions::Implicit).is_none(),
+            };
+        let remaining = filling.elements.len();
+        match member.ty.kind() {
+            TyKind::Array(_, None) => self.unsupported(pos, "initializing a flexible array member is"),
+            _ if is_for_inside && count > 1 => {
+                self.unsupported(pos, "a range designator without braces around its value is")
+            }
+            _ if is_for_inside => {
+                self.fill(member.ty, offset, false, filling);
+                if filling.elements.len() < remaining {
+                    return;
+                }
+                self.error(pos, format!("initializer for {} requires explicit braces", self.show(member.ty)));
+            }
+            _ => {
+                let value =
+                    filling.elements.pop_front().map_or(Init::Default, |element| Init::Copy(element.value));
+                let value = self.initialize(member.ty, value, pos);
+                return filling.parts.push(Part { offset, bits: member.bits, count, value });
+            }
+        }
+        filling.elements.pop_front();
+    }
+
+    /// Members that the list skips are zero, unless C++ gives them an initializer or a constructor.
+    fn fill_omitted(
+        &mut self,
+        members: &Members,
+        range: std::ops::Range<u64>,
+        offset: u64,
+        filling: &mut Filling,
+    ) {
+        if !self.dialect.is_cxx() || range.is_empty() {
+            return;
+        }
+        let (count, is_union) = match members {
+            Members::Elements { .. } => (range.end - range.start, false),
+            Members::Record { is_union, .. } => (1, *is_union),
+        };
+        for member in range.step_by(count as usize).filter_map(|index| members.get(index)) {
+            let this = self.this.take();
+            let default = member.field.and_then(|field| self.default_member_init(field));
+            self.this = this;
+            let value = match default {
+                Some(value) => value,
+                None if is_union || matches!(member.ty.kind(), TyKind::Array(_, None) | TyKind::Error) => {
+                    continue;
+                }
+                None => self.without_initializer(member.ty, true, filling.pos),
+            };
+            if self.body[value].kind != ExprKind::Zero {
+                filling.parts.push(Part { offset: offset + member.offset, bits: member.bits, count, value });
+            }
+        }
+    }
+
+    /// The value of the initializer that a field has in its class.
+    pub fn default_member_init(&mut self, field: Field) -> Option<ExprId> {
+        let decl = field.entity.decl(self.db);
+        let DeclKind::Value { init: Some(init), .. } = &decl.kind else { return None };
+        self.elsewhere(field.entity.source, field.entity.scope, |cx| {
+            if cx.is_too_deep(decl.pos) {
+                return None;
+            }
+            let init = cx.check_init(init);
+            Some(cx.initialize(field.ty, init, decl.pos))
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! Initialization, in all of its forms. The result is a value, to be built where the object is.
+
+mod aggregate;
+
+use kernc_hir::Pos;
+
+use crate::checker::Checker;
+use crate::decls::{is_aggregate, is_deleted, signature, special_members, synthesized_kind, trivial_kind};
+use crate::expr::{Arguments, List, Operand, UserConversions};
+use crate::model::SpecialMember::*;
+use crate::model::*;
+
+#[derive(Clone)]
+pub(crate) enum Init {
+    /// No initializer.
+    Default,
+    /// `= x` or `= { x }`, and passing or returning.
+    Copy(Operand),
+    /// `(x, y)`. Without arguments, value-initialization.
+    Direct(Vec<Operand>),
+    /// `{ x, y }`.
+    Braces(Operand),
+}
+
+impl Checker<'_> {
+    /// The result has `ty` without qualifiers, and with an array's length filled in.
+    pub fn initialize(&mut self, ty: Ty, init: Init, pos: Pos) -> ExprId {
+        let is_unsized = matches!(ty.kind(), TyKind::Array(_, None)) && !matches!(init, Init::Default);
+        let is_result = matches!(&init, Init::Copy(Operand::Expr(value)) if self.ty(*value) == ty && !self.body[*value].is_place());
+        if !is_result
+            && !self.require_complete(
+                if is_unsized { ty.innermost() } else { ty },
+                "the initialized object",
+                pos,
+            )
+        {
+            return self.broken(pos);
+        }
+        let class = ty.as_class().filter(|_| self.dialect.is_cxx());
+        match (init, class) {
+            (Init::Default, _) => self.without_initializer(ty, false, pos),
+            (Init::Direct(args), _) if args.is_empty() => self.without_initializer(ty, true, pos),
+            (Init::Copy(Operand::List(list)), _) => self.list_initialize(ty, *list, false),
+            (Init::Braces(Operand::List(list)), _) => self.list_initialize(ty, *list, true),
+            (Init::Copy(operand) | Init::Braces(operand), _) => {
+                self.initialize_from(ty, operand, UserConversions::Implicit)
+            }
+            (Init::Direct(args), Some(class)) => self.class_from_args(class, args, true, pos),
+            (Init::Direct(mut args), None) if args.len() == 1 => {
+                self.initialize_from(ty, args.remove(0), UserConversions::Explicit)
+            }
+            (Init::Direct(_), None) => self.fail(pos, "excess elements in scalar initializer"),
+        }
+    }
+
+    fn initialize_from(&mut self, ty: Ty, operand: Operand, user: UserConversions) -> ExprId {
+        if let Operand::List(list) = operand {
+            return self.list_initialize(ty, *list, false);
+        }
+        let expr = self.settle_for(operand, ty);
+        let pos = self.pos(expr);
+        match *ty.kind() {
+            _ if self.ty(expr).has_error() => self.broken(pos),
+            TyKind::Reference { .. } => self.bind_reference(ty, expr, user),
+            TyKind::Array(..) if self.is_string_for(ty, expr) => self.string_initialize(ty, expr),
+            TyKind::Array(..) => {
+                self.fail(pos, "array initializer must be an initializer list or string literal")
+            }
+            TyKind::Class(class) if self.dialect.is_cxx() => {
+                let is_related = self.relation(self.ty(expr), ty).is_some();
+                let Some(source) = (if is_related {
+                    Some(expr)
+                } else {
+                    self.apply_user_conversion(expr, ty.unqualified(), user)
+                }) else {
+                    return self.broken(pos);
+                };
+                self.class_from_args(class, vec![source.into()], !is_related, pos)
+            }
+            _ => self.convert(expr, ty, user),
+        }
+    }
+
+    /// Default-initialization, or with `zeroed` value-initialization.
+    pub fn without_initializer(&mut self, ty: Ty, zeroed: bool, pos: Pos) -> ExprId {
+        let nothing = if zeroed { ExprKind::Zero } else { ExprKind::Uninitialized };
+        let class = match ty.innermost().as_class() {
+            _ if ty.is_reference() => {
+                return self.fail(pos, format!("reference of type {} requires an initializer", self.show(ty)));
+            }
+            Some(class) if self.dialect.is_cxx() => class,
+            _ => return self.value(nothing, ty.unqualified(), pos),
+        };
+        let own = special_members(self.db, class, ()).value.get(DefaultConstructor);
+        if own.is_trivial && !own.is_deleted {
+            return self.value(nothing, ty.unqualified(), pos);
+        }
+        let value = self.class_from_args(class, Vec::new(), true, pos);
+        if let ExprKind::Construct { constructor, zeroed: ref mut is_zeroed, .. } =
+            self.body.exprs[value.0 as usize].kind
+        {
+            *is_zeroed = zeroed && synthesized_kind(self.db, constructor).is_some();
+        }
+        if !ty.is_array() {
+            return value;
+        }
+        let parts = Vec::from_iter((ty.element_count() > 0).then_some(Part {
+            offset: 0,
+            bits: None,
+            count: ty.element_count(),
+            value,
+        }));
+        self.value(ExprKind::Aggregate { zeroed: false, parts }, ty.unqualified(), pos)
+    }
+
+    fn class_from_args(
+        &mut self,
+        class: Entity,
+        args: Vec<Operand>,
+        with_explicit: bool,
+        pos: Pos,
+    ) -> ExprId {
+        let ty = Ty::from(TyKind::Class(class));
+        if let [Operand::Expr(source)] = args[..]
+            && self.ty(source).unqualified() == ty
+        {
+            // A value of the class is the object itself, and a plain struct needs no choosing.
+            let all = &special_members(self.db, class, ()).value;
+            let copy = all.get(if self.body[source].category == Category::XValue {
+                MoveConstructor
+            } else {
+                CopyConstructor
+            });
+            match self.body[source].is_place() {
+                false => return self.replace(source, self.body[source].kind.clone(), ty),
+                true if !all.has_own_operations && copy.is_trivial && !copy.is_deleted => {
+                    return self.derive(source, ExprKind::Load(source), ty);
+                }
+                true => {}
+            }
+        }
+        let constructors = self.usable_constructors(class, with_explicit);
+        let what = |cx: &Self| format!("constructor for initialization of {}", cx.show(ty));
+        match self.choose_function(&constructors, Arguments::new(&args, pos), what) {
+            Some(constructor) => self.construct(ty, constructor, args, pos),
+            None => self.broken(pos),
+        }
+    }
+
+    /// Calls the constructor that overload resolution chose.
+    pub fn construct(&mut self, ty: Ty, constructor: Function, args: Vec<Operand>, pos: Pos) -> ExprId {
+        let (db, ty) = (self.db, ty.unqualified());
+        let converted = signature(db, constructor)
+            .as_function()
+            .and_then(|signature| self.convert_args(signature, Some(constructor), args, pos));
+        let Some(args) = converted.filter(|_| self.require_complete(ty, "the constructed object", pos))
+        else {
+            return self.broken(pos);
+        };
+        let kind = match (trivial_kind(db, constructor).filter(|_| !is_deleted(db, constructor)), &args[..]) {
+            (Some(_), &[source]) => ExprKind::Load(self.through_reference(source)),
+            (Some(_), _) => ExprKind::Uninitialized,
+            (None, _) => {
+                ExprKind::Construct { constructor: self.use_function(constructor, pos), args, zeroed: false }
+            }
+        };
+        self.value(kind, ty, pos)
+    }
+
+    fn list_initialize(&mut self, ty: Ty, list: List, is_direct: bool) -> ExprId {
+        let pos = list.pos;
+        let has_designators = list.elements.iter().any(|element| !element.designators.is_empty());
+        let only = match &list.elements[..] {
+            [only] if !has_designators => only.value.as_expr(),
+            _ => None,
+        };
+        let is_copy = only.is_some_and(|only| {
+            self.relation(self.ty(only), ty.without_reference()).is_some()
+                && (self.dialect.is_cxx() || !ty.is_aggregate())
+        });
+        let user = if is_direct { UserConversions::Explicit } else { UserConversions::Implicit };
+        let values = |list: List| list.elements.into_iter().map(|element| element.value).collect::<Vec<_>>();
+        match (ty.kind(), only) {
+            (_, Some(only)) if is_copy || self.is_string_for(ty, only) => {
+                self.initialize_from(ty, only.into(), user)
+            }
+            (TyKind::Reference { to, .. }, _) => {
+                let value = self.initialize(*to, Init::Copy(Operand::List(Box::new(list))), pos);
+                self.bind_reference(ty, value, user)
+            }
+            (TyKind::Class(class), _) if !is_aggregate(self.db, *class) && !has_designators => {
+                match list.elements.is_empty() {
+                    true => self.without_initializer(ty, true, pos),
+                    false => self.class_from_args(*class, values(list), is_direct, pos),
+                }
+            }
+            (TyKind::Class(class), _) if is_aggregate(self.db, *class) => self.aggregate_initialize(ty, list),
+            (TyKind::Array(..), _) => self.aggregate_initialize(ty, list),
+            _ if has_designators => self.fail(
+                pos,
+                format!("designator in initializer for type {}, which is no aggregate", self.show(ty)),
+            ),
+            _ if list.elements.is_empty() => self.without_initializer(ty, true, pos),
+            (TyKind::Vector(..), _) if list.elements.len() > 1 => {
+                let mut load = |operand| {
+                    let expr = self.settle(operand);
+                    self.load(expr)
+                };
+                let parts = values(list).into_iter().map(&mut load).collect();
+                self.vector_from(ty, parts, pos)
+            }
+            _ if list.elements.len() > 1 => self.fail(pos, "excess elements in scalar initializer"),
+            _ => self.initialize_from(ty, values(list).remove(0), user),
+        }
+    }
+
+    fn is_string_for(&self, ty: Ty, expr: ExprId) -> bool {
+        let unit_size = |array: Ty| {
+            if let TyKind::Array(element, _) = *array.kind() {
+                element.as_number().filter(|n| !n.is_float()).map(Number::size)
+            } else {
+                None
+            }
+        };
+        self.is_string(expr) && unit_size(ty) == unit_size(self.ty(expr))
+    }
+
+    fn string_initialize(&mut self, ty: Ty, string: ExprId) -> ExprId {
+        let (pos, length) = (self.pos(string), self.ty(string).element_count());
+        let TyKind::Array(element, room) = *ty.unqualified().kind() else { return self.broken(pos) };
+        let room = room.unwrap_or(length);
+        // C may leave out the final zero.
+        if room < length - u64::from(!self.dialect.is_cxx()) {
+            return self.fail(pos, "initializer-string for char array is too long");
+        }
+        let value = self.derive(
+            string,
+            ExprKind::Load(string),
+            TyKind::Array(element, Some(length.min(room))).into(),
+        );
+        let parts = vec![Part { offset: 0, bits: None, count: 1, value }];
+        self.value(
+            ExprKind::Aggregate { zeroed: room > length, parts },
+            TyKind::Array(element, Some(room)),
+            pos,
+        )
+    }
+
+    /// Lets the temporaries that a variable's references are bound to live as long as it does.
+    pub fn extend_temporaries(&mut self, init: ExprId) {
+        let inner = match &mut self.body.exprs[init.0 as usize] {
+            Expr { kind: ExprKind::Temporary { extended, value, .. }, .. } => {
+                *extended = true;
+                vec![*value]
+            }
+            Expr { kind: ExprKind::AddressOf(inner), ty, .. } if ty.is_reference() => vec![*inner],
+            Expr { kind: ExprKind::Field { of: inner, .. } | ExprKind::Comma(_, inner), .. } => vec![*inner],
+            Expr { kind: ExprKind::Deref(inner), .. } => vec![*inner],
+            Expr { kind: ExprKind::Conditional(_, then, otherwise), .. } => vec![*then, *otherwise],
+            Expr { kind: ExprKind::Aggregate { parts, .. }, .. } => {
+                parts.iter().map(|part| part.value).collect()
+            }
+            _ => Vec::new(),
+        };
+        inner.into_iter().for_each(|inner| self.extend_temporaries(inner));
+    }
+}

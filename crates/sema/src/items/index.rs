@@ -1,0 +1,379 @@
+//! Which items declare which names. The headers and the user's files have separate indexes.
+
+use kernc_intern::Symbol;
+use kernc_outline::{self as outline, NameKind, Outline};
+use kernc_preprocess::{header_tokens, user_tokens};
+use kernc_source::{Db, Unit};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::model::{Headers, HeadersData, Item, ItemData, Namespace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Entry {
+    position: u32,
+    kind: NameKind,
+    is_template: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct ItemFacts {
+    namespace: Namespace,
+    extern_c: bool,
+    is_system: bool,
+    /// How many system headers start before it.
+    headers_before: u32,
+}
+
+/// It holds no offsets, so an edit inside an item leaves it equal.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Index {
+    items: Vec<ItemFacts>,
+    names: FxHashMap<(Namespace, Symbol), SmallVec<[Entry; 1]>>,
+    /// What lookup never finds, by the name of what it belongs to.
+    attached: FxHashMap<Symbol, Vec<Entry>>,
+    directives: FxHashMap<Namespace, Vec<u32>>,
+    namespaces: FxHashSet<Namespace>,
+    /// The inline and unnamed namespaces in each.
+    transparent: FxHashMap<Namespace, Vec<Namespace>>,
+}
+
+impl Index {
+    /// `origin` gives an item's `is_system` and `headers_before`.
+    fn add(&mut self, outline: &Outline, origin: impl Fn(&outline::Item) -> (bool, u32)) {
+        let mut namespaces: Vec<Namespace> = Vec::new();
+        let global = Namespace::global();
+        for namespace in &outline.namespaces {
+            let parent = namespace.parent.map_or(global, |parent| namespaces[parent as usize]);
+            let child = parent.child(namespace.name);
+            if self.namespaces.insert(child) && (namespace.is_inline || namespace.name.is_none()) {
+                self.transparent.entry(parent).or_default().push(child);
+            }
+            namespaces.push(child);
+        }
+        self.names.reserve(outline.items.len());
+        for item in &outline.items {
+            let position = self.items.len() as u32;
+            let namespace = item.namespace.map_or(global, |namespace| namespaces[namespace as usize]);
+            let (is_system, headers_before) = origin(item);
+            self.items.push(ItemFacts { namespace, extern_c: item.extern_c, is_system, headers_before });
+            for name in &item.names {
+                let entry = Entry { position, kind: name.kind, is_template: name.is_template };
+                match name.kind {
+                    NameKind::UsingDirective => self.directives.entry(namespace).or_default().push(position),
+                    NameKind::Member
+                    | NameKind::Specialization
+                    | NameKind::Instantiation
+                    | NameKind::DeductionGuide
+                    | NameKind::Friend => self.attached.entry(name.text).or_default().push(entry),
+                    _ => self.names.entry((namespace, name.text)).or_default().push(entry),
+                }
+            }
+        }
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct HeaderIndex {
+    index: Index,
+    outlines: Vec<Outline>,
+    /// The position of each header's first item.
+    starts: Vec<u32>,
+    templates: FxHashSet<Symbol>,
+}
+
+#[salsa::tracked]
+fn header_index(db: &dyn Db, headers: Headers, _: ()) -> HeaderIndex {
+    let _span = tracing::info_span!("outline headers").entered();
+    let mut result = HeaderIndex::default();
+    for (number, &header) in (1..).zip(&headers.list) {
+        let outline =
+            outline::outline(header_tokens(db, header), headers.options.dialect, &mut result.templates);
+        result.starts.push(result.index.items.len() as u32);
+        result.index.add(&outline, |_| (true, number));
+        result.outlines.push(outline);
+    }
+    result
+}
+
+fn index_of_headers(db: &dyn Db, headers: Headers) -> &HeaderIndex {
+    match headers.extended_by {
+        None => header_index(db, headers, ()),
+        Some(_) => {
+            header_index(db, Headers::intern(HeadersData { extended_by: None, ..headers.data().clone() }), ())
+        }
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn included_headers(db: &dyn Db, unit: Unit, _: ()) -> Headers {
+    let list = user_tokens(db, unit).headers.iter().map(|&(header, _)| header).collect();
+    Headers::intern(HeadersData { list, options: unit.options, extended_by: None })
+}
+
+#[salsa::tracked]
+pub(super) fn user_outline(db: &dyn Db, unit: Unit, _: ()) -> Outline {
+    let mut templates = index_of_headers(db, included_headers(db, unit, ())).templates.clone();
+    let tokens = &user_tokens(db, unit).tokens;
+    let _span = tracing::info_span!("outline").entered();
+    outline::outline(tokens, unit.dialect(), &mut templates)
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct UserIndex {
+    index: Index,
+    items: Vec<Item>,
+    positions: FxHashMap<Item, u32>,
+    headers: Headers,
+}
+
+#[salsa::tracked]
+fn user_index(db: &dyn Db, unit: Unit, _: ()) -> UserIndex {
+    let (tokens, outline) = (user_tokens(db, unit), user_outline(db, unit, ()));
+    let mut index = Index::default();
+    index.add(outline, |item| {
+        let start = item.tokens.start;
+        let is_system = tokens.system_ranges.iter().any(|range| range.contains(&start));
+        (is_system, tokens.headers.partition_point(|&(_, offset)| offset <= start) as u32)
+    });
+    let mut namesakes: FxHashMap<_, u32> = FxHashMap::default();
+    let identify = |(item, facts): (&outline::Item, &ItemFacts)| {
+        let name = item.names.iter().find(|name| name.kind != NameKind::TagMention).map(|name| name.text);
+        let count = namesakes.entry((facts.namespace, name)).or_default();
+        *count += 1;
+        Item::intern(ItemData::User { unit, namespace: facts.namespace, name, ordinal: *count - 1 })
+    };
+    let items: Vec<Item> = outline.items.iter().zip(&index.items).map(identify).collect();
+    let positions = items.iter().copied().zip(0..).collect();
+
+    let mut headers = included_headers(db, unit, ());
+    if extends(&index, &index_of_headers(db, headers).index, headers) {
+        headers = Headers::intern(HeadersData { extended_by: Some(unit), ..headers.data().clone() });
+    }
+    UserIndex { index, items, positions, headers }
+}
+
+/// Whether the meaning of something in the headers can depend on the user's items.
+fn extends(user: &Index, system: &Index, headers: Headers) -> bool {
+    let global = Namespace::global();
+    let is_header_name =
+        |name| system.namespaces.iter().chain([&global]).any(|&ns| system.names.contains_key(&(ns, name)));
+    let specializes = |(&name, entries): (&Symbol, &Vec<Entry>)| {
+        entries.iter().any(|entry| entry.kind == NameKind::Specialization) && is_header_name(name)
+    };
+    // The standard headers need no declaration of the user's; a library's may.
+    let prepares = |item: &ItemFacts| {
+        (item.is_system || !headers.options.system_dirs.is_empty())
+            && (item.headers_before as usize) < headers.list.len()
+    };
+    !user.namespaces.is_disjoint(&system.namespaces)
+        || user.attached.iter().any(specializes)
+        || user.items.iter().any(prepares)
+}
+
+/// The items of the user's files, in order. Calling [`check_item`](crate::check_item) on them in
+/// parallel warms the memos that [`diagnostics`](crate::diagnostics) reads.
+pub fn user_items(db: &dyn Db, unit: Unit) -> &[Item] {
+    &user_index(db, unit, ()).items
+}
+
+/// An item's outline, and the header whose tokens that indexes. `None` once an edit has removed it.
+pub(super) fn item_outline(
+    db: &dyn Db,
+    item: Item,
+) -> Option<(&outline::Item, Option<kernc_preprocess::Header>)> {
+    match *item {
+        ItemData::Header(headers, position) => {
+            let index = index_of_headers(db, headers);
+            let number = index.index.items.get(position as usize)?.headers_before as usize - 1;
+            let outline = &index.outlines[number].items[(position - index.starts[number]) as usize];
+            Some((outline, Some(headers.list[number])))
+        }
+        ItemData::User { unit, .. } => {
+            let position = *user_index(db, unit, ()).positions.get(&item)?;
+            Some((&user_outline(db, unit, ()).items[position as usize], None))
+        }
+    }
+}
+
+fn facts(db: &dyn Db, item: Item) -> Option<&ItemFacts> {
+    match *item {
+        ItemData::Header(headers, position) => {
+            index_of_headers(db, headers).index.items.get(position as usize)
+        }
+        ItemData::User { unit, .. } => {
+            let user = user_index(db, unit, ());
+            Some(&user.index.items[*user.positions.get(&item)? as usize])
+        }
+    }
+}
+
+pub(crate) fn item_namespace(db: &dyn Db, item: Item) -> Namespace {
+    match *item {
+        ItemData::User { namespace, .. } => namespace,
+        ItemData::Header(..) => facts(db, item).map_or_else(Namespace::global, |facts| facts.namespace),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn is_extern_c(db: &dyn Db, item: Item, _: ()) -> bool {
+    facts(db, item).is_some_and(|facts| facts.extern_c)
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn is_system(db: &dyn Db, item: Item, _: ()) -> bool {
+    facts(db, item).is_some_and(|facts| facts.is_system)
+}
+
+/// The items that a lookup can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum View {
+    /// This one and those before it.
+    At(Item),
+    Unit(Unit),
+    Headers(Headers),
+}
+
+impl View {
+    /// Everything that is compiled together with `item`, as far as it may be read.
+    pub fn around(item: Item) -> Self {
+        match *item {
+            ItemData::User { unit, .. } => View::Unit(unit),
+            ItemData::Header(headers, _) => headers.extended_by.map_or(View::Headers(headers), View::Unit),
+        }
+    }
+}
+
+/// An index, and how many of its items are visible.
+struct Visible<'db> {
+    index: &'db Index,
+    count: u32,
+    items: Result<&'db [Item], Headers>,
+}
+
+impl Visible<'_> {
+    fn item(&self, position: u32) -> Option<Item> {
+        (position < self.count).then(|| match self.items {
+            Ok(items) => items[position as usize],
+            Err(headers) => Item::intern(ItemData::Header(headers, position)),
+        })
+    }
+}
+
+/// The headers' index, and then the user's.
+fn visible(db: &dyn Db, view: View) -> SmallVec<[Visible<'_>; 2]> {
+    let of_headers =
+        |headers, count| Visible { index: &index_of_headers(db, headers).index, count, items: Err(headers) };
+    let of_user = |unit, count| {
+        let user = user_index(db, unit, ());
+        Visible { index: &user.index, count, items: Ok(&user.items) }
+    };
+    match view {
+        View::Headers(headers) => [of_headers(headers, u32::MAX)].into_iter().collect(),
+        View::Unit(unit) => {
+            [of_headers(user_index(db, unit, ()).headers, u32::MAX), of_user(unit, u32::MAX)].into()
+        }
+        View::At(item) => {
+            let headers_before = facts(db, item).map_or(0, |facts| facts.headers_before);
+            match *item {
+                ItemData::Header(headers, position) => {
+                    let earlier = headers.extended_by.map(|unit| {
+                        let items = &user_index(db, unit, ()).index.items;
+                        of_user(
+                            unit,
+                            items.partition_point(|item| item.headers_before < headers_before) as u32,
+                        )
+                    });
+                    [of_headers(headers, position + 1)].into_iter().chain(earlier).collect()
+                }
+                ItemData::User { unit, .. } => {
+                    let user = user_index(db, unit, ());
+                    let end = index_of_headers(db, user.headers).starts.get(headers_before as usize);
+                    let count = user.positions.get(&item).map_or(0, |position| position + 1);
+                    [of_headers(user.headers, end.copied().unwrap_or(u32::MAX)), of_user(unit, count)].into()
+                }
+            }
+        }
+    }
+}
+
+/// `namespace`, and the inline and unnamed namespaces in it at any depth.
+fn with_transparent(indexes: &[Visible<'_>], namespace: Namespace) -> SmallVec<[Namespace; 4]> {
+    let mut all: SmallVec<[Namespace; 4]> = [namespace].into_iter().collect();
+    let mut next = 0;
+    while let Some(parent) = all.get(next).copied() {
+        for &child in indexes.iter().filter_map(|visible| visible.index.transparent.get(&parent)).flatten() {
+            if !all.contains(&child) {
+                all.push(child);
+            }
+        }
+        next += 1;
+    }
+    all
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Declared {
+    Namespace(Namespace),
+    Item { item: Item, kind: NameKind, is_template: bool },
+}
+
+/// What declares `name` in a namespace. Bodies read this and never an index, so that a new item
+/// disturbs only those that name it.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn declared(db: &dyn Db, view: View, namespace: Namespace, name: Symbol) -> Vec<Declared> {
+    let indexes = visible(db, view);
+    let mut found = Vec::new();
+    for namespace in with_transparent(&indexes, namespace) {
+        for visible in &indexes {
+            for entry in visible.index.names.get(&(namespace, name)).into_iter().flatten() {
+                let item = visible.item(entry.position);
+                let declared = item.map(|item| Declared::Item {
+                    item,
+                    kind: entry.kind,
+                    is_template: entry.is_template,
+                });
+                found.extend(declared.filter(|declared| found.last() != Some(declared)));
+            }
+        }
+        if found.is_empty() && indexes.iter().any(|visible| !visible.index.namespaces.is_empty()) {
+            let child = namespace.child(Some(name));
+            if indexes.iter().any(|visible| visible.index.namespaces.contains(&child)) {
+                found.push(Declared::Namespace(child));
+            }
+        }
+    }
+    found
+}
+
+/// The items of one kind that belong to something called `name`, in whichever namespace.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn attached(db: &dyn Db, view: View, name: Symbol, kind: NameKind) -> Vec<Item> {
+    let mut items = Vec::new();
+    for visible in visible(db, view) {
+        let entries = visible.index.attached.get(&name).into_iter().flatten();
+        items.extend(
+            entries.filter(|entry| entry.kind == kind).filter_map(|entry| visible.item(entry.position)),
+        );
+    }
+    items.dedup();
+    items
+}
+
+/// The using-directives in a namespace.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn directive_items(db: &dyn Db, view: View, namespace: Namespace) -> Vec<Item> {
+    let indexes = visible(db, view);
+    let mut items = Vec::new();
+    for namespace in with_transparent(&indexes, namespace) {
+        for visible in &indexes {
+            let positions = visible.index.directives.get(&namespace).into_iter().flatten();
+            items.extend(
+                positions
+                    .filter_map(|&position| visible.item(position))
+                    .filter(|&item| view != View::At(item)),
+            );
+        }
+    }
+    items
+}

@@ -1,0 +1,15 @@
+//! From tokens to items, and from an item to its syntax, on demand.
+//!
+//! An edit changes the outline's offsets, which nothing but the tokens of each item and body read.
+//! Those that come out equal stop the rebuild there.
+
+mod index;
+mod oracle;
+mod syntax;
+
+pub use index::user_items;
+pub(crate) use index::{
+    Declared, View, attached, declared, directive_items, is_extern_c, is_system, item_namespace,
+};
+pub(crate) use syntax::{body_count, body_source, outline_errors, tokens, tree};
+pub use syntax::{line, location, syntax_text};

@@ -1,0 +1,91 @@
+//! Lookup in classes. It needs their bases, but never their layout.
+
+use kernc_hir::{DeclId, DeclKind, Specifiers, Tree};
+use kernc_intern::Symbol;
+use kernc_source::Db;
+use smallvec::SmallVec;
+
+use super::{Binding, Bindings, Want, binding_of, select};
+use crate::decls::{bases, class_definition};
+use crate::model::*;
+
+/// The declarations that a class's own scope has for `name`: its members, the enumerators of its
+/// unscoped enums, and the members of its anonymous structs and unions.
+pub(crate) fn members_named(tree: &Tree, class: DeclId, name: Symbol) -> SmallVec<[DeclId; 2]> {
+    let mut found = SmallVec::new();
+    for &id in tree[class].members() {
+        let member = &tree[id];
+        match &member.kind {
+            _ if member.specifiers.contains(Specifiers::FRIEND) || member.is_constructor(tree) => continue,
+            DeclKind::Class { body: None, is_standalone: false, .. }
+            | DeclKind::Enum { enumerators: None, is_standalone: false, .. } => continue,
+            DeclKind::Class { .. } if member.is_anonymous_record() => {
+                found.extend(members_named(tree, id, name))
+            }
+            DeclKind::Enum { scoped: false, enumerators: Some(enumerators), .. } => {
+                found.extend(
+                    enumerators
+                        .iter()
+                        .copied()
+                        .filter(|&enumerator| tree[enumerator].identifier() == Some(name)),
+                );
+            }
+            _ => {}
+        }
+        // A name with arguments is that of a specialization.
+        if member.identifier() == Some(name)
+            && member.name.as_ref().is_some_and(|path| path.last.args.is_none())
+        {
+            found.push(id);
+        }
+    }
+    found
+}
+
+fn own_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Bindings {
+    let Some(definition) = class_definition(db, class, ()).value else { return Bindings::new() };
+    let tree = definition.tree(db);
+    if class.dialect().is_cxx() && tree[definition.decl].identifier() == Some(name) {
+        let members = members_named(tree, definition.decl, name);
+        if want != Want::Any || members.is_empty() {
+            return [Binding::Tag(TyKind::Class(class).into())].into();
+        }
+    }
+    // The scope of a member is the class, or an anonymous record or enum inside it.
+    fn member(tree: &Tree, definition: Entity, class: Entity, decl: DeclId) -> Entity {
+        let parent = tree[decl].parent.filter(|&parent| parent != definition.decl);
+        let owner = parent.map_or(class, |parent| member(tree, definition, class, parent));
+        Entity::new(Scope::of_class(owner), definition.source, decl)
+    }
+    let bindings = members_named(tree, definition.decl, name).into_iter().flat_map(|decl| match tree[decl] {
+        kernc_hir::Decl { kind: DeclKind::Enumerator(_), parent: Some(parent), .. } => {
+            [Binding::Enumerator { of: member(tree, definition, class, parent), decl }].into()
+        }
+        _ => binding_of(db, member(tree, definition, class, decl)),
+    });
+    select(bindings, want, class.dialect())
+}
+
+fn search(db: &dyn Db, class: Entity, name: Symbol, want: Want, skip_dependent: bool) -> Bindings {
+    let mut found = own_bindings(db, class, name, want);
+    if found.is_empty() && class.dialect().is_cxx() {
+        for base in bases(db, class, ()).value.iter().filter(|base| !(skip_dependent && base.is_dependent)) {
+            for binding in search(db, base.class, name, want, false) {
+                if !found.contains(&binding) {
+                    found.push(binding);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Member lookup. More than one result that is no function is an ambiguity between bases.
+pub(crate) fn member_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Bindings {
+    search(db, class, name, want, false)
+}
+
+/// Inside a template, a plain name never refers to a member of a base that depends on its parameters.
+pub(super) fn unqualified_member(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Bindings {
+    search(db, class, name, want, true)
+}

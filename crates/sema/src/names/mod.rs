@@ -1,0 +1,222 @@
+//! Name lookup. It finds declarations and leaves their types alone, so that finding a name never
+//! depends on checking it.
+
+mod arguments;
+mod block;
+mod class;
+mod namespace;
+mod path;
+
+pub(crate) use block::LocalNames;
+pub(crate) use class::{member_bindings, members_named};
+use kernc_hir::{self as hir, DeclId, DeclKind, Pos, TypeKind};
+use kernc_intern::{Symbol, sym};
+use kernc_source::{Db, Dialect};
+pub(crate) use namespace::{namespace_bindings, search_enclosing, search_namespace};
+pub(crate) use path::{Owner, Resolved};
+use smallvec::SmallVec;
+
+use crate::checker::Checker;
+use crate::decls::class_definition;
+use crate::items::View;
+use crate::model::*;
+
+/// What a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Local(LocalId),
+    /// A function parameter pack.
+    LocalPack(Vec<LocalId>),
+    /// A variable that the body being checked defines, and its type.
+    Static(Variable, Ty),
+    Type(Ty),
+    Typedef(Entity),
+    /// A class or an enum. A variable or function of the same name hides it.
+    Tag(Ty),
+    /// A class or alias template.
+    Template(Entity),
+    /// A variable or its template; or a function that is declared through a typedef.
+    Variable(Entity),
+    /// One declaration of a function or its template.
+    Function(Entity),
+    Field(Entity),
+    Enumerator {
+        of: Entity,
+        decl: DeclId,
+    },
+    Namespace(Namespace),
+    Arg(Arg),
+}
+
+/// Several only for functions.
+pub(crate) type Bindings = SmallVec<[Binding; 1]>;
+
+/// Which declarations a lookup considers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Want {
+    Any,
+    /// A type, a template of one, or a namespace.
+    Type,
+    /// After `struct`, `union` or `enum`.
+    Tag,
+}
+
+impl Binding {
+    pub fn is_type(&self) -> bool {
+        match self {
+            Binding::Type(_) | Binding::Typedef(_) | Binding::Tag(_) | Binding::Template(_) => true,
+            Binding::Arg(Arg::Type(_) | Arg::Template(_)) => true,
+            _ => false,
+        }
+    }
+
+    fn is_wanted(&self, want: Want, dialect: Dialect) -> bool {
+        let is_tag = matches!(self, Binding::Tag(_));
+        match want {
+            Want::Tag if dialect.is_cxx() => is_tag || matches!(self, Binding::Template(_) | Binding::Arg(_)),
+            Want::Tag => is_tag,
+            _ if is_tag => dialect.is_cxx(),
+            Want::Type => self.is_type() || matches!(self, Binding::Namespace(_) | Binding::Arg(_)),
+            Want::Any => true,
+        }
+    }
+}
+
+/// Reduces the declarations of one name in one scope to what the name means.
+fn select(found: impl IntoIterator<Item = Binding>, want: Want, dialect: Dialect) -> Bindings {
+    let mut found: Bindings = found.into_iter().filter(|binding| binding.is_wanted(want, dialect)).collect();
+    if found.len() > 1 {
+        if found.iter().any(|binding| matches!(binding, Binding::Function(_))) {
+            found.retain(|binding| matches!(binding, Binding::Function(_)));
+        } else {
+            // The last declaration of a variable knows most about it; a later typedef may name the first.
+            let value = found.iter().rposition(|binding| !binding.is_type());
+            let tag = found.iter().position(|binding| matches!(binding, Binding::Tag(_)));
+            found.swap(0, value.or(tag).unwrap_or(0));
+            found.truncate(1);
+        }
+    }
+    found
+}
+
+/// What a declaration binds its name to. `entity` is the declaration as a member of its scope.
+fn binding_of(db: &dyn Db, entity: Entity) -> Bindings {
+    let tree = entity.tree(db);
+    let decl = &tree[entity.decl];
+    let is_template = !decl.templates.is_empty();
+    let binding = match &decl.kind {
+        DeclKind::Value { ty, .. } if matches!(tree[*ty].kind, TypeKind::Function(_)) => {
+            Binding::Function(entity)
+        }
+        DeclKind::Value { .. }
+            if decl.parent.is_some() && !decl.specifiers.contains(hir::Specifiers::STATIC) =>
+        {
+            Binding::Field(entity)
+        }
+        DeclKind::Value { .. } => Binding::Variable(entity),
+        DeclKind::Typedef(_) | DeclKind::Class { .. } if is_template => Binding::Template(entity),
+        DeclKind::Typedef(_) => Binding::Typedef(entity),
+        DeclKind::Class { .. } => Binding::Tag(TyKind::Class(entity).into()),
+        DeclKind::Enum { .. } => Binding::Tag(TyKind::Enum(entity).into()),
+        DeclKind::Using | DeclKind::NamespaceAlias(_) => {
+            return namespace::imported(db, entity, ()).value.clone();
+        }
+        _ => return Bindings::new(),
+    };
+    [binding].into()
+}
+
+/// The types that need no declaration.
+pub(crate) fn builtin_type(name: Symbol, dialect: Dialect) -> Option<Result<Ty, &'static str>> {
+    if name == sym!("__builtin_va_list") {
+        return Some(Ok(TyKind::Array(TyKind::VaList.into(), Some(1)).into()));
+    }
+    match (name.as_str(), dialect.is_opencl()) {
+        ("__int128_t", false) => Some(Ok(Arithmetic::Int128.into())),
+        ("__uint128_t", false) => Some(Ok(Arithmetic::UInt128.into())),
+        ("__float128" | "_Float128", false) => Some(Err("128-bit floats are")),
+        ("event_t", true) => Some(Ok(TyKind::Event.into())),
+        ("sampler_t", true) => Some(Err("samplers are")),
+        (
+            "image1d_t" | "image1d_array_t" | "image1d_buffer_t" | "image2d_t" | "image2d_array_t"
+            | "image3d_t",
+            true,
+        ) => Some(Err("images are")),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    pub fn view(&self) -> View {
+        View::At(self.source.item)
+    }
+
+    /// Unqualified lookup of a name that is written at `pos`.
+    pub fn lookup(&self, name: Symbol, want: Want, pos: Pos) -> Bindings {
+        let (db, dialect) = (self.db, self.dialect);
+        let local = self.names.find(name, want, dialect);
+        if !local.is_empty() {
+            return local;
+        }
+        let mut scope = self.scope;
+        loop {
+            let (found, parent) = match &*scope {
+                ScopeData::Namespace(_) => return self.lookup_in_namespaces(name, want),
+                ScopeData::Template { parent, params } => {
+                    let param = params.iter().find(|(param, _)| *param == Some(name));
+                    (param.map(|(_, arg)| Binding::Arg(arg.clone())).into_iter().collect(), *parent)
+                }
+                ScopeData::Class(class) => {
+                    let definition = class_definition(db, *class, ()).value;
+                    let found = match dialect.is_cxx() {
+                        true => class::unqualified_member(db, *class, name, want),
+                        false => Bindings::new(),
+                    };
+                    (found, definition.map_or(class.scope, |definition| definition.inner_scope(db)))
+                }
+                // The body's own check has these names in `self.names`.
+                ScopeData::Block { parent, function }
+                    if self.function.is_some_and(|own| own.function == *function) =>
+                {
+                    (Bindings::new(), *parent)
+                }
+                ScopeData::Block { parent, .. } => (self.visible_in_block(scope, name, want, pos), *parent),
+            };
+            if !found.is_empty() {
+                return found;
+            }
+            scope = parent;
+        }
+    }
+
+    /// The part of unqualified lookup that searches the enclosing namespaces.
+    pub fn lookup_in_namespaces(&self, name: Symbol, want: Want) -> Bindings {
+        let in_namespace = |namespace| self.in_namespace(namespace, name, want);
+        let found = search_enclosing(
+            self.db,
+            self.view(),
+            self.scope.namespace(),
+            self.names.directives(),
+            in_namespace,
+        );
+        select(found, want, self.dialect)
+    }
+
+    fn in_namespace(&self, namespace: Namespace, name: Symbol, want: Want) -> Vec<Binding> {
+        let mut found = namespace_bindings(self.db, self.view(), namespace, name, want);
+        // A function is not visible in its own signature.
+        found.retain(|binding| {
+            !matches!(binding, Binding::Function(function) if function.source == self.source
+            && self.function.is_none() && function.decl(self.db).is_definition())
+        });
+        found
+    }
+
+    /// Qualified lookup in a namespace.
+    pub fn lookup_in(&self, namespace: Namespace, name: Symbol, want: Want) -> Bindings {
+        let found = search_namespace(self.db, self.view(), namespace, |namespace| {
+            self.in_namespace(namespace, name, want)
+        });
+        select(found, want, self.dialect)
+    }
+}

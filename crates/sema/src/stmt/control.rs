@@ -1,0 +1,208 @@
+//! Labels, jumps, `switch` and `return`.
+
+use std::collections::BTreeMap;
+
+use kernc_hir::{self as hir, Pos, StmtKind};
+use kernc_intern::Symbol;
+use rustc_hash::FxHashMap;
+
+use crate::checker::Checker;
+use crate::expr::Operand;
+use crate::init::Init;
+use crate::model::*;
+
+struct Switch {
+    /// The type that its cases are read in.
+    integer: Arithmetic,
+    /// By their first value.
+    cases: BTreeMap<i128, Case>,
+    default: Option<Label>,
+    guarded: usize,
+}
+
+/// What control can leave, and where it can go, at the point of checking.
+#[derive(Default)]
+pub(crate) struct Jumps {
+    /// The variables in scope whose destructors will run, so that no jump may pass over them.
+    pub guarded: Vec<LocalId>,
+    /// Where a `return` goes instead: a destructor goes on to its members.
+    pub epilogue: Option<Label>,
+    loops: u32,
+    switches: Vec<Switch>,
+    /// With what is guarded there, once it is defined.
+    labels: FxHashMap<Symbol, (Label, Option<Vec<LocalId>>)>,
+    gotos: Vec<(Symbol, Pos, Vec<LocalId>)>,
+}
+
+const BYPASS: &str = "this jump bypasses the initialization of a variable with a destructor";
+
+impl Checker<'_> {
+    pub(super) fn new_label(&mut self) -> Label {
+        self.body.label_count += 1;
+        Label(self.body.label_count - 1)
+    }
+
+    fn named_label(&mut self, name: Symbol) -> &mut (Label, Option<Vec<LocalId>>) {
+        let label = if self.jumps.labels.contains_key(&name) { Label(0) } else { self.new_label() };
+        self.jumps.labels.entry(name).or_insert((label, None))
+    }
+
+    pub(super) fn in_loop<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.jumps.loops += 1;
+        let result = check(self);
+        self.jumps.loops -= 1;
+        result
+    }
+
+    pub(super) fn jump(&mut self, kind: &StmtKind, pos: Pos) -> Option<Stmt> {
+        match *kind {
+            StmtKind::Goto(name) => {
+                self.jumps.gotos.push((name, pos, self.jumps.guarded.clone()));
+                return Some(Stmt::Goto(self.named_label(name).0));
+            }
+            StmtKind::Break if self.jumps.loops > 0 || !self.jumps.switches.is_empty() => {
+                return Some(Stmt::Break);
+            }
+            StmtKind::Break => self.error(pos, "'break' statement not in loop or switch statement"),
+            _ if self.jumps.loops > 0 => return Some(Stmt::Continue),
+            _ => self.error(pos, "'continue' statement not in loop statement"),
+        }
+        None
+    }
+
+    /// Once all labels are known.
+    pub(super) fn check_gotos(&mut self) {
+        for (name, pos, guarded) in std::mem::take(&mut self.jumps.gotos) {
+            match &self.jumps.labels[&name].1 {
+                None => self.error(pos, format!("use of undeclared label '{name}'")),
+                Some(at_label) if !guarded.starts_with(at_label) => self.error(pos, BYPASS),
+                Some(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn label_statement(&mut self, kind: &StmtKind, pos: Pos) -> Option<Label> {
+        let range = match *kind {
+            StmtKind::Label(name, _) => {
+                let guarded = self.jumps.guarded.clone();
+                let (label, definition) = self.named_label(name);
+                let label = *label;
+                if definition.replace(guarded).is_some() {
+                    self.error(pos, format!("redefinition of label '{name}'"));
+                }
+                return Some(label);
+            }
+            StmtKind::Case { first, last, .. } => {
+                let first = self.constant_int(first)?;
+                Some((first, last.map_or(Some(first), |last| self.constant_int(last))?))
+            }
+            _ => None,
+        };
+        let (label, guarded) = (self.new_label(), self.jumps.guarded.len());
+        let problem = match (self.jumps.switches.last_mut(), range) {
+            (None, _) => "'case' or 'default' statement not in switch statement".into(),
+            (Some(switch), _) if guarded > switch.guarded => BYPASS.into(),
+            (Some(switch), None) if switch.default.is_some() => {
+                "multiple default labels in one switch".into()
+            }
+            (Some(switch), None) => return Some(*switch.default.insert(label)),
+            (Some(switch), Some((first, last))) => {
+                let (first, last) = (switch.integer.wrap(first), switch.integer.wrap(last));
+                if switch.cases.range(..=last).next_back().is_none_or(|(_, earlier)| earlier.last < first) {
+                    switch.cases.extend((first <= last).then_some((first, Case { first, last, label })));
+                    return Some(label);
+                }
+                format!("duplicate case value '{first}'")
+            }
+        };
+        self.error(pos, problem);
+        None
+    }
+
+    pub(super) fn switch(&mut self, value: ExprId, body: hir::StmtId, pos: Pos) -> Stmt {
+        let value = self.convert_class_to_scalar(value);
+        let value = self.promote(value);
+        let integer = self.integer(self.ty(value));
+        if integer.is_none() && !self.ty(value).is_error() {
+            self.error(
+                pos,
+                format!(
+                    "statement requires expression of integer type ({} invalid)",
+                    self.show_type_of(value)
+                ),
+            );
+        }
+        let integer = integer.unwrap_or(Arithmetic::Long);
+        self.jumps.switches.push(Switch {
+            integer,
+            cases: BTreeMap::new(),
+            default: None,
+            guarded: self.jumps.guarded.len(),
+        });
+        let body = self.substatement(body);
+        let Switch { cases, default, .. } = self.jumps.switches.pop().expect("it was pushed above");
+        Stmt::Switch { value, cases: cases.into_values().collect(), default, body }
+    }
+
+    pub(super) fn check_return(&mut self, written: Option<hir::ExprId>, pos: Pos, out: &mut Vec<Stmt>) {
+        let mut operand = written.map(|written| self.check(written));
+        let result = self.deduce_result(written.zip(operand.as_mut()), pos);
+        let value = match operand {
+            None if result.is_void() || result.is_error() => None,
+            None => return self.error(pos, "non-void function should return a value"),
+            Some(operand) if result.is_void() => {
+                let value = self.settle(operand);
+                if !self.ty(value).is_void() && !self.ty(value).is_error() {
+                    self.error(pos, "void function should not return a value");
+                }
+                out.push(Stmt::Expr(value));
+                None
+            }
+            Some(operand) => {
+                // A local that is returned is moved from.
+                if let Operand::Expr(local) = operand
+                    && matches!(self.body[local].kind, ExprKind::Local(_))
+                    && result.as_class().is_some()
+                {
+                    self.set_category(local, Category::XValue);
+                    if self.classify(&operand, result, crate::expr::UserConversions::Implicit).is_none() {
+                        self.set_category(local, Category::LValue);
+                    }
+                }
+                Some(self.initialize(result, Init::Copy(operand), pos))
+            }
+        };
+        out.push(self.jumps.epilogue.map_or(Stmt::Return(value), Stmt::Goto));
+    }
+
+    /// The function's result type, which the first `return` decides if it is `auto`.
+    fn deduce_result(&mut self, value: Option<(hir::ExprId, &mut Operand)>, pos: Pos) -> Ty {
+        let Some(own) = self.function else { return Ty::error() };
+        let declared =
+            crate::decls::signature(self.db, own.function).as_function().map_or(own.result, |ty| ty.result);
+        if !declared.has_auto() {
+            return own.result;
+        }
+        let deduced = match value {
+            None => Ty::void(),
+            Some((written, operand)) => {
+                let expr = self.settle(operand.clone());
+                *operand = expr.into();
+                self.deduced_type(declared, Some(written), expr)
+            }
+        };
+        if own.result.has_auto() {
+            self.function = Some(crate::checker::CurrentFunction { result: deduced, ..own });
+        } else if deduced != own.result && !deduced.is_error() && !own.result.is_error() {
+            self.error(
+                pos,
+                format!(
+                    "'auto' in return type deduced as {} here but as {} earlier",
+                    self.show(deduced),
+                    self.show(own.result)
+                ),
+            );
+        }
+        deduced
+    }
+}

@@ -1,0 +1,196 @@
+//! Declarations in blocks.
+
+use kernc_hir::{self as hir, DeclId, DeclKind, Specifiers};
+
+use crate::checker::Checker;
+use crate::decls::{Subject, declared_storage, first_declaration, storage_alignment};
+use crate::init::Init;
+use crate::model::*;
+use crate::names::Binding;
+
+impl Checker<'_> {
+    pub(super) fn local_decl(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
+        let decl = &self.tree[id];
+        match &decl.kind {
+            DeclKind::Value { .. } => self.local_variable(id, None, out),
+            DeclKind::Typedef(_) => {
+                let ty = self.type_of_decl(decl);
+                let is_plain = self.attributes(decl, Subject::TYPEDEF).aligned.is_none();
+                let binding = if is_plain {
+                    Binding::Type(ty)
+                } else {
+                    Binding::Typedef(Entity::new(self.scope, self.source, id))
+                };
+                self.declare(decl, binding);
+            }
+            DeclKind::Class { .. } if decl.is_anonymous_record() => {
+                self.unsupported(decl.pos, "anonymous unions outside classes are")
+            }
+            DeclKind::Class { .. } | DeclKind::Enum { .. } => {
+                let ty = self.tag_type(id);
+                self.check_tag_definition(ty, Entity::new(self.scope, self.source, id));
+            }
+            DeclKind::Using | DeclKind::NamespaceAlias(_) | DeclKind::UsingDirective => {
+                for binding in self.import(decl) {
+                    match (binding, decl.identifier()) {
+                        (Binding::Namespace(namespace), _) if decl.kind == DeclKind::UsingDirective => {
+                            self.names.add_directive(namespace)
+                        }
+                        (binding, Some(name)) => self.names.declare(name, binding),
+                        _ => {}
+                    }
+                }
+            }
+            DeclKind::StaticAssert { .. } => self.check_assertion(decl),
+            _ => self.error(decl.pos, "this declaration is not allowed in a block"),
+        }
+    }
+
+    /// Binds a declaration's name in the current block.
+    pub(super) fn declare(&mut self, decl: &hir::Decl, binding: Binding) {
+        let Some(name) = decl.identifier() else { return };
+        let conflicts = |known: &Binding| match (known, &binding) {
+            (Binding::Tag(_), _)
+            | (Binding::Function(_), Binding::Function(_))
+            | (Binding::Variable(_), Binding::Variable(_)) => false,
+            (known, new) => known != new,
+        };
+        if self.names.in_this_block(name).any(conflicts) {
+            self.error(decl.pos, format!("redefinition of '{name}'"));
+        }
+        self.names.declare(name, binding);
+    }
+
+    /// What `auto` or `decltype(auto)` in `declared` makes of an initializer.
+    pub(super) fn deduced_type(&mut self, declared: Ty, written: Option<hir::ExprId>, init: ExprId) -> Ty {
+        match (declared.kind(), written) {
+            (TyKind::Auto { decltype: true }, Some(written)) => self.decltype(written, init),
+            _ => self.deduce_auto(declared, init),
+        }
+    }
+
+    /// Checks a variable's initializer, or takes the one that is `given`. Returns its full type too.
+    pub(super) fn variable_init(
+        &mut self,
+        decl: &hir::Decl,
+        mut ty: Ty,
+        given: Option<Init>,
+    ) -> (Ty, ExprId) {
+        let written = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
+        let mut init =
+            given.or_else(|| written.map(|written| self.check_init(written))).unwrap_or(Init::Default);
+        if ty.has_auto() {
+            let only = match &mut init {
+                Init::Copy(only) => Some(only),
+                Init::Direct(args) if args.len() == 1 => args.first_mut(),
+                Init::Braces(crate::expr::Operand::List(list)) if list.elements.len() == 1 => {
+                    Some(&mut list.elements[0].value)
+                }
+                _ => None,
+            };
+            ty = match only {
+                Some(operand) => {
+                    let expr = self.settle(operand.clone());
+                    *operand = expr.into();
+                    self.deduced_type(
+                        ty,
+                        if let Some(&hir::Initializer::Copy(written)) = written {
+                            Some(written)
+                        } else {
+                            None
+                        },
+                        expr,
+                    )
+                }
+                None => self
+                    .invalid_type(decl.pos, "a variable with deduced type 'auto' requires one initializer"),
+            };
+        }
+        if matches!(init, Init::Default) && !self.require_complete(ty, "variable", decl.pos) {
+            return (Ty::error(), self.broken(decl.pos));
+        }
+        if matches!(init, Init::Default)
+            && decl.specifiers.contains(Specifiers::CONSTEXPR)
+            && ty.as_class().is_none()
+        {
+            self.error(decl.pos, "a constexpr variable must be initialized");
+        }
+        let value = self.initialize(ty, init, decl.pos);
+        self.extend_temporaries(value);
+        (if ty.is_array() { self.ty(value).qualified(ty.qualifiers()) } else { ty }, value)
+    }
+
+    /// A variable that a statement needs for itself.
+    pub(super) fn hidden_variable(&mut self, declared: Ty, init: ExprId, out: &mut Vec<Stmt>) -> LocalId {
+        let (ty, pos) = (self.deduce_auto(declared, init), self.pos(init));
+        let value = self.initialize(ty, Init::Copy(init.into()), pos);
+        self.extend_temporaries(value);
+        let local = self.add_object(None, ty, pos);
+        out.push(Stmt::Local(local, Some(value)));
+        local
+    }
+
+    pub(super) fn local_variable(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) {
+        let decl = &self.tree[id];
+        let ty = self.type_of_decl(decl);
+        let entity = Entity::new(self.scope, self.source, id);
+        if ty.as_function().is_some() {
+            return self.declare(decl, Binding::Function(entity));
+        }
+        let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
+        if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
+            if matches!(decl.kind, DeclKind::Value { init: Some(_), .. }) {
+                self.error(
+                    decl.pos,
+                    "declaration of block scope identifier with linkage cannot have an initializer",
+                );
+            }
+            return self.declare(decl, Binding::Variable(first_declaration(self.db, entity)));
+        }
+        let requested = self.attributes(decl, Subject::VARIABLE).aligned.unwrap_or(1);
+        let is_automatic = match self.automatic(ty).address_space() {
+            Some(space) => space == AddressSpace::Private,
+            None => storage == Storage::Host,
+        };
+        if !is_automatic || decl.specifiers.contains(Specifiers::STATIC) {
+            return self.local_static(id, ty, storage, requested, out);
+        }
+
+        let local = self.add_local(decl.identifier(), ty);
+        self.declare(decl, Binding::Local(local));
+        let (ty, value) = self.variable_init(decl, ty, given);
+        let align = self.declared_alignment(decl, ty).max(requested);
+        self.complete_local(local, ty, storage_alignment(self.db, ty, align), decl.pos);
+        if self.body[local].destructor.is_some() {
+            self.jumps.guarded.push(local);
+        }
+        let is_constexpr = decl.specifiers.contains(Specifiers::CONSTEXPR);
+        if !ty.has_error() && !ty.is_volatile() && (is_constexpr || (ty.is_const() && !ty.is_aggregate())) {
+            match self.constant(value, None) {
+                Ok(constant) => _ = self.local_constants.insert(local, constant),
+                Err(reason) if is_constexpr => self.not_constant(
+                    decl.pos,
+                    "constexpr variable must be initialized by a constant expression",
+                    reason,
+                ),
+                Err(_) => {}
+            }
+        }
+        out.push(Stmt::Local(
+            local,
+            Some(value).filter(|&value| self.body[value].kind != ExprKind::Uninitialized),
+        ));
+    }
+
+    pub fn check_assertion(&mut self, decl: &hir::Decl) {
+        let DeclKind::StaticAssert { condition, message } = decl.kind else { return };
+        let holds = self.unevaluated(|cx| {
+            let condition = cx.check_condition(condition);
+            cx.int_value(condition, "static assertion expression is not an integral constant expression")
+        });
+        if holds == Some(0) {
+            let text = message.and_then(|message| self.string_text(message)).map(|text| format!(": {text}"));
+            self.error(decl.pos, format!("static assertion failed{}", text.unwrap_or_default()));
+        }
+    }
+}

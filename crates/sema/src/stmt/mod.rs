@@ -1,0 +1,260 @@
+//! Function bodies and their statements.
+
+mod control;
+mod function;
+mod local;
+mod special;
+mod storage;
+
+pub(crate) use control::Jumps;
+pub use function::body;
+use kernc_hir::{self as hir, Condition, Pos, StmtKind};
+
+use crate::checker::Checker;
+use crate::init::Init;
+use crate::model::*;
+
+impl Checker<'_> {
+    /// Checks statements in a scope of their own.
+    pub fn scoped(&mut self, check: impl FnOnce(&mut Self, &mut Vec<Stmt>)) -> Vec<Stmt> {
+        let (mut statements, guarded) = (Vec::new(), self.jumps.guarded.len());
+        self.in_block(|cx| check(cx, &mut statements));
+        self.jumps.guarded.truncate(guarded);
+        statements
+    }
+
+    fn substatement(&mut self, id: hir::StmtId) -> Vec<Stmt> {
+        self.scoped(|cx, out| cx.statements_of(id, out))
+    }
+
+    /// A block's statements without a scope for it, or any other statement.
+    fn statements_of(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
+        match &self.tree[id].kind {
+            StmtKind::Block(children) => children.iter().for_each(|&child| self.statement(child, out)),
+            _ => self.statement(id, out),
+        }
+    }
+
+    fn statement(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
+        let hir::Stmt { kind, pos } = &self.tree[id];
+        let pos = *pos;
+        match kind {
+            StmtKind::Empty => {}
+            StmtKind::Expr(expr) => out.push(Stmt::Expr(self.check_discarded(*expr))),
+            StmtKind::Decls(decls) => decls.iter().for_each(|&decl| self.local_decl(decl, out)),
+            StmtKind::Block(_) => out.push(Stmt::Block(self.substatement(id))),
+            &StmtKind::If { is_constexpr, init, condition, then, otherwise } => {
+                self.with_init(init, out, |cx, out| {
+                    let condition = cx.condition(condition, out);
+                    let condition = cx.truth(condition);
+                    if is_constexpr && cx.scope.is_instantiated() {
+                        let holds =
+                            cx.int_value(condition, "constexpr if condition is not a constant expression");
+                        return out.extend(
+                            holds
+                                .and_then(|holds| if holds != 0 { Some(then) } else { otherwise })
+                                .map(|taken| Stmt::Block(cx.substatement(taken))),
+                        );
+                    }
+                    out.push(Stmt::If(
+                        condition,
+                        cx.substatement(then),
+                        otherwise.map(|otherwise| cx.substatement(otherwise)).unwrap_or_default(),
+                    ));
+                })
+            }
+            &StmtKind::Switch { init, condition, body } => self.with_init(init, out, |cx, out| {
+                let value = cx.condition(condition, out);
+                out.push(cx.switch(value, body, pos));
+            }),
+            &StmtKind::Loop { init, condition, step, body } => {
+                self.with_init(init, out, |cx, out| out.push(cx.check_loop(condition, step, body)))
+            }
+            &StmtKind::DoWhile { body, condition } => {
+                let body = self.in_loop(|cx| cx.substatement(body));
+                out.push(Stmt::Loop {
+                    condition: Some(self.check_condition(condition)),
+                    step: None,
+                    body,
+                    test_first: false,
+                });
+            }
+            &StmtKind::RangeFor { declaration, range, body } => {
+                self.with_init(None, out, |cx, out| cx.range_for(declaration, range, body, out))
+            }
+            StmtKind::Case { then, .. } | StmtKind::Default(then) | StmtKind::Label(_, then) => {
+                out.extend(self.label_statement(kind, pos).map(Stmt::Label));
+                self.statement(*then, out);
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_) => out.extend(self.jump(kind, pos)),
+            StmtKind::Return(value) => self.check_return(*value, pos, out),
+            // An empty `asm` only keeps memory accesses in order, which a fence does too.
+            StmtKind::Asm { text, has_operands: false }
+                if self.string_text(*text).is_some_and(|text| text.trim().is_empty()) =>
+            {
+                let order = self.int(SEQUENTIALLY_CONSISTENT, Arithmetic::Int, pos);
+                out.push(Stmt::Expr(self.call_builtin(
+                    kernc_intern::sym!("__atomic_thread_fence"),
+                    vec![order.into()],
+                    pos,
+                )));
+            }
+            StmtKind::Asm { .. } => self.unsupported(pos, "inline assembly is"),
+            StmtKind::Bindings { .. } => self.unsupported(pos, "structured bindings are"),
+            StmtKind::IndirectGoto(_) => self.unsupported(pos, "computed 'goto' is"),
+            StmtKind::Try { .. } => self.unsupported(pos, "exceptions are"),
+        }
+    }
+
+    fn with_init(
+        &mut self,
+        init: Option<hir::StmtId>,
+        out: &mut Vec<Stmt>,
+        check: impl FnOnce(&mut Self, &mut Vec<Stmt>),
+    ) {
+        let mut statements = self.scoped(|cx, out| {
+            init.into_iter().for_each(|init| cx.statement(init, out));
+            check(cx, out);
+        });
+        let is_bare = matches!(statements[..], [Stmt::If(..) | Stmt::Loop { .. } | Stmt::Switch { .. }]);
+        if is_bare { out.append(&mut statements) } else { out.push(Stmt::Block(statements)) }
+    }
+
+    fn condition(&mut self, condition: Condition, out: &mut Vec<Stmt>) -> ExprId {
+        let decl = match condition {
+            Condition::Expr(expr) => return self.check_unconverted(expr),
+            Condition::Decl(decl) => decl,
+        };
+        self.local_decl(decl, out);
+        let variable = self.tree[decl].name.as_ref().map(|name| self.check_name(name));
+        variable.and_then(|variable| variable.as_expr()).unwrap_or_else(|| self.broken(self.tree[decl].pos))
+    }
+
+    fn check_loop(
+        &mut self,
+        condition: Option<Condition>,
+        step: Option<hir::ExprId>,
+        body: hir::StmtId,
+    ) -> Stmt {
+        let (mut test, mut checked_step) = (None, None);
+        let body = self.scoped(|cx, out| {
+            let holds = condition.map(|condition| cx.condition(condition, out)).map(|value| cx.truth(value));
+            match (condition, holds) {
+                // Its variable is made anew in each round.
+                (Some(Condition::Decl(_)), Some(holds)) => {
+                    out.push(Stmt::If(holds, Vec::new(), vec![Stmt::Break]))
+                }
+                _ => test = holds,
+            }
+            checked_step = step.map(|step| cx.check_discarded(step));
+            out.extend(cx.in_loop(|cx| cx.substatement(body)));
+        });
+        Stmt::Loop { condition: test, step: checked_step, body, test_first: true }
+    }
+
+    /// A loop that does what `each` builds for every index from `first` to before `end`.
+    pub fn counted_loop(
+        &mut self,
+        first: ExprId,
+        end: ExprId,
+        pos: Pos,
+        each: impl FnOnce(&mut Self, LocalId) -> Option<ExprId>,
+    ) -> Option<Stmt> {
+        let index = self.add_object(None, Arithmetic::ULong.into(), pos);
+        let body = vec![Stmt::Expr(each(self, index)?)];
+        let [tested, stepped] = [(); 2].map(|()| self.local_place(index, pos));
+        let (condition, step) = (
+            self.binary(BinaryOp::Lt, tested, end.into(), pos),
+            self.unary(hir::UnaryOp::PreIncrement, stepped, pos),
+        );
+        let repeated = Stmt::Loop { condition: Some(condition), step: Some(step), body, test_first: true };
+        Some(Stmt::Block(vec![Stmt::Local(index, Some(first)), repeated]))
+    }
+
+    fn range_for(
+        &mut self,
+        declaration: hir::StmtId,
+        range: hir::ExprId,
+        body: hir::StmtId,
+        out: &mut Vec<Stmt>,
+    ) {
+        let pos = self.tree[range].pos;
+        let StmtKind::Decls(decls) = &self.tree[declaration].kind else {
+            return self.unsupported(pos, "structured bindings are");
+        };
+        let range = self.check_unconverted(range);
+        let range =
+            self.hidden_variable(Ty::from(TyKind::Auto { decltype: false }).reference(true), range, out);
+        let [begin, end] = ["begin", "end"].map(|name| {
+            let bound = self.range_bound(range, name, pos);
+            self.hidden_variable(TyKind::Auto { decltype: false }.into(), bound, out)
+        });
+        let [tested, stepped, read, last] =
+            [begin, begin, begin, end].map(|local| self.local_place(local, pos));
+        let condition = self.binary(BinaryOp::Ne, tested, last.into(), pos);
+        let step = self.unary(hir::UnaryOp::PreIncrement, stepped, pos);
+        let (condition, step) = (Some(self.truth(condition)), Some(self.discard(step)));
+        let body = self.scoped(|cx, out| {
+            let element = cx.unary(hir::UnaryOp::Deref, read, pos);
+            if let Some(&decl) = decls.last() {
+                cx.local_variable(decl, Some(Init::Copy(element.into())), out);
+            }
+            out.extend(cx.in_loop(|cx| cx.substatement(body)));
+        });
+        out.push(Stmt::Loop { condition, step, body, test_first: true });
+    }
+
+    fn range_bound(&mut self, range: LocalId, name: &str, pos: Pos) -> ExprId {
+        let range = self.local_place(range, pos);
+        let range = self.through_reference(range);
+        let symbol = kernc_intern::Symbol::new(name);
+        let has_member = |class| {
+            !crate::names::member_bindings(self.db, class, symbol, crate::names::Want::Any).is_empty()
+        };
+        match *self.ty(range).kind() {
+            TyKind::Error => range,
+            TyKind::Array(_, Some(length)) => {
+                let offset = self.int(if name == "end" { length.into() } else { 0 }, Arithmetic::Long, pos);
+                self.binary(BinaryOp::Add, range, offset.into(), pos)
+            }
+            TyKind::Class(class) if has_member(class) => {
+                let last = hir::Segment { name: hir::Name::Identifier(symbol), args: None, pos };
+                let callee = self.member(range, &hir::Path { global: false, qualifiers: Vec::new(), last });
+                self.call(callee, Vec::new(), pos)
+            }
+            _ => {
+                let callee = crate::expr::Overloads {
+                    name: Some(symbol),
+                    ..crate::expr::Overloads::new(Vec::new(), pos)
+                };
+                self.call(callee.into(), vec![range.into()], pos)
+            }
+        }
+    }
+
+    pub fn check_statement_expr(&mut self, block: hir::StmtId, pos: Pos) -> ExprId {
+        let (StmtKind::Block(children), true) = (&self.tree[block].kind, self.function.is_some()) else {
+            return self.fail(pos, "statement expression not allowed at file scope");
+        };
+        let mut result = None;
+        let statements = self.scoped(|cx, out| {
+            for (index, &child) in children.iter().enumerate() {
+                match cx.tree[child].kind {
+                    StmtKind::Expr(last) if index + 1 == children.len() => {
+                        let last = cx.check_unconverted(last);
+                        result = Some(if cx.ty(last).is_void() { cx.load(last) } else { cx.copy(last) });
+                    }
+                    _ => cx.statement(child, out),
+                }
+            }
+        });
+        self.value(
+            ExprKind::Statements(statements, result),
+            result.map_or_else(Ty::void, |result| self.ty(result)),
+            pos,
+        )
+    }
+}
+
+/// The value of `__ATOMIC_SEQ_CST`.
+const SEQUENTIALLY_CONSISTENT: i128 = 5;

@@ -1,0 +1,103 @@
+//! Function types, and the parameters that they declare.
+
+use kernc_hir::{self as hir, DeclKind, Pos, Specifiers, TypeKind};
+
+use crate::checker::Checker;
+use crate::model::*;
+use crate::names::Binding;
+
+impl Checker<'_> {
+    /// `converts_to` is the type in a conversion function's name.
+    pub(super) fn function_type(
+        &mut self,
+        written: &hir::FunctionType,
+        converts_to: Option<hir::TypeId>,
+        pos: Pos,
+    ) -> Ty {
+        let resolve_result = |cx: &mut Self| {
+            written.result.or(converts_to).map_or_else(Ty::void, |result| cx.resolve_type(result))
+        };
+        let leading = (!written.is_trailing).then(|| resolve_result(self));
+        let local_count = self.body.locals.len();
+        let (params, result) = self.in_block(|cx| {
+            let locals = cx.declare_params(written);
+            let params: Vec<Ty> = locals.iter().map(|&(local, _)| cx.body[local].ty.unqualified()).collect();
+            (params, leading.unwrap_or_else(|| resolve_result(cx)))
+        });
+        self.body.locals.truncate(local_count);
+        if result.is_array() || result.as_function().is_some() {
+            return self.invalid_type(pos, format!("function cannot return type {}", self.show(result)));
+        }
+        // Only a class keeps its qualifiers as a value.
+        let keeps_qualifiers =
+            self.dialect.is_cxx() && (result.as_class().is_some() || result.is_dependent());
+        TyKind::Function(FunctionType {
+            result: if keeps_qualifiers { result } else { result.unqualified() },
+            params: if written.has_prototype { params } else { Vec::new() },
+            variadic: written.variadic,
+            has_prototype: written.has_prototype,
+            qualifiers: written.qualifiers & CV,
+            ref_qualifier: written.ref_qualifier,
+        })
+        .into()
+    }
+
+    /// Makes a local for each parameter, and binds their names in the current block.
+    pub fn declare_params(&mut self, written: &hir::FunctionType) -> Vec<(LocalId, Pos)> {
+        let mut all = Vec::new();
+        for &id in &written.params {
+            let decl = &self.tree[id];
+            let is_pack = decl.specifiers.contains(Specifiers::PACK);
+            let types = if is_pack {
+                self.expand_types(decl.pos, |cx| cx.param_type(decl))
+            } else {
+                vec![self.param_type(decl)]
+            };
+            if let [ty] = types[..]
+                && ty.is_void()
+            {
+                // A typedef may spell `(void)`.
+                if written.params.len() > 1 || decl.name.is_some() || self.scope.is_instantiated() {
+                    self.error(decl.pos, "a parameter may not have type 'void'");
+                }
+                continue;
+            }
+            let locals: Vec<_> = types.into_iter().map(|ty| self.add_local(decl.identifier(), ty)).collect();
+            all.extend(locals.iter().map(|&local| (local, decl.pos)));
+            if let Some(name) = decl.identifier() {
+                if self.names.in_this_block(name).any(|known| !known.is_type()) {
+                    self.error(decl.pos, format!("redefinition of parameter '{name}'"));
+                }
+                self.names.declare(
+                    name,
+                    if is_pack { Binding::LocalPack(locals) } else { Binding::Local(locals[0]) },
+                );
+            }
+        }
+        all
+    }
+
+    /// The type of a parameter's variable: an array or a function is a pointer there.
+    pub fn param_type(&mut self, decl: &hir::Decl) -> Ty {
+        let ty = match decl.kind {
+            // The outermost length means nothing, and in C it may be any expression.
+            DeclKind::Value { ty, .. }
+                if let TypeKind::Array { element, qualifiers, .. } = self.tree[ty].kind =>
+            {
+                let element = self.resolve_type(element);
+                self.pointer_type(element, decl.pos).qualified(qualifiers & CV)
+            }
+            _ => self.type_of_decl(decl),
+        };
+        match *ty.kind() {
+            TyKind::Array(element, _) | TyKind::ParamArray(element, _) => {
+                self.pointer_type(element, decl.pos)
+            }
+            TyKind::Function(_) => self.pointer_type(ty, decl.pos),
+            _ if ty.address_space().is_some_and(|space| space != AddressSpace::Private) => {
+                self.invalid_type(decl.pos, "parameter may not be qualified with an address space")
+            }
+            _ => ty,
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! From written types to canonical ones.
+
+mod function;
+mod properties;
+mod traits;
+
+use kernc_hir::{
+    self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
+};
+use kernc_intern::{Symbol, sym};
+pub use properties::arithmetic;
+pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
+
+use crate::checker::Checker;
+use crate::decls::{declared_type, enum_underlying};
+use crate::model::*;
+use crate::names::{Binding, Resolved, Want};
+
+fn basic(written: Basic) -> Ty {
+    macro_rules! same_names {
+        ($($name:ident)*) => {
+            match written {
+                Basic::Void => Ty::void(),
+                $(Basic::$name => Arithmetic::$name.into(),)*
+            }
+        };
+    }
+    same_names!(Bool Char SChar UChar Short UShort Int UInt Long ULong LongLong ULongLong Int128 UInt128 WChar Char16 Char32 Half Float Double LongDouble)
+}
+
+impl Checker<'_> {
+    /// The type of a variable, function, field, parameter or typedef, with its attributes applied.
+    pub fn type_of_decl(&mut self, decl: &hir::Decl) -> Ty {
+        let (DeclKind::Value { ty: written, .. } | DeclKind::Typedef(written)) = decl.kind else {
+            return Ty::error();
+        };
+        let ty = match (&self.tree[written].kind, decl.name.as_ref().map(|path| path.last.name)) {
+            (TypeKind::Function(function), Some(hir::Name::Conversion(to))) => {
+                self.function_type(function, Some(to), decl.pos)
+            }
+            _ => self.resolve_type(written),
+        };
+        let ty = self.apply_type_attributes(ty, &decl.attributes);
+        if decl.specifiers.contains(Specifiers::CONSTEXPR) { ty.qualified(Qualifiers::CONST) } else { ty }
+    }
+
+    /// One type, or each of a pack expansion.
+    pub fn resolve_types(&mut self, id: hir::TypeId) -> Vec<Ty> {
+        match self.tree[id].kind {
+            TypeKind::Pack(pattern) => self.expand_types(self.tree[id].pos, |cx| cx.resolve_type(pattern)),
+            _ => vec![self.resolve_type(id)],
+        }
+    }
+
+    pub fn resolve_type(&mut self, id: hir::TypeId) -> Ty {
+        let hir::Type { kind, pos } = &self.tree[id];
+        let what = match kind {
+            TypeKind::Error => return Ty::error(),
+            TypeKind::Basic(written) => return self.basic_type(*written, *pos),
+            TypeKind::Named(path) => return self.path_type(path),
+            TypeKind::Tag(decl) => return self.tag_type(*decl),
+            TypeKind::Auto => return TyKind::Auto { decltype: false }.into(),
+            TypeKind::DecltypeAuto => return TyKind::Auto { decltype: true }.into(),
+            TypeKind::Decltype(expr) => return self.type_of_expr(*expr, true),
+            TypeKind::Typeof(expr) => return self.type_of_expr(*expr, false),
+            TypeKind::Transform(name, inner) => return self.transformed(*name, *inner),
+            TypeKind::Qualified(inner, qualifiers) => {
+                let inner = self.resolve_type(*inner);
+                return self.qualify(inner, *qualifiers, *pos);
+            }
+            TypeKind::Attributed(inner, attributes) => {
+                let inner = self.resolve_type(*inner);
+                return self.apply_type_attributes(inner, attributes);
+            }
+            TypeKind::Pointer(to) => {
+                let to = self.resolve_type(*to);
+                return self.pointer_type(to, *pos);
+            }
+            TypeKind::Reference { to, rvalue } => {
+                let to = self.resolve_type(*to);
+                return if to.is_void() {
+                    self.invalid_type(*pos, "cannot form a reference to 'void'")
+                } else {
+                    to.reference(*rvalue)
+                };
+            }
+            TypeKind::Array { element, size, .. } => return self.array_type(*element, *size, *pos),
+            TypeKind::Function(function) => return self.function_type(function, None, *pos),
+            TypeKind::Pack(_) => return self.invalid_type(*pos, "a pack expansion is not allowed here"),
+            TypeKind::Complex(_) => "complex types are",
+            TypeKind::Atomic(_) => "'_Atomic' types are",
+            TypeKind::MemberPointer { .. } => "pointers to members are",
+            TypeKind::BlockPointer(_) => "blocks are",
+            TypeKind::Pipe(_) => "pipes are",
+        };
+        self.unsupported(*pos, what);
+        Ty::error()
+    }
+
+    pub fn invalid_type(&mut self, pos: Pos, message: impl Into<String>) -> Ty {
+        self.error(pos, message);
+        Ty::error()
+    }
+
+    fn basic_type(&mut self, written: Basic, pos: Pos) -> Ty {
+        match written {
+            Basic::LongDouble | Basic::Int128 | Basic::UInt128 if self.dialect.is_opencl() => {
+                self.invalid_type(pos, format!("{} is not supported in OpenCL C", self.show(basic(written))))
+            }
+            // OpenCL C has one signed type of each size, which is what its builtins take.
+            Basic::SChar if self.dialect.is_opencl() => Arithmetic::Char.into(),
+            Basic::LongLong if self.dialect.is_opencl() => Arithmetic::Long.into(),
+            Basic::ULongLong if self.dialect.is_opencl() => Arithmetic::ULong.into(),
+            _ => basic(written),
+        }
+    }
+
+    fn qualify(&mut self, ty: Ty, qualifiers: Qualifiers, pos: Pos) -> Ty {
+        // `restrict` is a promise that nothing here uses, and no part of a type's identity.
+        let all = ty.qualifiers() | (qualifiers - Qualifiers::RESTRICT);
+        if (all & ANY_SPACE).bits().count_ones() > 1 {
+            return self.invalid_type(pos, "multiple address spaces specified for type");
+        }
+        if all.contains(Qualifiers::GENERIC) && !self.dialect.is_opencl_2() {
+            return self.invalid_type(pos, "the 'generic' address space requires OpenCL C 2.0");
+        }
+        ty.with_qualifiers(all)
+    }
+
+    /// A pointer as it is written, to which OpenCL C adds the default address space.
+    pub fn pointer_type(&mut self, to: Ty, pos: Pos) -> Ty {
+        match to.kind() {
+            TyKind::Error => to,
+            TyKind::Reference { .. } => self
+                .invalid_type(pos, format!("cannot form a pointer to the reference type {}", self.show(to))),
+            TyKind::Function(_) if self.dialect.is_opencl() => {
+                self.invalid_type(pos, "pointers to functions are not allowed")
+            }
+            _ if !self.dialect.is_opencl() || to.address_space().is_some() => to.pointer(),
+            _ => to
+                .qualified(if self.dialect.is_opencl_2() { Qualifiers::GENERIC } else { Qualifiers::PRIVATE })
+                .pointer(),
+        }
+    }
+
+    fn array_type(&mut self, element: hir::TypeId, size: Option<hir::ExprId>, pos: Pos) -> Ty {
+        let element = self.resolve_type(element);
+        match element.kind() {
+            TyKind::Error => return element,
+            TyKind::Void | TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Array(_, None) => {
+                return self
+                    .invalid_type(pos, format!("array has invalid element type {}", self.show(element)));
+            }
+            _ => {}
+        }
+        let Some(size) = size else { return TyKind::Array(element, None).into() };
+        match self.dependent_value(size) {
+            Some(Arg::Param(index)) => return TyKind::ParamArray(element, index).into(),
+            Some(arg) => {
+                return TyKind::Dependent(Symbol::new(&format!(
+                    "{}[{}]",
+                    element.display(self.db),
+                    arg.display(self.db)
+                )))
+                .into();
+            }
+            None => {}
+        }
+        let pos = self.tree[size].pos;
+        let not_constant = match self.dialect.is_opencl() {
+            true => "variable length arrays are not supported in OpenCL",
+            false => "variable length arrays are not supported yet",
+        };
+        match self.constant_int_or(size, not_constant).map(u64::try_from) {
+            Some(Ok(length)) => TyKind::Array(element, Some(length)).into(),
+            Some(Err(_)) => self.invalid_type(pos, "array size is negative"),
+            None => Ty::error(),
+        }
+    }
+
+    /// The class or enum that `decl` defines or mentions.
+    pub fn tag_type(&mut self, id: DeclId) -> Ty {
+        let decl = &self.tree[id];
+        let is_class = matches!(decl.kind, DeclKind::Class { .. });
+        if self.function.is_some() && self.source.body.is_some() {
+            self.declare_local_tag(id);
+        }
+        if let Some(path) = &decl.name {
+            let resolved = self.resolve_path(path, Want::Tag);
+            let is_undeclared = matches!(&resolved, Resolved::Found(found) if found.is_empty());
+            if !is_undeclared {
+                let ty = self.named_type(resolved, &path.last);
+                if matches!(ty.kind(), TyKind::Class(_) | TyKind::Enum(_))
+                    && ty.as_class().is_some() != is_class
+                {
+                    let name = self.spell(&path.last);
+                    return self.invalid_type(
+                        decl.pos,
+                        format!("use of '{name}' with tag type that does not match previous declaration"),
+                    );
+                }
+                return ty;
+            }
+            if path.as_plain().is_none() {
+                self.undeclared(path);
+                return Ty::error();
+            }
+        }
+        // In C a struct is no scope.
+        let is_scope = |scope: &Scope| match **scope {
+            ScopeData::Class(_) => self.dialect.is_cxx(),
+            ScopeData::Template { .. } => false,
+            _ => true,
+        };
+        let entity =
+            Entity::new(self.scope.ancestors().find(is_scope).unwrap_or(self.scope), self.source, id);
+        if is_class { TyKind::Class(entity).into() } else { TyKind::Enum(entity).into() }
+    }
+
+    fn type_of_expr(&mut self, id: hir::ExprId, is_decltype: bool) -> Ty {
+        if let Some(arg) = self.dependent_value(id) {
+            return TyKind::Dependent(Symbol::new(&format!("decltype({})", arg.display(self.db)))).into();
+        }
+        self.unevaluated(|cx| {
+            let expr = cx.check_unconverted(id);
+            if is_decltype { cx.decltype(id, expr) } else { cx.ty(expr) }
+        })
+    }
+
+    /// What `decltype` gives for `written`, which has been checked as `expr`.
+    pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
+        let Expr { ty, category, ref kind, .. } = self.body[expr];
+        match (&self.tree[written].kind, kind) {
+            // A reference is named as the place that it refers to.
+            (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
+                if self.ty(reference).is_reference() =>
+            {
+                self.ty(reference)
+            }
+            (Syntax::Member { name, .. }, &ExprKind::Field { of, .. }) => {
+                self.declared_member_type(self.ty(of), name).unwrap_or(ty)
+            }
+            (Syntax::Name(name), &ExprKind::Field { of, .. }) => {
+                self.declared_member_type(self.ty(of), name).unwrap_or(ty)
+            }
+            (Syntax::Name(_) | Syntax::Member { .. }, _) => ty,
+            _ if category == Category::Value => ty,
+            _ => ty.reference(category == Category::XValue),
+        }
+    }
+
+    fn declared_member_type(&mut self, object: Ty, name: &hir::Path) -> Option<Ty> {
+        let hir::Name::Identifier(name) = name.last.name else { return None };
+        match crate::names::member_bindings(self.db, object.as_class()?, name, Want::Any).first()? {
+            Binding::Field(field) => Some(declared_type(self.db, *field, ()).value),
+            _ => None,
+        }
+    }
+
+    fn transformed(&mut self, name: Symbol, inner: hir::TypeId) -> Ty {
+        let (ty, pos) = (self.resolve_type(inner), self.tree[inner].pos);
+        match *ty.kind() {
+            TyKind::Error => ty,
+            _ if ty.is_dependent() => {
+                TyKind::Dependent(Symbol::new(&format!("{name}({})", ty.display(self.db)))).into()
+            }
+            TyKind::Enum(of) if name == sym!("__underlying_type") => enum_underlying(self.db, of).0.into(),
+            _ => self.invalid_type(pos, format!("'{name}' cannot be applied to {}", self.show(ty))),
+        }
+    }
+
+    fn apply_type_attributes(&mut self, mut ty: Ty, attributes: &[hir::Attribute]) -> Ty {
+        for attribute in attributes {
+            let changed = match attribute.name.as_str() {
+                _ if ty.is_error() => break,
+                "ext_vector_type" => self.vector_of(ty, attribute),
+                "mode" => self.with_mode(ty, attribute),
+                "vector_size" => {
+                    self.invalid_type(attribute.pos, "the 'vector_size' attribute is not supported yet")
+                }
+                _ => continue,
+            };
+            ty = changed.qualified(ty.qualifiers());
+        }
+        ty
+    }
+
+    fn vector_of(&mut self, element: Ty, attribute: &hir::Attribute) -> Ty {
+        let Some(lanes) = self.int_argument(attribute, 0) else { return Ty::error() };
+        match element.as_number() {
+            _ if !self.dialect.is_opencl() => {
+                self.invalid_type(attribute.pos, "vector types are not supported yet outside OpenCL C")
+            }
+            None | Some(Arithmetic::Bool) => self
+                .invalid_type(attribute.pos, format!("invalid vector element type {}", self.show(element))),
+            Some(number) if matches!(lanes, 2 | 3 | 4 | 8 | 16) => TyKind::Vector(number, lanes as u8).into(),
+            Some(_) => self.invalid_type(attribute.pos, "a vector has 2, 3, 4, 8 or 16 elements"),
+        }
+    }
+
+    fn with_mode(&mut self, ty: Ty, attribute: &hir::Attribute) -> Ty {
+        let mode = match attribute.args.first() {
+            Some(&TemplateArg::Expr(expr)) if let Syntax::Name(path) = &self.tree[expr].kind => {
+                self.spell(&path.last)
+            }
+            _ => String::new(),
+        };
+        let size = match mode.trim_matches('_') {
+            "QI" | "byte" => 1,
+            "HI" => 2,
+            "SI" => 4,
+            "DI" | "word" | "pointer" => 8,
+            "TI" => 16,
+            _ => 0,
+        };
+        match ty.as_number().filter(|number| !number.is_float() && size != 0) {
+            Some(number) => integer_of_size(size, number.is_signed()).into(),
+            None => {
+                self.invalid_type(attribute.pos, format!("the machine mode '{mode}' is not supported yet"))
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The text of `--emit=layouts`.
+
+use kernc_hir::{ClassKey, DeclKind};
+use kernc_source::{Db, Unit};
+
+use crate::checker::Checker;
+use crate::decls::layout;
+use crate::items::{is_system, item_namespace, user_items};
+use crate::model::*;
+
+/// Each record that the user's files define outside functions and templates.
+pub fn layouts_text(db: &dyn Db, unit: Unit) -> String {
+    let mut text = String::new();
+    for &item in user_items(db, unit).iter().filter(|&&item| !is_system(db, item, ())) {
+        let mut cx = Checker::new(db, item.head(), item_namespace(db, item).into());
+        let roots = &cx.tree.roots;
+        records(&mut cx, roots, &mut text);
+    }
+    text
+}
+
+fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String) {
+    for &id in decls {
+        let decl = &cx.tree[id];
+        let DeclKind::Class { key, body: Some(body), .. } = &decl.kind else { continue };
+        let Some(class) =
+            decl.templates.iter().all(Vec::is_empty).then(|| cx.tag_type(id).as_class()).flatten()
+        else {
+            continue;
+        };
+        let layout = layout(cx.db, class);
+        let key = match key {
+            ClassKey::Struct => "struct",
+            ClassKey::Class => "class",
+            ClassKey::Union => "union",
+        };
+        *text += &format!("{key} {} size {} align {}\n", class.display(cx.db), layout.size, layout.align);
+        for (base, offset) in &layout.bases {
+            *text += &format!("  {offset} <base {}>\n", base.display(cx.db));
+        }
+        for field in &layout.fields {
+            let bits = field
+                .bits
+                .map(|bits| format!(" bits {}..{}", bits.start, bits.start + bits.width))
+                .unwrap_or_default();
+            *text += &format!(
+                "  {} {}{bits}\n",
+                field.offset,
+                field.name.map_or("<anonymous>", |name| name.as_str())
+            );
+        }
+        cx.elsewhere(cx.source, Scope::of_class(class), |cx| records(cx, &body.members, text));
+    }
+}

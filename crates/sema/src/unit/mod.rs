@@ -1,0 +1,97 @@
+//! A unit as a whole: checking each of the user's items, and finding all that they need.
+
+mod item;
+mod layouts;
+mod reach;
+mod rules;
+
+pub use item::check_item;
+use kernc_preprocess as preprocess;
+use kernc_source::{Db, Diagnostic, Note, Side, Unit};
+pub use layouts::layouts_text;
+use rustc_hash::FxHashSet;
+
+use crate::items::{location, outline_errors, user_items};
+use crate::model::*;
+
+/// Shown only if nothing else explains why a body is broken.
+pub(crate) const INVALID_DECLARATION: &str = "this uses a declaration that is invalid";
+
+#[salsa::tracked(returns(copy))]
+fn device_unit(db: &dyn Db, unit: Unit, _: ()) -> Unit {
+    if unit.device_pass { unit } else { preprocess::device_unit(db, unit) }
+}
+
+/// Whether this reading of a file is the one that a side's code comes from.
+fn provides(db: &dyn Db, unit: Unit, side: Side) -> bool {
+    if unit.device_pass {
+        side == Side::Device
+    } else {
+        side == Side::Host || device_unit(db, unit, ()) == unit
+    }
+}
+
+/// The unit, and its second reading if it has one.
+fn readings(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Unit> {
+    [unit].into_iter().chain(Some(device_unit(db, unit, ())).filter(|&other| other != unit))
+}
+
+/// What the output holds. Only meaningful without errors. Device entries may come from a second
+/// reading of the file, so a kernel and its stub are matched by their link name.
+pub fn program(db: &dyn Db, unit: Unit) -> &Program {
+    joined_program(db, unit, ())
+}
+
+#[salsa::tracked]
+fn joined_program(db: &dyn Db, unit: Unit, _: ()) -> Program {
+    let mut joined = Program::default();
+    for reading in readings(db, unit) {
+        let program = &reach::reachable(db, reading, ()).value;
+        let sides = [Side::Host, Side::Device].map(|side| provides(db, reading, side));
+        joined.functions.extend(program.functions.iter().filter(|(_, side)| sides[*side as usize]));
+        joined.variables.extend(program.variables.iter().filter(|(_, side)| sides[*side as usize]));
+        if sides[Side::Host as usize] {
+            (joined.constructors, joined.destructors) =
+                (program.constructors.clone(), program.destructors.clone());
+        }
+    }
+    joined
+}
+
+/// Every error and warning of the unit, on both sides, the preprocessor's included.
+pub fn diagnostics(db: &dyn Db, unit: Unit) -> &[Diagnostic] {
+    all_diagnostics(db, unit, ())
+}
+
+#[salsa::tracked(returns(deref))]
+fn all_diagnostics(db: &dyn Db, unit: Unit, _: ()) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    for reading in readings(db, unit) {
+        all.extend(preprocess::diagnostics(db, reading));
+        if preprocess::ended_early(db, reading) {
+            break;
+        }
+        all.extend(outline_errors(db, reading));
+        let of_items = user_items(db, reading).iter().flat_map(|&item| check_item(db, item));
+        all.extend(of_items.chain(&reach::reachable(db, reading, ()).problems).map(|problem| {
+            let note = |(site, message): &(Site, String)| Note {
+                message: message.clone(),
+                location: location(db, reading, *site),
+            };
+            let (message, notes) = (problem.message.clone(), problem.notes.iter().map(note).collect());
+            Diagnostic {
+                severity: problem.severity,
+                message,
+                location: location(db, reading, problem.site),
+                notes,
+            }
+        }));
+    }
+    if all.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.message != INVALID_DECLARATION) {
+        all.retain(|diagnostic| diagnostic.message != INVALID_DECLARATION);
+    }
+    // Everything that uses a faulty declaration repeats its error.
+    let mut seen = FxHashSet::default();
+    all.retain(|diagnostic| seen.insert((diagnostic.location.clone(), diagnostic.message.clone())));
+    all
+}
