@@ -94,6 +94,10 @@ fn directives(options: Options) -> String {
         let name = if dialect.language == Language::C { "__STDC_VERSION__" } else { "__cplusplus" };
         text.define(format_args!("{name} {}L", dialect.version));
         text.0 += include_str!("predefined/host.h");
+        if !options.is_iso {
+            text.define("linux 1");
+            text.define("unix 1");
+        }
     }
     if dialect.is_cuda() {
         text.0 += include_str!("predefined/cuda.h");

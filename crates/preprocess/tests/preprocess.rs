@@ -179,6 +179,23 @@ fn predefines_by_dialect_and_flags() {
 }
 
 #[test]
+fn only_gnu_modes_define_linux_and_unix() {
+    let words = |language, is_iso| {
+        let options = OptionsData { is_iso, ..OptionsData::new(Dialect::new(language)) };
+        Project::with_options(options, &[("/main", "linux unix")]).words()
+    };
+    assert_eq!(words(Language::Cuda, false), "1 1");
+    assert_eq!(words(Language::C, true), "linux unix");
+    assert_eq!(words(Language::OpenCl, false), "linux unix");
+}
+
+#[test]
+fn a_pragma_among_arguments_keeps_its_place() {
+    let project = Project::new(Language::Cuda, &[("/main", "#define F(x) [x]\nF(a\n#pragma unroll 2\nb)")]);
+    assert_eq!(project.words(), "[ a #pragma unroll ( 2 ) b ]");
+}
+
+#[test]
 fn searches_for_includes() {
     let main = "#define H <n.h>\n#include H\n#include \"o.h\"\n#include \"/inc/x/../o.h\"\n__COUNTER__;\n#include <c.h>\n__COUNTER__";
     let project = Project::new(

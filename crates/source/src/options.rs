@@ -76,6 +76,8 @@ pub enum MacroFlag {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OptionsData {
     pub dialect: Dialect,
+    /// Whether `-std` names an ISO standard rather than a GNU one, which frees the names `linux` and `unix`.
+    pub is_iso: bool,
     /// `-I`.
     pub include_dirs: Vec<PathBuf>,
     /// `-isystem`.
@@ -102,6 +104,7 @@ impl OptionsData {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
+            is_iso: false,
             include_dirs: Vec::new(),
             system_dirs: Vec::new(),
             standard_dirs: Vec::new(),

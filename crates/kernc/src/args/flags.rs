@@ -337,14 +337,14 @@ fn standard(parser: &mut Parser, name: &str) -> Result<(), String> {
         ("c++17", cxx(201703)),
     ];
     let standard = choose(&name.replacen("gnu++", "c++", 1).replacen("gnu", "c", 1), &standards)?;
-    parser.invocation.language_flags.standards.push(standard);
+    parser.invocation.language_flags.standards.push((standard, !name.starts_with("gnu")));
     Ok(())
 }
 
 fn opencl_standard(parser: &mut Parser, name: &str) -> Result<(), String> {
     let versions = [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300)];
     let version = choose(&name.to_ascii_uppercase(), &versions)?;
-    parser.invocation.language_flags.standards.push(Dialect { language: Language::OpenCl, version });
+    parser.invocation.language_flags.standards.push((Dialect { language: Language::OpenCl, version }, true));
     Ok(())
 }
 

@@ -107,7 +107,8 @@ pub struct Invocation {
 struct LanguageFlags {
     common: OptionsData,
     /// From `-std` and `-cl-std`. The last for a language counts, and C++'s counts for CUDA.
-    standards: Vec<Dialect>,
+    /// Each has whether it is without GNU extensions.
+    standards: Vec<(Dialect, bool)>,
     opt_level: Option<u8>,
     cuda_arch: Option<u32>,
 }
@@ -162,8 +163,8 @@ impl Invocation {
         let mut options = flags.common.clone();
         options.dialect = Dialect::new(language);
         let family = if language == Language::Cuda { Language::Cxx } else { language };
-        if let Some(standard) = flags.standards.iter().rfind(|standard| standard.language == family) {
-            options.dialect.version = standard.version;
+        if let Some(&(standard, is_iso)) = flags.standards.iter().rfind(|it| it.0.language == family) {
+            (options.dialect.version, options.is_iso) = (standard.version, is_iso);
         }
         options.opt_level = flags.opt_level.unwrap_or(if language == Language::OpenCl { 2 } else { 0 });
         options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);

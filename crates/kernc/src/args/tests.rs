@@ -56,6 +56,7 @@ fn each_language_has_its_own_standard_and_default_level() {
         [Language::C, Language::Cuda, Language::OpenCl].map(facts),
         [(199901, 0), (201103, 0), (200, 2)]
     );
+    assert_eq!([Language::C, Language::Cuda].map(|it| invocation.options(it).is_iso), [false, true]);
     assert_eq!(parse("-cl-opt-disable a.cl").unwrap().options(Language::OpenCl).opt_level, 0);
 }
 

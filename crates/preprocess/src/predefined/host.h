@@ -1,4 +1,4 @@
-// C, C++ and CUDA on x86-64 Linux. `linux` and `unix` are left to programs, as with -std=c17.
+// C, C++ and CUDA on x86-64 Linux.
 #define __BIGGEST_ALIGNMENT__ 16
 #define __DECIMAL_DIG__ 21
 #define __ELF__ 1
