@@ -34,7 +34,9 @@ pub(crate) struct Expander {
     tokens_handled: usize,
     /// A macro after white space expanded to nothing, so the next token takes over the space.
     owes_space: bool,
+    /// Vectors to fill again: most expansions take less time than allocating would.
     spare_buffers: Vec<Vec<Lexeme>>,
+    spare_arguments: Vec<Arguments>,
     pub in_arguments: bool,
 }
 
@@ -72,10 +74,29 @@ impl Expander {
         self.spare_buffers.push(buffer);
     }
 
-    fn deactivate_from(&mut self, height: usize) {
-        while let Some((name, _)) = self.active.pop_if(|active| active.1 >= height) {
+    /// Makes `replacement`, which `name` expanded to, the next to be read.
+    fn rescan(&mut self, name: Lexeme, replacement: &mut [Lexeme]) {
+        let has_space = name.flags.contains(Flags::SPACE);
+        self.owes_space = replacement.is_empty() && has_space;
+        if let Some(first) = replacement.first_mut() {
+            first.flags.set(Flags::SPACE, has_space);
+            self.active.push((name.text, self.pending.len()));
+            self.active_names.insert(name.text);
+            self.push(replacement);
+        }
+    }
+
+    /// The next pending token, even if it is below the floor.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Lexeme> {
+        while let Some((name, _)) = self.active.pop_if(|active| active.1 >= self.pending.len()) {
             self.active_names.remove(name);
         }
+        let mut lexeme = self.pending.pop()?;
+        if self.active_names.contains(lexeme.text) {
+            lexeme.flags |= Flags::PAINTED;
+        }
+        Some(lexeme)
     }
 }
 
@@ -83,37 +104,42 @@ impl Expander {
 #[derive(Default)]
 struct Arguments {
     tokens: Vec<Lexeme>,
-    written: SmallVec<[Range<usize>; 8]>,
-    expanded: SmallVec<[Option<Range<usize>>; 8]>,
+    written: Vec<Range<usize>>,
+    expanded: Vec<Option<Range<usize>>>,
     /// Whether the call has no variadic argument, not even an empty one.
     omits_variadic: bool,
 }
 
 impl Reader<'_> {
     /// The next token, or none at the end of the argument, directive or file.
+    #[inline(always)]
     pub fn next_unexpanded(&mut self) -> Option<Lexeme> {
-        let mut lexeme = loop {
-            let expander = &mut self.expander;
-            if expander.floor.is_some_and(|floor| expander.pending.len() <= floor) {
-                return None;
-            }
-            expander.deactivate_from(expander.pending.len());
-            if let Some(mut lexeme) = expander.pending.pop() {
-                if expander.active_names.contains(lexeme.text) {
-                    lexeme.flags |= Flags::PAINTED;
-                }
-                break lexeme;
-            }
-            let lexeme = self.lexer.next()?;
-            if lexeme.kind != TokenKind::Hash || !lexeme.flags.contains(Flags::LINE_START) {
-                break lexeme;
-            }
-            self.directive(lexeme);
+        if self.expander.floor.is_some_and(|floor| self.expander.pending.len() <= floor) {
+            return None;
+        }
+        let mut lexeme = match self.expander.pop() {
+            Some(lexeme) => lexeme,
+            None => self.next_written()?,
         };
         if std::mem::take(&mut self.expander.owes_space) {
             lexeme.flags |= Flags::SPACE;
         }
         Some(lexeme)
+    }
+
+    /// The file's next token, after acting on any directives before it.
+    fn next_written(&mut self) -> Option<Lexeme> {
+        loop {
+            let lexeme = self.lexer.next_inlined()?;
+            if !lexeme.starts_directive() {
+                return Some(lexeme);
+            }
+            self.directive(lexeme);
+            // A pragma can leave tokens.
+            if let Some(lexeme) = self.expander.pop() {
+                return Some(lexeme);
+            }
+        }
     }
 
     pub fn next_expanded(&mut self) -> Option<Lexeme> {
@@ -141,38 +167,36 @@ impl Reader<'_> {
     }
 
     fn replace(&mut self, name: Lexeme, definition: Arc<Macro>) -> Option<Lexeme> {
-        let mut arguments = match definition.kind {
+        match definition.kind {
             MacroKind::Builtin(builtin) => return self.expand_builtin(builtin, name),
-            MacroKind::Object => Arguments::default(),
+            MacroKind::Object => self.call(name, definition, &mut Arguments::default()),
             MacroKind::Function { .. } if !self.is_before_parenthesis() => return Some(name),
             MacroKind::Function { parameters, is_variadic } => {
-                self.arguments(name, parameters.into(), is_variadic)?
+                let mut arguments = self.expander.spare_arguments.pop().unwrap_or_default();
+                match self.read_arguments(name, parameters.into(), is_variadic, &mut arguments) {
+                    Ok(()) => self.call(name, definition, &mut arguments),
+                    Err(message) => self.error(name.place, message),
+                }
+                self.expander.spare_arguments.push(arguments);
             }
-        };
-        let mut result = self.expander.buffer();
-        if !definition.body.is_empty() {
-            let first = self.record.places.add_use(definition.clone(), name.place);
-            self.substitute(&definition.body, first, &mut arguments, &mut result);
-        }
-        let has_space = name.flags.contains(Flags::SPACE);
-        if self.charge(name.place, definition.body.len() + arguments.tokens.len() + 1) {
-            let expander = &mut self.expander;
-            if let Some(first) = result.first_mut() {
-                first.flags.set(Flags::SPACE, has_space);
-                expander.active.push((name.text, expander.pending.len()));
-                expander.active_names.insert(name.text);
-                expander.push(&result);
-            }
-            expander.owes_space = result.is_empty() && has_space;
-        }
-        self.expander.recycle(result);
-        if arguments.tokens.capacity() != 0 {
-            self.expander.recycle(arguments.tokens);
         }
         None
     }
 
+    fn call(&mut self, name: Lexeme, definition: Arc<Macro>, arguments: &mut Arguments) {
+        let mut result = self.expander.buffer();
+        if !definition.body.is_empty() {
+            let first = self.record.places.add_use(definition.clone(), name.place);
+            self.substitute(&definition.body, first, arguments, &mut result);
+        }
+        if self.charge(name.place, definition.body.len() + arguments.tokens.len() + 1) {
+            self.expander.rescan(name, &mut result);
+        }
+        self.expander.recycle(result);
+    }
+
     /// Counts work against the limit, and says whether to go on.
+    #[inline]
     fn charge(&mut self, place: Place, tokens: usize) -> bool {
         self.expander.tokens_handled += tokens;
         if self.expander.tokens_handled > MAX_TOKENS {
@@ -189,9 +213,17 @@ impl Reader<'_> {
         }
     }
 
-    fn arguments(&mut self, name: Lexeme, parameters: usize, is_variadic: bool) -> Option<Arguments> {
-        let mut tokens = self.expander.buffer();
-        let mut written = SmallVec::<[Range<usize>; 8]>::new();
+    /// Reads a call from its `(`, over whatever `arguments` held.
+    fn read_arguments(
+        &mut self,
+        name: Lexeme,
+        parameters: usize,
+        is_variadic: bool,
+        arguments: &mut Arguments,
+    ) -> Result<(), String> {
+        let Arguments { tokens, written, expanded, omits_variadic } = arguments;
+        tokens.clear();
+        written.clear();
         let was_in_arguments = std::mem::replace(&mut self.expander.in_arguments, true);
         self.next_unexpanded();
         let (mut depth, mut start) = (0u32, 0);
@@ -212,15 +244,14 @@ impl Reader<'_> {
         };
         self.expander.in_arguments = was_in_arguments;
         if !is_closed {
-            self.error(name.place, format!("unterminated invocation of function-like macro '{}'", name.text));
-            return None;
+            return Err(format!("unterminated invocation of function-like macro '{}'", name.text));
         }
         let is_empty = written.is_empty() && tokens.is_empty();
         if !is_empty || parameters > is_variadic as usize {
             written.push(start..tokens.len());
         }
-        let omits_variadic = is_variadic && written.len() + 1 == parameters;
-        if omits_variadic {
+        *omits_variadic = is_variadic && written.len() + 1 == parameters;
+        if *omits_variadic {
             written.push(0..0);
         }
         if written.len() != parameters {
@@ -228,10 +259,11 @@ impl Reader<'_> {
             let fault = if given < wanted { "few" } else { "many" };
             let bound = if is_variadic { "at least " } else { "" };
             let counts = format!("it takes {bound}{wanted}, not {given}");
-            self.error(name.place, format!("too {fault} arguments to macro '{}': {counts}", name.text));
-            return None;
+            return Err(format!("too {fault} arguments to macro '{}': {counts}", name.text));
         }
-        Some(Arguments { tokens, written, expanded: smallvec::smallvec![None; parameters], omits_variadic })
+        expanded.clear();
+        expanded.resize(parameters, None);
+        Ok(())
     }
 
     /// Appends the full expansion of `tokens[range]` to `tokens`, and returns where it is.
@@ -287,6 +319,12 @@ impl Reader<'_> {
         let mut index = 0;
         while let Some(&part) = body.get(index) {
             let place = first + index as u32;
+            let is_plain = part.parameter == 0 && !part.flags.contains(Flags::PASTE);
+            if is_plain && !after_paste && !owes_space {
+                result.push(Lexeme { place, ..part });
+                (gave_token, index) = (true, index + 1);
+                continue;
+            }
             let start = result.len();
             let flags = part.flags - Flags::PASTE - Flags::STRINGIZE;
             let mut ends_empty = false;

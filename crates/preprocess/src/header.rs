@@ -59,6 +59,7 @@ pub(crate) fn preprocess_header(db: &dyn Db, header: Header, _: ()) -> HeaderRun
     (reader.record.counter, reader.outer_files) = header.position.unwrap_or((0, 1));
     reader.enter_file(header.found, None);
     reader.run();
+    reader.trim();
     HeaderRun { stands_alone: reader.is_between_declarations(), tokens: reader.tokens, record: reader.record }
 }
 

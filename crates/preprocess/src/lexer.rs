@@ -52,6 +52,11 @@ impl Lexeme {
         self.replaced(kind, spelling::punctuators()[kind as usize])
     }
 
+    #[inline]
+    pub fn starts_directive(self) -> bool {
+        self.kind == TokenKind::Hash && self.flags.contains(Flags::LINE_START)
+    }
+
     /// A digraph or an operator word in its usual form.
     #[inline]
     pub fn usual(self) -> Self {
@@ -109,7 +114,7 @@ impl<'a> Lexer<'a> {
         let first = loop {
             let Some(&next) = text.get(at) else { break None };
             match next {
-                b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 => at += 1,
+                b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 => at = scan::spaces_end(text, at + 1),
                 b'\n' if self.in_directive => break None,
                 b'\n' => {
                     self.flags |= Flags::LINE_START;
@@ -280,8 +285,7 @@ impl<'a> Lexer<'a> {
 
     /// Like `skip_to_directive`, but token by token, which finds `%:` too.
     pub fn read_to_directive(&mut self) -> bool {
-        std::iter::from_fn(|| self.next())
-            .any(|lexeme| lexeme.kind == TokenKind::Hash && lexeme.flags.contains(Flags::LINE_START))
+        std::iter::from_fn(|| self.next()).any(Lexeme::starts_directive)
     }
 
     /// Starts a directive's line, after its `#`.

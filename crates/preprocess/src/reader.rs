@@ -13,7 +13,7 @@ use crate::directive::Conditional;
 use crate::expand::Expander;
 use crate::header::UserState;
 use crate::include::{Found, SearchPath};
-use crate::lexer::{Flags, Lexeme, Lexer};
+use crate::lexer::{Lexeme, Lexer};
 use crate::macros::{Macro, MacroTable, SymbolSet};
 use crate::places::{Place, Places};
 use crate::pragma::Packing;
@@ -113,9 +113,7 @@ impl<'a> Reader<'a> {
             let lexeme =
                 if self.expander.is_idle() { self.lexer.next_inlined() } else { self.next_unexpanded() };
             match lexeme {
-                Some(hash) if hash.kind == TokenKind::Hash && hash.flags.contains(Flags::LINE_START) => {
-                    self.directive(hash);
-                }
+                Some(hash) if hash.starts_directive() => self.directive(hash),
                 Some(lexeme) => {
                     if let Some(lexeme) = self.expand(lexeme) {
                         self.output(lexeme.usual());
@@ -136,13 +134,20 @@ impl<'a> Reader<'a> {
         self.open_brackets += isize::from(BRACKET_STEPS[kind as usize]);
     }
 
-    /// Touching fresh pages costs more than lexing does, while pages that stay untouched are free. So
-    /// the arrays move seldom.
+    /// Moving the arrays touches fresh pages, which costs more than lexing does. So they grow in few
+    /// steps, and `trim` gives the room back to a run that turns out short.
     #[cold]
     fn grow(&mut self) {
-        let more = (self.tokens.len() * 7).clamp(1 << 10, 1 << 22).max(self.tokens.len());
+        let more = if self.tokens.is_empty() { 1 << 12 } else { (self.tokens.len() * 3).max(1 << 18) };
         self.tokens.reserve_exact(more);
         self.record.token_places.reserve_exact(more);
+    }
+
+    pub fn trim(&mut self) {
+        if self.tokens.len() < self.tokens.capacity() / 8 {
+            self.tokens.shrink_to_fit();
+            self.record.token_places.shrink_to_fit();
+        }
     }
 
     /// Whether the tokens so far can be a sequence of whole declarations.

@@ -68,6 +68,13 @@ pub(crate) fn word_end(text: &[u8], mut at: usize) -> usize {
     at + text[at..].iter().take_while(|&&byte| is_word_byte(byte)).count()
 }
 
+/// Skips up to eight spaces without a branch that depends on how many there are.
+#[inline(always)]
+pub(crate) fn spaces_end(text: &[u8], at: usize) -> usize {
+    let others = |chunk| u64::from_le_bytes(chunk) ^ (ONES * u64::from(b' '));
+    at + text[at..].first_chunk().map_or(0, |&chunk| others(chunk).trailing_zeros() as usize / 8)
+}
+
 /// The kinds that the first byte decides, which are most tokens'. The rest are `Unknown`.
 const KIND_BY_FIRST_BYTE: [TokenKind; 256] = {
     let mut kinds = [Unknown; 256];

@@ -59,6 +59,7 @@ pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
         reader.run();
     }
 
+    reader.trim();
     let UserState { headers, system_ranges, .. } = reader.user.unwrap_or_default();
     let positions = headers.iter().map(|used| (used.header, used.tokens_before)).collect();
     let tokens = Arc::new(UserTokens { tokens: reader.tokens, headers: positions, system_ranges });

@@ -48,6 +48,17 @@ impl Database {
         Self { storage: salsa::Storage::new(Some(Box::new(count))), loader, files: Arc::default(), executed }
     }
 
+    fn load(&self, path: &Path, is_system: bool) -> File {
+        let contents = (self.loader)(path);
+        // System headers search the user's folders too, in vain, and have to stay durable.
+        let durability = if is_system || contents.is_err() { Durability::HIGH } else { Durability::LOW };
+        File::builder(path.to_owned(), is_system, contents)
+            .path_durability(Durability::HIGH)
+            .is_system_durability(Durability::HIGH)
+            .contents_durability(durability)
+            .new(self)
+    }
+
     /// Every path asked for so far, in no particular order.
     pub fn files(&self) -> Vec<File> {
         self.files.lock().values().copied().collect()
@@ -80,19 +91,6 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn file(&self, path: &Path, is_system: bool) -> File {
-        let mut files = self.files.lock();
-        if let Some(&file) = files.get(path) {
-            return file;
-        }
-        let contents = (self.loader)(path);
-        // System headers search the user's folders too, in vain, and have to stay durable.
-        let durability = if is_system || contents.is_err() { Durability::HIGH } else { Durability::LOW };
-        let file = File::builder(path.to_owned(), is_system, contents)
-            .path_durability(Durability::HIGH)
-            .is_system_durability(Durability::HIGH)
-            .contents_durability(durability)
-            .new(self);
-        files.insert(path.to_owned(), file);
-        file
+        *self.files.lock().entry(path.to_owned()).or_insert_with(|| self.load(path, is_system))
     }
 }
