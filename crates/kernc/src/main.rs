@@ -4,6 +4,7 @@ mod args;
 mod depfile;
 mod driver;
 mod exit;
+mod memory;
 mod output;
 mod program;
 mod report;
@@ -13,12 +14,11 @@ mod watch;
 use std::io::Write;
 use std::sync::Arc;
 
+use kernc_source::Language;
+
 use crate::args::{Command, Invocation};
 use crate::driver::Driver;
 use crate::exit::Status;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     // The main thread's stack is too small to compile on, which leaves it free to wait for signals.
@@ -41,6 +41,11 @@ fn dispatch() -> Status {
             return Status::Usage;
         }
     };
+    // Only a lone source is preprocessed on this thread, and only CUDA is sure to read much.
+    let languages = invocation.sources().map(|source| source.language);
+    if languages.eq([Language::Cuda]) && invocation.threads != Some(1) {
+        memory::prepare_pages();
+    }
     if invocation.timings.is_some() {
         timings::start();
     }
