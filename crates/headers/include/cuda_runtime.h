@@ -6,6 +6,7 @@
 #include <vector_functions.h>
 
 #ifdef __cplusplus
+#include <kernc/allocation.h>
 #include <kernc/cuda_overloads.h>
 #endif
 

@@ -44,7 +44,8 @@ pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
     match unit.dialect().language {
         Language::Cuda => reader.include_implicit("cuda_runtime.h"),
         Language::OpenCl => reader.include_implicit("opencl-c-base.h"),
-        Language::C | Language::Cxx => {}
+        Language::Cxx => reader.include_implicit("kernc/allocation.h"),
+        Language::C => {}
     }
     reader.run();
     for path in &unit.options.forced_includes {

@@ -88,6 +88,8 @@ pub(crate) struct Checker<'db> {
     pub static_constants: FxHashMap<Variable, Literal>,
     /// The enumerators so far of the enum that is being defined.
     pub enumerators: FxHashMap<(Entity, DeclId), (i128, Ty)>,
+    /// Only a static object can be made larger than its type.
+    pub may_fill_flexible_array: bool,
     pub jumps: Jumps,
 }
 
@@ -138,6 +140,7 @@ impl<'db> Checker<'db> {
             local_constants: FxHashMap::default(),
             static_constants: FxHashMap::default(),
             enumerators: FxHashMap::default(),
+            may_fill_flexible_array: false,
             jumps: Jumps::default(),
         }
     }

@@ -67,7 +67,16 @@ impl Checker<'_> {
         let calls_anything = variable.is_some() && self.side == Side::Device && self.dialect.is_cxx();
         let mut evaluator =
             Evaluator { cx: self, memory: Memory::default(), own: None, calls_anything, steps: 0, depth: 0 };
-        let object = evaluator.memory.allocate(size_of(self.db, ty), align_of(self.db, ty), None);
+        // A flexible array member reaches past the end of its struct.
+        let last = if let ExprKind::Aggregate { parts, .. } = &self.body[value].kind {
+            parts.iter().max_by_key(|part| part.offset)
+        } else {
+            None
+        };
+        let end = last
+            .filter(|part| part.bits.is_none())
+            .map_or(0, |part| part.offset + size_of(self.db, self.ty(part.value)));
+        let object = evaluator.memory.allocate(size_of(self.db, ty).max(end), align_of(self.db, ty), None);
         evaluator.own = variable.map(|variable| (variable, object));
         let mut frame =
             Frame { body: &self.body, locals: FxHashMap::default(), result: None, is_outermost: true };

@@ -210,25 +210,32 @@ impl Checker<'_> {
         if set.is_address { self.address_of(place) } else { place }
     }
 
+    /// A declaration's type, with the result that the body has decided so far.
+    pub fn deduced_signature(&self, declaration: Function) -> Ty {
+        let ty = signature(self.db, declaration);
+        let Some(declared) = ty.as_function().filter(|declared| declared.result.has_auto()) else {
+            return ty;
+        };
+        let function = Function::from(first_declaration(self.db, declaration.entity()));
+        let result = match self.function.filter(|own| own.function == function) {
+            Some(own) => own.result,
+            None => function_info(self.db, function).ty.result,
+        };
+        TyKind::Function(FunctionType { result, ..declared.clone() }).into()
+    }
+
     /// Refers to the function that a declaration declares, and makes sure that it may be used here.
     pub fn function_place(&mut self, declaration: Function, pos: Pos) -> ExprId {
         let db = self.db;
         let function = self.use_function(declaration, pos);
         // In C, a later declaration can know more than the first.
-        let mut ty = signature(db, declaration);
-        if let Some(declared) = ty.as_function().filter(|declared| declared.result.has_auto()) {
-            let result = match self.function.filter(|own| own.function == function) {
-                Some(own) => own.result,
-                None => function_info(db, function).ty.result,
-            };
-            if result.has_auto() {
-                return self
-                    .fail(pos, "a function with a deduced return type cannot be used before it is defined");
-            }
-            if result.is_error() {
-                self.adopt(&crate::body(db, function, self.side).problems, function.entity(), pos);
-            }
-            ty = TyKind::Function(FunctionType { result, ..declared.clone() }).into();
+        let ty = self.deduced_signature(declaration);
+        if ty.as_function().is_some_and(|ty| ty.result.has_auto()) {
+            return self
+                .fail(pos, "a function with a deduced return type cannot be used before it is defined");
+        }
+        if ty.has_error() && signature(db, declaration).has_auto() {
+            self.adopt(&crate::body(db, function, self.side).problems, function.entity(), pos);
         }
         self.place(ExprKind::Function(function), ty, pos)
     }

@@ -6,7 +6,7 @@ use kernc_hir::{self as hir, DeclKind, Pos, Specifiers};
 use smallvec::SmallVec;
 
 use super::Operand;
-use super::rank::{Conversion, Form, Shape};
+use super::rank::{Conversion, Form, Rank, Shape};
 use super::side::Preference;
 use crate::checker::Checker;
 use crate::decls::*;
@@ -134,9 +134,14 @@ impl Checker<'_> {
         if lacks_args || (args.len() > ty.params.len() && !ty.variadic) {
             return None;
         }
-        let mut conversions = SmallVec::new();
+        let (mut conversions, mut result) = (SmallVec::new(), Conversion::EXACT);
         match class.zip(object) {
-            Some((class, object)) => conversions.push(self.object_conversion(object, class, ty)?),
+            Some((class, object)) => {
+                // A base's member counts as the class's own, which hides it only if they are alike.
+                let conversion = self.object_conversion(object, class, ty)?;
+                result.distance = conversion.distance;
+                conversions.push(Conversion { rank: Rank::Exact, distance: 0, ..conversion });
+            }
             None if !call.is_operator => conversions.push(Conversion::of_form(Form::Ignored)),
             None => {}
         }
@@ -148,7 +153,7 @@ impl Checker<'_> {
             });
         }
         let preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
-        Some(Candidate { callee, conversions, result: Conversion::EXACT, preference })
+        Some(Candidate { callee, conversions, result, preference })
     }
 
     fn is_better(&self, a: &Candidate, b: &Candidate, count: usize) -> bool {
@@ -315,7 +320,7 @@ impl Checker<'_> {
             let yields = signature(db, function.into()).as_function().map_or_else(Ty::error, |ty| ty.result);
             let Some(result) = self.standard_conversion(Shape::of_result(yields), to) else { continue };
             if !is_explicit(db, function.into())
-                || (user == UserConversions::Explicit && result.rank == super::rank::Rank::Exact)
+                || (user == UserConversions::Explicit && result.rank == Rank::Exact)
             {
                 let call = Arguments { is_operator: true, ..Arguments::new(&args, pos) };
                 viable.extend(

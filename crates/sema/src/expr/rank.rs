@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{List, Operand, Overloads, UserConversions, decayed};
 use crate::checker::Checker;
-use crate::decls::{base_distance, signature};
+use crate::decls::base_distance;
 use crate::model::*;
 use crate::types::{compatible, promote_number};
 
@@ -293,7 +293,7 @@ impl Checker<'_> {
             set.functions.iter().partition(|function| function.entity().is_template(self.db));
         let mut matches: Vec<Function> = plain
             .into_iter()
-            .filter(|&function| signature(self.db, function).as_function() == Some(wanted))
+            .filter(|&function| self.deduced_signature(function).as_function() == Some(wanted))
             .collect();
         if matches.is_empty() || set.explicit.is_some() {
             let explicit = set.explicit.as_deref().unwrap_or_default();

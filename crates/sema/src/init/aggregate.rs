@@ -39,12 +39,15 @@ impl Members {
 struct Filling {
     elements: VecDeque<Element>,
     parts: Vec<Part>,
+    may_grow: bool,
     pos: Pos,
 }
 
 impl Checker<'_> {
     pub(super) fn aggregate_initialize(&mut self, ty: Ty, list: List) -> ExprId {
-        let mut filling = Filling { elements: list.elements.into(), parts: Vec::new(), pos: list.pos };
+        let may_grow = std::mem::take(&mut self.may_fill_flexible_array) && !ty.is_array();
+        let mut filling =
+            Filling { elements: list.elements.into(), parts: Vec::new(), may_grow, pos: list.pos };
         let length = self.fill(ty, 0, true, &mut filling);
         if let Some(extra) = filling.elements.front() {
             let (pos, message) = (
@@ -186,7 +189,9 @@ impl Checker<'_> {
             };
         let remaining = filling.elements.len();
         match member.ty.kind() {
-            TyKind::Array(_, None) => self.unsupported(pos, "initializing a flexible array member is"),
+            TyKind::Array(_, None) if !filling.may_grow => {
+                self.error(pos, "initialization of flexible array member is not allowed")
+            }
             _ if is_for_inside && count > 1 => {
                 self.unsupported(pos, "a range designator without braces around its value is")
             }

@@ -86,7 +86,8 @@ impl Checker<'_> {
         let nothing = if zeroed { ExprKind::Zero } else { ExprKind::Uninitialized };
         let class = match ty.innermost().as_class() {
             _ if ty.is_reference() => {
-                return self.fail(pos, format!("reference of type {} requires an initializer", self.show(ty)));
+                return self
+                    .fail(pos, format!("reference of type {} requires an initializer", self.show(ty)));
             }
             Some(class) if self.dialect.is_cxx() => class,
             _ => return self.value(nothing, ty.unqualified(), pos),

@@ -57,11 +57,9 @@ impl LocalNames {
     pub fn find(&self, name: Symbol, want: Want, dialect: Dialect) -> Bindings {
         let mut wanted = self.named(name).filter(|entry| entry.binding.is_wanted(want, dialect)).peekable();
         let Some(depth) = wanted.peek().map(|entry| entry.depth) else { return Bindings::new() };
-        select(
-            wanted.take_while(|entry| entry.depth == depth).map(|entry| entry.binding.clone()),
-            want,
-            dialect,
-        )
+        let latest_first: Bindings =
+            wanted.take_while(|entry| entry.depth == depth).map(|entry| entry.binding.clone()).collect();
+        select(latest_first.into_iter().rev(), want, dialect)
     }
 
     fn leave(&mut self) {

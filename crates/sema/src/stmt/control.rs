@@ -27,6 +27,8 @@ pub(crate) struct Jumps {
     pub guarded: Vec<LocalId>,
     /// Where a `return` goes instead: a destructor goes on to its members.
     pub epilogue: Option<Label>,
+    /// The parameters that are references only because of how they are passed.
+    pub by_address: Vec<LocalId>,
     loops: u32,
     switches: Vec<Switch>,
     /// With what is guarded there, once it is defined.
@@ -161,7 +163,7 @@ impl Checker<'_> {
             Some(operand) => {
                 // A local that is returned is moved from.
                 if let Operand::Expr(local) = operand
-                    && matches!(self.body[local].kind, ExprKind::Local(_))
+                    && self.is_own_object(local)
                     && result.as_class().is_some()
                 {
                     self.set_category(local, Category::XValue);
@@ -173,6 +175,15 @@ impl Checker<'_> {
             }
         };
         out.push(self.jumps.epilogue.map_or(Stmt::Return(value), Stmt::Goto));
+    }
+
+    /// Whether a place is an automatic variable or a parameter, and not what a reference names.
+    fn is_own_object(&self, place: ExprId) -> bool {
+        let ExprKind::Deref(address) = self.body[place].kind else {
+            return matches!(self.body[place].kind, ExprKind::Local(_));
+        };
+        let ExprKind::Load(holder) = self.body[address].kind else { return false };
+        matches!(self.body[holder].kind, ExprKind::Local(param) if self.jumps.by_address.contains(&param))
     }
 
     /// The function's result type, which the first `return` decides if it is `auto`.

@@ -94,6 +94,7 @@ impl Checker<'_> {
             let is_by_address = self.require_complete(ty, "parameter", pos)
                 && passes_by_address(db, ty)
                 && self.target != Target::Global;
+            self.jumps.by_address.extend(is_by_address.then_some(param));
             let ty = if is_by_address { ty.reference(false) } else { ty };
             self.body.locals[param.0 as usize] =
                 Local { ty, align: align_of(db, ty), ..self.body[param].clone() };

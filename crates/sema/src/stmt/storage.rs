@@ -25,6 +25,10 @@ impl Checker<'_> {
                 .map(|&other| declared_type(db, other, ()).value);
             ty = earlier.into_iter().find(|ty| matches!(ty.kind(), TyKind::Array(_, Some(_)))).unwrap_or(ty);
         }
+        // A tentative array that nothing completes has one element.
+        if let (TyKind::Array(element, None), false) = (ty.kind(), self.dialect.is_cxx() || has_init(decl)) {
+            ty = TyKind::Array(*element, Some(1)).into();
+        }
         let once = variable.is_instantiated() || decl.specifiers.contains(Specifiers::INLINE);
         let (ty, initial, statement) =
             self.initialize_static(variable.into(), decl, ty, decls::storage(db, variable), once);
@@ -58,7 +62,9 @@ impl Checker<'_> {
             self.error(pos, "variable in constant address space must be initialized");
         }
         let (mark, errors) = (self.mark(), self.error_count());
+        self.may_fill_flexible_array = !self.dialect.is_cxx();
         let (ty, value) = self.variable_init(decl, ty, None);
+        self.may_fill_flexible_array = false;
         if self.has_failed_since(errors) || ty.has_error() {
             return (ty, InitialValue::default(), None);
         }
@@ -90,15 +96,36 @@ impl Checker<'_> {
         if initial.is_dynamic && storage == Storage::Thread {
             self.unsupported(pos, "dynamic initialization of 'thread_local' variables is");
         }
-        if init.is_some()
-            && self.body.exprs[mark.exprs..]
-                .iter()
-                .any(|expr| matches!(expr.kind, ExprKind::Temporary { extended: true, .. }))
-        {
-            self.unsupported(pos, "binding a static reference to a temporary that is not constant is");
+        for index in (mark.exprs..self.body.exprs.len()).filter(|_| init.is_some()) {
+            self.make_temporary_static(ExprId(index as u32));
         }
         let statement = initial.is_dynamic.then_some(Stmt::Static { variable, init, finalizer, once });
         (ty, initial, statement)
+    }
+
+    /// A temporary that a static reference is bound to becomes a static variable itself.
+    fn make_temporary_static(&mut self, place: ExprId) {
+        let (Expr { kind: ExprKind::Temporary { local, value, extended: true }, ty, site, .. }, Some(own)) =
+            (self.body[place].clone(), self.function)
+        else {
+            return;
+        };
+        if self.body[local].destructor.is_some() {
+            return self
+                .unsupported(site.pos, "binding a static reference to a temporary with a destructor is");
+        }
+        let index = self.body.statics.len() as u32;
+        let variable = Variable::intern(VariableData::Local(own.function, self.side, index));
+        let name = Name::Identifier(kernc_intern::sym!("__temporary"));
+        let naming =
+            Naming { parent: Parent::Function(own.function), name, args: None, discriminator: index };
+        let (align, storage, linkage) = (self.body[local].align, Storage::Host, Linkage::Internal);
+        let info =
+            VariableInfo { naming, plain_name: None, ty, align, storage, linkage, is_defined: true, site };
+        self.body.statics.push((info, InitialValue::default()));
+        let [target, result] = [(); 2].map(|()| self.place(ExprKind::Variable(variable), ty, site.pos));
+        let built = self.derive(value, ExprKind::Initialize(target, value), Ty::void());
+        self.body.exprs[place.0 as usize].kind = ExprKind::Comma(built, result);
     }
 
     fn has_mutable(&self, ty: Ty) -> bool {

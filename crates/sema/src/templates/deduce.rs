@@ -16,6 +16,8 @@ use crate::model::*;
 pub(super) struct Deduction {
     pub args: Vec<Option<Arg>>,
     is_pack: Vec<bool>,
+    /// Whether `T&&` matches an lvalue reference, as in a function template's own parameters.
+    forwards: bool,
 }
 
 /// A list of arguments without its packs' brackets.
@@ -33,10 +35,14 @@ fn as_args(types: &[Ty]) -> Vec<Arg> {
     types.iter().map(as_arg).collect()
 }
 
+fn is_bare_param(ty: Ty) -> bool {
+    matches!(ty.kind, TyKind::Param(_) | TyKind::Auto { .. }) && ty.qualifiers.is_empty()
+}
+
 impl Deduction {
     pub fn new(db: &dyn Db, template: Entity) -> Self {
         let is_pack = packs(db, template);
-        Self { args: vec![None; is_pack.len()], is_pack }
+        Self { args: vec![None; is_pack.len()], is_pack, forwards: false }
     }
 
     fn bind(&mut self, index: u32, arg: Arg) -> bool {
@@ -66,6 +72,11 @@ impl Deduction {
                 self.bind(*index, Arg::Param(*other)) && self.ty(*p, *a, loosely)
             }
             _ if !loosely && wanted != present => false,
+            (TyKind::Reference { to, rvalue: true }, TyKind::Reference { rvalue: false, .. })
+                if self.forwards && is_bare_param(*to) =>
+            {
+                self.ty(*to, actual, false)
+            }
             (TyKind::Pointer(p), TyKind::Pointer(a)) => self.ty(*p, *a, loosely),
             (TyKind::Reference { to: p, rvalue: x }, TyKind::Reference { to: a, rvalue: y }) => {
                 x == y && self.ty(*p, *a, false)
@@ -140,11 +151,7 @@ impl Deduction {
     /// Matches a parameter against an argument of this type, as a call does.
     fn argument(&mut self, db: &dyn Db, param: Ty, actual: Ty, is_lvalue: bool) -> bool {
         let (pattern, actual) = match *param.kind() {
-            TyKind::Reference { to, rvalue: true }
-                if is_lvalue
-                    && matches!(to.kind, TyKind::Param(_) | TyKind::Auto { .. })
-                    && to.qualifiers.is_empty() =>
-            {
+            TyKind::Reference { to, rvalue: true } if is_lvalue && is_bare_param(to) => {
                 (to, actual.reference(false))
             }
             TyKind::Reference { to, .. } => (to, actual),
@@ -272,7 +279,7 @@ impl Checker<'_> {
             ),
             Operand::Overloads(set) => match self.only_function(set) {
                 Some(function) => {
-                    let ty = crate::decls::signature(self.db, function);
+                    let ty = self.deduced_signature(function);
                     deduction.argument(
                         self.db,
                         param,
@@ -295,6 +302,7 @@ impl Checker<'_> {
         pos: Pos,
     ) -> Option<Entity> {
         let matches = |_: &mut Self, deduction: &mut Deduction, pattern: &FunctionType| {
+            deduction.forwards = true;
             (pattern.result.has_auto() || deduction.ty(pattern.result, ty.result, false))
                 && deduction.list(&as_args(&pattern.params), &as_args(&ty.params))
         };
@@ -320,7 +328,7 @@ impl Checker<'_> {
     /// The type that `declared`, which holds `auto`, becomes for this initializer.
     pub fn deduce_auto(&mut self, declared: Ty, init: ExprId) -> Ty {
         let Expr { ty: actual, category, .. } = self.body[init];
-        let mut deduction = Deduction { args: vec![None], is_pack: vec![false] };
+        let mut deduction = Deduction { args: vec![None], is_pack: vec![false], forwards: false };
         fn substitute(ty: Ty, deduced: Ty) -> Ty {
             match *ty.kind() {
                 TyKind::Pointer(to) => substitute(to, deduced).pointer().qualified(ty.qualifiers()),
