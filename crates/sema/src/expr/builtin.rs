@@ -5,6 +5,7 @@ use kernc_hir::{self as hir, Pos, TemplateArg};
 use kernc_intern::Symbol;
 use kernc_source::{Db, Dialect};
 
+use super::overload::Unresolved;
 use super::rank::Rank;
 use super::{Arguments, Callee, Operand, decayed};
 use crate::checker::Checker;
@@ -54,7 +55,15 @@ impl Checker<'_> {
                     overloads.iter().enumerate().map(|(index, &(_, ty))| Callee::Builtin(ty, index));
                 // Reinterpreting bits means nothing after a conversion.
                 let is_exact_only = name.as_str().starts_with("as_");
-                match self.resolve_overload(callees, call) {
+                let mut chosen = self.resolve_overload(callees.clone(), call);
+                // A pointer to another type is a last resort, however well the other arguments fit.
+                if matches!(chosen, Err(Unresolved::Ambiguous(_))) {
+                    let proper: Vec<_> = callees.filter(|&callee| self.is_proper(callee, call)).collect();
+                    if !proper.is_empty() {
+                        chosen = self.resolve_overload(proper, call);
+                    }
+                }
+                match chosen {
                     Ok(chosen)
                         if is_exact_only
                             && chosen.conversions.iter().any(|conversion| conversion.rank != Rank::Exact) =>
@@ -83,6 +92,12 @@ impl Checker<'_> {
             }
             None => self.broken(pos),
         }
+    }
+
+    /// Whether the arguments fit without a conversion that C only tolerates.
+    fn is_proper(&mut self, callee: Callee, call: Arguments<'_>) -> bool {
+        self.resolve_overload([callee], call)
+            .is_ok_and(|fit| fit.conversions.iter().all(|conversion| conversion.rank != Rank::Incompatible))
     }
 
     /// A call whose arguments are not simply values. `None` if `name` is no such builtin.
