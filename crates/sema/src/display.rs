@@ -170,7 +170,10 @@ impl Naming {
         };
         let class = class.map_or("(unnamed)", |name| name.as_str());
         let name = match self.name {
-            Name::Identifier(name) => name.to_string(),
+            Name::Identifier(name) => match name.as_str().strip_prefix("operator") {
+                Some(word @ ("new" | "new[]" | "delete" | "delete[]")) => format!("operator {word}"),
+                _ => name.to_string(),
+            },
             Name::Constructor => class.into(),
             Name::Destructor => format!("~{class}"),
             Name::Conversion(to) => format!("operator {}", to.display(db)),

@@ -5,6 +5,7 @@ use kernc_source::Db;
 
 use super::{implicit_members, redeclarations};
 use crate::checker::{Checked, Checker, cyclic};
+use crate::items::follows;
 use crate::model::*;
 use crate::templates::chosen_specialization;
 
@@ -71,6 +72,15 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
 }
 
 impl Checker<'_> {
+    /// Whether the class is still incomplete in this body. An instantiation sees the whole unit.
+    pub fn is_defined_later(&self, class: Entity) -> bool {
+        let is_in_plain_body =
+            self.function.is_some_and(|own| matches!(*own.function, FunctionData::Declared(_)))
+                && !self.scope.is_instantiated();
+        let definition = is_in_plain_body.then(|| class_definition(self.db, class, ()).value).flatten();
+        definition.is_some_and(|definition| follows(self.db, definition.source.item, self.source.item))
+    }
+
     /// Whether a base would be another type for other arguments. That of a class inside a template
     /// is taken to be, unless it is a plain name from outside.
     fn depends_on_parameters(&mut self, base: hir::TypeId, definition: Entity) -> bool {
@@ -81,6 +91,16 @@ impl Checker<'_> {
         let types = self.elsewhere(self.source, pattern, |cx| cx.attempt(|cx| cx.resolve_types(base)));
         types.is_none_or(|types| types.iter().any(|ty| ty.is_dependent()))
     }
+}
+
+/// The `static_assert`s of an instantiated class.
+#[salsa::tracked(cycle_result = cyclic)]
+pub(super) fn assertions(db: &dyn Db, class: Entity, _: ()) -> Checked<()> {
+    let all = members(db, class, |decl, _| matches!(decl.kind, DeclKind::StaticAssert { .. }));
+    let Some(&first) = all.first() else { return Checked::default() };
+    let mut cx = Checker::of(db, first);
+    all.iter().for_each(|assertion| cx.check_assertion(assertion.decl(db)));
+    cx.finish(())
 }
 
 /// How many steps of inheritance lead from `derived` to `base`.

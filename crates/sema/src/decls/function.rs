@@ -49,7 +49,7 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
 pub(crate) fn is_method(db: &dyn Db, entity: Entity) -> bool {
     let decl = entity.decl(db);
     let allocates = decl.identifier().is_some_and(|name| {
-        name.as_str().starts_with("operatornew") || name.as_str().starts_with("operatordelete")
+        matches!(name.as_str(), "operatornew" | "operatornew[]" | "operatordelete" | "operatordelete[]")
     });
     entity.scope.as_class().is_some()
         && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::FRIEND)

@@ -5,6 +5,7 @@ use kernc_intern::{Symbol, sym};
 use kernc_source::Db;
 use rustc_hash::FxHashSet;
 
+use super::class::assertions;
 use super::{bases, class_definition, declared_type, enum_underlying, validate_attributes};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;
@@ -52,7 +53,11 @@ impl Checker<'_> {
             }
             TyKind::Class(class) => {
                 self.take(class_layout(db, class, ()), class, pos);
-                class_definition(db, class, ()).value.is_none() && !self.has_failed_since(count)
+                if class.is_instantiated() {
+                    self.take(assertions(db, class, ()), class, pos);
+                }
+                (class_definition(db, class, ()).value.is_none() || self.is_defined_later(class))
+                    && !self.has_failed_since(count)
             }
             _ => false,
         };
@@ -242,6 +247,12 @@ impl Builder<'_, '_> {
     }
 }
 
+fn inherits_constructors(decl: &hir::Decl) -> bool {
+    let names_its_owner =
+        |path: &hir::Path| path.qualifiers.last().is_some_and(|owner| owner.name == path.last.name);
+    decl.kind == DeclKind::Using && decl.name.as_ref().is_some_and(names_its_owner)
+}
+
 fn is_field(decl: &hir::Decl, tree: &hir::Tree) -> bool {
     let is_value = matches!(decl.kind, DeclKind::Value { .. }) && decl.function_type(tree).is_none();
     (is_value && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::FRIEND))
@@ -293,6 +304,8 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
                 Entity::new(Scope::of_class(class), definition.source, *id),
                 Some(id) == last_field,
             );
+        } else if inherits_constructors(member) {
+            builder.cx.unsupported(member.pos, "inheriting constructors are");
         } else if member.specifiers.contains(Specifiers::VIRTUAL) {
             builder.cx.unsupported(member.pos, "virtual functions are");
         } else if let DeclKind::Value { definition: None | Some(hir::Definition::Body(_)), .. } = member.kind

@@ -26,7 +26,9 @@ pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
 pub use layout::{align_of, layout, size_of};
 pub use naming::naming;
 pub(crate) use naming::{function_naming, is_internal};
-pub(crate) use redeclaration::{first_declaration, out_of_line, redeclarations, same_function};
+pub(crate) use redeclaration::{
+    are_on_opposite_sides, first_declaration, out_of_line, redeclarations, same_function,
+};
 pub use special::passes_by_address;
 pub(crate) use special::{implicit_members, special_kind, special_members, synthesized_kind, trivial_kind};
 pub(crate) use variable::{

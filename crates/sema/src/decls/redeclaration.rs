@@ -28,16 +28,17 @@ pub(crate) fn same_function(db: &dyn Db, a: Entity, b: Entity) -> bool {
     }
     let ty = |entity| declared_type(db, entity, ()).value.as_function();
     let (Some(x), Some(y)) = (ty(a), ty(b)) else { return false };
-    let on_opposite_sides = matches!(
-        (declared_target(db, a), declared_target(db, b)),
-        (Some(Target::Host), Some(Target::Device)) | (Some(Target::Device), Some(Target::Host))
-    );
     let is_conversion = |entity: Entity| matches!(&entity.decl(db).name, Some(path) if matches!(path.last.name, Name::Conversion(_)));
     (&x.params, x.variadic, x.qualifiers, x.ref_qualifier)
         == (&y.params, y.variadic, y.qualifiers, y.ref_qualifier)
-        && !on_opposite_sides
+        && !are_on_opposite_sides(db, a, b)
         && (!(is_template || is_conversion(a)) || x.result == y.result)
         && (!is_template || param_kinds(db, a, ()).value == param_kinds(db, b, ()).value)
+}
+
+pub(crate) fn are_on_opposite_sides(db: &dyn Db, a: Entity, b: Entity) -> bool {
+    let sides = [declared_target(db, a), declared_target(db, b)];
+    sides.contains(&Some(Target::Host)) && sides.contains(&Some(Target::Device))
 }
 
 /// Whether `b`, in the scope of `a`, declares what `a` does.

@@ -114,6 +114,11 @@ impl Checker<'_> {
             "l" => Some(Arithmetic::LongDouble),
             _ => None,
         };
+        if let (&[payload], Some(_)) = (args, float("nan").or(float("nans")))
+            && !matches!(self.string_text(payload).as_deref(), Some("" | "0"))
+        {
+            return Some(self.fail_unsupported(pos, "a NaN with a payload is"));
+        }
         let mut constant = |text: &str, ty| {
             eval::parse_float(text, ty).map(|bits| self.value(ExprKind::Scalar(bits), ty, pos))
         };

@@ -163,7 +163,9 @@ impl Checker<'_> {
     /// The steps from `from` to `to`, if that is the same type or a base, whatever their qualifiers.
     pub fn relation(&self, from: Ty, to: Ty) -> Option<u32> {
         match (from.as_class(), to.as_class()) {
-            (Some(from), Some(to)) if from != to && self.dialect.is_cxx() => base_distance(self.db, from, to),
+            (Some(from), Some(to)) if from != to && self.dialect.is_cxx() => {
+                base_distance(self.db, from, to).filter(|_| !self.is_defined_later(from))
+            }
             _ => {
                 compatible(self.db, from.unqualified(), to.unqualified(), self.dialect.is_cxx()).then_some(0)
             }
@@ -254,6 +256,19 @@ impl Checker<'_> {
 
     fn list_conversion(&mut self, list: &List, to: Ty, user: UserConversions) -> Option<Conversion> {
         let target = to.without_reference();
+        // A list of values converts as well as its worst one does.
+        if let Some(element) = self.list_element(target) {
+            let each = list
+                .elements
+                .iter()
+                .map(|each| self.classify(&each.value, element, UserConversions::Implicit));
+            return Some(
+                each.collect::<Option<Vec<_>>>()?
+                    .into_iter()
+                    .max_by(Conversion::compare)
+                    .unwrap_or(Conversion::EXACT),
+            );
+        }
         if let [only] = &list.elements[..]
             && !target.is_array()
         {

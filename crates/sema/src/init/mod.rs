@@ -1,6 +1,7 @@
 //! Initialization, in all of its forms. The result is a value, to be built where the object is.
 
 mod aggregate;
+mod list;
 
 use kernc_hir::Pos;
 
@@ -189,10 +190,15 @@ impl Checker<'_> {
                 let value = self.initialize(*to, Init::Copy(Operand::List(Box::new(list))), pos);
                 self.bind_reference(ty, value, user)
             }
+            (TyKind::Class(class), _) if let Some(element) = self.list_element(ty) => {
+                self.initializer_list(*class, element, list)
+            }
             (TyKind::Class(class), _) if !is_aggregate(self.db, *class) && !has_designators => {
                 match list.elements.is_empty() {
                     true => self.without_initializer(ty, true, pos),
-                    false => self.class_from_args(*class, values(list), is_direct, pos),
+                    false => self
+                        .construct_from_whole_list(*class, &list, is_direct)
+                        .unwrap_or_else(|| self.class_from_args(*class, values(list), is_direct, pos)),
                 }
             }
             (TyKind::Class(class), _) if is_aggregate(self.db, *class) => self.aggregate_initialize(ty, list),
@@ -249,6 +255,12 @@ impl Checker<'_> {
 
     /// Lets the temporaries that a variable's references are bound to live as long as it does.
     pub fn extend_temporaries(&mut self, init: ExprId) {
+        if let ExprKind::Aggregate { parts, .. } = &self.body[init].kind
+            && self.list_element(self.ty(init)).is_some()
+            && let ExprKind::AddressOf(array) = self.body[parts[0].value].kind
+        {
+            return self.extend_temporaries(array);
+        }
         let inner = match &mut self.body.exprs[init.0 as usize] {
             Expr { kind: ExprKind::Temporary { extended, value, .. }, .. } => {
                 *extended = true;

@@ -225,6 +225,18 @@ pub(crate) fn is_system(db: &dyn Db, item: Item, _: ()) -> bool {
     facts(db, item).is_some_and(|facts| facts.is_system)
 }
 
+/// Whether `item` comes after `other` in the user's files.
+pub(crate) fn follows(db: &dyn Db, item: Item, other: Item) -> bool {
+    item != other && item.is_user() && other.is_user() && is_after(db, item, other)
+}
+
+#[salsa::tracked(returns(copy))]
+fn is_after(db: &dyn Db, item: Item, other: Item) -> bool {
+    let ItemData::User { unit, .. } = *item else { return false };
+    let positions = &user_index(db, unit, ()).positions;
+    positions.get(&item) > positions.get(&other)
+}
+
 /// The items that a lookup can see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View {

@@ -7,7 +7,7 @@ use kernc_source::{Db, TokenKind};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::decls::{declared_type, redeclarations};
 use crate::model::*;
-use crate::names::{Binding, Resolved, Want};
+use crate::names::{Binding, Owner, Resolved, Want};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ParamKind {
@@ -161,6 +161,18 @@ impl Checker<'_> {
     pub fn dependent_value(&mut self, expr: hir::ExprId) -> Option<Arg> {
         if !self.in_pattern {
             return None;
+        }
+        // A member of an open type is spelled by that type, which sees through aliases.
+        if let Syntax::Name(path) = &self.tree[expr].kind
+            && path.last.args.is_none()
+            && let Some(Owner::Type(owner)) = self.attempt(|cx| cx.resolve_owner(path))
+            && owner.is_dependent()
+        {
+            return Some(Arg::Dependent(Symbol::new(&format!(
+                "{}::{}",
+                owner.display(self.db),
+                self.spell(&path.last)
+            ))));
         }
         let range = &self.tree[expr].tokens;
         let tokens =

@@ -289,7 +289,9 @@ impl Checker<'_> {
                 }
                 None => true,
             },
-            Operand::List(_) => true,
+            Operand::List(list) => self.list_element(param).is_none_or(|element| {
+                list.elements.iter().all(|each| self.deduce_argument(deduction, element, &each.value))
+            }),
         }
     }
 

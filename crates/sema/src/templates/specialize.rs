@@ -1,12 +1,15 @@
 //! Explicit and partial specializations.
 
 use kernc_hir::{DeclKind, Specifiers};
+use kernc_intern::sym;
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
 use super::deduce::{Deduction, is_more_specialized};
 use crate::checker::{Checked, Checker, cyclic};
-use crate::decls::{class_definition, constructors, declared_type, first_declaration, out_of_line};
+use crate::decls::{
+    are_on_opposite_sides, class_definition, constructors, declared_type, first_declaration, out_of_line,
+};
 use crate::items::{View, attached, item_namespace, tree};
 use crate::model::*;
 use crate::names::{Binding, Resolved, Want};
@@ -142,7 +145,8 @@ pub(crate) fn specialized_function(db: &dyn Db, declaration: Entity, _: ()) -> C
         },
     };
     let explicit = path.last.args.as_ref().map(|args| cx.template_args(args)).unwrap_or_default();
-    let mut matches = Vec::new();
+    let (mut matches, is_alone) =
+        (Vec::new(), named.iter().all(|&other| !are_on_opposite_sides(db, other, named[0])));
     for candidate in named {
         let function = match candidate.is_template(db) {
             true => cx.deduce_by_type(candidate, &explicit, ty, decl.pos),
@@ -150,7 +154,12 @@ pub(crate) fn specialized_function(db: &dyn Db, declaration: Entity, _: ()) -> C
                 member.is_instantiated() && declared_type(db, member, ()).value.as_function() == Some(ty)
             }),
         };
-        matches.extend(function.map(|function| first_declaration(db, function)));
+        // Of two templates that differ in their side, it means the one on its own.
+        let is_on_its_side = |&function: &Entity| {
+            let states_side = decl.has_attribute(sym!("host")) || decl.has_attribute(sym!("device"));
+            !are_on_opposite_sides(db, function, declaration) || (!states_side && is_alone)
+        };
+        matches.extend(function.filter(is_on_its_side).map(|function| first_declaration(db, function)));
     }
     let is_best = |&a: &Entity| {
         matches.iter().all(|&b| a == b || is_more_specialized(db, a.template(), b.template(), usize::MAX))

@@ -91,25 +91,13 @@ impl<'db> Checker<'db> {
                 }
             }
             DeclKind::Using | DeclKind::UsingDirective | DeclKind::NamespaceAlias(_) => {
-                self.elsewhere(entity.source, entity.scope, |cx| cx.check_import(decl))
+                self.elsewhere(entity.source, entity.scope, |cx| _ = cx.import(decl))
             }
             DeclKind::StaticAssert { .. } => {
                 self.elsewhere(entity.source, entity.scope, |cx| cx.check_assertion(decl))
             }
             DeclKind::Asm => self.unsupported(decl.pos, "assembly at file scope is"),
             _ => {}
-        }
-    }
-
-    fn check_import(&mut self, decl: &kernc_hir::Decl) {
-        let inherits = decl
-            .name
-            .as_ref()
-            .is_some_and(|path| path.qualifiers.last().is_some_and(|owner| owner.name == path.last.name));
-        if inherits && decl.parent.is_some() {
-            self.unsupported(decl.pos, "inheriting constructors are")
-        } else {
-            _ = self.import(decl)
         }
     }
 
