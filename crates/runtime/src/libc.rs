@@ -11,6 +11,7 @@ unsafe extern "C" {
     pub safe fn calloc(count: usize, size: usize) -> *mut u8;
     pub fn free(memory: *mut u8);
     pub safe fn sysconf(name: c_int) -> c_long;
+    pub fn setenv(name: *const c_char, value: *const c_char, overwrite: c_int) -> c_int;
     pub fn dlopen(path: *const c_char, flags: c_int) -> *mut c_void;
     pub fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void;
 }

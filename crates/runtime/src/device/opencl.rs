@@ -58,6 +58,7 @@ fn create(error: Error, doing: impl Display, call: impl FnOnce(*mut Status) -> H
 
 pub fn open(adapter: Adapter) -> Result<Box<dyn Device>> {
     let Adapter { cl, device } = adapter;
+    adapter.avoid_driver_faults();
     let error = Error::InitializationError;
     // SAFETY: the device is the driver's own.
     let context = create(error, "open the device", |status| unsafe {

@@ -73,6 +73,11 @@ impl Module<'_> {
                     name,
                     if space == AddressSpace::Local { Linkage::Internal } else { global.linkage },
                 );
+                // The host of a closed module writes to these through their addresses. Unless they are
+                // exported, Intel's driver takes a pointer that no kernel stores to point nowhere.
+                if !self.export && space == AddressSpace::Global && !global.read_only {
+                    self.link(id, &[b"private.", name.as_bytes()].concat(), LinkageType::Export);
+                }
             }
         }
         self.variables.insert(name, Some(id));

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use super::ffi::{self, Functions, Handle};
 use crate::device::{Description, MAX_BLOCK_THREADS, MAX_SHARED_BYTES};
+use crate::libc;
 
 /// A GPU driver opens one of these.
 const GPU_NODES: [&str; 5] = ["/dev/dri", "/dev/kfd", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0"];
@@ -93,6 +94,16 @@ impl Adapter {
             shares_host_memory: self.number(ffi::DEVICE_HOST_UNIFIED_MEMORY) != 0,
             has_shared_memory: svm & ffi::SVM_FINE_GRAIN_BUFFER != 0,
             reaches_host_memory: svm & ffi::SVM_FINE_GRAIN_SYSTEM != 0,
+        }
+    }
+
+    /// PoCL 7 repeats a load after a barrier instead of keeping its value, by when another thread may
+    /// have stored a new one. Only this variable turns that off.
+    pub fn avoid_driver_faults(&self) {
+        if ffi::text(&self.info(ffi::DEVICE_VERSION)).contains("PoCL") {
+            // SAFETY: both are C strings. Like loading a driver, it must not race with another
+            // thread's use of the environment.
+            unsafe { libc::setenv(c"POCL_PREGION_VALUE_REMAT".as_ptr(), c"0".as_ptr(), 0) };
         }
     }
 
