@@ -55,7 +55,7 @@ fn join(left: &str, right: &str) -> String {
 }
 
 pub(crate) fn args_text(db: &dyn Db, args: &[Arg]) -> String {
-    format!("<{}>", Arg::Pack(args.to_vec()).display(db))
+    format!("<{}>", Arg::Pack(args.into()).display(db))
 }
 
 impl Ty {

@@ -129,6 +129,18 @@ impl Checker<'_> {
             Callee::Function(function) => (signature(db, function).as_function()?, Some(function)),
             Callee::Builtin(ty, _) => (ty.as_function()?, None),
         };
+        // No constructor copies its own class by value: passing the argument would call it again.
+        let constructed = function
+            .filter(|_| class.is_none())
+            .map(Function::entity)
+            .filter(|entity| entity.decl(db).is_constructor(entity.tree(db)));
+        let own_class = constructed.and_then(|constructor| constructor.scope.as_class());
+        if args.len() == 1
+            && own_class.is_some()
+            && ty.params.first().and_then(|param| param.as_class()) == own_class
+        {
+            return None;
+        }
         let lacks_args = args.len() < ty.params.len()
             && function.and_then(|function| self.default_argument(function, args.len())).is_none();
         if lacks_args || (args.len() > ty.params.len() && !ty.variadic) {

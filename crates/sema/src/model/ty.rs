@@ -90,7 +90,8 @@ pub enum Arg {
     Int(i128, Ty),
     /// A class or alias template.
     Template(Entity),
-    Pack(Vec<Arg>),
+    /// Shared, since each element of an expansion looks the whole pack up again.
+    Pack(std::sync::Arc<[Arg]>),
     /// A non-type or template parameter, by position. This and the rest occur only in patterns.
     Param(u32),
     /// A value that depends on parameters, by its spelling.

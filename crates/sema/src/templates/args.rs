@@ -53,7 +53,7 @@ pub(crate) fn placeholders(db: &dyn Db, template: Entity) -> Vec<Arg> {
             _ => Arg::Param(index),
         };
         if tree[param].specifiers.contains(Specifiers::PACK) {
-            Arg::Pack(vec![Arg::Expansion(Box::new(one))])
+            Arg::Pack([Arg::Expansion(Box::new(one))].into())
         } else {
             one
         }
@@ -254,7 +254,7 @@ impl Checker<'_> {
             let param = &tree[param];
             let arg = match arg {
                 Some(arg) => arg,
-                None if param.specifiers.contains(Specifiers::PACK) => Arg::Pack(Vec::new()),
+                None if param.specifiers.contains(Specifiers::PACK) => Arg::Pack([].into()),
                 None => self.default_template_arg(template, &args, pos)?,
             };
             let expected = match param.kind {
@@ -302,8 +302,8 @@ impl Checker<'_> {
             (_, ParamKind::Value(ty)) if ty.is_error() => return None,
             (Arg::Pack(args), _) => {
                 return args
-                    .into_iter()
-                    .map(|arg| self.fit_arg(arg, expected, pos))
+                    .iter()
+                    .map(|arg| self.fit_arg(arg.clone(), expected, pos))
                     .collect::<Option<_>>()
                     .map(Arg::Pack);
             }

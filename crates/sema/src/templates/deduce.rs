@@ -23,7 +23,7 @@ pub(super) struct Deduction {
 /// A list of arguments without its packs' brackets.
 fn flatten(args: &[Arg]) -> Vec<Arg> {
     args.iter()
-        .flat_map(|arg| if let Arg::Pack(inner) = arg { inner.clone() } else { vec![arg.clone()] })
+        .flat_map(|arg| if let Arg::Pack(inner) = arg { inner.to_vec() } else { vec![arg.clone()] })
         .collect()
 }
 
@@ -144,7 +144,7 @@ impl Deduction {
         }
         packs.iter().zip(earlier).zip(gathered).all(|((&index, earlier), elements)| {
             self.args[index] = earlier;
-            elements.is_empty() || self.bind(index as u32, Arg::Pack(elements))
+            elements.is_empty() || self.bind(index as u32, Arg::Pack(elements.into()))
         })
     }
 

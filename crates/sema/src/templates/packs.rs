@@ -73,7 +73,7 @@ impl Checker<'_> {
         }
         let element = match binding {
             _ if expansion.index >= length => Binding::Type(Ty::error()),
-            Binding::Arg(Arg::Pack(mut args)) => match args.swap_remove(expansion.index) {
+            Binding::Arg(Arg::Pack(args)) => match args[expansion.index].clone() {
                 Arg::Expansion(pattern) => {
                     expansion.is_open = true;
                     Binding::Arg(*pattern)
