@@ -18,6 +18,8 @@ pub(crate) enum Declaration {
     Library,
     /// One that no type implies. It has no id.
     Capability(Capability),
+    /// The extension that has `NoSignedWrap`. It has no id.
+    WrapDecorations,
 }
 
 /// The type of a value or a variable.

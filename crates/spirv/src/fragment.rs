@@ -1,6 +1,7 @@
 //! Compiles one function: its header, its variables, and the ids that its instructions use.
 
 mod control;
+mod counter;
 mod intrinsic;
 mod kernel;
 mod memory;

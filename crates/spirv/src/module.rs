@@ -68,6 +68,7 @@ struct Module<'a> {
     variables: FxHashMap<Symbol, Option<Id>>,
     declared: FxHashMap<Declaration, Id>,
     capabilities: Vec<Capability>,
+    has_wrap_decorations: bool,
     library: Option<Id>,
     built_ins: Vec<Id>,
 
@@ -155,6 +156,9 @@ impl<'a> Module<'a> {
         head.words.extend([spirv::MAGIC_NUMBER, VERSION_1_0, 0, self.next_id, 0]);
         for &capability in [Capability::Addresses, Capability::Kernel].iter().chain(&self.capabilities) {
             head.op(Op::Capability).word(capability as u32);
+        }
+        if self.has_wrap_decorations {
+            head.op(Op::Extension).string(b"SPV_KHR_no_integer_wrap_decoration");
         }
         if let Some(library) = self.library {
             head.op(Op::ExtInstImport).id(library).string(b"OpenCL.std");

@@ -26,22 +26,44 @@ pub struct Decl {
 pub enum DeclKind {
     /// A variable, function, field, parameter or non-type template parameter: which of the first
     /// two it is can depend on a typedef. A default argument is an `Initializer::Copy`.
-    Value { ty: TypeId, init: Option<Initializer>, bit_width: Option<ExprId>, definition: Option<Definition> },
+    Value {
+        ty: TypeId,
+        init: Option<Initializer>,
+        bit_width: Option<ExprId>,
+        definition: Option<Definition>,
+    },
     /// A typedef or an alias.
     Typedef(TypeId),
     /// `body` is `None` in `struct S;` and `struct S *p;` alike. Only the first is `is_standalone`,
     /// and so is a definition that no declarator follows.
-    Class { key: ClassKey, body: Option<ClassBody>, is_standalone: bool },
-    Enum { scoped: bool, underlying: Option<TypeId>, enumerators: Option<Vec<DeclId>>, is_standalone: bool },
+    Class {
+        key: ClassKey,
+        body: Option<ClassBody>,
+        is_standalone: bool,
+    },
+    Enum {
+        scoped: bool,
+        underlying: Option<TypeId>,
+        enumerators: Option<Vec<DeclId>>,
+        is_standalone: bool,
+    },
     Enumerator(Option<ExprId>),
-    TypeParam { default: Option<TypeId> },
-    TemplateParam { params: Vec<DeclId>, default: Option<TypeId> },
+    TypeParam {
+        default: Option<TypeId>,
+    },
+    TemplateParam {
+        params: Vec<DeclId>,
+        default: Option<TypeId>,
+    },
     /// `using a::b;`, whose `name` is the whole path.
     Using,
     /// `using namespace a::b;`, likewise.
     UsingDirective,
     NamespaceAlias(Path),
-    StaticAssert { condition: ExprId, message: Option<ExprId> },
+    StaticAssert {
+        condition: ExprId,
+        message: Option<ExprId>,
+    },
     /// `friend T;`
     FriendType(TypeId),
     DeductionGuide(TypeId),

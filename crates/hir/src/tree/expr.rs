@@ -36,12 +36,27 @@ pub enum ExprKind {
     /// With the operator of a compound assignment. The right side may be a `List`.
     Assign(Option<BinaryOp>, ExprId, ExprId),
     /// GNU's `a ?: b` has no `then`.
-    Conditional { condition: ExprId, then: Option<ExprId>, otherwise: ExprId },
-    Call { callee: ExprId, args: Vec<ExprId> },
+    Conditional {
+        condition: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+    },
+    Call {
+        callee: ExprId,
+        args: Vec<ExprId>,
+    },
     /// `kernel<<<configuration>>>(args)`.
-    Launch { kernel: ExprId, configuration: Vec<ExprId>, args: Vec<ExprId> },
+    Launch {
+        kernel: ExprId,
+        configuration: Vec<ExprId>,
+        args: Vec<ExprId>,
+    },
     Index(ExprId, ExprId),
-    Member { object: ExprId, arrow: bool, name: Path },
+    Member {
+        object: ExprId,
+        arrow: bool,
+        name: Path,
+    },
     /// An OpenCL vector literal, `(float4)(a, b)`, is a C-style cast of a `Paren` around commas.
     /// Postfix operators after it bind inside the cast, as they do in C; the checker moves them.
     Cast(CastKind, TypeId, ExprId),
@@ -58,20 +73,39 @@ pub enum ExprKind {
     /// `x...` in a list.
     Pack(ExprId),
     /// One side is `None` in a unary fold.
-    Fold { op: BinaryOp, left: Option<ExprId>, right: Option<ExprId> },
+    Fold {
+        op: BinaryOp,
+        left: Option<ExprId>,
+        right: Option<ExprId>,
+    },
     Noexcept(ExprId),
     Typeid(TemplateArg),
     Throw(Option<ExprId>),
     /// The type of `new int[n]` is an array.
-    New { global: bool, placement: Vec<ExprId>, ty: TypeId, init: Option<Initializer> },
-    Delete { global: bool, array: bool, operand: ExprId },
+    New {
+        global: bool,
+        placement: Vec<ExprId>,
+        ty: TypeId,
+        init: Option<Initializer>,
+    },
+    Delete {
+        global: bool,
+        array: bool,
+        operand: ExprId,
+    },
     Lambda(Box<Lambda>),
     /// `^(int x) { }`. Its function type has no result if none is written.
-    Block { ty: TypeId, body: StmtId },
+    Block {
+        ty: TypeId,
+        body: StmtId,
+    },
     /// GNU's `({ })`.
     Statements(StmtId),
     /// `_Generic`; the `default` has no type.
-    Generic { control: ExprId, cases: Vec<(Option<TypeId>, ExprId)> },
+    Generic {
+        control: ExprId,
+        cases: Vec<(Option<TypeId>, ExprId)>,
+    },
     Offsetof(TypeId, Vec<Designator>),
     /// A builtin whose arguments may be types: `__builtin_va_arg`, `__builtin_bit_cast`,
     /// `__builtin_types_compatible_p`, `__builtin_convertvector`, and traits such as `__is_same`.

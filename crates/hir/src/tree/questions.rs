@@ -20,14 +20,19 @@ impl Decl {
             self.kind,
             DeclKind::Class { body: Some(_), .. }
                 | DeclKind::Enum { enumerators: Some(_), .. }
-                | DeclKind::Value { definition: Some(Definition::Body(_) | Definition::Default | Definition::Delete), .. }
+                | DeclKind::Value {
+                    definition: Some(Definition::Body(_) | Definition::Default | Definition::Delete),
+                    ..
+                }
         )
     }
 
     /// Whether it declares a class or enum in its own scope, rather than mentioning one.
     pub fn declares_tag(&self) -> bool {
         match self.kind {
-            DeclKind::Class { is_standalone, .. } | DeclKind::Enum { is_standalone, .. } => is_standalone || self.is_definition(),
+            DeclKind::Class { is_standalone, .. } | DeclKind::Enum { is_standalone, .. } => {
+                is_standalone || self.is_definition()
+            }
             _ => false,
         }
     }
@@ -50,7 +55,8 @@ impl Decl {
     }
 
     pub fn is_constructor(&self, tree: &Tree) -> bool {
-        self.identifier().is_some() && self.function_type(tree).is_some_and(|function| function.result.is_none())
+        self.identifier().is_some()
+            && self.function_type(tree).is_some_and(|function| function.result.is_none())
     }
 
     pub fn has_attribute(&self, name: Symbol) -> bool {

@@ -20,19 +20,48 @@ pub enum StmtKind {
     /// One for each declarator. A class or enum that the specifiers define or mention comes first.
     Decls(Vec<DeclId>),
     /// `auto [a, b] = x;`, where `object` has no name.
-    Bindings { object: DeclId, names: Vec<Symbol> },
+    Bindings {
+        object: DeclId,
+        names: Vec<Symbol>,
+    },
     Block(Vec<StmtId>),
-    If { is_constexpr: bool, init: Option<StmtId>, condition: Condition, then: StmtId, otherwise: Option<StmtId> },
-    Switch { init: Option<StmtId>, condition: Condition, body: StmtId },
+    If {
+        is_constexpr: bool,
+        init: Option<StmtId>,
+        condition: Condition,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    Switch {
+        init: Option<StmtId>,
+        condition: Condition,
+        body: StmtId,
+    },
     /// `last` ends a GNU range.
-    Case { first: ExprId, last: Option<ExprId>, then: StmtId },
+    Case {
+        first: ExprId,
+        last: Option<ExprId>,
+        then: StmtId,
+    },
     Default(StmtId),
     Label(Symbol, StmtId),
     /// `for`, and `while`.
-    Loop { init: Option<StmtId>, condition: Option<Condition>, step: Option<ExprId>, body: StmtId },
-    DoWhile { body: StmtId, condition: ExprId },
+    Loop {
+        init: Option<StmtId>,
+        condition: Option<Condition>,
+        step: Option<ExprId>,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
     /// `declaration` is a `Decls` or `Bindings` without an initializer.
-    RangeFor { declaration: StmtId, range: ExprId, body: StmtId },
+    RangeFor {
+        declaration: StmtId,
+        range: ExprId,
+        body: StmtId,
+    },
     Break,
     Continue,
     Goto(Symbol),
@@ -41,9 +70,15 @@ pub enum StmtKind {
     /// The value may be a list.
     Return(Option<ExprId>),
     /// `catch (...)` has no declaration.
-    Try { body: StmtId, handlers: Vec<(Option<DeclId>, StmtId)> },
+    Try {
+        body: StmtId,
+        handlers: Vec<(Option<DeclId>, StmtId)>,
+    },
     /// `text` is a string. `has_operands` says whether it has any output, input or label.
-    Asm { text: ExprId, has_operands: bool },
+    Asm {
+        text: ExprId,
+        has_operands: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,13 +33,23 @@ pub enum TypeKind {
     /// The attributes of a type-id, which has no declaration to carry them.
     Attributed(TypeId, Vec<Attribute>),
     Pointer(TypeId),
-    Reference { to: TypeId, rvalue: bool },
-    MemberPointer { class: TypeId, to: TypeId },
+    Reference {
+        to: TypeId,
+        rvalue: bool,
+    },
+    MemberPointer {
+        class: TypeId,
+        to: TypeId,
+    },
     /// `^`.
     BlockPointer(TypeId),
     Pipe(TypeId),
     /// A parameter may have qualifiers in its brackets.
-    Array { element: TypeId, size: Option<ExprId>, qualifiers: Qualifiers },
+    Array {
+        element: TypeId,
+        size: Option<ExprId>,
+        qualifiers: Qualifiers,
+    },
     Function(Box<FunctionType>),
     /// `T...` in a list.
     Pack(TypeId),

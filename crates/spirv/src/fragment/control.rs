@@ -30,6 +30,7 @@ impl Writer<'_> {
         for block in function.block_ids() {
             if block != Function::ENTRY {
                 self.op(Op::Label).id(label(block));
+                self.mark_counters(block, &incoming[block.index()]);
                 for (index, &param) in function[block].params.iter().enumerate() {
                     let mut operands = Ids::new();
                     for &(source, edge) in &incoming[block.index()] {

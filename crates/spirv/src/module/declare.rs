@@ -26,6 +26,10 @@ impl<'a> Module<'a> {
                 self.require(capability);
                 Id(0)
             }
+            Declaration::WrapDecorations => {
+                self.has_wrap_decorations = true;
+                Id(0)
+            }
         })
     }
 

@@ -51,10 +51,15 @@ impl Module<'_> {
             None => self.variables.insert(name, None),
         };
 
+        // Intel's CPU driver loses vector stores to a local array that is less aligned than they are long.
+        let align = |global: &Global| match space {
+            AddressSpace::Local if global.size > global.align.into() => global.align.max(16),
+            _ => global.align,
+        };
         let (ty, initializer) = match global {
             None => (self.ty(Type::I8), None),
             Some(global) if space == AddressSpace::Local => {
-                (self.data(Data::Plain(Shape::memory(global.size, global.align))), None)
+                (self.data(Data::Plain(Shape::memory(global.size, align(global)))), None)
             }
             Some(global) => self.initializer(global).map(|piece| (piece.ty, Some(piece.value)))?,
         };
@@ -67,7 +72,7 @@ impl Module<'_> {
         match global {
             None => self.link(id, name.as_bytes(), LinkageType::Import),
             Some(global) => {
-                self.decorate(id, Decoration::Alignment).word(global.align);
+                self.decorate(id, Decoration::Alignment).word(align(global));
                 self.name(
                     id,
                     name,

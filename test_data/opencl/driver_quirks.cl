@@ -1,0 +1,19 @@
+// Plain code that a driver gets wrong unless the module is written with care.
+#include "expect.h"
+
+kernel void test(global int *failure) {
+  local int table[64][16];
+  int last = 9 + *failure, id = get_local_id(0);
+  local int *row = table[id];
+  row[10] = -1;
+  for (int i = 0; i <= last; i++) row[i] = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(row[9] == 9 && row[10] == -1);
+
+  volatile local short few[3];
+  if (id == 0) {
+    for (int i = 0; i < 3; i++) few[i] = 0;
+    vstore2((short2)(28, 46), 0, (local short *)few + 1);
+    EXPECT(few[0] == 0 && few[1] == 28 && few[2] == 46);
+  }
+}
