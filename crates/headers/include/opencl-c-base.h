@@ -85,6 +85,7 @@ typedef double double16 __attribute__((ext_vector_type(16)));
 #endif
 
 #define NULL ((void *)0)
+#define __block __attribute__((blocks))
 #define __kernel_exec(X, typen) \
   __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(typen)))
 #define kernel_exec(X, typen) __kernel_exec(X, typen)

@@ -2,7 +2,9 @@
 
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, Block, Builder, Passing, Scalar, Terminator, Type, Value};
-use kernc_sema::{self as sema, Arithmetic, Body, ExprId, Function, FunctionInfo, LocalId, Number, Site, Ty};
+use kernc_sema::{
+    self as sema, Arithmetic, Body, ExprId, Function, FunctionData, FunctionInfo, LocalId, Number, Site, Ty,
+};
 
 use crate::cleanups::Cleanup;
 use crate::globals::Globals;
@@ -13,12 +15,14 @@ use crate::{Lowered, function_symbol};
 
 pub(crate) struct Lowering<'a> {
     pub cx: Context<'a>,
+    /// The function whose body it is: for a block, the one around it.
+    pub owner: Function,
     pub body: &'a Body,
     pub builder: Builder<'a>,
     pub globals: Globals<'a>,
     pub lines: Vec<(Symbol, Site)>,
-    /// The address of each local that has been mentioned.
-    locals: Vec<Option<Value>>,
+    /// The address and alignment of each local that has been mentioned.
+    locals: Vec<Option<(Value, u32)>>,
     /// Where an aggregate result goes.
     pub result: Option<Place>,
     /// On a device, the address of the variable arguments.
@@ -38,6 +42,14 @@ pub(crate) struct Lowering<'a> {
 pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::Function>, (Site, String)> {
     let info = sema::function_info(cx.db, function);
     let body = sema::body(cx.db, function, cx.side);
+    let (owner, block) = if let FunctionData::Block(owner, index) = *function {
+        (owner, Some(index))
+    } else {
+        (function, None)
+    };
+    let (locals, statements) = block
+        .map(|index| &body.blocks[index as usize])
+        .map_or((&body.params, &body.statements), |block| (&block.params, &block.statements));
     let kernel = info.kernel.clone().filter(|_| !cx.is_host());
     let types = parameter_types(info, body);
     let passing = |&ty: &Ty| if kernel.is_some() { cx.passing_bytes(ty) } else { cx.passing(ty) };
@@ -57,6 +69,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     builder.block = start;
     let mut lowering = Lowering {
         cx,
+        owner,
         body,
         jumps: Jumps::new(builder.function, body.label_count),
         builder,
@@ -71,8 +84,11 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         site: info.site,
         error: None,
     };
-    lowering.receive_arguments(&types, info.ty.result);
-    lowering.block(&body.statements);
+    lowering.receive_arguments(locals, &types, info.ty.result);
+    if let Some(index) = block {
+        lowering.find_captures(owner, index);
+    }
+    lowering.block(statements);
     lowering.leave(None);
     lowering.resolve_gotos();
     let Lowering { globals, lines, error, .. } = lowering;
@@ -94,7 +110,7 @@ fn parameter_types(info: &FunctionInfo, body: &Body) -> Vec<Ty> {
 }
 
 impl Lowering<'_> {
-    fn receive_arguments(&mut self, types: &[Ty], result: Ty) {
+    fn receive_arguments(&mut self, locals: &[LocalId], types: &[Ty], result: Ty) {
         let mut arguments = self.builder.function.params().to_vec().into_iter();
         self.check_supported(self.cx.value_type(result));
         if result.is_aggregate() {
@@ -102,10 +118,10 @@ impl Lowering<'_> {
         }
         for (index, (&ty, argument)) in types.iter().zip(&mut arguments).enumerate() {
             self.check_supported(self.builder.ty(argument));
-            let Some(&local) = self.body.params.get(index) else { continue };
+            let Some(&local) = locals.get(index) else { continue };
             let local_ty = self.body[local].ty;
             if local_ty.is_aggregate() {
-                self.locals[local.0 as usize] = Some(argument);
+                self.bind_local(local, argument, self.body[local].align.max(1));
                 continue;
             }
             let value = if local_ty.is_reference() {
@@ -170,12 +186,14 @@ impl Lowering<'_> {
 
     pub fn local(&mut self, id: LocalId) -> Place {
         let (ty, align) = (self.body[id].ty, self.body[id].align.max(1));
-        let pointer = match self.locals[id.0 as usize] {
-            Some(pointer) => pointer,
-            None => self.slot(self.cx.size_of(ty), align).pointer,
-        };
-        self.locals[id.0 as usize] = Some(pointer);
+        let (pointer, align) = self.locals[id.0 as usize]
+            .unwrap_or_else(|| (self.slot(self.cx.size_of(ty), align).pointer, align));
+        self.bind_local(id, pointer, align);
         Place::new(pointer, align)
+    }
+
+    pub fn bind_local(&mut self, id: LocalId, pointer: Value, align: u32) {
+        self.locals[id.0 as usize] = Some((pointer, align));
     }
 
     pub fn unsupported(&mut self, message: &str) {

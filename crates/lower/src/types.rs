@@ -82,6 +82,7 @@ impl<'db> Context<'db> {
             TyKind::Vector(number, lanes) => Type { scalar: scalar_of(number), lanes },
             TyKind::Pointer(to) | TyKind::Reference { to, .. } => Type::ptr(space_of(to)),
             TyKind::Nullptr => Type::PTR,
+            TyKind::Block { .. } => Type::PTR,
             TyKind::Event => Type::scalar(Scalar::Event),
             _ => self.arithmetic(ty).map_or(Type::VOID, |number| Type::scalar(scalar_of(number))),
         }

@@ -102,6 +102,7 @@ impl Lowering<'_> {
             ExprKind::Zero | ExprKind::IsConstantEvaluated => self.builder.int(ty, 0),
             ExprKind::Uninitialized => self.builder.push(Op::Undef, &[], ty),
             ExprKind::Line => self.line(expr.site),
+            ExprKind::Block(index) => self.block_literal(index),
             ExprKind::Load(place) => self.value(place),
             ExprKind::AddressOf(place) => {
                 let place = self.place(place);

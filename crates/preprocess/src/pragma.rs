@@ -42,6 +42,19 @@ impl Reader<'_> {
         (expanded.len() == 1).then(|| tokens[expanded.start])
     }
 
+    /// `EXTENSION name : enable`. Each supported extension is always on, and has a macro.
+    fn opencl_extension(&mut self, line: &[Lexeme]) {
+        if let &[keyword, name, _, state] = line
+            && (keyword.text, state.text) == (sym!("EXTENSION"), sym!("enable"))
+            && self.lookup(name.text).is_none()
+        {
+            self.warning(
+                name.place,
+                format!("unknown or unsupported OpenCL extension '{}' - ignoring", name.text),
+            );
+        }
+    }
+
     pub fn pragma(&mut self, line: &[Lexeme]) {
         let Some((&name, rest)) = line.split_first() else { return };
         match name.text.as_bytes() {
@@ -51,6 +64,7 @@ impl Reader<'_> {
                 }
             }
             b"unroll" => self.unroll(name, rest),
+            b"OPENCL" if self.dialect.is_opencl() => self.opencl_extension(rest),
             b"nounroll" => self.unroll(name, &[name.with_number(1)]),
             b"GCC" if rest.first().is_some_and(|it| it.text == sym!("unroll")) => {
                 self.unroll(rest[0], &rest[1..])

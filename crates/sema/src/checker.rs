@@ -10,6 +10,7 @@ use kernc_hir::{self as hir, DeclId, Pos, Tree};
 use kernc_source::{Db, Dialect, Severity, Side};
 use rustc_hash::FxHashMap;
 
+use crate::expr::OpenBlock;
 use crate::items;
 use crate::model::*;
 use crate::names::LocalNames;
@@ -61,6 +62,8 @@ pub(crate) fn cyclic<T: Default>(db: &dyn Db, _: salsa::Id, entity: Entity, _: (
 #[derive(Clone, Copy)]
 pub(crate) struct CurrentFunction {
     pub function: Function,
+    pub declared_result: Ty,
+    /// With `auto` replaced, once a `return` has decided it.
     pub result: Ty,
     pub is_kernel: bool,
 }
@@ -91,6 +94,7 @@ pub(crate) struct Checker<'db> {
     /// Only a static object can be made larger than its type.
     pub may_fill_flexible_array: bool,
     pub jumps: Jumps,
+    pub open_blocks: Vec<OpenBlock>,
 }
 
 /// How much of a body existed at some time.
@@ -142,6 +146,7 @@ impl<'db> Checker<'db> {
             enumerators: FxHashMap::default(),
             may_fill_flexible_array: false,
             jumps: Jumps::default(),
+            open_blocks: Vec::new(),
         }
     }
 

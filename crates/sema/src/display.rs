@@ -75,6 +75,7 @@ impl Ty {
         };
         let name = match self.kind() {
             TyKind::Pointer(to) => return indirect(*to, "*"),
+            TyKind::Block { signature, .. } => return indirect(*signature, "^"),
             TyKind::Reference { to, rvalue } => return indirect(*to, if *rvalue { "&&" } else { "&" }),
             TyKind::Array(element, length) => {
                 return element.declaration(

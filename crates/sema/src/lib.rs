@@ -33,6 +33,7 @@ pub use decls::{
     align_of, function_info, initial_value, layout, naming, passes_by_address, size_of, variable_info,
 };
 pub use display::function_name;
+pub use expr::block_layouts;
 pub use items::{line, location, syntax_text, user_items};
 pub use model::*;
 pub use stmt::body;

@@ -132,6 +132,9 @@ fn rule(name: &str) -> Option<Rule> {
                 );
             })
         }
+        "blocks" => rule(Subject::all(), 0..=1, |cx, attribute, _| {
+            cx.error(attribute.pos, "the __block storage type is not permitted")
+        }),
         "alias"
         | "cleanup"
         | "ifunc"

@@ -10,6 +10,7 @@ use super::{
     synthesized_kind, validate_attributes,
 };
 use crate::checker::Checked;
+use crate::expr::{invoke_name, literal_pointer};
 use crate::items::is_extern_c;
 use crate::model::*;
 use crate::stmt::body;
@@ -40,6 +41,10 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
                 params,
             )
         }
+        FunctionData::Block(owner, index) => body(db, owner, Side::Device)
+            .blocks
+            .get(index as usize)
+            .map_or_else(Ty::error, |block| block.signature),
         FunctionData::Initializer(_) => function_of(Ty::void(), vec![]),
         FunctionData::Finalizer(_) => function_of(Ty::void(), vec![Ty::void().pointer()]),
     }
@@ -91,6 +96,7 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
                 .unwrap_or(first),
         },
         FunctionData::Implicit(..) => Target::HostDevice,
+        FunctionData::Block(owner, _) => function_target(db, owner),
         FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
             VariableData::Declared(_)
                 if !matches!(super::storage(db, entity), Storage::Host | Storage::Thread) =>
@@ -287,6 +293,13 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
             return FunctionInfo {
                 this: Some(Ty::from(TyKind::Class(class)).pointer()),
                 is_constexpr: true,
+                ..info
+            };
+        }
+        FunctionData::Block(owner, index) => {
+            return FunctionInfo {
+                plain_name: Some(invoke_name(db, owner, index)),
+                this: Some(literal_pointer()),
                 ..info
             };
         }

@@ -23,7 +23,11 @@ pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
         TyKind::Number(number) => number.size(),
         TyKind::Vector(element, lanes) => element.size() * u64::from(lanes.next_power_of_two()),
         TyKind::Enum(of) => enum_underlying(db, of).0.size(),
-        TyKind::Pointer(_) | TyKind::Reference { .. } | TyKind::Nullptr | TyKind::Event => 8,
+        TyKind::Pointer(_)
+        | TyKind::Reference { .. }
+        | TyKind::Nullptr
+        | TyKind::Event
+        | TyKind::Block { .. } => 8,
         TyKind::VaList => 24,
         TyKind::Array(element, length) => size_of(db, element).saturating_mul(length.unwrap_or(0)),
         TyKind::Class(class) => layout(db, class).size,
@@ -163,6 +167,7 @@ impl Builder<'_, '_> {
     fn add_field(&mut self, entity: Entity, is_last: bool) {
         let (db, decl) = (self.cx.db, entity.decl(self.cx.db));
         let ty = *self.cx.take(declared_type(db, entity, ()), entity, decl.pos);
+        let ty = self.cx.reject_block(ty, "a field", decl.pos);
         let stored = match *ty.kind() {
             TyKind::Function(_) => return,
             TyKind::Array(element, None) if is_last => element,

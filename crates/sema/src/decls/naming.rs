@@ -69,6 +69,10 @@ pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
     use SpecialMember::*;
     match *function {
         FunctionData::Declared(entity) => naming(db, entity),
+        FunctionData::Block(owner, index) => {
+            let name = Name::Identifier(crate::expr::invoke_name(db, owner, index));
+            Naming { parent: Parent::Namespace(Namespace::global()), name, args: None, discriminator: 0 }
+        }
         FunctionData::Implicit(class, kind) => {
             let name = match kind {
                 DefaultConstructor | CopyConstructor | MoveConstructor => Name::Constructor,

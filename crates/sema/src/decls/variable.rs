@@ -88,7 +88,9 @@ pub(crate) fn variable_type(db: &dyn Db, variable: Entity, _: ()) -> Checked<Ty>
         let mut types = declarations(db, variable).map(|other| declared_type(db, other, ()).value);
         checked.value = types.find(|&ty| !is_unsized(ty)).unwrap_or(checked.value);
     }
-    if (is_unsized(checked.value) || checked.value.has_auto()) && definition.is_some() {
+    if (is_unsized(checked.value) || checked.value.has_auto() || checked.value.is_block())
+        && definition.is_some()
+    {
         let initializer = initializer(db, variable);
         checked.value = initializer.deduced_result.unwrap_or_default();
         if checked.value.is_error() {

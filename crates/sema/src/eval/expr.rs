@@ -300,6 +300,8 @@ impl<'a> Evaluator<'a, '_> {
                 }
                 ExprKind::Line => Value::Scalar(crate::line(this.cx.db, expr.site).into()),
                 ExprKind::IsConstantEvaluated => truth(true),
+                // Nothing reads a literal that has no captures.
+                ExprKind::Block(index) if body.blocks[index as usize].captures.is_empty() => NOTHING,
                 ExprKind::Load(place) => this.value(frame, place)?,
                 ExprKind::Bitcast(from) => {
                     this.place(frame, from).and_then(|place| this.read(place, expr.ty))?

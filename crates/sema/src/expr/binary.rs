@@ -227,6 +227,9 @@ impl Checker<'_> {
             {
                 "vector is not assignable (contains duplicate components)".into()
             }
+            &ExprKind::Local(local) if self.is_captured(local) => {
+                "variable is not assignable: a block captures a read-only copy".into()
+            }
             _ if category != Category::LValue => "expression is not assignable".into(),
             _ if ty.is_array() || ty.as_function().is_some() || ty.is_void() => {
                 format!("type {} is not assignable", self.show(ty))
@@ -330,6 +333,9 @@ impl Checker<'_> {
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, pos: Pos) -> ExprId {
         let condition = self.truth(condition);
         let (Expr { ty: a, category, .. }, b) = (self.body[then].clone(), self.ty(otherwise));
+        if a.is_block() || b.is_block() {
+            return self.fail(pos, "block type cannot be used as expression in ternary expression in OpenCL");
+        }
         if self.dialect.is_cxx()
             && category != Category::Value
             && category == self.body[otherwise].category

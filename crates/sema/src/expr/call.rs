@@ -132,6 +132,7 @@ impl Checker<'_> {
         };
         let ty = self.ty(callee);
         match ty.pointee().unwrap_or(ty).as_function() {
+            _ if ty.is_block() => self.call_block(callee, args, pos),
             Some(function) => self.finish_call(callee, function, None, Vec::new(), args, pos),
             None if ty.has_error() => self.broken(pos),
             None => self.fail(
@@ -208,7 +209,7 @@ impl Checker<'_> {
         }
     }
 
-    fn finish_call(
+    pub(super) fn finish_call(
         &mut self,
         callee: ExprId,
         ty: &FunctionType,

@@ -132,6 +132,7 @@ impl Checker<'_> {
         let is_number = |ty: Ty| arithmetic(self.db, ty).is_some() && ty.as_vector().is_none();
         let is_valid = match (from.kind(), to.kind()) {
             _ if from == to || from.is_error() => true,
+            (_, TyKind::Block { .. }) => return self.convert(value, to, UserConversions::None),
             (TyKind::Pointer(a), TyKind::Pointer(b)) => {
                 if may_convert && let Some(bytes) = self.class_adjustment(*a, *b, pos) {
                     return self.adjust_pointer(value, bytes, to);

@@ -18,6 +18,13 @@ impl Checker<'_> {
             expr = converted;
         }
         let from = decayed(self.ty(expr));
+        // A block keeps its own type, which says more.
+        if let (TyKind::Block { signature: a, .. }, TyKind::Block { signature: b, .. }) =
+            (from.kind(), to.kind())
+            && a == b
+        {
+            return self.load(expr);
+        }
         let Some(conversion) = self.standard_conversion(self.shape(expr), to) else {
             return self.cannot_convert(expr, to);
         };

@@ -2,6 +2,7 @@
 
 mod allocate;
 mod binary;
+mod block;
 mod builtin;
 mod call;
 mod cast;
@@ -17,6 +18,8 @@ mod unary;
 mod value;
 mod vector;
 
+pub use block::block_layouts;
+pub(crate) use block::{OpenBlock, invoke_name, literal_pointer};
 use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
 use kernc_intern::Symbol;
 pub(crate) use overload::{Arguments, Callee, UserConversions};
@@ -156,7 +159,7 @@ impl Checker<'_> {
             Syntax::Typeid(_) => self.fail_unsupported(pos, "'typeid' is"),
             Syntax::Throw(_) => self.fail_unsupported(pos, "exceptions are"),
             Syntax::Lambda(_) => self.fail_unsupported(pos, "lambda expressions are"),
-            Syntax::Block { .. } => self.fail_unsupported(pos, "blocks are"),
+            Syntax::Block { ty, body } => self.check_block(*ty, *body, pos),
             Syntax::LabelAddress(_) => self.fail_unsupported(pos, "addresses of labels are"),
         })
     }

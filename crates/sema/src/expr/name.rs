@@ -99,7 +99,7 @@ impl Checker<'_> {
             return Overloads { explicit, object, ..Overloads::new(functions, pos) }.into();
         }
         let expr = match self.pack_element(found.swap_remove(0), pos) {
-            Binding::Local(local) => self.local_place(local, pos),
+            Binding::Local(local) => self.named_local(local, pos),
             Binding::Static(variable, ty) => self.place(ExprKind::Variable(variable), ty, pos),
             Binding::Variable(variable) => self.use_variable(variable, explicit, pos),
             Binding::Field(field) => return self.use_field(field, object, pos).into(),

@@ -129,6 +129,7 @@ impl Checker<'_> {
             ExprKind::Swizzle(..) | ExprKind::Lane(..) => {
                 self.fail(pos, "address of vector element requested")
             }
+            _ if self.ty(place).is_block() => self.fail(pos, "cannot take the address of a block"),
             _ if category != Category::LValue => self.fail(
                 pos,
                 format!("cannot take the address of an rvalue of type {}", self.show_type_of(place)),

@@ -27,6 +27,8 @@ pub struct Body {
     /// If control reaches its end, the function returns: an undefined value, unless it is `void`.
     pub statements: Vec<Stmt>,
     pub label_count: u32,
+    /// In the order of their `^`.
+    pub blocks: Vec<BlockLiteral>,
     pub statics: Vec<(VariableInfo, InitialValue)>,
     /// The functions and variables that its code refers to.
     pub uses: Vec<(Addressable, Site)>,
@@ -39,6 +41,17 @@ pub struct Body {
     pub initial_value: Option<InitialValue>,
     /// Whether checking it for the other side could give another result.
     pub depends_on_side: bool,
+}
+
+/// A block's code. Its expressions, locals and labels are those of the body around it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BlockLiteral {
+    pub signature: Ty,
+    /// The literal's address first.
+    pub params: Vec<LocalId>,
+    pub statements: Vec<Stmt>,
+    /// In order of first use.
+    pub captures: Vec<LocalId>,
 }
 
 impl Index<ExprId> for Body {
@@ -260,6 +273,8 @@ pub enum ExprKind {
     /// This and the next take a pointer to a `TyKind::VaList`.
     VaStart(ExprId),
     VaArg(ExprId),
+    /// Builds this entry of `Body::blocks`, which lives as long as the call. The result is its address.
+    Block(u32),
     /// True in the constant evaluator, and false in compiled code.
     IsConstantEvaluated,
 }

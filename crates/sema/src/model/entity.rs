@@ -117,6 +117,8 @@ pub enum FunctionData {
     Initializer(Variable),
     /// Destroys a variable at exit. It takes one pointer, and ignores it.
     Finalizer(Variable),
+    /// The invoke function of an entry in this function's `Body::blocks`, which is its body too.
+    Block(Function, u32),
 }
 
 interned! {
@@ -253,6 +255,7 @@ impl Function {
     pub(crate) fn entity(self) -> Entity {
         match *self {
             FunctionData::Declared(entity) | FunctionData::Implicit(entity, _) => entity,
+            FunctionData::Block(owner, _) => owner.entity(),
             FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
                 VariableData::Declared(entity) => entity,
                 VariableData::Local(function, ..) => function.entity(),

@@ -189,6 +189,15 @@ pub struct Field {
     pub bits: Option<Bits>,
 }
 
+/// A block literal: its size and alignment as two `int`s, and then a copy of each capture.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BlockLayout {
+    pub size: u64,
+    pub align: u32,
+    /// With their offsets, by falling alignment.
+    pub captures: Vec<(super::LocalId, u64)>,
+}
+
 /// A bit-field: `width` bits, from bit `start` (below 8) of the byte at its offset upwards. Only
 /// the bytes that hold them may be touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

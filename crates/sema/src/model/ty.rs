@@ -36,6 +36,11 @@ pub enum TyKind {
     },
     Array(Ty, Option<u64>),
     Function(FunctionType),
+    /// A block, and once its literal is known, the function that a call runs.
+    Block {
+        signature: Ty,
+        invoke: Option<super::Function>,
+    },
     Class(Entity),
     Enum(Entity),
     /// A template's parameter, by position. This and the rest occur only in patterns.
@@ -287,6 +292,10 @@ impl Ty {
         matches!(self.kind, TyKind::Enum(_))
     }
 
+    pub(crate) fn is_block(self) -> bool {
+        matches!(self.kind, TyKind::Block { .. })
+    }
+
     pub(crate) fn is_pointer(self) -> bool {
         matches!(self.kind, TyKind::Pointer(_))
     }
@@ -303,6 +312,7 @@ impl Ty {
                 | TyKind::Reference { to: inner, .. }
                 | TyKind::Array(inner, _)
                 | TyKind::ParamArray(inner, _)
+                | TyKind::Block { signature: inner, .. }
                 | TyKind::Member(inner, _)
                 | TyKind::Expansion(inner) => inner.any(test),
                 TyKind::Function(function) => {

@@ -63,11 +63,14 @@ pub(crate) enum Want {
 
 impl Binding {
     pub fn is_type(&self) -> bool {
-        match self {
-            Binding::Type(_) | Binding::Typedef(_) | Binding::Tag(_) | Binding::Template(_) => true,
-            Binding::Arg(Arg::Type(_) | Arg::Template(_)) => true,
-            _ => false,
-        }
+        matches!(
+            self,
+            Binding::Type(_)
+                | Binding::Typedef(_)
+                | Binding::Tag(_)
+                | Binding::Template(_)
+                | Binding::Arg(Arg::Type(_) | Arg::Template(_))
+        )
     }
 
     fn is_wanted(&self, want: Want, dialect: Dialect) -> bool {

@@ -73,7 +73,7 @@ impl Checker<'_> {
     }
 
     /// Once all labels are known.
-    pub(super) fn check_gotos(&mut self) {
+    pub fn check_gotos(&mut self) {
         for (name, pos, guarded) in std::mem::take(&mut self.jumps.gotos) {
             match &self.jumps.labels[&name].1 {
                 None => self.error(pos, format!("use of undeclared label '{name}'")),
@@ -189,8 +189,7 @@ impl Checker<'_> {
     /// The function's result type, which the first `return` decides if it is `auto`.
     fn deduce_result(&mut self, value: Option<(hir::ExprId, &mut Operand)>, pos: Pos) -> Ty {
         let Some(own) = self.function else { return Ty::error() };
-        let declared =
-            crate::decls::signature(self.db, own.function).as_function().map_or(own.result, |ty| ty.result);
+        let declared = own.declared_result;
         if !declared.has_auto() {
             return own.result;
         }

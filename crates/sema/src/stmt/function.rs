@@ -11,6 +11,9 @@ use crate::unit::INVALID_DECLARATION;
 
 /// The checked body of a defined function, on a side that it has one on.
 pub fn body(db: &dyn Db, function: Function, side: Side) -> &Body {
+    if let FunctionData::Block(owner, _) = *function {
+        return body(db, owner, side);
+    }
     // One check serves both sides, unless it met something that differs between them.
     if side == Side::Device && function_target(db, function) == Target::HostDevice {
         let on_host = check_body(db, function, Side::Host);
@@ -34,6 +37,7 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         FunctionData::Implicit(..) => class_definition(db, entity, ()).value,
         FunctionData::Initializer(_) => variable_definition(db, entity, ()).value,
         FunctionData::Finalizer(_) => Some(entity),
+        FunctionData::Block(..) => None,
     };
     let Some(definition) = definition else { return Body::default() };
     let written = match (*function, &definition.decl(db).kind) {
@@ -46,11 +50,8 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
     let ty = signature(db, function);
     let is_kernel =
         matches!(*function, FunctionData::Declared(_)) && function_attributes(db, entity, ()).value.is_kernel;
-    cx.function = Some(CurrentFunction {
-        function,
-        result: ty.as_function().map_or_else(Ty::error, |ty| ty.result),
-        is_kernel,
-    });
+    let result = ty.as_function().map_or_else(Ty::error, |ty| ty.result);
+    cx.function = Some(CurrentFunction { function, declared_result: result, result, is_kernel });
     (cx.target, cx.side) = (function_target(db, function), side);
     cx.body.statements = cx.scoped(|cx, out| match (*function, written) {
         (FunctionData::Initializer(_), _) => out.extend(cx.initializer_body(entity)),
@@ -143,7 +144,7 @@ impl Checker<'_> {
 
     fn finish_body(mut self, definition: Entity) -> Body {
         self.check_gotos();
-        if let Some(own) = self.function.filter(|own| signature(self.db, own.function).has_auto()) {
+        if let Some(own) = self.function.filter(|own| own.declared_result.has_auto()) {
             self.body.deduced_result = Some(if own.result.has_auto() { Ty::void() } else { own.result });
         }
         let variable = |expr: &Expr| {

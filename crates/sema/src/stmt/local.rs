@@ -115,9 +115,15 @@ impl Checker<'_> {
         {
             self.error(decl.pos, "a constexpr variable must be initialized");
         }
+        if matches!(init, Init::Default) && ty.is_block() {
+            return (
+                Ty::error(),
+                self.fail(decl.pos, "invalid block variable declaration - must be initialized"),
+            );
+        }
         let value = self.initialize(ty, init, decl.pos);
         self.extend_temporaries(value);
-        (if ty.is_array() { self.ty(value).qualified(ty.qualifiers()) } else { ty }, value)
+        (if ty.is_array() || ty.is_block() { self.ty(value).qualified(ty.qualifiers()) } else { ty }, value)
     }
 
     /// A variable that a statement needs for itself.
@@ -139,6 +145,7 @@ impl Checker<'_> {
         }
         let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
         if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
+            self.reject_block(ty, "an 'extern' variable", decl.pos);
             if matches!(decl.kind, DeclKind::Value { init: Some(_), .. }) {
                 self.error(
                     decl.pos,
@@ -150,7 +157,7 @@ impl Checker<'_> {
         let requested = self.attributes(decl, Subject::VARIABLE).aligned.unwrap_or(1);
         let is_automatic = match self.automatic(ty).address_space() {
             Some(space) => space == AddressSpace::Private,
-            None => storage == Storage::Host,
+            None => storage == Storage::Host || ty.is_error(),
         };
         if !is_automatic || decl.specifiers.contains(Specifiers::STATIC) {
             return self.local_static(id, ty, storage, requested, out);

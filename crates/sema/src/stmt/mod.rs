@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 
     /// A block's statements without a scope for it, or any other statement.
-    fn statements_of(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
+    pub fn statements_of(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
         match &self.tree[id].kind {
             StmtKind::Block(children) => children.iter().for_each(|&child| self.statement(child, out)),
             _ => self.statement(id, out),

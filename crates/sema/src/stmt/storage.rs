@@ -75,7 +75,10 @@ impl Checker<'_> {
             Ok(constant) => {
                 initial.constant =
                     Some(constant).filter(|_| self.body[value].kind != ExprKind::Uninitialized);
-                self.rewind(mark);
+                // A block's code is still needed.
+                if self.body.blocks.is_empty() {
+                    self.rewind(mark);
+                }
             }
             Err(reason) if decl.specifiers.contains(Specifiers::CONSTEXPR) || !self.dialect.is_cxx() => {
                 self.not_constant(pos, "initializer element is not a compile-time constant", reason);

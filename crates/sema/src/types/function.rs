@@ -25,7 +25,7 @@ impl Checker<'_> {
             (params, leading.unwrap_or_else(|| resolve_result(cx)))
         });
         self.body.locals.truncate(local_count);
-        if result.is_array() || result.as_function().is_some() {
+        if result.is_block() || result.is_array() || result.as_function().is_some() {
             return self.invalid_type(pos, format!("function cannot return type {}", self.show(result)));
         }
         // Only a class keeps its qualifiers as a value.
@@ -94,6 +94,7 @@ impl Checker<'_> {
                 self.pointer_type(element, decl.pos)
             }
             TyKind::Function(_) => self.pointer_type(ty, decl.pos),
+            TyKind::Block { .. } => self.reject_block(ty, "a parameter", decl.pos),
             _ if ty.address_space().is_some_and(|space| space != AddressSpace::Private) => {
                 self.invalid_type(decl.pos, "parameter may not be qualified with an address space")
             }

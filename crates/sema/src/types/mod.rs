@@ -90,7 +90,10 @@ impl Checker<'_> {
             TypeKind::Complex(_) => "complex types are",
             TypeKind::Atomic(_) => "'_Atomic' types are",
             TypeKind::MemberPointer { .. } => "pointers to members are",
-            TypeKind::BlockPointer(_) => "blocks are",
+            TypeKind::BlockPointer(signature) => {
+                let signature = self.resolve_type(*signature);
+                return self.block_type(signature, *pos);
+            }
             TypeKind::Pipe(_) => "pipes are",
         };
         self.unsupported(*pos, what);
@@ -131,6 +134,7 @@ impl Checker<'_> {
     pub fn pointer_type(&mut self, to: Ty, pos: Pos) -> Ty {
         match to.kind() {
             TyKind::Error => to,
+            TyKind::Block { .. } => self.reject_block(to, "the target of a pointer", pos),
             TyKind::Reference { .. } => self
                 .invalid_type(pos, format!("cannot form a pointer to the reference type {}", self.show(to))),
             TyKind::Function(_) if self.dialect.is_opencl() => {
@@ -145,6 +149,7 @@ impl Checker<'_> {
 
     fn array_type(&mut self, element: hir::TypeId, size: Option<hir::ExprId>, pos: Pos) -> Ty {
         let element = self.resolve_type(element);
+        let element = self.reject_block(element, "an array element", pos);
         match element.kind() {
             TyKind::Error => return element,
             TyKind::Void | TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Array(_, None) => {

@@ -221,11 +221,10 @@ impl<'db> Checker<'db> {
         let is_specialization = declaration.template_params(db).is_some();
         if ty.as_function().is_none() {
             let is_field = decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC);
-            return if is_field || is_instantiation || is_specialization {
-                ()
-            } else {
-                self.check_variable(entity, declaration, roots)
-            };
+            if !is_field && !is_instantiation && !is_specialization {
+                self.check_variable(entity, declaration, roots);
+            }
+            return;
         }
         if is_instantiation || is_specialization {
             let Some(function) = *self.report(specialized_function(db, declaration, ())) else { return };

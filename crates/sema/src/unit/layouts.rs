@@ -1,22 +1,44 @@
 //! The text of `--emit=layouts`.
 
 use kernc_hir::{ClassKey, DeclKind};
-use kernc_source::{Db, Unit};
+use kernc_source::{Db, Side, Unit};
 
 use crate::checker::Checker;
-use crate::decls::layout;
+use crate::decls::{first_declaration, layout};
+use crate::expr::invoke_name;
 use crate::items::{is_system, item_namespace, user_items};
 use crate::model::*;
 
-/// Each record that the user's files define outside functions and templates.
+/// Each record that the user's files define outside functions and templates, and each block literal.
 pub fn layouts_text(db: &dyn Db, unit: Unit) -> String {
     let mut text = String::new();
     for &item in user_items(db, unit).iter().filter(|&&item| !is_system(db, item, ())) {
         let mut cx = Checker::new(db, item.head(), item_namespace(db, item).into());
         let roots = &cx.tree.roots;
         records(&mut cx, roots, &mut text);
+        roots.iter().for_each(|&decl| blocks(db, Entity::new(cx.scope, cx.source, decl), &mut text));
     }
     text
+}
+
+fn blocks(db: &dyn Db, declaration: Entity, text: &mut String) {
+    let owner = match declaration.decl(db).kind {
+        _ if !declaration.dialect().is_opencl_2() => return,
+        DeclKind::Value { definition: Some(_), .. } => Function::from(first_declaration(db, declaration)),
+        DeclKind::Value { init: Some(_), .. } => {
+            Function::intern(FunctionData::Initializer(first_declaration(db, declaration).into()))
+        }
+        _ => return,
+    };
+    for (index, layout) in (0..).zip(crate::block_layouts(db, owner)) {
+        let name = invoke_name(db, owner, index);
+        *text +=
+            &format!("block {name} size {} align {}\n  0 <size>\n  4 <align>\n", layout.size, layout.align);
+        for &(local, offset) in &layout.captures {
+            let name = crate::body(db, owner, Side::Device)[local].name;
+            *text += &format!("  {offset} {}\n", name.map_or("", |name| name.as_str()));
+        }
+    }
 }
 
 fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String) {

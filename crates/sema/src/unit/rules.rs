@@ -91,6 +91,9 @@ impl Checker<'_> {
 
     pub(super) fn check_variable_rules(&mut self, declaration: Entity) {
         let (ty, pos) = (declared_type(self.db, declaration, ()).value, declaration.decl(self.db).pos);
+        if declaration.decl(self.db).specifiers.contains(Specifiers::EXTERN) {
+            self.reject_block(ty, "an 'extern' variable", pos);
+        }
         match ty.address_space() {
             _ if !self.dialect.is_opencl() || ty.is_error() => {}
             Some(AddressSpace::Constant) => {}

@@ -1,0 +1,185 @@
+//! OpenCL C's blocks.
+//!
+//! The language lets every call be resolved while compiling, so a block's type names its invoke
+//! function, and its value is only the address of what it captured. A literal is checked into the
+//! body around it, and shares its locals.
+
+use kernc_hir::{self as hir, Pos, TypeKind};
+use kernc_intern::Symbol;
+use kernc_source::{Db, Side};
+
+use super::Operand;
+use crate::checker::{Checker, CurrentFunction};
+use crate::decls::{function_naming, size_of};
+use crate::model::*;
+
+/// Every literal starts with its size and its alignment, as two `int`s.
+const HEADER_SIZE: u64 = 8;
+const HEADER_ALIGN: u32 = 4;
+
+/// A literal whose body is being checked.
+pub(crate) struct OpenBlock {
+    index: usize,
+    /// Locals from this one on are its own.
+    first_local: usize,
+}
+
+/// The name of the function behind the block at `index` in `owner`.
+pub(crate) fn invoke_name(db: &dyn Db, owner: Function, index: u32) -> Symbol {
+    let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
+    Symbol::new(&format!("__{}_block_invoke{suffix}", function_naming(db, owner).display(db)))
+}
+
+/// The layout of each block literal in a function.
+pub fn block_layouts(db: &dyn Db, function: Function) -> &[BlockLayout] {
+    block_layout(db, function, ())
+}
+
+#[salsa::tracked(returns(deref))]
+fn block_layout(db: &dyn Db, function: Function, _: ()) -> Vec<BlockLayout> {
+    let body = crate::body(db, function, Side::Device);
+    let lay_out = |block: &BlockLiteral| {
+        let align_of = |local: LocalId| crate::align_of(db, body[local].ty);
+        let mut locals = block.captures.clone();
+        locals.sort_by_key(|&local| std::cmp::Reverse(align_of(local)));
+        let mut size = HEADER_SIZE;
+        let place = |&local: &LocalId| {
+            let offset = size.next_multiple_of(align_of(local).into());
+            size = offset + size_of(db, body[local].ty);
+            (local, offset)
+        };
+        let captures = locals.iter().map(place).collect();
+        let align = locals.first().map_or(HEADER_ALIGN, |&widest| align_of(widest).max(HEADER_ALIGN));
+        BlockLayout { size, align, captures }
+    };
+    body.blocks.iter().map(lay_out).collect()
+}
+
+impl Checker<'_> {
+    /// Whether the dialect has blocks. If not, that is reported.
+    pub fn require_blocks(&mut self, pos: Pos) -> bool {
+        match (self.dialect.is_opencl_2(), self.dialect.is_opencl()) {
+            (true, _) => {}
+            (_, true) => self.error(pos, "blocks require OpenCL C 2.0 or later"),
+            _ => self.unsupported(pos, "blocks outside OpenCL C are"),
+        }
+        self.dialect.is_opencl_2()
+    }
+
+    /// A variable of this type never changes, which is what makes its calls direct.
+    pub fn block_type(&mut self, signature: Ty, pos: Pos) -> Ty {
+        match signature.as_function() {
+            _ if !self.require_blocks(pos) || signature.is_error() => Ty::error(),
+            None => self.invalid_type(pos, "block pointer to non-function type is invalid"),
+            Some(ty) if ty.variadic => {
+                self.invalid_type(pos, "invalid prototype, variadic arguments are not allowed in OpenCL")
+            }
+            Some(_) => Ty::from(TyKind::Block { signature, invoke: None }).qualified(Qualifiers::CONST),
+        }
+    }
+
+    /// Reports a block type where only a variable may have one.
+    pub fn reject_block(&mut self, ty: Ty, what: &str, pos: Pos) -> Ty {
+        match ty.kind() {
+            TyKind::Block { .. } => {
+                self.invalid_type(pos, format!("{what} cannot have the block type {}", self.show(ty)))
+            }
+            _ => ty,
+        }
+    }
+
+    pub(super) fn check_block(&mut self, written: hir::TypeId, statement: hir::StmtId, pos: Pos) -> ExprId {
+        let (true, TypeKind::Function(function)) = (self.require_blocks(pos), &self.tree[written].kind)
+        else {
+            return self.broken(pos);
+        };
+        let Some(outer) = self.function else { return self.fail(pos, "a block literal is not allowed here") };
+        let declared = self.resolve_type(written);
+        let (false, Some(declared)) = (self.block_type(declared, pos).is_error(), declared.as_function())
+        else {
+            return self.broken(pos);
+        };
+        let result =
+            if function.result.is_some() { declared.result } else { TyKind::Auto { decltype: false }.into() };
+
+        let index = self.body.blocks.len();
+        self.body.blocks.push(BlockLiteral {
+            signature: Ty::error(),
+            params: Vec::new(),
+            statements: Vec::new(),
+            captures: Vec::new(),
+        });
+        self.open_blocks.push(OpenBlock { index, first_local: self.body.locals.len() });
+        self.function = Some(CurrentFunction { declared_result: result, result, is_kernel: false, ..outer });
+        let jumps = std::mem::take(&mut self.jumps);
+        let mut params = vec![self.add_object(None, literal_pointer(), pos)];
+        let statements = self.scoped(|cx, out| {
+            for (param, pos) in cx.declare_params(function) {
+                let ty = cx.body[param].ty;
+                cx.require_complete(ty, "parameter", pos);
+                cx.complete_local(param, ty, crate::align_of(cx.db, ty), pos);
+                params.push(param);
+            }
+            cx.statements_of(statement, out);
+        });
+        self.check_gotos();
+        let result = self
+            .function
+            .replace(outer)
+            .map(|own| own.result)
+            .filter(|result| !result.has_auto())
+            .unwrap_or_else(Ty::void);
+        self.jumps = jumps;
+        self.open_blocks.pop();
+
+        let signature = TyKind::Function(FunctionType { result, ..declared.clone() }).into();
+        let literal = &mut self.body.blocks[index];
+        (literal.signature, literal.params, literal.statements) = (signature, params, statements);
+        let invoke = Function::intern(FunctionData::Block(outer.function, index as u32));
+        self.value(ExprKind::Block(index as u32), TyKind::Block { signature, invoke: Some(invoke) }, pos)
+    }
+
+    /// A local that the source names. Inside a block, one from outside is a read-only copy.
+    pub(super) fn named_local(&mut self, local: LocalId, pos: Pos) -> ExprId {
+        if !self.is_captured(local) {
+            return self.local_place(local, pos);
+        }
+        // The blocks in between have to capture it too, to hand it on.
+        for open in
+            self.open_blocks.iter().filter(|open| (local.0 as usize) < open.first_local && !self.unevaluated)
+        {
+            let captures = &mut self.body.blocks[open.index].captures;
+            if !captures.contains(&local) {
+                captures.push(local);
+            }
+        }
+        let ty = self.body[local].ty;
+        self.place(
+            ExprKind::Local(local),
+            ty.with_qualifiers((ty.qualifiers() & CV) | Qualifiers::CONST | Qualifiers::GENERIC),
+            pos,
+        )
+    }
+
+    pub(super) fn is_captured(&self, local: LocalId) -> bool {
+        self.open_blocks.last().is_some_and(|open| (local.0 as usize) < open.first_local)
+    }
+
+    pub(super) fn call_block(&mut self, block: ExprId, args: Vec<Operand>, pos: Pos) -> ExprId {
+        let TyKind::Block { signature, invoke: Some(invoke) } = *self.ty(block).kind() else {
+            return self.fail(pos, "a block cannot call itself");
+        };
+        let Some(ty) = signature.as_function() else { return self.broken(pos) };
+        self.body.uses.push((Addressable::Function(invoke), self.site(pos)));
+        let (callee, literal) = (
+            self.place(ExprKind::Function(invoke), signature, pos),
+            self.cast_value(block, literal_pointer()),
+        );
+        self.finish_call(callee, ty, None, vec![literal], args, pos)
+    }
+}
+
+/// The type of an invoke function's first parameter.
+pub(crate) fn literal_pointer() -> Ty {
+    Ty::void().qualified(Qualifiers::GENERIC).pointer()
+}
