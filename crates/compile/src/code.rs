@@ -8,6 +8,7 @@ use kernc_source::{Database, Db, Side, Unit};
 use kernc_spirv::Fragment;
 
 use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
+use crate::module::is_exported;
 use crate::{Workers, work};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
             tasks.extend(
                 with_native_code.then_some(((|db, it| _ = cpu_kernel_code(db, it, ())) as Query, function)),
             );
+        } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
+            tasks.push((|db, it| _ = function_spirv(db, it, ()), function));
         } else {
             tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         }

@@ -110,16 +110,11 @@ impl<'db> Module<'db> {
 impl<'db> Definitions<'db> {
     fn new(db: &'db dyn Db, unit: Unit, side: Side, errors: &mut Errors) -> Self {
         let program = sema::program(db, unit);
-        // The host keeps all, for the linker to sort out. A SPIR-V module of OpenCL C may be linked too.
-        let is_exported = |linkage| {
-            side == Side::Host
-                || (unit.dialect().is_opencl() && matches!(linkage, Linkage::External | Linkage::Weak))
-        };
         let mut all = Self { items: FxHashMap::default(), roots: Vec::new(), device_variables: Vec::new() };
         let mut define = |all: &mut Self, name, item, linkage, site, is_root| match all.items.entry(name) {
             Entry::Vacant(entry) => {
                 entry.insert(item);
-                all.roots.extend((is_root || is_exported(linkage)).then_some(name));
+                all.roots.extend((is_root || is_exported(unit, side, linkage)).then_some(name));
             }
             Entry::Occupied(entry) if linkage == Linkage::Shared || *entry.get() == item => {}
             Entry::Occupied(_) => {
@@ -159,6 +154,11 @@ impl<'db> Definitions<'db> {
         self.items.extend(owner.globals.iter().map(|global| (global.name, Item::Unnamed(global))));
         self.items.extend(owner.lines.iter().map(|&(name, site)| (name, Item::Line(site))));
     }
+}
+
+/// The host keeps all, for the linker to sort out. A SPIR-V module of OpenCL C may be linked too.
+pub(crate) fn is_exported(unit: Unit, side: Side, linkage: Linkage) -> bool {
+    side == Side::Host || (unit.dialect().is_opencl() && matches!(linkage, Linkage::External | Linkage::Weak))
 }
 
 /// Reports that device code in `user` refers to `name`, at the use if it can be found.

@@ -2,7 +2,7 @@
 
 use crate::{
     Access, AddressSpace, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Origin, Predicate,
-    Scalar, Target, Terminator, Type, UnaryOp, Value,
+    Scalar, Target, Terminator, Type, UnaryOp, Value, Values,
 };
 
 pub struct Builder<'f> {
@@ -34,7 +34,8 @@ impl<'f> Builder<'f> {
     }
 
     pub fn push(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let value = self.function.add_inst(Inst { op, args: args.into(), ty, origin: self.origin });
+        let value =
+            self.function.add_inst(Inst { op, args: Values::from_slice(args), ty, origin: self.origin });
         self.function[self.block].insts.push(value);
         value
     }

@@ -8,27 +8,77 @@ pub type Blocks = SmallVec<[Block; 4]>;
 
 const NOWHERE: u32 = u32::MAX;
 
+/// A list of blocks for each block, all in one vector.
+struct Lists {
+    /// Where each list starts, and where the last ends.
+    starts: Vec<u32>,
+    blocks: Vec<Block>,
+}
+
+impl Lists {
+    fn new(lists: impl Iterator<Item = impl IntoIterator<Item = Block>>) -> Self {
+        let count = lists.size_hint().0;
+        let (mut starts, mut blocks) = (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
+        starts.push(0);
+        for list in lists {
+            list.into_iter().for_each(|block| blocks.push(block));
+            starts.push(blocks.len() as u32);
+        }
+        Self { starts, blocks }
+    }
+
+    /// For each block, those of `order` that list it, in that order.
+    fn inverted(&self, order: &[Block]) -> Self {
+        let mut starts = vec![0; self.starts.len()];
+        order.iter().flat_map(|&block| self.of(block)).for_each(|next| starts[next.index()] += 1);
+        let mut total = 0;
+        for end in &mut starts {
+            total += *end;
+            *end = total;
+        }
+        // Each list fills from its end, which leaves its start behind.
+        let mut blocks = vec![Function::ENTRY; total as usize];
+        for &block in order.iter().rev() {
+            for next in self.of(block) {
+                starts[next.index()] -= 1;
+                blocks[starts[next.index()] as usize] = block;
+            }
+        }
+        Self { starts, blocks }
+    }
+
+    #[inline]
+    fn of(&self, block: Block) -> &[Block] {
+        &self.blocks[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    }
+}
+
 /// The edges among the blocks that can be reached.
 pub struct Cfg {
-    successors: Vec<Blocks>,
-    predecessors: Vec<Blocks>,
+    successors: Lists,
+    predecessors: Lists,
     order: Vec<Block>,
     positions: Vec<u32>,
 }
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
-        let successors = function.blocks.iter().map(|block| block.terminator.successors().collect());
-        Self::from_successors(successors.collect(), Function::ENTRY)
+        let successors = function.blocks.iter().map(|block| block.terminator.successors());
+        Self::from_successors(successors, Function::ENTRY)
     }
 
     /// Any graph, given each node's successors.
-    pub fn from_successors(successors: Vec<Blocks>, entry: Block) -> Self {
-        let count = successors.len();
+    pub fn from_successors(
+        successors: impl Iterator<Item = impl IntoIterator<Item = Block>>,
+        entry: Block,
+    ) -> Self {
+        let successors = Lists::new(successors);
+        let count = successors.starts.len() - 1;
         let mut seen = vec![false; count];
         let mut order = Vec::with_capacity(count);
         // Visiting the last successor first puts the first one first in the reversed order.
-        let mut stack = vec![(entry, successors[entry.index()].len())];
+        let mut stack = Vec::with_capacity(count);
+        stack.push((entry, successors.of(entry).len()));
         seen[entry.index()] = true;
         while let Some((block, left)) = stack.last_mut() {
             if *left == 0 {
@@ -37,39 +87,36 @@ impl Cfg {
                 continue;
             }
             *left -= 1;
-            let next = successors[block.index()][*left];
+            let next = successors.of(*block)[*left];
             if !std::mem::replace(&mut seen[next.index()], true) {
-                stack.push((next, successors[next.index()].len()));
+                stack.push((next, successors.of(next).len()));
             }
         }
         order.reverse();
         let mut positions = vec![NOWHERE; count];
-        let mut predecessors = vec![Blocks::new(); count];
         for (position, &block) in order.iter().enumerate() {
             positions[block.index()] = position as u32;
-            for next in &successors[block.index()] {
-                predecessors[next.index()].push(block);
-            }
         }
-        Self { successors, predecessors, order, positions }
+        Self { predecessors: successors.inverted(&order), successors, order, positions }
     }
 
     /// The graph with its edges turned around, whose dominators are this one's post-dominators. Its
     /// entry is one more block, which leads to those without successors.
     pub fn reversed(&self) -> Self {
-        let mut successors = self.predecessors.clone();
-        successors.push(self.order.iter().copied().filter(|&it| self.successors(it).is_empty()).collect());
-        Self::from_successors(successors, Block(self.successors.len() as u32))
+        let exits: Vec<_> = self.order.iter().copied().filter(|&it| self.successors(it).is_empty()).collect();
+        let entry = Block(self.positions.len() as u32);
+        let lists = (0..entry.0).map(|block| self.predecessors(Block(block))).chain([&exits[..]]);
+        Self::from_successors(lists.map(|list| list.iter().copied()), entry)
     }
 
     /// One for each edge.
     pub fn successors(&self, block: Block) -> &[Block] {
-        &self.successors[block.index()]
+        self.successors.of(block)
     }
 
     /// One for each edge from a reachable block, in reverse postorder.
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        &self.predecessors[block.index()]
+        self.predecessors.of(block)
     }
 
     /// The reachable blocks, each after its dominators.
@@ -159,7 +206,7 @@ impl Dominators {
 
     /// For each block, the joins where its dominance ends.
     pub fn frontiers(&self, cfg: &Cfg) -> Vec<Blocks> {
-        let mut frontiers = vec![Blocks::new(); self.parents.len()];
+        let mut frontiers = Vec::from_iter(self.parents.iter().map(|_| Blocks::new()));
         for &join in cfg.reverse_postorder() {
             for &predecessor in cfg.predecessors(join) {
                 let mut runner = Some(predecessor);

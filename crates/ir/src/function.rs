@@ -77,12 +77,20 @@ pub struct Kernel {
     pub max_threads: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
     pub ty: Type,
     pub origin: Origin,
+}
+
+/// The derived one would clone the arguments one by one, which shows in every pass.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { op: self.op.clone(), args: Values::from_slice(&self.args), ..*self }
+    }
 }
 
 /// Where an instruction comes from. It holds no line, so edits elsewhere leave it alone.

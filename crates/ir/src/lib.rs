@@ -23,3 +23,4 @@ pub use intrinsic::*;
 pub use op::*;
 pub use types::*;
 pub use verify::verify;
+pub use walk::Edges;

@@ -88,6 +88,9 @@ impl Aliases {
 
 /// Drops each block parameter that `keep` refuses, with its argument on every edge.
 fn retain_params(function: &mut Function, keep: impl Fn(Value) -> bool) {
+    if function.blocks[1..].iter().flat_map(|block| &block.params).all(|&param| keep(param)) {
+        return;
+    }
     for block in function.block_ids() {
         let mut terminator = std::mem::take(&mut function[block].terminator);
         for target in terminator.targets_mut() {

@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 
 use crate::{BinaryOp, Block, Function, Intrinsic, Op, Target, Terminator, Value};
 
+/// The block that each edge leaves, and its index among that one's targets.
+pub type Edges = SmallVec<[(Block, usize); 2]>;
+
 impl Terminator {
     pub fn targets_mut(&mut self) -> &mut [Target] {
         self.parts_mut().1
@@ -160,9 +163,9 @@ impl Function {
         self.listed().filter_map(|value| self[value].op.symbol()).filter(|&name| seen.insert(name)).collect()
     }
 
-    /// For each block, the edges into it: the block that each leaves, and its index among that one's targets.
-    pub fn incoming(&self) -> Vec<SmallVec<[(Block, usize); 2]>> {
-        let mut incoming = vec![SmallVec::new(); self.blocks.len()];
+    /// For each block, the edges into it.
+    pub fn incoming(&self) -> Vec<Edges> {
+        let mut incoming: Vec<_> = self.blocks.iter().map(|_| Edges::new()).collect();
         for block in self.block_ids() {
             for (index, next) in self[block].terminator.successors().enumerate() {
                 incoming[next.index()].push((block, index));

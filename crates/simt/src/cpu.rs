@@ -5,14 +5,16 @@
 //!
 //! If all threads reach each barrier together, each region is a sweep of its own, and where the
 //! threads stopped picks the next. Otherwise each thread records where it waits, and after the first
-//! region one sweep, repeated while any thread waits, resumes each where it stopped.
+//! region one sweep, repeated while any thread waits, resumes each where it stopped. Threads
+//! that have only paused in a spin loop have a sweep of their own, which goes first.
 
 mod layout;
 mod region;
+mod spin;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    AddressSpace, BinaryOp, Block, Builder, Function, Global, Inlining, Linkage, Passing, Predicate,
+    AddressSpace, BinaryOp, Block, Builder, Function, Global, Inlining, Linkage, Op, Passing, Predicate,
     Signature, Target, Terminator, Type, Value,
 };
 use rustc_hash::FxHashMap;
@@ -25,6 +27,10 @@ use crate::rename::renamed;
 
 /// Regions overlap where barriers are conditional, so their copies can outgrow the kernel.
 const MAX_INSTS: usize = 8_000_000;
+
+/// The sweeps after the first, where threads do not reach each barrier together.
+const AFTER_BARRIERS: usize = 1;
+const AFTER_PAUSES: usize = 2;
 
 /// The offsets of the fields of the runtime's `abi::Block`.
 mod field {
@@ -130,7 +136,8 @@ impl<'l> Launch<'l> {
         for &value in layout.live.iter().flatten().filter(|&&value| layout.keeping(value) == Keeping::Once) {
             uniform_cells.entry(value).or_insert_with(|| Cell::new(builder, layout.kernel[value].ty));
         }
-        let sweep_count = if layout.is_uniform { 1 + layout.sites.len() } else { 2 };
+        let sweep_count =
+            1 + if layout.is_uniform { layout.sites.len() } else { 1 + usize::from(layout.has_pauses) };
         Self {
             layout,
             arguments,
@@ -149,14 +156,36 @@ impl<'l> Launch<'l> {
 
     /// The sweep that resumes threads after the site with this index.
     fn sweep_after(&self, site: usize) -> usize {
-        if self.layout.is_uniform { 1 + site } else { 1 }
+        match self.layout.kernel[self.layout.sites[site].wait].op {
+            _ if self.layout.is_uniform => 1 + site,
+            Op::Intrinsic(spin::PAUSE) => AFTER_PAUSES,
+            _ => AFTER_BARRIERS,
+        }
+    }
+
+    /// Notes that a thread waits at the site with this index.
+    fn request_sweep(&self, builder: &mut Builder<'_>, site: usize) {
+        let mut sweep = builder.int(Type::I32, self.sweep_after(site) as i128);
+        if self.layout.has_pauses {
+            let earlier = self.next_sweep.get(builder);
+            let goes_first = builder.compare(Predicate::ULt, earlier, sweep);
+            sweep = builder.select(goes_first, sweep, earlier);
+        }
+        self.next_sweep.set(builder, sweep);
     }
 
     fn emit_sweep(&self, builder: &mut Builder<'_>, sweep: usize) -> Result<(), String> {
         let sites: Vec<usize> =
             (0..self.layout.sites.len()).filter(|&it| self.sweep_after(it) == sweep).collect();
         builder.block = self.sweeps[sweep];
-        let (thread, done) = self.emit_thread_loops(builder, &sites);
+        // While some threads spin, the others stay at their barrier, and their votes stand.
+        let ends_pauses = self.layout.has_pauses && sweep == AFTER_PAUSES;
+        let count = self.count.get(builder);
+        if !ends_pauses {
+            self.count.set_int(builder, 0);
+        }
+        self.next_sweep.set_int(builder, if ends_pauses { AFTER_BARRIERS } else { 0 });
+        let (thread, done) = self.emit_thread_loops(builder, &sites, count);
         let mut reached = Vec::new();
         if self.layout.is_uniform || sweep == 0 {
             reached = Region::emit(builder, self, &thread, sites.first().copied());
@@ -171,6 +200,7 @@ impl<'l> Launch<'l> {
             }
         }
         let mut followers: Vec<usize> = reached.into_iter().map(|site| self.sweep_after(site)).collect();
+        followers.extend(ends_pauses.then_some(AFTER_BARRIERS));
         followers.sort_unstable();
         followers.dedup();
         let cases: Vec<_> = followers.into_iter().map(|next| (next, self.sweeps[next])).collect();
@@ -191,13 +221,15 @@ impl<'l> Launch<'l> {
 
     /// Emits a loop over rows around a loop along x, and leaves the builder in their body. Also
     /// returns the block after them.
-    fn emit_thread_loops(&self, builder: &mut Builder<'_>, resumed: &[usize]) -> (Thread, Block) {
+    fn emit_thread_loops(
+        &self,
+        builder: &mut Builder<'_>,
+        resumed: &[usize],
+        count: Value,
+    ) -> (Thread, Block) {
         let live = resumed.iter().flat_map(|&site| &self.layout.live[site]);
         let uniforms =
             live.filter_map(|value| Some((*value, self.uniform_cells.get(value)?.get(builder)))).collect();
-        let count = self.count.get(builder);
-        self.count.set_int(builder, 0);
-        self.next_sweep.set_int(builder, 0);
         let [zero, one] = [0, 1].map(|value| builder.int(Type::I32, value));
         let [row, body, end, row_end, done] = [(); 5].map(|()| builder.function.add_block());
         let frame_type = builder.ty(self.frames);

@@ -13,9 +13,9 @@ pub fn compact(function: &mut Function) {
         old: function,
         values: vec![None; function.insts.len()],
         slot_numbers: vec![None; function.slots.len()],
-        insts: Vec::new(),
+        insts: Vec::with_capacity(function.blocks.iter().map(|it| it.params.len() + it.insts.len()).sum()),
         slots: Vec::new(),
-        blocks: Vec::new(),
+        blocks: Vec::with_capacity(cfg.reverse_postorder().len()),
     };
     for &block in cfg.reverse_postorder() {
         copy.block(block, &cfg);
@@ -37,7 +37,7 @@ struct Copier<'f> {
 impl Copier<'_> {
     fn block(&mut self, block: Block, cfg: &Cfg) {
         let old = self.old;
-        let mut new = BlockData::default();
+        let mut new = BlockData { insts: Vec::with_capacity(old[block].insts.len()), ..BlockData::default() };
         let mut origin = Origin { function: old.name, token: 0 };
         new.params = old[block].params.iter().map(|&param| self.define(param, old[param].clone())).collect();
         for &value in old[block].insts.iter().filter(|&&value| !old[value].op.is_free()) {

@@ -2,7 +2,7 @@
 
 use super::{Aliases, prune, retain_params};
 use crate::cfg::Cfg;
-use crate::{Block, Builder, Conversion, Function, Op, Scalar, Target, Terminator, Type, Value};
+use crate::{Block, Builder, Conversion, Edges, Function, Op, Scalar, Target, Terminator, Type, Value};
 
 /// An arm of a branch with at most this many cheap instructions runs unconditionally instead.
 const MAX_SPECULATED: usize = 3;
@@ -19,17 +19,17 @@ pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
             changed = true;
         }
     }
-    let cfg = prune(function);
-    changed |= remove_constant_params(function, &cfg);
-    changed |= narrow_truths(function);
-    changed |= merge_blocks(function, &cfg);
-    let cfg = Cfg::new(function);
-    changed |= skip_empty_blocks(function, &cfg);
-    if speculate {
-        let cfg = prune(function);
-        changed |= flatten_branches(function, &cfg);
+    let mut cfg = prune(function);
+    let incoming = function.incoming();
+    changed |= remove_constant_params(function, &cfg, &incoming);
+    changed |= narrow_truths(function, &incoming);
+    if merge_blocks(function, &cfg) {
+        (changed, cfg) = (true, Cfg::new(function));
     }
-    changed
+    if skip_empty_blocks(function, &cfg) {
+        (changed, cfg) = (true, prune(function));
+    }
+    (speculate && flatten_branches(function, &cfg)) || changed
 }
 
 /// The edge that a branch or switch must take, with its operand seen through `resolve`.
@@ -48,8 +48,7 @@ fn decided(function: &Function, terminator: &Terminator, resolve: impl Fn(Value)
 }
 
 /// Replaces each parameter that only ever receives one value, or itself.
-fn remove_constant_params(function: &mut Function, cfg: &Cfg) -> bool {
-    let incoming = function.incoming();
+fn remove_constant_params(function: &mut Function, cfg: &Cfg, incoming: &[Edges]) -> bool {
     let mut aliases = Aliases::default();
     let mut progress = true;
     while std::mem::take(&mut progress) {
@@ -67,19 +66,21 @@ fn remove_constant_params(function: &mut Function, cfg: &Cfg) -> bool {
             }
         }
     }
+    if aliases.0.is_empty() {
+        return false;
+    }
     retain_params(function, |param| aliases.resolve(param) == param);
     aliases.apply(function);
-    !aliases.0.is_empty()
+    true
 }
 
 /// Makes a `Bool` of each integer parameter that only receives truth values, as C's `&&` and `||` give.
-fn narrow_truths(function: &mut Function) -> bool {
+fn narrow_truths(function: &mut Function, incoming: &[Edges]) -> bool {
     let is_truth = |function: &Function, value: Value| match function[value].op {
         Op::Const(bits) => bits <= 1,
         Op::Convert(Conversion::ZeroExtend) => function[function[value].args[0]].ty == Type::BOOL,
         _ => false,
     };
-    let incoming = function.incoming();
     let mut changed = false;
     for block in function.block_ids().skip(1) {
         for index in 0..function[block].params.len() {
@@ -132,6 +133,9 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
         .block_ids()
         .map(|block| function[block].insts.is_empty() && !cfg.starts_cycle(block))
         .collect();
+    if !cfg.reverse_postorder().iter().any(|block| skippable[block.index()]) {
+        return false;
+    }
     let homes = function.homes();
     for block in function.block_ids() {
         let args = function[block].insts.iter().flat_map(|&value| function[value].args.iter().copied());

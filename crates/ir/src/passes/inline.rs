@@ -8,6 +8,7 @@ use std::ops::Deref;
 use kernc_intern::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::simplify_flow;
 use crate::{
     AddressSpace, Block, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot, Target, Terminator,
     Type, Value, Values,
@@ -82,6 +83,10 @@ pub fn inline<F: Deref<Target = Function>>(
                 function[block].insts.push(value);
             }
         }
+    }
+    // Until the bodies are joined to their calls, nothing would fold across them.
+    if bodies.len() > 1 {
+        simplify_flow(function, false);
     }
     bodies.len() > 1
 }

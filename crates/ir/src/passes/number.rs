@@ -3,9 +3,11 @@
 //! Loads take part too. Memory has a version, which any effect and any join renews, and a load equals
 //! an earlier load or store of that address in the same version.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Aliases;
 use crate::cfg::{Cfg, Dominators};
@@ -14,7 +16,7 @@ use crate::{Block, Function, Inst, Op, Origin, Terminator, Type, UnaryOp, Value,
 pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
     let mut numbering = Numbering {
         origin: Origin { function: function.name, token: 0 },
-        known: FxHashMap::with_capacity_and_hasher(function.listed().count(), Default::default()),
+        known: HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum()),
         function,
         dominators,
         block: Function::ENTRY,
@@ -37,7 +39,8 @@ pub(super) struct Numbering<'f> {
     block: Block,
     origin: Origin,
     aliases: Aliases,
-    known: FxHashMap<(Op, Values, Type), (Value, Block)>,
+    /// The latest of each pure operation, and its block.
+    known: HashTable<(Value, Block)>,
     /// What an address holds as a type, in a version that is named by the instruction that began it.
     memory: FxHashMap<(Value, Type, Value), (Value, Block)>,
 }
@@ -46,14 +49,15 @@ impl Numbering<'_> {
     /// Returns the version of memory at the block's end.
     fn visit(&mut self, block: Block, mut version: Option<Value>) -> Option<Value> {
         self.block = block;
-        for value in std::mem::take(&mut self.function[block].insts) {
+        let room = Vec::with_capacity(self.function[block].insts.len());
+        for value in std::mem::replace(&mut self.function[block].insts, room) {
             let inst = &mut self.function[value];
             inst.args.iter_mut().for_each(|arg| *arg = self.aliases.resolve(*arg));
             self.origin = inst.origin;
             let same = match inst.op {
                 _ if inst.op.is_pure() => {
-                    let inst = inst.clone();
-                    self.fold_or_list(inst, Some(value))
+                    let (op, args, ty) = (inst.op.clone(), Values::from_slice(&inst.args), inst.ty);
+                    self.fold_or_list(op, &args, ty, Some(value))
                 }
                 Op::Load(access) if !access.volatile => self.load(value, *version.get_or_insert(value)),
                 _ => {
@@ -109,24 +113,32 @@ impl Numbering<'_> {
 
     /// A value that computes the pure operation, new only if need be.
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        self.fold_or_list(Inst { op, args: args.into(), ty, origin: self.origin }, None)
+        self.fold_or_list(op, args, ty, None)
     }
 
-    fn fold_or_list(&mut self, inst: Inst, existing: Option<Value>) -> Value {
-        if let Some(folded) = self.fold(&inst.op, &inst.args, inst.ty) {
+    fn fold_or_list(&mut self, op: Op, args: &[Value], ty: Type, existing: Option<Value>) -> Value {
+        if let Some(folded) = self.fold(&op, args, ty) {
             return folded;
         }
-        let entry = self.known.entry((inst.op.clone(), inst.args.clone(), inst.ty));
+        let function = &*self.function;
+        let key_of = |value: Value| (&function[value].op, &function[value].args[..], function[value].ty);
+        let entry = self.known.entry(
+            FxBuildHasher.hash_one((&op, args, ty)),
+            |&(known, _)| key_of(known) == (&op, args, ty),
+            |&(known, _)| FxBuildHasher.hash_one(key_of(known)),
+        );
         if let Entry::Occupied(entry) = &entry
             && self.dominators.dominates(entry.get().1, self.block)
         {
             return entry.get().0;
         }
         // In the entry, one copy of a constant serves all, and blocks that held only constants are empty.
-        let home = if inst.op.is_free() { Function::ENTRY } else { self.block };
-        let value = existing.unwrap_or_else(|| self.function.add_inst(inst));
+        let home = if op.is_free() { Function::ENTRY } else { self.block };
+        let value = existing.unwrap_or_else(|| {
+            self.function.add_inst(Inst { op, args: Values::from_slice(args), ty, origin: self.origin })
+        });
         self.function[home].insts.push(value);
-        entry.insert_entry((value, home));
+        entry.insert((value, home));
         value
     }
 }

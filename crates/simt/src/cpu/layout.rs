@@ -4,6 +4,7 @@ use kernc_intern::Symbol;
 use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, Value};
 use rustc_hash::FxHashMap;
 
+use super::spin::insert_pauses;
 use crate::cell::stored_type;
 use crate::split::{Site, live_across, split_at_waits};
 use crate::uniform::Uniformity;
@@ -34,6 +35,8 @@ pub struct Layout {
     /// Whether all threads reach each site together. If not, a frame starts with its thread's `I32`
     /// state: one more than the index of the site that it waits at, or 0 when it has ended.
     pub is_uniform: bool,
+    /// Whether some site is a pause in a spin loop. Then it is not uniform.
+    pub has_pauses: bool,
     keeping: FxHashMap<Value, Keeping>,
     /// Each slot's offset in the frame. Empty if no thread waits: then all can use the same slots in turn.
     pub slot_offsets: Vec<u64>,
@@ -49,9 +52,11 @@ impl Layout {
     ) -> Result<Self, String> {
         let (shared_offsets, static_shared_bytes) = place_shared(&kernel, global)?;
         let costs = recomputation_costs(&kernel);
+        let has_pauses = insert_pauses(&mut kernel);
         let waits = kernel.listed().any(|value| kernel[value].op.is_barrier());
-        let uniformity =
-            waits.then(|| Uniformity::new(&kernel)).filter(|it| it.has_uniform_barriers(&kernel));
+        let uniformity = (waits && !has_pauses)
+            .then(|| Uniformity::new(&kernel))
+            .filter(|it| it.has_uniform_barriers(&kernel));
         let is_uniform = !waits || uniformity.is_some();
         let sites = split_at_waits(&mut kernel);
         let live = live_across(&kernel, &sites);
@@ -83,6 +88,7 @@ impl Layout {
             sites,
             live,
             is_uniform,
+            has_pauses,
             keeping,
             slot_offsets,
             frame_bytes: frame.size(),

@@ -1,6 +1,6 @@
 //! Copies one region of a kernel into the body of a sweep.
 
-use kernc_ir::cfg::{Blocks, Cfg};
+use kernc_ir::cfg::Cfg;
 use kernc_ir::{
     BinaryOp, Block, Builder, Function, Intrinsic, Op, Terminator, Type, Value, Values, WorkItem,
 };
@@ -38,13 +38,12 @@ impl<'r, 'f> Region<'r, 'f> {
         from: Option<usize>,
     ) -> Vec<usize> {
         let (layout, kernel) = (launch.layout, &launch.layout.kernel);
-        let mut successors: Vec<Blocks> =
-            kernel.blocks.iter().map(|it| it.terminator.successors().collect()).collect();
         let mut site_ending = vec![None; kernel.blocks.len()];
         for (index, site) in layout.sites.iter().enumerate() {
-            successors[site.before.index()].clear();
             site_ending[site.before.index()] = Some(index);
         }
+        let successors = (kernel.blocks.iter().zip(&site_ending))
+            .map(|(block, site)| block.terminator.successors().filter(move |_| site.is_none()));
         let cfg =
             Cfg::from_successors(successors, from.map_or(Function::ENTRY, |site| layout.sites[site].after));
         let order = cfg.reverse_postorder().to_vec();
@@ -187,7 +186,7 @@ impl<'r, 'f> Region<'r, 'f> {
             let count = self.builder.binary(BinaryOp::Add, count, vote);
             launch.count.set(self.builder, count);
         }
-        launch.next_sweep.set_int(self.builder, launch.sweep_after(site));
+        launch.request_sweep(self.builder, site);
         self.leave(1 + site);
     }
 
