@@ -33,6 +33,9 @@ struct Measurement {
 }
 
 const COMPILERS: [&str; 3] = ["kernc", "nvcc", "clang"];
+/// Whether it is CUDA, and its name.
+const LANGUAGES: [(bool, &str); 2] = [(true, "CUDA"), (false, "OpenCL C")];
+const TOOLKIT: &str = "--cuda-path=";
 
 pub fn run(args: &[&str]) -> Result<()> {
     let (runs, paths) = match args {
@@ -59,6 +62,7 @@ pub fn run(args: &[&str]) -> Result<()> {
         runs,
     };
     let measurements = sources.iter().map(|source| bench.measure(source)).collect::<Result<Vec<_>>>()?;
+    bench.print_setup();
     table::print(&measurements);
     Ok(())
 }
@@ -72,6 +76,27 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
+    /// What the figures depend on.
+    fn print_setup(&self) {
+        let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let (model, runs) = (model.map_or("an unknown processor", |(_, name)| name), self.runs);
+        println!("Medians of {runs} runs on {cores} cores of {model}.\n");
+        println!("| language | command | version |\n| --- | --- | --- |");
+        for (is_cuda, language) in LANGUAGES {
+            for (index, command) in self.commands(is_cuda) {
+                let Some(command) = command else { continue };
+                let args = command.get_args().map(|arg| arg.to_string_lossy());
+                let args: String =
+                    args.filter(|arg| !arg.starts_with(TOOLKIT)).map(|arg| arg + " ").collect();
+                let version = version(Path::new(command.get_program())).unwrap_or_default();
+                println!("| {language} | `{} {args}-O2 -c` | {version} |", COMPILERS[index]);
+            }
+        }
+        println!();
+    }
+
     fn measure(&self, source: &Path) -> Result<Measurement> {
         let name =
             [root(), self.scratch].iter().find_map(|dir| source.strip_prefix(dir).ok()).unwrap_or(source);
@@ -107,6 +132,10 @@ impl Bench<'_> {
                 Ok(command) => compilers.push((index, command, Vec::new())),
                 Err(error) => measurement.problems.push(format!("{}: {error:#}", COMPILERS[index])),
             }
+            // kernc comes first, and without its time the peers' are of no use.
+            if compilers.is_empty() {
+                return;
+            }
         }
         for _ in 0..self.runs {
             compilers.iter_mut().for_each(|(_, command, times)| times.push(time(command)));
@@ -132,7 +161,7 @@ impl Bench<'_> {
         }
         // A virtual architecture makes nvcc stop at PTX.
         let nvcc = command(self.nvcc.as_ref(), &["-gencode", "arch=compute_75,code=compute_75"]);
-        let toolkit = variable("CUDA_ROOT").map(|dir| format!("--cuda-path={}", dir.display()));
+        let toolkit = variable("CUDA_ROOT").map(|dir| format!("{TOOLKIT}{}", dir.display()));
         let clang_args: Vec<_> =
             toolkit.iter().map(String::as_str).chain(["--cuda-gpu-arch=sm_75"]).collect();
         vec![(0, kernc), (1, nvcc), (2, command(self.clang.as_ref(), &clang_args))]
@@ -141,7 +170,7 @@ impl Bench<'_> {
     fn measure_edits(&self, source: &Path, text: &str, measurement: &mut Measurement) -> Result<()> {
         let watch = Watch::start(&self.kernc, source, text)?;
         for (index, edit) in Edit::ALL.into_iter().enumerate() {
-            if edit == Edit::Main && !measurement.is_cuda {
+            if edit == Edit::Main && edit.apply(text, 1).is_none() {
                 continue;
             }
             match watch.time(edit, text, self.runs) {
@@ -162,6 +191,13 @@ fn time(command: &mut Command) -> Result<Duration> {
         bail!("{}", stderr.lines().find(|line| line.contains("error")).unwrap_or(&output.status.to_string()));
     }
     Ok(elapsed)
+}
+
+/// The first line of `--version` that has a dotted number.
+fn version(program: &Path) -> Option<String> {
+    let text = String::from_utf8(Command::new(program).arg("--version").output().ok()?.stdout).ok()?;
+    let is_dotted = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b'.', b'0'..=b'9']);
+    text.lines().find(|line| line.as_bytes().windows(3).any(is_dotted)).map(String::from)
 }
 
 fn median(mut times: Vec<Duration>) -> Duration {

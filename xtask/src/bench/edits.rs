@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use tempfile::TempDir;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -32,8 +33,17 @@ impl Edit {
         }
     }
 
+    /// The query that has to run if the edit has changed any code.
+    fn query(self) -> Option<&'static str> {
+        match self {
+            Edit::Kernel => Some("kernel_spirv"),
+            Edit::Main => Some("host_code"),
+            Edit::Comment => None,
+        }
+    }
+
     /// The text after this edit has been made for the `count`th time.
-    fn apply(self, text: &str, count: usize) -> Option<String> {
+    pub fn apply(self, text: &str, count: usize) -> Option<String> {
         let start = match self {
             Edit::Kernel => body_after(text, &["__global__", "__kernel", "kernel"])?,
             Edit::Main => body_after(text, &["main"])?,
@@ -71,8 +81,8 @@ fn body_after(text: &str, words: &[&str]) -> Option<usize> {
 
 pub struct Watch {
     child: Child,
-    /// When each build ended, and whether it succeeded.
-    builds: Receiver<(Instant, bool)>,
+    /// When each build ended, and its line.
+    builds: Receiver<(Instant, Value)>,
     copy: PathBuf,
     output: PathBuf,
     dir: TempDir,
@@ -94,9 +104,9 @@ impl Watch {
         std::thread::spawn(move || {
             for line in lines.map_while(Result::ok) {
                 let now = Instant::now();
-                let event: serde_json::Value = serde_json::from_str(&line).unwrap_or_default();
+                let event: Value = serde_json::from_str(&line).unwrap_or_default();
                 if event["event"] == "built" {
-                    _ = sender.send((now, event["ok"] == true));
+                    _ = sender.send((now, event));
                 }
             }
         });
@@ -111,27 +121,30 @@ impl Watch {
         self.save(&edited(1)?)?;
         let timed = |count| {
             let before = fs::read(&self.output)?;
-            let time = self.save(&edited(count)?)?;
-            ensure!(edit == Edit::Comment || fs::read(&self.output)? != before, "the output did not change");
+            let (time, built) = self.save(&edited(count)?)?;
+            if let Some(query) = edit.query() {
+                let has_changed = built["executed"][query].is_number() && fs::read(&self.output)? != before;
+                ensure!(has_changed, "the edit changed no code");
+            }
             Ok(time)
         };
         (2..runs + 2).map(timed).collect()
     }
 
-    /// Saves as editors do, by renaming, and returns the time until the build ends.
-    fn save(&self, text: &str) -> Result<Duration> {
+    /// Saves as editors do, by renaming, and returns the time until the build ends, with its line.
+    fn save(&self, text: &str) -> Result<(Duration, Value)> {
         let draft = self.dir.path().join("draft");
         fs::write(&draft, text)?;
         while self.builds.recv_timeout(PAUSE).is_ok() {}
         let start = Instant::now();
         fs::rename(draft, &self.copy)?;
-        Ok(self.next_build()? - start)
+        self.next_build().map(|(end, built)| (end - start, built))
     }
 
-    fn next_build(&self) -> Result<Instant> {
-        let (end, ok) = self.builds.recv_timeout(TIME_LIMIT).context("no build ended")?;
-        ensure!(ok, "the build failed");
-        Ok(end)
+    fn next_build(&self) -> Result<(Instant, Value)> {
+        let (end, built) = self.builds.recv_timeout(TIME_LIMIT).context("no build ended")?;
+        ensure!(built["ok"] == true, "the build failed");
+        Ok((end, built))
     }
 }
 

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::edits::Edit;
-use super::{COMPILERS, Measurement};
+use super::{COMPILERS, LANGUAGES, Measurement};
 
 pub fn print(measurements: &[Measurement]) {
     println!("| row | files | geometric mean | worst | worst file |\n| --- | ---: | ---: | ---: | --- |");
-    for (is_cuda, language) in [(true, "CUDA"), (false, "OpenCL C")] {
+    for (is_cuda, language) in LANGUAGES {
         let files: Vec<_> = measurements.iter().filter(|file| file.is_cuda == is_cuda).collect();
         print_summary(&format!("{language}: cold"), &files, |file| file.cold[0]);
         for (index, edit) in Edit::ALL.into_iter().enumerate() {
