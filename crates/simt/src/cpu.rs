@@ -10,7 +10,6 @@
 
 mod layout;
 mod region;
-mod spin;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
@@ -24,6 +23,7 @@ use self::region::Region;
 use crate::cell::{Cell, restore};
 use crate::prepare::prepare;
 use crate::rename::renamed;
+use crate::spin;
 
 /// Regions overlap where barriers are conditional, so their copies can outgrow the kernel.
 const MAX_INSTS: usize = 8_000_000;
@@ -58,7 +58,10 @@ pub fn for_cpu<'g>(
     global: &dyn Fn(Symbol) -> Option<&'g Global>,
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu").entered();
-    let layout = Layout::new(prepare(kernel)?, global)?;
+    let (prepared, added) = prepare(kernel)?;
+    let layout = Layout::new(prepared, &|name| {
+        added.as_ref().filter(|added| added.name == name).or_else(|| global(name))
+    })?;
     let signature = Signature {
         params: vec![Passing::Value(Type::PTR)],
         result: Passing::Value(Type::VOID),

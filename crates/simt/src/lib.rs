@@ -6,9 +6,11 @@
 
 mod cell;
 mod cpu;
+mod lockstep;
 mod opencl;
 mod prepare;
 mod rename;
+mod spin;
 mod split;
 mod uniform;
 

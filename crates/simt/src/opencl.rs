@@ -7,14 +7,11 @@ mod converge;
 use kernc_intern::Symbol;
 use kernc_ir::{
     Access, AddressSpace, AtomicOp, BinaryOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam,
-    Linkage, MemoryScope, Op, Ordering, Passing, Type, Value, WorkItem,
+    MemoryScope, Op, Ordering, Passing, Type, Value, WorkItem,
 };
 
-use crate::prepare::{prepare, prepend, replace_intrinsics};
+use crate::prepare::{BARRIER, LOCAL, local_variable, prepare, prepend, replace_intrinsics};
 use crate::uniform::Uniformity;
-
-const LOCAL: Type = Type::ptr(AddressSpace::Local);
-const BARRIER: Intrinsic = Intrinsic::Barrier { local: true, global: true };
 
 /// With `2^RECIPROCAL_BITS / d` rounded up, a product and a shift divide exactly by `d`, for all
 /// numbers up to 1024: CUDA's limit on the threads of a block.
@@ -29,13 +26,13 @@ pub struct OpenClKernel {
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     let _span = tracing::info_span!("simt_for_opencl").entered();
-    let mut function = prepare(kernel)?;
+    let (mut function, added) = prepare(kernel)?;
     let has = |function: &Function, test: fn(&Op) -> bool| function.listed().any(|it| test(&function[it].op));
     let is_uniform =
         !has(&function, Op::is_barrier) || Uniformity::new(&function).has_uniform_barriers(&function);
     make_pointers_global(&mut function);
     flatten_block(&mut function);
-    let mut globals = Vec::new();
+    let mut globals = Vec::from_iter(added);
     if has(&function, |op| *op == Op::Intrinsic(Intrinsic::BarrierCount)) {
         let counter = add_local(&mut globals, kernel.name, "count", 4);
         replace_intrinsics(&mut function, |builder, intrinsic, args| {
@@ -49,19 +46,8 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
 }
 
 fn add_local(globals: &mut Vec<Global>, kernel: Symbol, suffix: &str, size: u64) -> Symbol {
-    let name = Symbol::new(&format!("{}.{suffix}", kernel.as_str()));
-    globals.push(Global {
-        name,
-        linkage: Linkage::Internal,
-        space: AddressSpace::Local,
-        size,
-        align: 4,
-        read_only: false,
-        thread_local: false,
-        bytes: Vec::new(),
-        relocations: Vec::new(),
-    });
-    name
+    globals.push(local_variable(kernel, suffix, size));
+    globals[globals.len() - 1].name
 }
 
 fn make_pointers_global(kernel: &mut Function) {

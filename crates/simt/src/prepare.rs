@@ -1,15 +1,22 @@
 //! Brings a kernel into the form that both transforms start from.
 //!
 //! Afterwards it is compact, a thread ends only by returning, the only work-item queries are CUDA's
-//! four, and nothing writes to the bytes of a by-value argument.
+//! four, nothing writes to the bytes of a by-value argument, and threads wait for each other only at barriers.
 
+use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
 use kernc_ir::{
-    Access, BinaryOp, Builder, Conversion, Function, Inst, Intrinsic, Op, Passing, Terminator, Type, Value,
-    WorkItem,
+    Access, AddressSpace, BinaryOp, Builder, Conversion, Function, Global, Inst, Intrinsic, Linkage, Op,
+    Passing, Terminator, Type, Value, WorkItem,
 };
 
-pub fn prepare(kernel: &Function) -> Result<Function, String> {
+use crate::lockstep::keep_warps_in_step;
+
+pub const LOCAL: Type = Type::ptr(AddressSpace::Local);
+pub const BARRIER: Intrinsic = Intrinsic::Barrier { local: true, global: true };
+
+/// Also returns a shared variable, if it had to add one.
+pub fn prepare(kernel: &Function) -> Result<(Function, Option<Global>), String> {
     if kernel.signature.result != Passing::Value(Type::VOID) {
         return Err(format!("the kernel `{}` must return void", kernel.name.as_str()));
     }
@@ -20,7 +27,23 @@ pub fn prepare(kernel: &Function) -> Result<Function, String> {
     }
     replace_intrinsics(&mut kernel, derive_query);
     copy_written_arguments(&mut kernel);
-    Ok(kernel)
+    let added = keep_warps_in_step(&mut kernel);
+    Ok((kernel, added))
+}
+
+/// A shared variable of `I32`s that a transform needs, named after the kernel.
+pub fn local_variable(kernel: Symbol, suffix: &str, size: u64) -> Global {
+    Global {
+        name: Symbol::new(&format!("{}.{suffix}", kernel.as_str())),
+        linkage: Linkage::Internal,
+        space: AddressSpace::Local,
+        size,
+        align: 4,
+        read_only: false,
+        thread_local: false,
+        bytes: Vec::new(),
+        relocations: Vec::new(),
+    }
 }
 
 /// Lets `replace` emit code in the place of each intrinsic, given its arguments, and name the result.

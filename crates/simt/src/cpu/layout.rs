@@ -4,8 +4,8 @@ use kernc_intern::Symbol;
 use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::spin::insert_pauses;
 use crate::cell::stored_type;
+use crate::spin::insert_pauses;
 use crate::split::{Site, live_across, split_at_waits};
 use crate::uniform::Uniformity;
 

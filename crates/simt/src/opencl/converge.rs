@@ -24,8 +24,8 @@ use kernc_ir::{
     Access, BinaryOp, Block, Builder, Function, Inst, Op, Predicate, Target, Terminator, Type, Value,
 };
 
-use super::{BARRIER, LOCAL};
 use crate::cell::Cell;
+use crate::prepare::{BARRIER, LOCAL};
 use crate::split::{Site, split_at_waits};
 
 const ENDED: usize = 0;
