@@ -1,4 +1,4 @@
-//! The allocator, and a head start on the pages that it is about to use.
+//! The allocator, and the pages that it holds or is about to use.
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -22,4 +22,19 @@ pub fn prepare_pages() {
         }
     };
     _ = std::thread::Builder::new().spawn(prepare);
+}
+
+/// The memory that the process has in use, or 0 if the system does not say.
+pub fn resident_bytes() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
+    kilobytes.and_then(|count| count.parse().ok()).unwrap_or(0) << 10
+}
+
+/// Gives the system back what the allocator would keep for a while.
+pub fn release_free_pages() {
+    unsafe extern "C" {
+        safe fn mi_collect(force: bool);
+    }
+    mi_collect(true);
 }

@@ -15,7 +15,10 @@ use crate::args::{Input, Invocation};
 use crate::driver::{self, Driver};
 use crate::exit::Status;
 use crate::program::Running;
-use crate::report;
+use crate::{memory, report};
+
+/// Beyond twice the memory of a first build and this much, the next build starts from nothing.
+const SPARE_BYTES: usize = 128 << 20;
 
 /// Returns only if files cannot be watched.
 pub fn watch(invocation: &'static Invocation) -> Status {
@@ -37,11 +40,13 @@ fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible
         loader_tracker.track(path);
         driver::load(path)
     };
-    let mut driver = Driver::new(invocation, Arc::new(loader));
-    for path in linker_files(invocation) {
-        driver.db.file(&path, false);
-    }
-    let mut program = None;
+    let loader = Arc::new(loader);
+    let new_driver = || {
+        let driver = Driver::new(invocation, loader.clone());
+        linker_files(invocation).iter().for_each(|path| _ = driver.db.file(path, false));
+        driver
+    };
+    let (mut driver, mut program, mut memory_limit) = (new_driver(), None, None);
     loop {
         let ok = driver.build();
         let time = start.elapsed();
@@ -59,6 +64,8 @@ fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible
                 })
                 .ok();
         }
+        let resident = memory::resident_bytes();
+        let is_bloated = resident > *memory_limit.get_or_insert(2 * resident + SPARE_BYTES);
         let mut changed = false;
         while !changed {
             let paths = changes.wait(&tracker)?;
@@ -67,6 +74,11 @@ fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible
                 let file = driver.db.file(&path, false);
                 changed |= driver.db.reload(file);
             }
+        }
+        // Nothing else frees the results for functions and types that edits have renamed or removed.
+        if is_bloated {
+            (driver, memory_limit) = (new_driver(), None);
+            memory::release_free_pages();
         }
     }
 }
