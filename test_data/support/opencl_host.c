@@ -1,15 +1,21 @@
-// Runs the kernel `test` of a SPIR-V module on the first OpenCL device. It declares the little of
-// OpenCL that it needs, so that no OpenCL headers have to be installed.
+// Runs the kernels `prepare`, if there is one, and `test` of a SPIR-V module on the first OpenCL device.
+// It declares the little of OpenCL that it needs, so that no OpenCL headers have to be installed.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEVICE_TYPE_ALL = 0x7fffffff, MEM_COPY_HOST_PTR = 1 << 5, PROGRAM_BUILD_LOG = 0x1183 };
+enum { OP_NAME = 5, OP_FUNCTION = 54, OP_FUNCTION_PARAMETER = 55, HEADER_WORDS = 5 };
+enum { QUEUE_PROPERTIES = 0x1093, DEFAULT_DEVICE_QUEUE = 13 };
+enum { RGBA = 0x10b5, SIGNED_INT8 = 0x10d7, UNSIGNED_INT8 = 0x10da, FLOAT = 0x10de };
+enum { IMAGE2D = 0x10f1, IMAGE3D, IMAGE2D_ARRAY, IMAGE1D, ADDRESS_CLAMP_TO_EDGE = 0x1131, FILTER_NEAREST = 0x1140 };
 
 typedef void *Handle;
 
 static void *library;
-static char module[1 << 24], build_log[1 << 16];
+static unsigned module[1 << 22];
+static char build_log[1 << 16];
 
 static void require(int holds, const char *what) {
   if (holds) return;
@@ -35,7 +41,7 @@ static Handle first_device(void) {
   return device;
 }
 
-static Handle build_kernel(Handle context, Handle device, const char *path) {
+static Handle build_program(Handle context, Handle device, const char *path) {
   FILE *file = fopen(path, "rb");
   require(file != NULL, "opening the module");
   size_t size = fread(module, 1, sizeof module, file);
@@ -49,10 +55,82 @@ static Handle build_kernel(Handle context, Handle device, const char *path) {
   CL(clGetProgramBuildInfo, int, Handle, Handle, unsigned, size_t, char *, size_t *)(
       program, device, PROGRAM_BUILD_LOG, sizeof build_log - 1, build_log, NULL);
   require(!error, "building the module");
+  return program;
+}
 
-  Handle kernel = CL(clCreateKernel, Handle, Handle, const char *, int *)(program, "test", NULL);
-  require(kernel != NULL, "finding the kernel 'test'");
-  return kernel;
+// An image that is 8 wide, 4 high and 2 deep or of 2 layers, as far as its kind goes.
+static Handle create_image(Handle context, unsigned kind, unsigned channel) {
+  unsigned format[] = {RGBA, channel};
+  size_t description[9] = {kind, 8, 4, 2, 2};
+  return CL(clCreateImage, Handle, Handle, long, void *, void *, void *, int *)(
+      context, 0, format, description, NULL, NULL);
+}
+
+static Handle create_object(Handle context, Handle device, const char *name) {
+  if (!strcmp(name, "plane")) return create_image(context, IMAGE2D, FLOAT);
+  if (!strcmp(name, "volume")) return create_image(context, IMAGE3D, SIGNED_INT8);
+  if (!strcmp(name, "layers")) return create_image(context, IMAGE2D_ARRAY, UNSIGNED_INT8);
+  if (!strcmp(name, "line")) return create_image(context, IMAGE1D, FLOAT);
+  if (!strcmp(name, "sampler"))
+    return CL(clCreateSampler, Handle, Handle, unsigned, unsigned, unsigned, int *)(
+        context, 0, ADDRESS_CLAMP_TO_EDGE, FILTER_NEAREST, NULL);
+  if (!strcmp(name, "packets"))
+    return CL(clCreatePipe, Handle, Handle, long, unsigned, unsigned, void *, int *)(context, 0, 8, 1024, NULL, NULL);
+  if (!strcmp(name, "queue"))
+    return CL(clCreateCommandQueueWithProperties, Handle, Handle, Handle, void *, int *)(
+        context, device, (long[]){QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE, 0}, NULL);
+  static int zeros[1024];
+  return CL(clCreateBuffer, Handle, Handle, long, size_t, void *, int *)(
+      context, MEM_COPY_HOST_PTR, sizeof zeros, zeros, NULL);
+}
+
+// What a parameter of this name is given, in every kernel.
+static Handle object(Handle context, Handle device, const char *name) {
+  static struct { const char *name; Handle handle; } known[16];
+  int index = 0;
+  while (known[index].handle && strcmp(known[index].name, name)) require(++index < 16, "counting parameters");
+  if (!known[index].handle) {
+    known[index].name = name;
+    known[index].handle = create_object(context, device, name);
+  }
+  require(known[index].handle != NULL, name);
+  return known[index].handle;
+}
+
+static const unsigned *next(const unsigned *instruction) { return instruction + (*instruction >> 16); }
+
+// Drivers tell the names of parameters only for programs that they compiled from source.
+static const char *name_of(unsigned id) {
+  for (const unsigned *at = module + HEADER_WORDS; *at; at = next(at))
+    if ((*at & 0xffff) == OP_NAME && at[1] == id) return (const char *)(at + 2);
+  return "";
+}
+
+static const unsigned *first_parameter(const char *kernel) {
+  const unsigned *at = module + HEADER_WORDS;
+  while ((*at & 0xffff) != OP_FUNCTION || strcmp(name_of(at[2]), kernel)) {
+    require(*at != 0, "finding a kernel's parameters");
+    at = next(at);
+  }
+  return next(at);
+}
+
+// Whether there is such a kernel.
+static int run(Handle context, Handle device, Handle queue, Handle program, const char *name) {
+  Handle kernel = CL(clCreateKernel, Handle, Handle, const char *, int *)(program, name, NULL);
+  if (!kernel) return 0;
+  const unsigned *param = first_parameter(name);
+  for (unsigned index = 0; (*param & 0xffff) == OP_FUNCTION_PARAMETER; index++, param = next(param)) {
+    Handle argument = object(context, device, name_of(param[2]));
+    require(!CL(clSetKernelArg, int, Handle, unsigned, size_t, void *)(kernel, index, sizeof argument, &argument),
+            "passing an argument");
+  }
+  size_t items = 256, group = 64;
+  require(!CL(clEnqueueNDRangeKernel, int, Handle, Handle, unsigned, size_t *, size_t *, size_t *, unsigned, void *,
+              void *)(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
+          "launching a kernel");
+  require(!CL(clFinish, int, Handle)(queue), "finishing");
+  return 1;
 }
 
 int main(int argc, char **argv) {
@@ -65,21 +143,15 @@ int main(int argc, char **argv) {
   require(context != NULL, "creating a context");
   Handle queue =
       CL(clCreateCommandQueueWithProperties, Handle, Handle, Handle, void *, int *)(context, device, NULL, NULL);
-  Handle kernel = build_kernel(context, device, argv[1]);
+  Handle program = build_program(context, device, argv[1]);
+  run(context, device, queue, program, "prepare");
+  require(run(context, device, queue, program, "test"), "finding the kernel 'test'");
 
   int failure = 0;
-  size_t items = 256, group = 64;
-  Handle buffer = CL(clCreateBuffer, Handle, Handle, long, size_t, void *, int *)(
-      context, MEM_COPY_HOST_PTR, sizeof failure, &failure, NULL);
-  require(!CL(clSetKernelArg, int, Handle, unsigned, size_t, void *)(kernel, 0, sizeof buffer, &buffer),
-          "passing the argument");
-  require(!CL(clEnqueueNDRangeKernel, int, Handle, Handle, unsigned, size_t *, size_t *, size_t *, unsigned, void *,
-              void *)(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
-          "launching the kernel");
+  Handle buffer = object(context, device, "failure");
   require(!CL(clEnqueueReadBuffer, int, Handle, Handle, unsigned, size_t, size_t, void *, unsigned, void *, void *)(
               queue, buffer, 1, 0, sizeof failure, &failure, 0, NULL, NULL),
           "reading the result");
-  require(!CL(clFinish, int, Handle)(queue), "finishing");
 
   if (failure) fprintf(stderr, "the kernel reports a failure at line %d\n", failure);
   return failure != 0;

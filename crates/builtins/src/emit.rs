@@ -4,9 +4,13 @@ pub(crate) mod atomic;
 pub(crate) mod classify;
 pub(crate) mod control;
 pub(crate) mod convert;
+pub(crate) mod enqueue;
+pub(crate) mod group;
+pub(crate) mod image;
 pub(crate) mod integer;
 pub(crate) mod math;
 pub(crate) mod memory;
+pub(crate) mod pipe;
 pub(crate) mod vector;
 
 use std::ops::{Deref, DerefMut};
@@ -143,6 +147,23 @@ impl Call<'_, '_> {
 
     fn math(&mut self, name: &str, args: &[Value], ty: Type) -> Value {
         self.intrinsic(Intrinsic::Math(Symbol::new(name)), args, ty)
+    }
+
+    fn instruction(&mut self, name: &str, args: &[Value], ty: Type) -> Value {
+        self.intrinsic(Intrinsic::Instruction(Symbol::new(name), None), args, ty)
+    }
+
+    /// An instruction that gives the call's result, if it has one.
+    fn finish_with(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+        let ty = self.result();
+        let result = self.instruction(name, args, ty);
+        (ty != Type::VOID).then_some(result)
+    }
+
+    /// An instruction that gives a `Bool`, as the call's result.
+    fn ask(&mut self, name: &str, args: &[Value]) -> Value {
+        let holds = self.instruction(name, args, Type::BOOL);
+        self.truth(holds)
     }
 
     fn read(&mut self, ty: Type, address: Value) -> Value {

@@ -11,7 +11,7 @@ mod table;
 mod tests;
 
 use kernc_intern::Symbol;
-pub use kernc_ir::AddressSpace;
+pub use kernc_ir::{AccessMode, AddressSpace, Opaque};
 use kernc_ir::{Builder, Scalar, Type, Value};
 use kernc_source::{Dialect, Side};
 use smallvec::SmallVec;
@@ -73,7 +73,9 @@ pub enum ValueType {
     Void,
     /// With its number of lanes, 1 for a scalar.
     Number(Arithmetic, u8),
-    Event,
+    /// One of OpenCL C 2.0's `atomic_` types.
+    Atomic(Arithmetic),
+    Opaque(Opaque),
 }
 
 impl ValueType {
@@ -81,7 +83,8 @@ impl ValueType {
         match self {
             ValueType::Void => Type::VOID,
             ValueType::Number(element, lanes) => Type { scalar: element.scalar(), lanes },
-            ValueType::Event => Type::scalar(Scalar::Event),
+            ValueType::Atomic(element) => Type::scalar(element.scalar()),
+            ValueType::Opaque(opaque) => Type::opaque(opaque),
         }
     }
 }
@@ -115,7 +118,7 @@ impl BuiltinType {
     }
 
     fn is_signed(self) -> bool {
-        matches!(self.innermost(), ValueType::Number(element, _) if element.is_signed())
+        matches!(self.innermost(), ValueType::Number(element, _) | ValueType::Atomic(element) if element.is_signed())
     }
 }
 

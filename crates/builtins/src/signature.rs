@@ -13,10 +13,15 @@
 //! | `M`, `V` | any shuffle mask for `T`; `S` in the lanes of that mask |
 //! | `A`, `F` | any promoted integer; any operand of a floating-point comparison |
 //! | `P` | the type of the first parameter, without `const` |
+//! | `atomic` | the atomic type of `T` |
+//! | `event`, `pipe.read_only` | an opaque type, by its name in the IR |
+//! | `image`, `sampled`, `readable`, `writable` | any image; those that allow that use |
+//! | `planar`, `volume`, `layered` | the images that have a height; a depth; layers |
+//! | `intC`, `floatC`, `dimensions`, `texel` | of the first parameter, an image: coordinates, sizes, a pixel of `T` |
 //! | `X*` | a pointer into the named space, or else into any that it can reach |
 
 use kernc_intern::Symbol;
-use kernc_ir::{Scalar, Type};
+use kernc_ir::{AccessMode, Extent, Opaque, Scalar, Type};
 use kernc_source::{Dialect, Side};
 use smallvec::{SmallVec, smallvec};
 
@@ -118,7 +123,16 @@ impl Instance {
         };
         let is_const = take(&mut word, &[("const ", ())]).is_some();
         let is_volatile = take(&mut word, &[("volatile ", ())]).is_some();
-        let named = take(&mut word, &[("global ", Global), ("local ", Local), ("constant ", Constant)]);
+        let named = take(
+            &mut word,
+            &[
+                ("global ", Global),
+                ("local ", Local),
+                ("constant ", Constant),
+                ("generic ", Generic),
+                ("private ", Private),
+            ],
+        );
         let is_reachable = |&space: &AddressSpace| match (named, space) {
             (Some(named), _) => space == named,
             (None, _) if !self.dialect.is_opencl() => space == Generic,
@@ -137,9 +151,20 @@ impl Instance {
         let Self { element, lanes, .. } = *self;
         let size = Type::scalar(element.scalar()).size();
         let scalars = |all: &[Arithmetic]| all.iter().map(|&element| ValueType::Number(element, 1)).collect();
+        let shape = || match params[0].innermost() {
+            ValueType::Opaque(Opaque::Image(shape, _)) => shape,
+            _ => unreachable!("the pattern starts with an image"),
+        };
         let (element, lanes) = match word {
             "void" => return smallvec![ValueType::Void],
-            "event" => return smallvec![ValueType::Event],
+            "atomic" => return smallvec![ValueType::Atomic(element)],
+            "image" | "sampled" | "readable" | "writable" | "planar" | "volume" | "layered" => {
+                return self.images(word);
+            }
+            "intC" => (Int, shape().coordinates().next_power_of_two()),
+            "floatC" => (Float, shape().coordinates().next_power_of_two()),
+            "texel" => (element, if shape().is_depth { 1 } else { 4 }),
+            "dimensions" => (Int, if shape().extent == Extent::Volume { 4 } else { 2 }),
             "A" => return scalars(&[Int, UInt, Long, ULong, LongLong, ULongLong]),
             "F" => return scalars(&[Int, Float, Double, LongDouble]),
             "M" => {
@@ -160,12 +185,35 @@ impl Instance {
             "size_t" => (ULong, 1),
             "long long" => (LongLong, 1),
             "long double" => (LongDouble, 1),
-            mut word => {
-                let element = take(&mut word, ELEMENTS).expect("patterns use known words");
-                (element, if word == "N" { lanes } else { 1 })
-            }
+            mut word => match take(&mut word, ELEMENTS) {
+                Some(element) => (element, if word == "N" { lanes } else { 1 }),
+                None => {
+                    return smallvec![ValueType::Opaque(
+                        Opaque::named(word).expect("patterns use known words")
+                    )];
+                }
+            },
         };
         smallvec![ValueType::Number(element, lanes)]
+    }
+
+    fn images(&self, word: &str) -> Choices<ValueType> {
+        use AccessMode::*;
+        let fits = |&image: &Opaque| {
+            let Opaque::Image(shape, access) = image else { return false };
+            let holds_element = !shape.is_depth || self.element == Float;
+            (access != ReadWrite || self.dialect.is_opencl_2())
+                && match word {
+                    "sampled" => holds_element && access == ReadOnly && shape.extent != Extent::Buffer,
+                    "readable" => holds_element && access != WriteOnly,
+                    "writable" => holds_element && access != ReadOnly,
+                    "planar" => matches!(shape.extent, Extent::Plane | Extent::Volume),
+                    "volume" => shape.extent == Extent::Volume,
+                    "layered" => shape.is_array,
+                    _ => true,
+                }
+        };
+        Opaque::all().filter(fits).map(ValueType::Opaque).collect()
     }
 }
 

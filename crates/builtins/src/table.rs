@@ -5,7 +5,9 @@ use kernc_ir::Value;
 use kernc_source::{Dialect, Side};
 
 use crate::Arithmetic::{self, *};
-use crate::emit::{Call, atomic, classify, control, convert, integer, math, memory, vector};
+use crate::emit::{
+    Call, atomic, classify, control, convert, enqueue, group, image, integer, math, memory, pipe, vector,
+};
 use crate::name::Suffix::{self, Conversion, Lanes, LanesAndRounding, Length, Precision, Reinterpretation};
 
 pub(crate) struct Table {
@@ -80,6 +82,8 @@ const SHUFFLED: Types = NUMBERS.lanes(&[2, 4, 8, 16]);
 const POINTS: Types = FLOATS.lanes(&[1, 2, 3, 4]);
 const FAST_POINTS: Types = gentype(&[Float]).lanes(&[1, 2, 3, 4]);
 const ATOMIC: Types = scalars(&[Int, UInt, Long, ULong]);
+const ATOMIC_OR_FLOAT: Types = scalars(&[Int, UInt, Long, ULong, Float, Double]);
+const COLLECTIVE: Types = scalars(&[Int, UInt, Long, ULong, Half, Float, Double]);
 const C_FLOATS: Types = scalars(&[Float, Double, LongDouble]);
 const C_SIGNED: Types = scalars(&[Int, Long, LongLong]);
 const C_UNSIGNED: Types = scalars(&[UInt, ULong, ULongLong]);
@@ -88,8 +92,10 @@ const C_INTEGERS: Types =
 const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
-pub(crate) static TABLES: [Table; 5] = [
+pub(crate) static TABLES: [Table; 7] = [
     Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
+    Table { prefix: "", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2 },
+    Table { prefix: "__kernc_", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2_CHECKED },
     Table { prefix: "__builtin_", is_in: |_| true, side: None, rows: GNU },
     Table { prefix: "__atomic_", is_in: |_| true, side: None, rows: GNU_ATOMIC },
     Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
@@ -183,6 +189,114 @@ const OPENCL: &[Row] = &[
     row("atomic_xchg atom_xchg", scalars(&[Float]), "T(volatile T*, T)", atomic::relaxed),
     row("atomic_inc atomic_dec atom_inc atom_dec", ATOMIC, "T(volatile T*)", atomic::relaxed),
     row("atomic_cmpxchg atom_cmpxchg", ATOMIC, "T(volatile T*, T, T)", atomic::relaxed),
+
+    row("read_imagef", scalars(&[Float]), READ_IMAGE, image::read),
+    row("read_imageh", scalars(&[Half]), READ_IMAGE, image::read),
+    row("read_imagei", scalars(&[Int]), READ_IMAGE, image::read),
+    row("read_imageui", scalars(&[UInt]), READ_IMAGE, image::read),
+    row("write_imagef", scalars(&[Float]), WRITE_IMAGE, image::write),
+    row("write_imageh", scalars(&[Half]), WRITE_IMAGE, image::write),
+    row("write_imagei", scalars(&[Int]), WRITE_IMAGE, image::write),
+    row("write_imageui", scalars(&[UInt]), WRITE_IMAGE, image::write),
+    row("get_image_width", PLAIN, "int(image)", image::size),
+    row("get_image_height", PLAIN, "int(planar)", image::size),
+    row("get_image_depth", PLAIN, "int(volume)", image::size),
+    row("get_image_dim", PLAIN, "dimensions(planar)", image::size),
+    row("get_image_array_size", PLAIN, "size_t(layered)", image::size),
+    row("get_image_channel_order get_image_channel_data_type", PLAIN, "int(image)", image::channel),
+];
+
+const READ_IMAGE: &str =
+    "texel(sampled, sampler, intC); texel(sampled, sampler, floatC); texel(readable, intC)";
+const WRITE_IMAGE: &str = "void(writable, intC, texel)";
+
+#[rustfmt::skip]
+const OPENCL_2: &[Row] = &[
+    row("get_enqueued_local_size", PLAIN, "size_t(uint)", control::work_item),
+    row("get_global_linear_id get_local_linear_id", PLAIN, "size_t()", group::linear_id),
+    row("get_sub_group_size get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups
+         get_sub_group_id get_sub_group_local_id", PLAIN, "uint()", group::sub_group_item),
+    row("get_fence", PLAIN, "uint(const generic void*)", group::fence_flags),
+
+    row("work_group_barrier sub_group_barrier", PLAIN, "void(uint); void(uint, int)", group::barrier),
+    row("work_group_all work_group_any sub_group_all sub_group_any", PLAIN, "int(int)", group::vote),
+    row("work_group_broadcast", COLLECTIVE, "T(T, size_t); T(T, size_t, size_t); T(T, size_t, size_t, size_t)",
+        group::broadcast),
+    row("sub_group_broadcast", COLLECTIVE, "T(T, uint)", group::broadcast),
+    row("work_group_reduce_add work_group_reduce_min work_group_reduce_max
+         work_group_scan_inclusive_add work_group_scan_inclusive_min work_group_scan_inclusive_max
+         work_group_scan_exclusive_add work_group_scan_exclusive_min work_group_scan_exclusive_max
+         sub_group_reduce_add sub_group_reduce_min sub_group_reduce_max
+         sub_group_scan_inclusive_add sub_group_scan_inclusive_min sub_group_scan_inclusive_max
+         sub_group_scan_exclusive_add sub_group_scan_exclusive_min sub_group_scan_exclusive_max",
+        COLLECTIVE, "T(T)", group::combine),
+
+    row("atomic_work_item_fence", PLAIN, "void(uint, int, int)", group::fence),
+    row("atomic_init atomic_store", ATOMIC_OR_FLOAT, "void(volatile atomic*, T)", atomic::standard),
+    row("atomic_store_explicit", ATOMIC_OR_FLOAT,
+        "void(volatile atomic*, T, int); void(volatile atomic*, T, int, int)", atomic::standard),
+    row("atomic_load", ATOMIC_OR_FLOAT, "T(volatile atomic*)", atomic::standard),
+    row("atomic_load_explicit", ATOMIC_OR_FLOAT, "T(volatile atomic*, int); T(volatile atomic*, int, int)",
+        atomic::standard),
+    row("atomic_exchange", ATOMIC_OR_FLOAT, "T(volatile atomic*, T)", atomic::standard),
+    row("atomic_exchange_explicit", ATOMIC_OR_FLOAT, EXPLICIT_UPDATE, atomic::standard),
+    row("atomic_fetch_add atomic_fetch_sub atomic_fetch_and atomic_fetch_or atomic_fetch_xor atomic_fetch_min
+         atomic_fetch_max", ATOMIC, "T(volatile atomic*, T)", atomic::standard),
+    row("atomic_fetch_add_explicit atomic_fetch_sub_explicit atomic_fetch_and_explicit atomic_fetch_or_explicit
+         atomic_fetch_xor_explicit atomic_fetch_min_explicit atomic_fetch_max_explicit",
+        ATOMIC, EXPLICIT_UPDATE, atomic::standard),
+    row("atomic_compare_exchange_strong atomic_compare_exchange_weak", ATOMIC_OR_FLOAT,
+        "bool(volatile atomic*, T*, T)", atomic::standard),
+    row("atomic_compare_exchange_strong_explicit atomic_compare_exchange_weak_explicit", ATOMIC_OR_FLOAT,
+        "bool(volatile atomic*, T*, T, int, int); bool(volatile atomic*, T*, T, int, int, int)", atomic::standard),
+    row("atomic_flag_test_and_set", PLAIN, "bool(volatile atomic*)", atomic::standard),
+    row("atomic_flag_test_and_set_explicit", PLAIN,
+        "bool(volatile atomic*, int); bool(volatile atomic*, int, int)", atomic::standard),
+    row("atomic_flag_clear", PLAIN, "void(volatile atomic*)", atomic::standard),
+    row("atomic_flag_clear_explicit", PLAIN, "void(volatile atomic*, int); void(volatile atomic*, int, int)",
+        atomic::standard),
+
+    row("is_valid_reserve_id", PLAIN, "bool(reserve_id)", pipe::is_valid),
+
+    row("get_default_queue", PLAIN, "queue()", enqueue::plain),
+    row("enqueue_marker", PLAIN, "int(queue, uint, const generic clk_event*, generic clk_event*)", enqueue::plain),
+    row("retain_event release_event", PLAIN, "void(clk_event)", enqueue::plain),
+    row("create_user_event", PLAIN, "clk_event()", enqueue::plain),
+    row("is_valid_event", PLAIN, "bool(clk_event)", enqueue::plain),
+    row("set_user_event_status", PLAIN, "void(clk_event, int)", enqueue::plain),
+    row("capture_event_profiling_info", PLAIN, "void(clk_event, int, global void*)", enqueue::plain),
+];
+
+const EXPLICIT_UPDATE: &str = "T(volatile atomic*, T, int); T(volatile atomic*, T, int, int)";
+
+/// What the checker turns calls into whose types no pattern describes. See `pipe` and `enqueue`.
+#[rustfmt::skip]
+const OPENCL_2_CHECKED: &[Row] = &[
+    row("to_global", PLAIN, "global void*(const volatile generic void*)", group::to_space),
+    row("to_local", PLAIN, "local void*(const volatile generic void*)", group::to_space),
+    row("to_private", PLAIN, "private void*(const volatile generic void*)", group::to_space),
+
+    row("read_pipe", PLAIN, "int(pipe.read_only, generic void*, uint, uint); \
+        int(pipe.read_only, reserve_id, uint, generic void*, uint, uint)", pipe::operation),
+    row("write_pipe", PLAIN, "int(pipe.write_only, const generic void*, uint, uint); \
+        int(pipe.write_only, reserve_id, uint, const generic void*, uint, uint)", pipe::operation),
+    row("reserve_read_pipe work_group_reserve_read_pipe sub_group_reserve_read_pipe",
+        PLAIN, "reserve_id(pipe.read_only, uint, uint, uint)", pipe::operation),
+    row("reserve_write_pipe work_group_reserve_write_pipe sub_group_reserve_write_pipe",
+        PLAIN, "reserve_id(pipe.write_only, uint, uint, uint)", pipe::operation),
+    row("commit_read_pipe work_group_commit_read_pipe sub_group_commit_read_pipe",
+        PLAIN, "void(pipe.read_only, reserve_id, uint, uint)", pipe::operation),
+    row("commit_write_pipe work_group_commit_write_pipe sub_group_commit_write_pipe",
+        PLAIN, "void(pipe.write_only, reserve_id, uint, uint)", pipe::operation),
+    row("get_pipe_num_packets get_pipe_max_packets",
+        PLAIN, "uint(pipe.read_only, uint, uint); uint(pipe.write_only, uint, uint)", pipe::operation),
+
+    row("enqueue_kernel", PLAIN, "int(queue, int, private void*, uint, const generic clk_event*, \
+        generic clk_event*, generic void*, generic void*, ...)", enqueue::with_block),
+    row("get_kernel_work_group_size get_kernel_preferred_work_group_size_multiple",
+        PLAIN, "uint(generic void*, generic void*)", enqueue::with_block),
+    row("get_kernel_sub_group_count_for_ndrange get_kernel_max_sub_group_size_for_ndrange",
+        PLAIN, "uint(private void*, generic void*, generic void*)", enqueue::with_block),
 ];
 
 #[rustfmt::skip]

@@ -75,6 +75,8 @@ pub struct Kernel {
     pub vector_type_hint: Option<Type>,
     /// From `__launch_bounds__`.
     pub max_threads: Option<u32>,
+    /// Whether it runs a block for `enqueue_kernel`, and so takes a `Generic` pointer to the literal.
+    pub is_block: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -39,6 +39,12 @@ pub enum Intrinsic {
     AsyncCopy(crate::Type),
     /// An `I32` count, the address of as many events.
     WaitEvents,
+    /// An instruction that only OpenCL devices have, by its name in SPIR-V without the `Op`:
+    /// `ImageWrite`, `ReadPipe`, `GroupIAdd`. The arguments are its operands, among which a kernel is
+    /// its `Address`. The number is its literal operand, if it has one. It may have any effect.
+    Instruction(Symbol, Option<u32>),
+    /// The value of one of SPIR-V's builtin variables that is no `WorkItem`: `SubgroupSize`.
+    Variable(Symbol),
     /// An `I64` count of bytes. The address of host memory that lives until the function returns.
     Alloca,
 }

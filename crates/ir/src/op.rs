@@ -8,7 +8,7 @@ use crate::{Intrinsic, Passing, Signature, Slot};
 pub enum Op {
     /// A block's parameter.
     Param,
-    /// The zero-extended bits of each lane. A pointer or an event can only be null.
+    /// The zero-extended bits of each lane. A pointer can only be null, as can an opaque value but a sampler.
     Const(u128),
     Undef,
     /// The `Private` address of a slot.

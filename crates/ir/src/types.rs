@@ -2,6 +2,8 @@
 
 use kernc_intern::Symbol;
 
+use crate::Opaque;
+
 /// Host code and CUDA pointers are `Generic`. Native code treats all spaces as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AddressSpace {
@@ -34,8 +36,8 @@ pub enum Scalar {
     /// x87's `long double`, 16 bytes in memory. Host only.
     F80,
     Ptr(AddressSpace),
-    /// OpenCL's `event_t`, 8 bytes in memory.
-    Event,
+    /// 8 bytes in memory.
+    Opaque(Opaque),
 }
 
 /// A scalar, or a vector of 2, 3, 4, 8 or 16. Only OpenCL C has vectors; CUDA's are structs.
@@ -62,6 +64,10 @@ impl Type {
 
     pub const fn ptr(space: AddressSpace) -> Self {
         Self::scalar(Scalar::Ptr(space))
+    }
+
+    pub const fn opaque(opaque: Opaque) -> Self {
+        Self::scalar(Scalar::Opaque(opaque))
     }
 
     pub fn element(self) -> Self {
@@ -119,7 +125,7 @@ impl Type {
             Scalar::Bool | Scalar::I8 => 1,
             Scalar::I16 | Scalar::F16 => 2,
             Scalar::I32 | Scalar::F32 => 4,
-            Scalar::I64 | Scalar::F64 | Scalar::Ptr(_) | Scalar::Event => 8,
+            Scalar::I64 | Scalar::F64 | Scalar::Ptr(_) | Scalar::Opaque(_) => 8,
             Scalar::I128 | Scalar::F80 => 16,
         };
         element * u32::from(self.lanes).next_power_of_two()

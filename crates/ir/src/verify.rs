@@ -144,7 +144,8 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
     match (&inst.op, args) {
         (Op::Param | Op::Undef, []) => ty != Type::VOID,
         (Op::Const(bits), []) => {
-            ty != Type::VOID && *bits <= if is_logical(ty) || ty.is_float() { ty.mask() } else { 0 }
+            let has_bits = is_logical(ty) || ty.is_float() || ty == Type::opaque(crate::Opaque::Sampler);
+            ty != Type::VOID && *bits <= if has_bits { ty.mask() } else { 0 }
         }
         (Op::SlotAddress(slot), []) => {
             slot.index() < function.slots.len() && ty == Type::ptr(AddressSpace::Private)
@@ -212,6 +213,8 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             Intrinsic::Barrier { .. } | Intrinsic::Fence(..) => args.is_empty() && ty == Type::VOID,
             Intrinsic::BarrierCount => args == [Type::BOOL] && ty == Type::I32,
             Intrinsic::MathInMemory(..) | Intrinsic::Printf => args.iter().copied().any(is_pointer),
+            Intrinsic::Instruction(..) => true,
+            Intrinsic::Variable(_) => args.is_empty() && ty.is_int(),
             Intrinsic::AsyncCopy(_) => args.len() == 5,
             Intrinsic::WaitEvents => args.len() == 2,
             Intrinsic::Alloca => args == [Type::I64] && is_pointer(ty),

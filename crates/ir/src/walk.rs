@@ -74,6 +74,7 @@ impl Op {
                     | Intrinsic::Convert { .. }
                     | Intrinsic::WorkItem(..)
                     | Intrinsic::WorkDimensions
+                    | Intrinsic::Variable(_)
                     | Intrinsic::DynamicShared
             ),
             _ => false,

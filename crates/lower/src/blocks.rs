@@ -1,25 +1,48 @@
 //! Block literals: copying the captures in, and finding them again in the invoke function.
 
-use kernc_ir::{Access, Op, Type, Value};
-use kernc_sema::{self as sema, Function};
+use kernc_ir::{self as ir, Builder, Passing, Terminator, Type, Value};
+use kernc_sema::{self as sema, BlockLayout, Capture, Function};
 
+use crate::calls::call_simple;
 use crate::function::Lowering;
+use crate::places::Place;
+use crate::types::Context;
+use crate::{Lowered, function_symbol};
+
+/// The kernel through which `enqueue_kernel` runs a block.
+pub(crate) fn kernel(cx: Context<'_>, kernel: Function, invoke: Function) -> Lowered<ir::Function> {
+    let info = sema::function_info(cx.db, kernel);
+    let params: Vec<Passing> = info.this.iter().chain(&info.ty.params).map(|&ty| cx.passing(ty)).collect();
+    let signature = cx.signature(params, info.ty.result, None);
+    let mut definition = ir::Function::new(function_symbol(cx.db, kernel), info.linkage, signature);
+    definition.kernel = info.kernel.clone();
+    let args = definition.params().to_vec();
+    let mut builder = Builder::new(&mut definition);
+    call_simple(&mut builder, function_symbol(cx.db, invoke), &args, Type::VOID);
+    builder.terminate(Terminator::Return(None));
+    Lowered { definition, globals: Vec::new(), lines: Vec::new() }
+}
 
 impl Lowering<'_> {
-    /// Builds the literal at `index` in the function that this body belongs to.
-    pub fn block_literal(&mut self, index: u32) -> Value {
-        let layout = &sema::block_layouts(self.cx.db, self.owner)[index as usize];
+    pub fn block_literal(&mut self, layout: &BlockLayout) -> Value {
         let literal = self.slot(layout.size, layout.align);
         for (offset, value) in [(0, layout.size), (4, layout.align.into())] {
-            let (address, value) =
-                (self.builder.offset(literal.pointer, offset), self.builder.int(Type::I32, value.into()));
-            self.builder.store(address, value, Access::aligned(4));
+            let (field, value) =
+                (self.part(&literal, offset, None), self.builder.int(Type::I32, value.into()));
+            self.builder.store(field.pointer, value, field.access);
         }
-        for &(local, offset) in &layout.captures {
-            let ty = self.body[local].ty;
-            let (to, from) = (self.builder.offset(literal.pointer, offset as i64), self.local(local).pointer);
-            let size = self.builder.int(Type::I64, self.cx.size_of(ty).into());
-            self.builder.push(Op::Copy(Access::aligned(self.cx.align_of(ty))), &[to, from, size], Type::VOID);
+        for &Capture { local, offset, size, align } in &layout.captures {
+            let (ty, from, to) = (self.body[local].ty, self.local(local), self.part(&literal, offset, None));
+            if ty.is_aggregate() {
+                self.copy(&to, &from, size);
+                continue;
+            }
+            let value = self.load(&from, ty);
+            if ty.is_block() {
+                self.copy(&to, &Place::new(value, align), size);
+            } else {
+                self.store(&to, value, ty);
+            }
         }
         self.address(&literal, Type::PTR)
     }
@@ -27,9 +50,15 @@ impl Lowering<'_> {
     /// In an invoke function, a captured variable is read in place, in the literal.
     pub fn find_captures(&mut self, owner: Function, index: u32) {
         let literal = self.builder.function.params()[usize::from(self.result.is_some())];
-        for &(local, offset) in &sema::block_layouts(self.cx.db, owner)[index as usize].captures {
-            let address = self.builder.offset(literal, offset as i64);
-            self.bind_local(local, address, self.cx.align_of(self.body[local].ty));
+        for capture in &sema::block_layouts(self.cx.db, owner)[index as usize].captures {
+            let (address, ty) =
+                (self.builder.offset(literal, capture.offset as i64), self.body[capture.local].ty);
+            if ty.is_block() {
+                let variable = self.local(capture.local);
+                self.store(&variable, address, ty);
+            } else {
+                self.bind_local(capture.local, address, capture.align);
+            }
         }
     }
 }

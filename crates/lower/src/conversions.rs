@@ -15,10 +15,6 @@ impl Lowering<'_> {
         if source == target {
             return value;
         }
-        // Only zero converts to an event.
-        if target.scalar == Scalar::Event {
-            return self.builder.int(target, 0);
-        }
         match (source.address_space(), target.address_space()) {
             (Some(_), Some(_)) => self.cast_pointer(value, target),
             (Some(_), None) => {

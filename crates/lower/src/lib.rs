@@ -67,6 +67,9 @@ pub fn lower_function(
     if info.target == Target::Global && cx.is_host() {
         return Ok(stub::lower(cx, function));
     }
+    if let sema::FunctionData::BlockKernel(invoke) = *function {
+        return Ok(blocks::kernel(cx, function, invoke));
+    }
     function::lower(cx, function)
 }
 

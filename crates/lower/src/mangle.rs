@@ -36,7 +36,10 @@ pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
     match *function.data() {
         FunctionData::Initializer(variable) => derived("initializer", variable),
         FunctionData::Finalizer(variable) => derived("finalizer", variable),
-        FunctionData::Declared(_) | FunctionData::Implicit(..) | FunctionData::Block(..) => {
+        FunctionData::Declared(_)
+        | FunctionData::Implicit(..)
+        | FunctionData::Block(..)
+        | FunctionData::BlockKernel(_) => {
             let info = sema::function_info(db, function);
             info.plain_name.unwrap_or_else(|| mangled(db, info.site, |mangler| mangler.encoding(function)))
         }

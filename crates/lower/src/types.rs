@@ -83,7 +83,8 @@ impl<'db> Context<'db> {
             TyKind::Pointer(to) | TyKind::Reference { to, .. } => Type::ptr(space_of(to)),
             TyKind::Nullptr => Type::PTR,
             TyKind::Block { .. } => Type::PTR,
-            TyKind::Event => Type::scalar(Scalar::Event),
+            TyKind::Atomic(number) => Type::scalar(scalar_of(number)),
+            _ if let Some(opaque) = ty.as_opaque() => Type::opaque(opaque),
             _ => self.arithmetic(ty).map_or(Type::VOID, |number| Type::scalar(scalar_of(number))),
         }
     }

@@ -102,7 +102,15 @@ impl Lowering<'_> {
             ExprKind::Zero | ExprKind::IsConstantEvaluated => self.builder.int(ty, 0),
             ExprKind::Uninitialized => self.builder.push(Op::Undef, &[], ty),
             ExprKind::Line => self.line(expr.site),
-            ExprKind::Block(index) => self.block_literal(index),
+            ExprKind::Block(index) => {
+                self.block_literal(&kernc_sema::block_layouts(self.cx.db, self.owner)[index as usize])
+            }
+            // A block that is not automatic has captured nothing, so its variable holds no literal.
+            ExprKind::Load(place)
+                if expr.ty.is_block() && matches!(self.body[place].kind, ExprKind::Variable(_)) =>
+            {
+                self.block_literal(&kernc_sema::BlockLayout::EMPTY)
+            }
             ExprKind::Load(place) => self.value(place),
             ExprKind::AddressOf(place) => {
                 let place = self.place(place);

@@ -38,7 +38,7 @@ fn classify_scalar(ty: Type) -> Class {
     Class::Registers(match ty.scalar {
         Scalar::Void => smallvec![],
         Scalar::Bool | Scalar::I8 | Scalar::I16 | Scalar::I32 => smallvec![low(types::I32)],
-        Scalar::I64 | Scalar::Ptr(_) | Scalar::Event => smallvec![low(types::I64)],
+        Scalar::I64 | Scalar::Ptr(_) | Scalar::Opaque(_) => smallvec![low(types::I64)],
         Scalar::I128 => smallvec![low(types::I64), Part { offset: 8, ty: types::I64 }],
         Scalar::F16 | Scalar::F32 => smallvec![low(types::F32)],
         Scalar::F64 => smallvec![low(types::F64)],

@@ -38,6 +38,8 @@ fn number_names(number: Arithmetic) -> (&'static str, &'static str) {
 pub(crate) fn opencl_name(db: &dyn Db, ty: Ty) -> String {
     match *ty.kind() {
         TyKind::Pointer(to) => opencl_name(db, to) + "*",
+        TyKind::Pipe(packet, _) => opencl_name(db, packet),
+        TyKind::Opaque(opaque) => format!("{}_t", opaque.name()),
         TyKind::Number(number) => number_names(number).1.into(),
         _ => ty.unqualified().display(db),
     }
@@ -100,7 +102,12 @@ impl Ty {
             TyKind::Nullptr => "std::nullptr_t".into(),
             TyKind::Number(number) => number_names(*number).0.into(),
             TyKind::Vector(element, lanes) => format!("{}{lanes}", number_names(*element).1),
-            TyKind::Event => "event_t".into(),
+            TyKind::Opaque(opaque) => {
+                let access = opaque.access().map(|access| format!("__{}", access.name()));
+                join(&access.unwrap_or_default(), &format!("{}_t", opaque.name()))
+            }
+            TyKind::Pipe(packet, access) => format!("{} pipe {}", access.name(), packet.display(db)),
+            TyKind::Atomic(number) => format!("atomic_{}", number_names(*number).1),
             TyKind::VaList => "__va_list_tag".into(),
             TyKind::Class(entity) | TyKind::Enum(entity) => tag_text(db, *entity),
             TyKind::Auto { decltype } => if *decltype { "decltype(auto)" } else { "auto" }.into(),

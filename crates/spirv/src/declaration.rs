@@ -13,6 +13,8 @@ pub(crate) enum Declaration {
     Undefined(Type),
     BuiltIn(BuiltIn, Type),
     Function(Symbol, FunctionType),
+    /// An entry point of the same module.
+    Kernel(Symbol),
     Global(Symbol, AddressSpace),
     /// The OpenCL.std instruction set.
     Library,
@@ -37,6 +39,8 @@ pub(crate) enum Shape {
     Array(Type, u64),
     /// A struct whose one member is such an array, since drivers take only structs by value.
     Struct(Type, u64),
+    /// An image of this type, together with a sampler.
+    Sampled(Type),
 }
 
 impl Data {

@@ -2,6 +2,7 @@
 
 mod control;
 mod counter;
+mod instruction;
 mod intrinsic;
 mod kernel;
 mod memory;

@@ -2,6 +2,7 @@
 
 mod declare;
 mod global;
+mod opaque;
 
 use kernc_intern::Symbol;
 use kernc_ir::{Global, Linkage};
@@ -32,7 +33,8 @@ pub fn assemble(fragments: &[&Fragment], globals: &[&Global], options: Options) 
         return Err(refusal);
     }
 
-    let mut module = Module { next_id: 1, export: options.export, ..Module::default() };
+    let capabilities = vec![Capability::Addresses, Capability::Kernel];
+    let mut module = Module { next_id: 1, export: options.export, capabilities, ..Module::default() };
     module.globals = globals.iter().map(|&global| (global.name, global)).collect();
     let called: FxHashSet<Symbol> = fragments.iter().flat_map(|fragment| fragment.callees()).collect();
     let places: Vec<Place> = fragments.iter().map(|fragment| module.place(fragment, &called)).collect();
@@ -63,6 +65,7 @@ struct Module<'a> {
     export: bool,
     /// The functions that can be called, imported ones too.
     functions: FxHashMap<Symbol, (Id, &'a FunctionType)>,
+    kernels: FxHashMap<Symbol, Id>,
     globals: FxHashMap<Symbol, &'a Global>,
     /// The variable of each global; none while its initializer is being written.
     variables: FxHashMap<Symbol, Option<Id>>,
@@ -93,6 +96,7 @@ impl<'a> Module<'a> {
         let [kernel, callable] = [fragment.is_kernel, is_callable]
             .map(|is_needed| is_needed.then(|| self.reserve(fragment.id_count)));
         self.functions.extend(callable.map(|id| (fragment.name, (id, &fragment.ty))));
+        self.kernels.extend(kernel.map(|id| (fragment.name, id)));
         Place { kernel, callable }
     }
 
@@ -154,7 +158,7 @@ impl<'a> Module<'a> {
         }
         let mut head = Stream::default();
         head.words.extend([spirv::MAGIC_NUMBER, VERSION_1_0, 0, self.next_id, 0]);
-        for &capability in [Capability::Addresses, Capability::Kernel].iter().chain(&self.capabilities) {
+        for &capability in &self.capabilities {
             head.op(Op::Capability).word(capability as u32);
         }
         if self.has_wrap_decorations {

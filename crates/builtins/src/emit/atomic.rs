@@ -23,7 +23,36 @@ pub(crate) fn sequential(call: &mut Call) -> Option<Value> {
     update(call, call.args, Ordering::Sequential, MemoryScope::System)
 }
 
-/// Reads an `__ATOMIC_*` constant. The strongest order does for one that is known only at run time.
+/// OpenCL C 2.0's atomics. After the operands may come the orders, and then a scope.
+pub(crate) fn standard(call: &mut Call) -> Option<Value> {
+    let stem = call.stem().trim_end_matches("_explicit");
+    let (operands, orders) = match stem {
+        "atomic_load" | "atomic_flag_test_and_set" | "atomic_flag_clear" => (1, 1),
+        _ if stem.starts_with("atomic_compare_exchange") => (3, 2),
+        _ => (2, 1),
+    };
+    let (args, rest) = call.args.split_at(operands);
+    let [order, on_failure] =
+        [0, 1].map(|index| rest.get(index).map_or(Ordering::Sequential, |&order| ordering(call, order)));
+    let scope = match rest.get(orders).map(|&scope| call.constant(scope)) {
+        None | Some(Some(2)) => MemoryScope::Device,
+        Some(Some(0 | 1 | 4)) => MemoryScope::Group,
+        Some(_) => MemoryScope::System,
+    };
+    match (stem, args) {
+        ("atomic_init", &[address, value]) => {
+            call.write(address, value);
+            None
+        }
+        (_, &[address, expected_at, new]) => {
+            Some(exchange_if_equal(call, [address, expected_at, new], [order, on_failure], scope))
+        }
+        (_, &[address]) if stem != "atomic_load" => set_flag(call, address, Type::I32, order, scope),
+        _ => update(call, args, order, scope),
+    }
+}
+
+/// Reads a `memory_order` or an `__ATOMIC_*` constant. The strongest order does for one that is known only at run time.
 fn ordering(call: &Call, order: Value) -> Ordering {
     match call.constant(order) {
         Some(0) => Ordering::Relaxed,
@@ -36,8 +65,8 @@ fn ordering(call: &Call, order: Value) -> Ordering {
 
 /// Does what the words of the stem say. `args` are the address and the operands.
 fn update(call: &mut Call, args: &[Value], ordering: Ordering, scope: MemoryScope) -> Option<Value> {
-    let stem = call.stem();
-    let prefixes = ["atomic_", "atom_", "fetch_and_", "fetch_", "val_", "bool_"];
+    let stem = call.stem().trim_end_matches("_explicit");
+    let prefixes = ["atomic_fetch_", "atomic_", "atom_", "fetch_and_", "fetch_", "val_", "bool_"];
     let verb = prefixes.iter().find_map(|prefix| stem.strip_prefix(prefix)).unwrap_or(stem);
     let gives_new = verb.strip_suffix("_and_fetch").or(verb.strip_suffix("_fetch"));
     let verb = gives_new.unwrap_or(verb);
@@ -51,8 +80,8 @@ fn update(call: &mut Call, args: &[Value], ordering: Ordering, scope: MemoryScop
     let ty = args.get(1).map_or(call.pointee(0), |&operand| call.ty(operand));
     let (op, repeated) = match verb {
         "nand" => return Some(nand(call, &args, ordering, scope, gives_new.is_some())),
-        "load_n" => (AtomicOp::Load, None),
-        "store_n" | "lock_release" => {
+        "load" | "load_n" => (AtomicOp::Load, None),
+        "store" | "store_n" | "lock_release" => {
             call.push(Op::Atomic(AtomicOp::Store, ordering, scope), &args, Type::VOID);
             return None;
         }
@@ -97,17 +126,28 @@ fn nand(call: &mut Call, args: &[Value], ordering: Ordering, scope: MemoryScope,
     if gives_new { new } else { old }
 }
 
-/// On failure alone, stores the value that it found in place of the expected one.
 pub(crate) fn compare_exchange(call: &mut Call) -> Option<Value> {
     let [address, expected_at, new, _weak, success, failure] = call.args();
-    let ordering = match (ordering(call, success), ordering(call, failure)) {
+    let orderings = [success, failure].map(|order| ordering(call, order));
+    Some(exchange_if_equal(call, [address, expected_at, new], orderings, MemoryScope::System))
+}
+
+/// On failure alone, stores the value that it found in place of the expected one.
+fn exchange_if_equal(
+    call: &mut Call,
+    [address, expected_at, new]: [Value; 3],
+    [success, failure]: [Ordering; 2],
+    scope: MemoryScope,
+) -> Value {
+    let new = call.bits_of(new);
+    let ordering = match (success, failure) {
         (success, failure) if failure == Ordering::Relaxed || failure == success => success,
         (Ordering::AcquireRelease, Ordering::Acquire) => Ordering::AcquireRelease,
         _ => Ordering::Sequential,
     };
     let ty = call.ty(new);
     let expected = call.read(ty, expected_at);
-    let op = Op::Atomic(AtomicOp::CompareExchange, ordering, MemoryScope::System);
+    let op = Op::Atomic(AtomicOp::CompareExchange, ordering, scope);
     let old = call.push(op, &[address, expected, new], ty);
     let swapped = call.compare(Predicate::Eq, old, expected);
     let (failed, exit) = (call.function.add_block(), call.function.add_block());
@@ -116,17 +156,27 @@ pub(crate) fn compare_exchange(call: &mut Call) -> Option<Value> {
     call.write(expected_at, old);
     call.jump(exit, &[]);
     call.block = exit;
-    Some(call.truth(swapped))
+    call.truth(swapped)
 }
 
 /// `__atomic_test_and_set` or `__atomic_clear`, on one byte.
 pub(crate) fn flag(call: &mut Call) -> Option<Value> {
     let [address, order] = call.args();
-    let (ordering, ty) = (ordering(call, order), call.result());
-    let sets = ty != Type::VOID;
-    let (op, byte) =
-        (if sets { AtomicOp::Exchange } else { AtomicOp::Store }, call.int(Type::I8, sets.into()));
-    let old = call.push(Op::Atomic(op, ordering, MemoryScope::System), &[address, byte], ty);
+    set_flag(call, address, Type::I8, ordering(call, order), MemoryScope::System)
+}
+
+/// Sets a flag of type `ty` if the call has a result, which is whether it was set. Else clears it.
+fn set_flag(
+    call: &mut Call,
+    address: Value,
+    ty: Type,
+    ordering: Ordering,
+    scope: MemoryScope,
+) -> Option<Value> {
+    let sets = call.result() != Type::VOID;
+    let (op, result) = if sets { (AtomicOp::Exchange, ty) } else { (AtomicOp::Store, Type::VOID) };
+    let new = call.int(ty, sets.into());
+    let old = call.push(Op::Atomic(op, ordering, scope), &[address, new], result);
     sets.then(|| {
         let was_set = call.compare_with(Predicate::Ne, old, 0);
         call.truth(was_set)

@@ -44,12 +44,19 @@ pub(crate) fn work_item(call: &mut Call) -> Option<Value> {
         "get_global_size" => (WorkItem::GlobalSize, 1),
         "get_global_offset" => (WorkItem::GlobalOffset, 0),
         "get_local_id" | "thread_idx" => (WorkItem::LocalId, 0),
-        "get_local_size" | "block_dim" => (WorkItem::LocalSize, 1),
+        "get_local_size" | "get_enqueued_local_size" | "block_dim" => (WorkItem::LocalSize, 1),
         "get_group_id" | "block_idx" => (WorkItem::GroupId, 0),
         _ => (WorkItem::GroupCount, 1),
     };
     let [dimension] = call.args();
-    let along = |call: &mut Call, axis| call.intrinsic(Intrinsic::WorkItem(item, axis), &[], Type::I64);
+    let along = |call: &mut Call, axis| match call.stem() {
+        "get_enqueued_local_size" => {
+            let variable = Intrinsic::Variable(kernc_intern::Symbol::new("EnqueuedWorkgroupSize"));
+            let sizes = call.intrinsic(variable, &[], Type { lanes: 3, ..Type::I64 });
+            call.lane(sizes, axis)
+        }
+        _ => call.intrinsic(Intrinsic::WorkItem(item, axis), &[], Type::I64),
+    };
     let value = match call.constant(dimension) {
         Some(axis @ 0..3) => along(call, axis as u8),
         Some(_) => call.int(Type::I64, beyond),

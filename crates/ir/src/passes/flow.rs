@@ -175,7 +175,7 @@ fn flatten_branches(function: &mut Function, cfg: &Cfg) -> bool {
     for &block in cfg.reverse_postorder().iter().rev() {
         let Terminator::Branch(condition, targets) = function[block].terminator.clone() else { continue };
         let [(first_arm, mut then), (second_arm, otherwise)] = targets.map(|it| short_arm(function, cfg, it));
-        let selectable = |&arg: &Value| !matches!(function[arg].ty.scalar, Scalar::Event | Scalar::F80);
+        let selectable = |&arg: &Value| !matches!(function[arg].ty.scalar, Scalar::Opaque(_) | Scalar::F80);
         if then.block != otherwise.block || !then.args.iter().all(selectable) {
             continue;
         }

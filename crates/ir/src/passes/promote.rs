@@ -175,7 +175,7 @@ enum View {
 }
 
 fn view(whole: Type, part: Field) -> Option<View> {
-    let is_plain = |ty: Type| !matches!(ty.scalar, Scalar::Event | Scalar::F80) && ty.lanes != 3;
+    let is_plain = |ty: Type| !matches!(ty.scalar, Scalar::Opaque(_) | Scalar::F80) && ty.lanes != 3;
     let (size, lane_size) = (u64::from(part.ty.size()), u64::from(whole.element().size()));
     if whole == part.ty {
         Some(View::Whole)

@@ -1,8 +1,10 @@
 //! The word for each variant of the IR's plain enums, for both the printer and the parser.
 
+use kernc_intern::Symbol;
+
 use crate::{
-    AddressSpace, AtomicOp, BinaryOp, Conversion, Inlining, Linkage, MemoryScope, Ordering, Predicate,
-    Rounding, Scalar, UnaryOp, WorkItem,
+    AddressSpace, AtomicOp, BinaryOp, Conversion, Inlining, Linkage, MemoryScope, Opaque, Ordering,
+    Predicate, Rounding, Scalar, UnaryOp, WorkItem,
 };
 
 pub trait Named: Sized {
@@ -12,17 +14,21 @@ pub trait Named: Sized {
     fn named(word: &str) -> Option<Self>;
 }
 
+/// After a `;` comes a variant that holds the type of the same name, which has its own words.
 macro_rules! names {
-    ($($ty:ident { $($word:literal = $variant:ident $(($inner:path))?),* })*) => {$(
+    ($($ty:ident { $($word:literal = $variant:ident $(($inner:path))?),* $(; $nested:ident)? })*) => {$(
         impl Named for $ty {
             const KIND: &str = stringify!($ty);
 
             fn name(self) -> &'static str {
-                match self { $($ty::$variant $(($inner))? => $word),* }
+                match self {
+                    $($ty::$variant $(($inner))? => $word,)*
+                    $($ty::$nested(nested) => Symbol::new(&nested.to_string()).as_str(),)?
+                }
             }
 
             fn named(word: &str) -> Option<Self> {
-                match word { $($word => Some($ty::$variant $(($inner))?),)* _ => None }
+                match word { $($word => Some($ty::$variant $(($inner))?),)* _ => None $(.or_else(|| $nested::named(word).map($ty::$nested)))? }
             }
         }
     )*};
@@ -34,9 +40,10 @@ names! {
     }
     Scalar {
         "void" = Void, "bool" = Bool, "i8" = I8, "i16" = I16, "i32" = I32, "i64" = I64, "i128" = I128,
-        "f16" = F16, "f32" = F32, "f64" = F64, "f80" = F80, "event" = Event, "ptr" = Ptr(AddressSpace::Generic),
+        "f16" = F16, "f32" = F32, "f64" = F64, "f80" = F80, "ptr" = Ptr(AddressSpace::Generic),
         "ptr.private" = Ptr(AddressSpace::Private), "ptr.global" = Ptr(AddressSpace::Global),
         "ptr.local" = Ptr(AddressSpace::Local), "ptr.constant" = Ptr(AddressSpace::Constant)
+        ; Opaque
     }
     Linkage { "internal" = Internal, "external" = External, "shared" = Shared, "weak" = Weak }
     Inlining { "may_inline" = Allowed, "always_inline" = Always, "never_inline" = Never }

@@ -260,6 +260,11 @@ impl<'t> Words<'t> {
             "printf" => Intrinsic::Printf,
             "async_copy" => Intrinsic::AsyncCopy(self.ty()?),
             "wait_events" => Intrinsic::WaitEvents,
+            "instruction" => Intrinsic::Instruction(
+                Symbol::new(self.word()?),
+                if self.eat("literal") { Some(self.number()?) } else { None },
+            ),
+            "variable" => Intrinsic::Variable(Symbol::new(self.word()?)),
             "alloca" => Intrinsic::Alloca,
             _ => match Named::named(word) {
                 Some(item) => Intrinsic::WorkItem(item, self.number()?),

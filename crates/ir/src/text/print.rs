@@ -104,6 +104,11 @@ impl Display for Intrinsic {
             Intrinsic::Printf => f.write_str("printf"),
             Intrinsic::AsyncCopy(ty) => write!(f, "async_copy {ty}"),
             Intrinsic::WaitEvents => f.write_str("wait_events"),
+            Intrinsic::Instruction(name, literal) => {
+                write!(f, "instruction {}", name.as_str())?;
+                literal.map_or(Ok(()), |literal| write!(f, " literal {literal}"))
+            }
+            Intrinsic::Variable(name) => write!(f, "variable {}", name.as_str()),
             Intrinsic::Alloca => f.write_str("alloca"),
         }
     }

@@ -1,7 +1,10 @@
 //! Mangling types and template arguments.
 
 use kernc_intern::Symbol;
-use kernc_sema::{self as sema, AddressSpace, Arg, Arithmetic, FunctionType, Parent, Qualifiers, Ty, TyKind};
+use kernc_sema::{
+    self as sema, AccessMode, AddressSpace, Arg, Arithmetic, FunctionType, Opaque, Parent, Qualifiers, Ty,
+    TyKind,
+};
 use kernc_source::Mangling;
 
 use super::names::Details;
@@ -46,8 +49,8 @@ fn space_code(space: Option<AddressSpace>) -> &'static str {
 
 impl Mangler<'_> {
     pub(super) fn ty(&mut self, ty: Ty) {
-        // An array's qualifiers are written on its element.
-        let qualifiers = ty.data().qualifiers.difference(Qualifiers::PRIVATE);
+        // An array's qualifiers are written on its element. `private` has no code, but takes a number.
+        let qualifiers = ty.data().qualifiers;
         if qualifiers.is_empty() {
             return self.unqualified_type(if ty.is_array() { ty } else { ty.unqualified() });
         }
@@ -102,7 +105,9 @@ impl Mangler<'_> {
             TyKind::Array(element, Some(length)) => wrap(format_args!("A{length}_"), element),
             TyKind::Array(element, None) => wrap(format_args!("A_"), element),
             TyKind::Expansion(pattern) => wrap(format_args!("Dp"), pattern),
-            TyKind::Event => self.source_name("ocl_event"),
+            TyKind::Atomic(number) => wrap(format_args!("U7_Atomic"), number.into()),
+            TyKind::Opaque(opaque) => self.opaque(opaque),
+            TyKind::Pipe(_, access) => self.opaque(Opaque::Pipe(access)),
             TyKind::VaList => self.source_name("__va_list_tag"),
             TyKind::Function(ref function) => {
                 self.cv_qualifiers(function.qualifiers);
@@ -134,6 +139,21 @@ impl Mangler<'_> {
             }
             _ => unreachable!("the other types have no parts"),
         }
+    }
+
+    fn opaque(&mut self, opaque: Opaque) {
+        let name = match (opaque, self.mode) {
+            (Opaque::Image(shape, access), Mangling::Itanium) => {
+                let suffix = match access {
+                    AccessMode::ReadOnly => "ro",
+                    AccessMode::WriteOnly => "wo",
+                    AccessMode::ReadWrite => "rw",
+                };
+                format!("{}_{suffix}", shape.name())
+            }
+            _ => opaque.name().replace('_', ""),
+        };
+        self.source_name(&format!("ocl_{name}"));
     }
 
     /// `typename of::name`, inside a `<nested-name>`.

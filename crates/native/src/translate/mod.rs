@@ -285,7 +285,7 @@ fn value_type(ty: Type) -> clif::Type {
         Scalar::Bool | Scalar::I8 => types::I8,
         Scalar::I16 | Scalar::F16 => types::I16,
         Scalar::I32 => types::I32,
-        Scalar::I64 | Scalar::Ptr(_) | Scalar::Event => types::I64,
+        Scalar::I64 | Scalar::Ptr(_) | Scalar::Opaque(_) => types::I64,
         Scalar::I128 | Scalar::F80 => types::I128,
         Scalar::F32 => types::F32,
         Scalar::F64 => types::F64,

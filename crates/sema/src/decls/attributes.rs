@@ -122,15 +122,7 @@ fn rule(name: &str) -> Option<Rule> {
         "shared" | "constant" => rule(variable, 0..=0, READ_ELSEWHERE),
         "ext_vector_type" | "mode" => rule(Subject::all(), 1..=1, READ_ELSEWHERE),
         "read_only" | "write_only" | "read_write" => {
-            rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, |cx, attribute, _| {
-                cx.error(
-                    attribute.pos,
-                    format!(
-                        "access qualifier '{}' can only be used for pipe and image types",
-                        attribute.spelling
-                    ),
-                );
-            })
+            rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, READ_ELSEWHERE)
         }
         "blocks" => rule(Subject::all(), 0..=1, |cx, attribute, _| {
             cx.error(attribute.pos, "the __block storage type is not permitted")
@@ -205,6 +197,7 @@ impl Checker<'_> {
                 (rule.effect)(self, attribute, &mut all);
             }
         }
+        self.check_access(decl);
         let is_for_kernels = |attribute: &&hir::Attribute| {
             matches!(
                 attribute.name.as_str(),

@@ -45,6 +45,7 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
             .blocks
             .get(index as usize)
             .map_or_else(Ty::error, |block| block.signature),
+        FunctionData::BlockKernel(invoke) => signature(db, invoke),
         FunctionData::Initializer(_) => function_of(Ty::void(), vec![]),
         FunctionData::Finalizer(_) => function_of(Ty::void(), vec![Ty::void().pointer()]),
     }
@@ -96,7 +97,7 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
                 .unwrap_or(first),
         },
         FunctionData::Implicit(..) => Target::HostDevice,
-        FunctionData::Block(owner, _) => function_target(db, owner),
+        FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => function_target(db, owner),
         FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
             VariableData::Declared(_)
                 if !matches!(super::storage(db, entity), Storage::Host | Storage::Thread) =>
@@ -247,6 +248,7 @@ fn kernel(db: &dyn Db, declaration: Entity, ty: &FunctionType, attributes: &Attr
         group_size_hint: attributes.group_size_hint,
         vector_type_hint: attributes.vector_type_hint.and_then(hint),
         max_threads: attributes.max_threads,
+        is_block: false,
     }
 }
 
@@ -300,6 +302,14 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
             return FunctionInfo {
                 plain_name: Some(invoke_name(db, owner, index)),
                 this: Some(literal_pointer()),
+                ..info
+            };
+        }
+        FunctionData::BlockKernel(_) => {
+            return FunctionInfo {
+                plain_name: Some(Symbol::new(&info.naming.display(db))),
+                this: Some(literal_pointer()),
+                kernel: Some(Kernel { is_block: true, ..Kernel::default() }),
                 ..info
             };
         }

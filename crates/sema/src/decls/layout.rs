@@ -20,13 +20,14 @@ pub fn layout(db: &dyn Db, class: Entity) -> &Layout {
 /// A reference has a pointer's. That of an incomplete type is 0.
 pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
     match *ty.kind() {
-        TyKind::Number(number) => number.size(),
+        TyKind::Number(number) | TyKind::Atomic(number) => number.size(),
         TyKind::Vector(element, lanes) => element.size() * u64::from(lanes.next_power_of_two()),
         TyKind::Enum(of) => enum_underlying(db, of).0.size(),
         TyKind::Pointer(_)
         | TyKind::Reference { .. }
         | TyKind::Nullptr
-        | TyKind::Event
+        | TyKind::Opaque(_)
+        | TyKind::Pipe(..)
         | TyKind::Block { .. } => 8,
         TyKind::VaList => 24,
         TyKind::Array(element, length) => size_of(db, element).saturating_mul(length.unwrap_or(0)),
@@ -168,6 +169,7 @@ impl Builder<'_, '_> {
         let (db, decl) = (self.cx.db, entity.decl(self.cx.db));
         let ty = *self.cx.take(declared_type(db, entity, ()), entity, decl.pos);
         let ty = self.cx.reject_block(ty, "a field", decl.pos);
+        let ty = self.cx.restrict_use(ty, crate::types::Use::Field, decl.pos);
         let stored = match *ty.kind() {
             TyKind::Function(_) => return,
             TyKind::Array(element, None) if is_last => element,

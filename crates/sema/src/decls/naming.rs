@@ -73,6 +73,11 @@ pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
             let name = Name::Identifier(crate::expr::invoke_name(db, owner, index));
             Naming { parent: Parent::Namespace(Namespace::global()), name, args: None, discriminator: 0 }
         }
+        FunctionData::BlockKernel(invoke) => {
+            let naming = function_naming(db, invoke);
+            let name = kernc_intern::Symbol::new(&format!("{}_kernel", naming.display(db)));
+            Naming { name: Name::Identifier(name), ..naming }
+        }
         FunctionData::Implicit(class, kind) => {
             let name = match kind {
                 DefaultConstructor | CopyConstructor | MoveConstructor => Name::Constructor,

@@ -161,7 +161,9 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
     let is_member = matches!(naming.parent, Parent::Class(_));
     let is_exported = specifiers.intersects(Specifiers::EXTERN | Specifiers::EXTERN_C | Specifiers::INLINE)
         || variable.args.is_some();
+    // A sampler is only ever used as a constant.
     let is_private = specifiers.contains(Specifiers::STATIC)
+        || ty.as_opaque().is_some()
         || (is_cxx && ty.is_const() && !ty.is_volatile() && !is_exported);
     let is_shared =
         is_member && declarations(db, variable).all(|declaration| declaration.decl(db).parent.is_some());

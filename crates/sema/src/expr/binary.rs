@@ -161,6 +161,11 @@ impl Checker<'_> {
         if self.ty(left) == self.ty(right) && is_scoped(self.db, self.ty(left)) {
             return Some(self.comparison(op, left, right, pos));
         }
+        if matches!(op, Eq | Ne)
+            && let Some([left, right]) = self.handles_as_integers(left, right)
+        {
+            return Some(self.comparison(op, left, right, pos));
+        }
         let common = self.common_pointer(left, right)?;
         let (left, right) = (
             self.convert(left, common, UserConversions::None),
@@ -231,7 +236,10 @@ impl Checker<'_> {
                 "variable is not assignable: a block captures a read-only copy".into()
             }
             _ if category != Category::LValue => "expression is not assignable".into(),
-            _ if ty.is_array() || ty.as_function().is_some() || ty.is_void() => {
+            _ if matches!(ty.kind(), TyKind::Atomic(_)) => {
+                "an atomic variable can only be changed by the atomic functions".into()
+            }
+            _ if ty.is_array() || ty.as_function().is_some() || ty.is_void() || ty.is_fixed_handle() => {
                 format!("type {} is not assignable", self.show(ty))
             }
             _ if ty.is_const() || ty.address_space() == Some(AddressSpace::Constant) => {
@@ -333,6 +341,10 @@ impl Checker<'_> {
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, pos: Pos) -> ExprId {
         let condition = self.truth(condition);
         let (Expr { ty: a, category, .. }, b) = (self.body[then].clone(), self.ty(otherwise));
+        if a.is_fixed_handle() {
+            return self
+                .fail(pos, format!("invalid operands of type {} to '?:'", self.show(a.unqualified())));
+        }
         if a.is_block() || b.is_block() {
             return self.fail(pos, "block type cannot be used as expression in ternary expression in OpenCL");
         }

@@ -13,10 +13,6 @@ use crate::checker::{Checker, CurrentFunction};
 use crate::decls::{function_naming, size_of};
 use crate::model::*;
 
-/// Every literal starts with its size and its alignment, as two `int`s.
-const HEADER_SIZE: u64 = 8;
-const HEADER_ALIGN: u32 = 4;
-
 /// A literal whose body is being checked.
 pub(crate) struct OpenBlock {
     index: usize,
@@ -38,21 +34,40 @@ pub fn block_layouts(db: &dyn Db, function: Function) -> &[BlockLayout] {
 #[salsa::tracked(returns(deref))]
 fn block_layout(db: &dyn Db, function: Function, _: ()) -> Vec<BlockLayout> {
     let body = crate::body(db, function, Side::Device);
-    let lay_out = |block: &BlockLiteral| {
-        let align_of = |local: LocalId| crate::align_of(db, body[local].ty);
-        let mut locals = block.captures.clone();
-        locals.sort_by_key(|&local| std::cmp::Reverse(align_of(local)));
-        let mut size = HEADER_SIZE;
-        let place = |&local: &LocalId| {
-            let offset = size.next_multiple_of(align_of(local).into());
-            size = offset + size_of(db, body[local].ty);
-            (local, offset)
-        };
-        let captures = locals.iter().map(place).collect();
-        let align = locals.first().map_or(HEADER_ALIGN, |&widest| align_of(widest).max(HEADER_ALIGN));
-        BlockLayout { size, align, captures }
+    let mut layouts = vec![None; body.blocks.len()];
+    (0..layouts.len()).map(|index| lay_out(db, function, body, index, &mut layouts)).collect()
+}
+
+/// A captured block is held whole, so that an enqueued copy refers to nothing that it has left behind.
+fn lay_out(
+    db: &dyn Db,
+    owner: Function,
+    body: &Body,
+    index: usize,
+    known: &mut [Option<BlockLayout>],
+) -> BlockLayout {
+    if let Some(layout) = &known[index] {
+        return layout.clone();
+    }
+    let measure = |&local: &LocalId| match *body[local].ty.kind() {
+        TyKind::Block { invoke, .. } => match invoke.map(|invoke| *invoke) {
+            Some(FunctionData::Block(of, inner)) if of == owner => {
+                let layout = lay_out(db, owner, body, inner as usize, known);
+                (local, layout.size, layout.align)
+            }
+            _ => (local, BlockLayout::EMPTY.size, BlockLayout::EMPTY.align),
+        },
+        _ => (local, size_of(db, body[local].ty), crate::align_of(db, body[local].ty)),
     };
-    body.blocks.iter().map(lay_out).collect()
+    let mut measured: Vec<_> = body.blocks[index].captures.iter().map(measure).collect();
+    measured.sort_by_key(|&(_, _, align)| std::cmp::Reverse(align));
+    let mut layout = BlockLayout::EMPTY;
+    for (local, size, align) in measured {
+        let offset = layout.size.next_multiple_of(align.into());
+        layout.captures.push(Capture { local, offset, size, align });
+        (layout.size, layout.align) = (offset + size, layout.align.max(align));
+    }
+    known[index].insert(layout).clone()
 }
 
 impl Checker<'_> {

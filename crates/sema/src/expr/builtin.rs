@@ -16,7 +16,8 @@ use crate::types::compatible;
 fn type_of(written: BuiltinType, dialect: Dialect) -> Ty {
     match written {
         BuiltinType::Value(ValueType::Void) => Ty::void(),
-        BuiltinType::Value(ValueType::Event) => TyKind::Event.into(),
+        BuiltinType::Value(ValueType::Opaque(opaque)) => TyKind::Opaque(opaque).into(),
+        BuiltinType::Value(ValueType::Atomic(number)) => TyKind::Atomic(number).into(),
         BuiltinType::Value(ValueType::Number(number, 1)) => number.into(),
         BuiltinType::Value(ValueType::Number(number, lanes)) => TyKind::Vector(number, lanes).into(),
         BuiltinType::Pointer { to, space, is_const, is_volatile } => {
@@ -47,6 +48,7 @@ impl Checker<'_> {
     pub fn call_builtin(&mut self, name: Symbol, args: Vec<Operand>, pos: Pos) -> ExprId {
         let overloads = builtin_overloads(self.db, name, self.dialect);
         let index = match overloads {
+            [] if let Some(call) = self.call_opencl_builtin(name, &args, pos) => return call,
             [] => return self.fail(pos, format!("use of undeclared identifier '{name}'")),
             [_] => 0,
             _ => {

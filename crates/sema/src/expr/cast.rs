@@ -132,7 +132,9 @@ impl Checker<'_> {
         let is_number = |ty: Ty| arithmetic(self.db, ty).is_some() && ty.as_vector().is_none();
         let is_valid = match (from.kind(), to.kind()) {
             _ if from == to || from.is_error() => true,
-            (_, TyKind::Block { .. }) => return self.convert(value, to, UserConversions::None),
+            (_, TyKind::Block { .. } | TyKind::Opaque(_)) => {
+                return self.convert(value, to, UserConversions::None);
+            }
             (TyKind::Pointer(a), TyKind::Pointer(b)) => {
                 if may_convert && let Some(bytes) = self.class_adjustment(*a, *b, pos) {
                     return self.adjust_pointer(value, bytes, to);
@@ -148,9 +150,6 @@ impl Checker<'_> {
                     || self.standard_conversion(self.shape(value), to).is_some()
             }
             (_, TyKind::Pointer(_) | TyKind::Nullptr) if self.shape(value).is_null => true,
-            (_, TyKind::Event) if self.shape(value).is_null => {
-                return self.replace(value, ExprKind::Zero, to);
-            }
             (TyKind::Pointer(_) | TyKind::Nullptr, TyKind::Number(Arithmetic::Bool)) => may_convert,
             (TyKind::Pointer(_) | TyKind::Nullptr, _) => may_reinterpret && self.integer(to).is_some(),
             (_, TyKind::Pointer(_)) => may_reinterpret && self.integer(from).is_some(),

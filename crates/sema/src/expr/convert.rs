@@ -44,7 +44,9 @@ impl Checker<'_> {
                 let offset = self.unique_base_offset(derived, base, pos);
                 self.adjust_pointer(value, offset as i64, to)
             }
-            _ if *to.kind() == TyKind::Event && from != to => self.replace(value, ExprKind::Zero, to),
+            _ if from != to && matches!(to.kind(), TyKind::Opaque(_) | TyKind::Atomic(_)) => {
+                self.convert_to_opencl(value, to)
+            }
             _ => self.cast_value(value, to),
         }
     }

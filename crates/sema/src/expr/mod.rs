@@ -10,6 +10,7 @@ mod convert;
 mod literal;
 mod member;
 mod name;
+mod opencl;
 mod operator;
 mod overload;
 mod rank;

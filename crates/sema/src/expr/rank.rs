@@ -227,7 +227,9 @@ impl Checker<'_> {
             (_, TyKind::Number(_)) => Rank::Conversion,
             (_, TyKind::Enum(_)) if !is_cxx => number.and(Some(Rank::Conversion))?,
             (_, TyKind::Vector(..)) => number.and(Some(Rank::Splat))?,
-            (_, TyKind::Event) if shape.is_null => Rank::Conversion,
+            (_, TyKind::Atomic(_)) => number.and(Some(Rank::Conversion))?,
+            (_, TyKind::Opaque(Opaque::Sampler)) if !number?.is_float() => Rank::Conversion,
+            (_, TyKind::Opaque(to)) if shape.is_null && to.access().is_none() => Rank::Conversion,
             _ => return None,
         };
         Some(Conversion::ranked(rank))

@@ -129,6 +129,8 @@ impl Checker<'_> {
             ExprKind::Swizzle(..) | ExprKind::Lane(..) => {
                 self.fail(pos, "address of vector element requested")
             }
+            _ if self.ty(place).is_fixed_handle() => self
+                .fail(pos, format!("invalid argument type {} to unary expression", self.show_type_of(place))),
             _ if self.ty(place).is_block() => self.fail(pos, "cannot take the address of a block"),
             _ if category != Category::LValue => self.fail(
                 pos,

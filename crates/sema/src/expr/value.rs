@@ -116,7 +116,10 @@ impl Checker<'_> {
 
     fn known_scalar(&self, place: ExprId) -> Option<u128> {
         let ty = self.ty(place);
-        let number = arithmetic(self.db, ty).filter(|_| ty.as_vector().is_none() && !ty.is_volatile())?;
+        let of_sampler = (ty.as_opaque() == Some(Opaque::Sampler)).then_some(Arithmetic::UInt);
+        let number = arithmetic(self.db, ty)
+            .or(of_sampler)
+            .filter(|_| ty.as_vector().is_none() && !ty.is_volatile())?;
         let literal = match self.body[place].kind {
             ExprKind::Local(local) => *self.local_constants.get(&local)?,
             ExprKind::Variable(variable) => self.constant_of(variable, ty)?,

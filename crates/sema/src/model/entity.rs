@@ -119,6 +119,8 @@ pub enum FunctionData {
     Finalizer(Variable),
     /// The invoke function of an entry in this function's `Body::blocks`, which is its body too.
     Block(Function, u32),
+    /// The kernel that calls this invoke function, for `enqueue_kernel`.
+    BlockKernel(Function),
 }
 
 interned! {
@@ -255,7 +257,7 @@ impl Function {
     pub(crate) fn entity(self) -> Entity {
         match *self {
             FunctionData::Declared(entity) | FunctionData::Implicit(entity, _) => entity,
-            FunctionData::Block(owner, _) => owner.entity(),
+            FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => owner.entity(),
             FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
                 VariableData::Declared(entity) => entity,
                 VariableData::Local(function, ..) => function.entity(),

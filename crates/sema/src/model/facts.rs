@@ -190,12 +190,25 @@ pub struct Field {
 }
 
 /// A block literal: its size and alignment as two `int`s, and then a copy of each capture.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockLayout {
     pub size: u64,
     pub align: u32,
-    /// With their offsets, by falling alignment.
-    pub captures: Vec<(super::LocalId, u64)>,
+    /// By falling alignment.
+    pub captures: Vec<Capture>,
+}
+
+impl BlockLayout {
+    pub const EMPTY: Self = Self { size: 8, align: 4, captures: Vec::new() };
+}
+
+/// The copy of a local in a block literal. Of a block, it is the whole literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capture {
+    pub local: super::LocalId,
+    pub offset: u64,
+    pub size: u64,
+    pub align: u32,
 }
 
 /// A bit-field: `width` bits, from bit `start` (below 8) of the byte at its offset upwards. Only

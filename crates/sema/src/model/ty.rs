@@ -1,6 +1,6 @@
 //! Types. They are canonical: a typedef leaves no trace, and equal types are one handle.
 
-pub use kernc_builtins::{AddressSpace, Arithmetic};
+pub use kernc_builtins::{AccessMode, AddressSpace, Arithmetic, Opaque};
 pub use kernc_hir::Qualifiers;
 use kernc_intern::{Symbol, interned};
 
@@ -26,7 +26,12 @@ pub enum TyKind {
     Number(Arithmetic),
     /// An OpenCL vector and its number of lanes.
     Vector(Arithmetic, u8),
-    Event,
+    /// No written type is a pipe in this form, which has forgotten its packet.
+    Opaque(Opaque),
+    /// With the type of a packet.
+    Pipe(Ty, AccessMode),
+    /// One of OpenCL C's `atomic_` types.
+    Atomic(Arithmetic),
     /// `__va_list_tag`, of 24 bytes. A `va_list` is an array of one.
     VaList,
     Pointer(Ty),
@@ -280,6 +285,14 @@ impl Ty {
         if let TyKind::Number(number) = *self.kind() { Some(number) } else { None }
     }
 
+    pub fn as_opaque(self) -> Option<Opaque> {
+        match self.kind {
+            TyKind::Opaque(opaque) => Some(opaque),
+            TyKind::Pipe(_, access) => Some(Opaque::Pipe(access)),
+            _ => None,
+        }
+    }
+
     pub fn is_void(self) -> bool {
         self.kind == TyKind::Void
     }
@@ -292,7 +305,12 @@ impl Ty {
         matches!(self.kind, TyKind::Enum(_))
     }
 
-    pub(crate) fn is_block(self) -> bool {
+    /// An image, a sampler or a pipe, which can only be passed on.
+    pub(crate) fn is_fixed_handle(self) -> bool {
+        matches!(self.as_opaque(), Some(Opaque::Image(..) | Opaque::Sampler | Opaque::Pipe(_)))
+    }
+
+    pub fn is_block(self) -> bool {
         matches!(self.kind, TyKind::Block { .. })
     }
 

@@ -138,13 +138,7 @@ pub(crate) fn builtin_type(name: Symbol, dialect: Dialect) -> Option<Result<Ty, 
         ("__int128_t", false) => Some(Ok(Arithmetic::Int128.into())),
         ("__uint128_t", false) => Some(Ok(Arithmetic::UInt128.into())),
         ("__float128" | "_Float128", false) => Some(Err("128-bit floats are")),
-        ("event_t", true) => Some(Ok(TyKind::Event.into())),
-        ("sampler_t", true) => Some(Err("samplers are")),
-        (
-            "image1d_t" | "image1d_array_t" | "image1d_buffer_t" | "image2d_t" | "image2d_array_t"
-            | "image3d_t",
-            true,
-        ) => Some(Err("images are")),
+        (name, true) => crate::types::opencl_type(name, dialect).map(Ok),
         _ => None,
     }
 }

@@ -11,7 +11,7 @@ use crate::unit::INVALID_DECLARATION;
 
 /// The checked body of a defined function, on a side that it has one on.
 pub fn body(db: &dyn Db, function: Function, side: Side) -> &Body {
-    if let FunctionData::Block(owner, _) = *function {
+    if let FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) = *function {
         return body(db, owner, side);
     }
     // One check serves both sides, unless it met something that differs between them.
@@ -37,7 +37,7 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         FunctionData::Implicit(..) => class_definition(db, entity, ()).value,
         FunctionData::Initializer(_) => variable_definition(db, entity, ()).value,
         FunctionData::Finalizer(_) => Some(entity),
-        FunctionData::Block(..) => None,
+        FunctionData::Block(..) | FunctionData::BlockKernel(_) => None,
     };
     let Some(definition) = definition else { return Body::default() };
     let written = match (*function, &definition.decl(db).kind) {

@@ -7,6 +7,7 @@ use crate::decls::{Subject, declared_storage, first_declaration, storage_alignme
 use crate::init::Init;
 use crate::model::*;
 use crate::names::Binding;
+use crate::types::Use;
 
 impl Checker<'_> {
     pub(super) fn local_decl(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
@@ -143,6 +144,9 @@ impl Checker<'_> {
         if ty.as_function().is_some() {
             return self.declare(decl, Binding::Function(entity));
         }
+        let is_private = ty.address_space().is_none_or(|space| space == AddressSpace::Private)
+            && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::EXTERN);
+        let ty = self.restrict_use(ty, if is_private { Use::Automatic } else { Use::Static }, decl.pos);
         let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
         if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
             self.reject_block(ty, "an 'extern' variable", decl.pos);

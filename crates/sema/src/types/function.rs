@@ -28,6 +28,7 @@ impl Checker<'_> {
         if result.is_block() || result.is_array() || result.as_function().is_some() {
             return self.invalid_type(pos, format!("function cannot return type {}", self.show(result)));
         }
+        let result = self.restrict_use(result, super::Use::Result, pos);
         // Only a class keeps its qualifiers as a value.
         let keeps_qualifiers =
             self.dialect.is_cxx() && (result.as_class().is_some() || result.is_dependent());

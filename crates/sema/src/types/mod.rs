@@ -1,6 +1,7 @@
 //! From written types to canonical ones.
 
 mod function;
+mod opencl;
 mod properties;
 mod traits;
 
@@ -8,6 +9,7 @@ use kernc_hir::{
     self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
 };
 use kernc_intern::{Symbol, sym};
+pub(crate) use opencl::{Use, opencl_type};
 pub use properties::arithmetic;
 pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
 
@@ -94,7 +96,7 @@ impl Checker<'_> {
                 let signature = self.resolve_type(*signature);
                 return self.block_type(signature, *pos);
             }
-            TypeKind::Pipe(_) => "pipes are",
+            TypeKind::Pipe(packet) => return self.pipe_type(*packet, *pos),
         };
         self.unsupported(*pos, what);
         Ty::error()
@@ -132,6 +134,7 @@ impl Checker<'_> {
 
     /// A pointer as it is written, to which OpenCL C adds the default address space.
     pub fn pointer_type(&mut self, to: Ty, pos: Pos) -> Ty {
+        let to = self.restrict_use(to, Use::Pointee, pos);
         match to.kind() {
             TyKind::Error => to,
             TyKind::Block { .. } => self.reject_block(to, "the target of a pointer", pos),
@@ -150,6 +153,7 @@ impl Checker<'_> {
     fn array_type(&mut self, element: hir::TypeId, size: Option<hir::ExprId>, pos: Pos) -> Ty {
         let element = self.resolve_type(element);
         let element = self.reject_block(element, "an array element", pos);
+        let element = self.restrict_use(element, Use::Element, pos);
         match element.kind() {
             TyKind::Error => return element,
             TyKind::Void | TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Array(_, None) => {
@@ -279,6 +283,7 @@ impl Checker<'_> {
             let changed = match attribute.name.as_str() {
                 _ if ty.is_error() => break,
                 "ext_vector_type" => self.vector_of(ty, attribute),
+                "read_only" | "write_only" | "read_write" => opencl::with_access(ty, attribute),
                 "mode" => self.with_mode(ty, attribute),
                 "vector_size" => {
                     self.invalid_type(attribute.pos, "the 'vector_size' attribute is not supported yet")

@@ -34,7 +34,7 @@ fn blocks(db: &dyn Db, declaration: Entity, text: &mut String) {
         let name = invoke_name(db, owner, index);
         *text +=
             &format!("block {name} size {} align {}\n  0 <size>\n  4 <align>\n", layout.size, layout.align);
-        for &(local, offset) in &layout.captures {
+        for &Capture { local, offset, .. } in &layout.captures {
             let name = crate::body(db, owner, Side::Device)[local].name;
             *text += &format!("  {offset} {}\n", name.map_or("", |name| name.as_str()));
         }

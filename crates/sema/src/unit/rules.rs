@@ -80,7 +80,7 @@ impl Checker<'_> {
                 Some("pointer arguments to kernel functions must reside in '__global', '__constant' or '__local' address space".into())
             }
             TyKind::Pointer(to) if is_1_2 && to.is_pointer() => Some("kernel parameter cannot be declared as a pointer to a pointer".into()),
-            TyKind::Number(Arithmetic::Bool) | TyKind::Event => Some(format!("{} cannot be used as the type of a kernel parameter", self.show(ty))),
+            TyKind::Number(Arithmetic::Bool) | TyKind::Opaque(Opaque::Event | Opaque::DeviceEvent | Opaque::Reservation) => Some(format!("{} cannot be used as the type of a kernel parameter", self.show(ty))),
             TyKind::Class(class) => layout(self.db, class).fields.iter().find_map(|field| match field.ty.innermost() {
                 inner if inner.is_pointer() && is_1_2 => Some("struct kernel parameters may not contain pointers".into()),
                 inner => self.kernel_param_problem(inner.unqualified()).filter(|_| !inner.is_pointer()),
@@ -94,8 +94,15 @@ impl Checker<'_> {
         if declaration.decl(self.db).specifiers.contains(Specifiers::EXTERN) {
             self.reject_block(ty, "an 'extern' variable", pos);
         }
+        let ty = self.restrict_use(ty, crate::types::Use::Static, pos);
+        let is_initialized =
+            matches!(declaration.decl(self.db).kind, kernc_hir::DeclKind::Value { init: Some(_), .. });
         match ty.address_space() {
             _ if !self.dialect.is_opencl() || ty.is_error() => {}
+            _ if ty.as_opaque().is_some() && is_initialized => {}
+            _ if ty.as_opaque().is_some() => {
+                self.error(pos, "a sampler at program scope must be initialized")
+            }
             Some(AddressSpace::Constant) => {}
             None | Some(AddressSpace::Global) if self.dialect.is_opencl_2() => {}
             _ if self.dialect.is_opencl_2() => {

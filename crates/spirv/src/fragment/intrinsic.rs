@@ -67,10 +67,12 @@ impl Writer<'_> {
                 self.define(value, Op::GroupAsyncCopy).ids(&first).ids(&rest);
             }
             Intrinsic::WaitEvents => {
-                let events = self.typed(args[1], Type::scalar(Scalar::Event));
+                let events = self.typed(args[1], Type::opaque(kernc_ir::Opaque::Event));
                 let operands = [self.scope(MemoryScope::Group), self.id(args[0]), events];
                 self.op(Op::GroupWaitEvents).ids(&operands);
             }
+            Intrinsic::Instruction(name, literal) => self.named_instruction(value, name, literal)?,
+            Intrinsic::Variable(name) => self.named_variable(value, name)?,
             Intrinsic::DynamicShared => return unsupported("dynamic shared memory that no kernel passes on"),
             Intrinsic::Alloca => return unsupported("'alloca' or an array of variable length"),
         }

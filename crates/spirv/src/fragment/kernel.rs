@@ -8,7 +8,7 @@ use crate::encode::Id;
 
 impl Writer<'_> {
     pub(super) fn describe_kernel(&mut self, kernel: &Kernel, params: &[Id]) -> Result<(), Unsupported> {
-        for passing in &self.function.signature.params {
+        for passing in self.function.signature.params.iter().skip(kernel.is_block.into()) {
             if let Passing::Value(ty) = passing
                 && let Some(AddressSpace::Generic | AddressSpace::Private) = ty.address_space()
             {
@@ -45,7 +45,9 @@ impl Writer<'_> {
             }
         }
         self.list("kernel_arg_type", kernel.params.iter().map(|param| param.type_name.as_str().to_owned()));
-        self.list("kernel_arg_type_qual", kernel.params.iter().map(qualifiers));
+        let function = self.function;
+        let types = function.params().iter().map(|&value| function[value].ty);
+        self.list("kernel_arg_type_qual", kernel.params.iter().zip(types).map(qualifiers));
         Ok(())
     }
 
@@ -57,8 +59,14 @@ impl Writer<'_> {
     }
 }
 
-fn qualifiers(param: &KernelParam) -> String {
-    let all = [(param.is_restrict, "restrict"), (param.is_const, "const"), (param.is_volatile, "volatile")];
+fn qualifiers((param, ty): (&KernelParam, Type)) -> String {
+    let is_pipe = matches!(ty.scalar, Scalar::Opaque(kernc_ir::Opaque::Pipe(_)));
+    let all = [
+        (param.is_restrict, "restrict"),
+        (param.is_const, "const"),
+        (param.is_volatile, "volatile"),
+        (is_pipe, "pipe"),
+    ];
     all.iter().filter_map(|&(has, word)| has.then_some(word)).collect::<Vec<_>>().join(" ")
 }
 

@@ -24,6 +24,7 @@ impl Writer<'_> {
                     let variable = self.declare(Declaration::Global(*name, space));
                     self.define(value, Op::Bitcast).id(variable);
                 }
+                _ if self.names_kernel(value) => {}
                 _ => return unsupported(format!("the address of the function or host variable '{name}'")),
             },
             ir::Op::Unary(UnaryOp::Neg) => self.plain(value, Op::SNegate),

@@ -1,7 +1,7 @@
 //! Writes each type, constant, builtin variable and imported function once, after what it refers to.
 
 use kernc_intern::Symbol;
-use kernc_ir::{Scalar, Type};
+use kernc_ir::{Opaque, Scalar, Type};
 use spirv::{BuiltIn, Capability, Decoration, FunctionControl, LinkageType, Op, StorageClass};
 
 use super::Module;
@@ -20,6 +20,9 @@ impl<'a> Module<'a> {
             }),
             Declaration::BuiltIn(built_in, ty) => self.built_in(built_in, ty),
             Declaration::Function(name, ref ty) => self.function(name, ty)?,
+            Declaration::Kernel(name) => {
+                *self.kernels.get(&name).ok_or_else(|| format!("the enqueued kernel '{name}' is missing"))?
+            }
             Declaration::Global(name, space) => self.global(name, space)?,
             Declaration::Library => self.once(Declaration::Library, |module, id| module.library = Some(id)),
             Declaration::Capability(capability) => {
@@ -69,6 +72,10 @@ impl<'a> Module<'a> {
                 let array = module.shape(Shape::Array(element, count));
                 module.definitions.op(Op::TypeStruct).id(id).id(array);
             }
+            Data::Plain(Shape::Sampled(image)) => {
+                let image = module.ty(image);
+                module.definitions.op(Op::TypeSampledImage).id(id).id(image);
+            }
             Data::Plain(Shape::Value(ty)) if ty.is_vector() => {
                 if ty.lanes > 4 {
                     module.require(Capability::Vector16);
@@ -87,12 +94,12 @@ impl<'a> Module<'a> {
             Scalar::I64 => self.require(Capability::Int64),
             Scalar::F16 => self.require(Capability::Float16Buffer),
             Scalar::F64 => self.require(Capability::Float64),
+            Scalar::Opaque(opaque) => return self.opaque_type(id, opaque),
             _ => {}
         }
         match ty.scalar {
             Scalar::Void => self.definitions.op(Op::TypeVoid).id(id),
             Scalar::Bool => self.definitions.op(Op::TypeBool).id(id),
-            Scalar::Event => self.definitions.op(Op::TypeEvent).id(id),
             _ if ty.is_float() => self.definitions.op(Op::TypeFloat).id(id).word(ty.bits()),
             _ => self.definitions.op(Op::TypeInt).id(id).word(ty.bits()).word(0),
         };
@@ -109,7 +116,9 @@ impl<'a> Module<'a> {
     pub(super) fn constant(&mut self, ty: Type, bits: u64) -> Id {
         self.once(Declaration::Constant(ty, bits), |module, id| {
             let type_id = module.ty(ty);
-            if ty.is_vector() && bits != 0 {
+            if ty == Type::opaque(Opaque::Sampler) {
+                module.sampler(type_id, id, bits as u32);
+            } else if ty.is_vector() && bits != 0 {
                 let lanes = vec![module.constant(ty.element(), bits); ty.lanes.into()];
                 module.definitions.op(Op::ConstantComposite).id(type_id).id(id).ids(&lanes);
             } else if !ty.is_vector() && (ty.is_int() || ty.is_float()) {
