@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 use kernc_compile::{Compiled, Emit, Workers};
 use kernc_link::System;
 use kernc_source::{Database, Db, Diagnostic, Language, Loader, Options, Unit};
+use kernc_spirv_link::Undefined;
 use rustc_hash::FxHashSet;
 
 use crate::args::{Input, Invocation, Source};
@@ -155,7 +156,11 @@ impl Driver {
         }
         let outputs = self.compile()?;
         let Some(emit) = self.invocation.emit else {
-            output::write_with(linked_path, |path| self.link(&outputs, path))?;
+            if self.invocation.links_spirv {
+                output::write(linked_path, &self.link_spirv(outputs)?)?;
+            } else {
+                output::write_with(linked_path, |path| self.link(&outputs, path))?;
+            }
             return Ok(self.write_depfile(linked_path, &self.units)?);
         };
         for ((source, &unit), bytes) in self.invocation.sources().zip(&self.units).zip(&outputs) {
@@ -216,6 +221,30 @@ impl Driver {
         inputs.push(kernc_link::Input::Memory { name: "the kernc runtime", bytes: kernc_runtime::ARCHIVE });
         let (library_dirs, shared) = (&invocation.library_dirs[..], invocation.shared);
         kernc_link::link(&kernc_link::Request { system: system()?, inputs, library_dirs, shared, output })
+    }
+
+    fn link_spirv(&self, modules: Vec<Vec<u8>>) -> Result<Vec<u8>, Failure> {
+        let mut modules = modules.into_iter();
+        let mut files = Vec::new();
+        for input in &self.invocation.inputs {
+            match input {
+                Input::Source(source) => files.extend(modules.next().map(|bytes| (&source.path, bytes))),
+                Input::Binary(path) => {
+                    files.push((path, std::fs::read(path).map_err(|error| cannot_read(path, error.kind()))?));
+                }
+                Input::Library(_) | Input::LinkerOption(_) => {}
+            }
+        }
+        let inputs: Vec<_> = (files.iter())
+            .map(|(path, bytes)| kernc_spirv_link::Input { name: path.to_str().unwrap_or_default(), bytes })
+            .collect();
+        let undefined = if self.invocation.keeps_imports { Undefined::Keep } else { Undefined::Refuse };
+        kernc_spirv_link::link(&inputs, undefined).map_err(|messages| {
+            let errors: Vec<_> =
+                messages.into_iter().map(|message| Diagnostic::error(message, None)).collect();
+            self.reporter.diagnostics(&self.db, errors.iter());
+            Failure::Reported
+        })
     }
 
     fn write_depfile(&self, target: &Path, units: &[Unit]) -> Result<(), String> {

@@ -190,6 +190,9 @@ impl Reader<'_> {
         let definition = Macro { name: name.text, kind, body, origin };
         if !self.in_system_header() {
             self.warn_of_redefinition(name, &definition);
+        } else if self.options.dialect.is_opencl() && self.options.extensions.is_off(name.text.as_str()) {
+            // The implicit header defines a macro for each extension that kernc has.
+            return Ok(());
         }
         self.set_macro(name.text, Some(Arc::new(definition)));
         Ok(())

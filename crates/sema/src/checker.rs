@@ -281,6 +281,9 @@ impl<'db> Checker<'db> {
     }
 
     pub fn add(&mut self, kind: ExprKind, ty: Ty, category: Category, pos: Pos) -> ExprId {
+        if category == Category::Value {
+            self.check_available_value(ty, pos);
+        }
         self.body.exprs.push(Expr { kind, ty, category, site: self.site(pos) });
         ExprId(self.body.exprs.len() as u32 - 1)
     }

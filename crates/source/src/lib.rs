@@ -4,10 +4,12 @@
 
 mod database;
 mod diagnostic;
+mod extensions;
 mod options;
 mod token;
 
 pub use database::{Database, Db, File, Loader};
 pub use diagnostic::{Diagnostic, Expansion, Location, Note, Severity, Span};
+pub use extensions::Extensions;
 pub use options::{Dialect, Language, MacroFlag, Mangling, Options, OptionsData, Side, Unit, UnitData};
 pub use token::{Token, TokenKind};

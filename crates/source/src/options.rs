@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kernc_intern::interned;
 
-use crate::File;
+use crate::{Extensions, File};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -95,6 +95,8 @@ pub struct OptionsData {
     pub fast_math: bool,
     /// `-cl-single-precision-constant`.
     pub single_precision_constants: bool,
+    /// `-cl-ext`.
+    pub extensions: Extensions,
     pub mangling: Mangling,
     /// What `__DATE__` and `__TIME__` show, in seconds since 1970 (UTC).
     pub build_time: u64,
@@ -114,6 +116,7 @@ impl OptionsData {
             cuda_arch: 750,
             fast_math: false,
             single_precision_constants: false,
+            extensions: Extensions::default(),
             mangling: Mangling::default(),
             build_time: 0,
         }

@@ -69,6 +69,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-std --std", Value, Check(standard)),
     ("-ansi", Bare, Check(|p, _| standard(p, "c89"))),
     ("-cl-std", Value, Check(opencl_standard)),
+    ("-cl-ext", Value, Check(extensions)),
     ("-cl-single-precision-constant", Bare, Set(|p, _| options(p).single_precision_constants = true)),
     ("--mangling", Value, Check(mangling)),
     ("-arch --gpu-architecture --cuda-gpu-arch --offload-arch", Value, Check(architecture)),
@@ -86,8 +87,9 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Refuse,
     ),
+    ("-cl-zero-init-local-mem-vars", Bare, Refuse),
     ("-fgnu89-inline -ftrapv -nostdinc -nostdinc++ -undef -trigraphs -pg --coverage", Bare, Refuse),
-    ("-fopenmp= -fsanitize= -fpack-struct -cl-ext -stdlib=libc++ --sysroot -isysroot", Prefix, Refuse),
+    ("-fopenmp= -fsanitize= -fpack-struct -stdlib=libc++ --sysroot -isysroot", Prefix, Refuse),
     // The preprocessor.
     ("-I --include-path", Joined, Set(|p, dir| options(p).include_dirs.push(dir.into()))),
     ("-isystem --system-include", Joined, Set(|p, dir| options(p).system_dirs.push(dir.into()))),
@@ -123,6 +125,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
+    ("-cl-no-signed-zeroes", Bare, Ignore),
     ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -dopt --dopt", Value, Ignore),
     ("-maxrregcount --maxrregcount -code --gpu-code -default-stream --default-stream", Value, Ignore),
     (
@@ -189,7 +192,8 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-Xlinker --linker-options", Value, Set(|p, words| push_each(p, words, Input::LinkerOption))),
     ("-rdynamic", Bare, Set(|p, _| push_each(p, "--export-dynamic", Input::LinkerOption))),
     ("-s", Bare, Set(|p, _| push_each(p, "--strip-all", Input::LinkerOption))),
-    ("-link --link", Bare, Ignore),
+    ("-create-library", Bare, Set(|p, _| p.invocation.keeps_imports = true)),
+    ("-link --link -enable-link-options", Bare, Ignore),
     (
         "-static -static-libstdc++ -static-libgcc -no-pie -nostdlib -nodefaultlibs -nostartfiles -r",
         Bare,
@@ -342,9 +346,19 @@ fn standard(parser: &mut Parser, name: &str) -> Result<(), String> {
 }
 
 fn opencl_standard(parser: &mut Parser, name: &str) -> Result<(), String> {
-    let versions = [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300)];
+    let versions =
+        [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300), ("CL3.1", 310)];
     let version = choose(&name.to_ascii_uppercase(), &versions)?;
     parser.invocation.language_flags.standards.push((Dialect { language: Language::OpenCl, version }, true));
+    Ok(())
+}
+
+fn extensions(parser: &mut Parser, list: &str) -> Result<(), String> {
+    for switch in list.split(',') {
+        let name = switch.strip_prefix(['+', '-']).filter(|name| !name.is_empty());
+        let name = name.ok_or("expected +NAME or -NAME, separated by commas")?;
+        options(parser).extensions.switch(if name == "all" { "*" } else { name }, switch.starts_with('+'));
+    }
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! The command line, read into an [`Invocation`]. Every error here is wrong usage.
 
 mod flags;
+mod offline;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +31,7 @@ pub enum Command {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Source(Source),
-    /// An object, an archive or a shared library.
+    /// An object, an archive, a shared library or a SPIR-V module.
     Binary(PathBuf),
     /// What follows `-l`.
     Library(String),
@@ -92,6 +93,10 @@ pub struct Invocation {
     pub emit: Option<Emit>,
     pub library_dirs: Vec<PathBuf>,
     pub shared: bool,
+    /// Whether what is linked is a SPIR-V module.
+    pub links_spirv: bool,
+    /// `-create-library`.
+    pub keeps_imports: bool,
     pub depfile: Depfile,
     pub messages: Messages,
     pub timings: Option<Timings>,
@@ -125,8 +130,7 @@ impl Invocation {
         let mut args = args.into_iter();
         let mut parser = Parser::default();
         for arg in args.by_ref().take_while(|arg| arg != "--") {
-            let word = arg.into_string().map_err(|arg| format!("the argument {arg:?} is not UTF-8"))?;
-            parser.words.push_back(word);
+            parser.words.push_back(utf8(arg)?);
         }
         parser.invocation.program_args = args.collect();
         parser.subcommand()?;
@@ -157,6 +161,15 @@ impl Invocation {
         })
     }
 
+    /// The files that are SPIR-V modules, or become them.
+    fn spirv_files(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Source(Source { path, language: Language::OpenCl }) => Some(path.as_path()),
+            Input::Binary(path) if path.extension().is_some_and(|extension| extension == "spv") => Some(path),
+            _ => None,
+        })
+    }
+
     /// The options for sources in `language`, without the standard folders.
     pub fn options(&self, language: Language) -> OptionsData {
         let flags = &self.language_flags;
@@ -176,11 +189,10 @@ impl Invocation {
             return Err("no input files".into());
         }
         let runs = self.command == Command::Run || self.restarts;
-        let is_opencl = |source: &&Source| source.language == Language::OpenCl;
         if self.restarts && self.command != Command::Watch {
             return Err("'--run' belongs to 'kernc watch'".into());
         }
-        if runs && (self.emit.is_some() || self.shared) {
+        if runs && (self.emit.is_some() || self.shared || self.links_spirv) {
             return Err("there is no program to run: these flags and files do not make an executable".into());
         }
         if self.command == Command::Run && self.output.is_some() {
@@ -189,9 +201,18 @@ impl Invocation {
         if !runs && !self.program_args.is_empty() {
             return Err("the arguments after '--' are for a program, and none is run".into());
         }
+        if self.links_spirv {
+            return if self.output.is_some() {
+                Ok(())
+            } else {
+                Err("linking SPIR-V modules needs '-o'".into())
+            };
+        }
         let Some(emit) = self.emit else {
-            return match self.sources().find(is_opencl) {
-                Some(source) => Err(format!("cannot link '{}', which is OpenCL C", source.path.display())),
+            return match self.spirv_files().next() {
+                Some(path) => {
+                    Err(format!("cannot link '{}', which is for OpenCL, with native code", path.display()))
+                }
                 None => Ok(()),
             };
         };
@@ -240,6 +261,10 @@ impl Parser {
             Some("run") => self.invocation.command = Command::Run,
             Some("watch") => self.invocation.command = Command::Watch,
             Some("devices") => self.invocation.command = Command::Devices,
+            Some("offline") => {
+                self.words.pop_front();
+                return offline::read(self);
+            }
             Some("help") => self.invocation.command = Command::Help,
             Some(name @ ("lsp" | "toolkit")) => return Err(format!("'kernc {name}' is not supported yet")),
             _ => return Ok(()),
@@ -288,25 +313,32 @@ impl Parser {
                 *input = Input::Source(Source { path: std::mem::take(path), language });
             }
         }
-        let opencl_sources = invocation.sources().filter(|source| source.language == Language::OpenCl);
-        let all_opencl = opencl_sources.count() == invocation.files().count();
+        let files = invocation.files().count();
+        let all_spirv = invocation.spirv_files().count() == files;
+        // Without a module to join them to, or one name for them all, each source gives its own.
+        let are_joined = invocation.sources().count() < files || (files > 1 && invocation.output.is_some());
         invocation.emit = if self.preprocesses_only || invocation.depfile.is_alone {
             Some(Emit::Preprocessed)
         } else if self.checks_only {
             Some(Emit::Nothing)
         } else {
-            invocation.emit.or((self.compiles_only || all_opencl).then_some(Emit::Object))
+            invocation.emit.or((self.compiles_only || (all_spirv && !are_joined)).then_some(Emit::Object))
         };
+        invocation.links_spirv = all_spirv && invocation.emit.is_none();
         invocation.validate()?;
         Ok(invocation)
     }
+}
+
+fn utf8(arg: OsString) -> Result<String, String> {
+    arg.into_string().map_err(|arg| format!("the argument {arg:?} is not UTF-8"))
 }
 
 /// `None` is an input for the linker.
 fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>, String> {
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
     let is_versioned_library = extension.parse::<u32>().is_ok() && path.to_string_lossy().contains(".so.");
-    if matches!(extension, "o" | "obj" | "a" | "so") || is_versioned_library {
+    if matches!(extension, "o" | "obj" | "a" | "so" | "spv") || is_versioned_library {
         return Ok(None);
     }
     let implied = match extension {

@@ -3,5 +3,6 @@
 mod building;
 mod incremental;
 mod messages;
+mod opencl;
 mod project;
 mod watching;

@@ -8,3 +8,4 @@
 #define CL_VERSION_1_2 120
 #define CL_VERSION_2_0 200
 #define CL_VERSION_3_0 300
+#define CL_VERSION_3_1 310

@@ -294,7 +294,7 @@ impl Checker<'_> {
         }
         let value = self.copy(expr);
         match ty.as_number() {
-            Some(Arithmetic::Half | Arithmetic::Float) => self.cast_value(value, Arithmetic::Double.into()),
+            Some(Arithmetic::Half | Arithmetic::Float) => self.cast_value(value, self.widest_float().into()),
             _ => self.promote(value),
         }
     }

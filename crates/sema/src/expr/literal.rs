@@ -26,7 +26,7 @@ impl Checker<'_> {
             Ok(literal::Number::Float { digits, suffix }) => {
                 let ty = match suffix {
                     FloatSuffix::None if self.source.item.options().single_precision_constants => Float,
-                    FloatSuffix::None => Double,
+                    FloatSuffix::None => self.widest_float(),
                     FloatSuffix::Half => Half,
                     FloatSuffix::Float => Float,
                     FloatSuffix::Long => LongDouble,

@@ -103,7 +103,10 @@ impl Checker<'_> {
             }
             _ if ty.is_void() => self.derive(expr, ExprKind::Convert(expr), ty),
             _ => match self.require_complete(ty, "the value", self.pos(expr)) {
-                true => self.derive(expr, ExprKind::Load(expr), ty),
+                true => {
+                    self.check_available_value(ty, self.pos(expr));
+                    self.derive(expr, ExprKind::Load(expr), ty)
+                }
                 false => self.broken(self.pos(expr)),
             },
         }

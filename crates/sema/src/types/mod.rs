@@ -1,5 +1,6 @@
 //! From written types to canonical ones.
 
+mod extensions;
 mod function;
 mod opencl;
 mod properties;
@@ -59,7 +60,10 @@ impl Checker<'_> {
         let what = match kind {
             TypeKind::Error => return Ty::error(),
             TypeKind::Basic(written) => return self.basic_type(*written, *pos),
-            TypeKind::Named(path) => return self.path_type(path),
+            TypeKind::Named(path) => {
+                let ty = self.path_type(path);
+                return self.available_type(ty, *pos);
+            }
             TypeKind::Tag(decl) => return self.tag_type(*decl),
             TypeKind::Auto => return TyKind::Auto { decltype: false }.into(),
             TypeKind::DecltypeAuto => return TyKind::Auto { decltype: true }.into(),
@@ -116,7 +120,7 @@ impl Checker<'_> {
             Basic::SChar if self.dialect.is_opencl() => Arithmetic::Char.into(),
             Basic::LongLong if self.dialect.is_opencl() => Arithmetic::Long.into(),
             Basic::ULongLong if self.dialect.is_opencl() => Arithmetic::ULong.into(),
-            _ => basic(written),
+            _ => self.available_type(basic(written), pos),
         }
     }
 

@@ -1,0 +1,49 @@
+//! The types that `-cl-ext` can take away: `double` and `half`.
+
+use kernc_hir::Pos;
+
+use crate::checker::Checker;
+use crate::items::is_system;
+use crate::model::*;
+
+impl Checker<'_> {
+    /// The extension that a number or a vector needs, if it is off. The headers may still name the type.
+    fn missing_extension(&self, ty: Ty) -> Option<&'static str> {
+        if !self.dialect.is_opencl() {
+            return None;
+        }
+        let name = match ty.as_number().or(ty.as_vector().map(|(lane, _)| lane))? {
+            Arithmetic::Double => "cl_khr_fp64",
+            Arithmetic::Half => "cl_khr_fp16",
+            _ => return None,
+        };
+        let item = self.source.item;
+        (item.options().extensions.is_off(name) && !is_system(self.db, item, ())).then_some(name)
+    }
+
+    /// A type as it is written. `half` is a format for storage even without its extension.
+    pub(super) fn available_type(&mut self, ty: Ty, pos: Pos) -> Ty {
+        match self.missing_extension(ty).filter(|_| ty.as_number() != Some(Arithmetic::Half)) {
+            Some(name) => self.invalid_type(pos, format!("type {} requires {name}", self.show(ty))),
+            None => ty,
+        }
+    }
+
+    /// Reports a body's first value of each type that is unavailable.
+    pub fn check_available_value(&mut self, ty: Ty, pos: Pos) {
+        if let Some(name) = self.missing_extension(ty)
+            && !self.body.exprs.iter().rev().any(|expr| expr.category == Category::Value && expr.ty == ty)
+        {
+            self.error(pos, format!("a value of type {} requires {name}", self.show(ty)));
+        }
+    }
+
+    /// The type of a floating constant, and of a variadic function's floating argument.
+    pub fn widest_float(&self) -> Arithmetic {
+        if self.missing_extension(Arithmetic::Double.into()).is_some() {
+            Arithmetic::Float
+        } else {
+            Arithmetic::Double
+        }
+    }
+}
