@@ -1,0 +1,2 @@
+// flags: --emit=ir -cl-std=CL2.0 --mangling=spir12
+#include "support/overloads.h"
