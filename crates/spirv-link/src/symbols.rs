@@ -8,6 +8,9 @@ use crate::Undefined;
 use crate::program::{Function, Id, Program, is_decoration, replace_uses, target, uses};
 use crate::types::Types;
 
+/// clang calls a kernel by this and its name.
+const KERNEL_BODY_PREFIX: &str = "__clang_ocl_kern_imp_";
+
 /// From the strongest claim on a name to the weakest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
@@ -45,6 +48,8 @@ pub(crate) fn resolve(program: &mut Program, undefined: Undefined) -> Result<(),
     let mut errors = Vec::new();
     for symbol in &symbols {
         let (name, file) = (symbol.name.as_str(), binder.program.file_of(symbol.id).to_owned());
+        let kernel = name.strip_prefix(KERNEL_BODY_PREFIX).filter(|kernel| kernels.contains_key(kernel));
+        let name = kernel.filter(|_| !owners.contains_key(name)).unwrap_or(name);
         let owner = owners.entry(name).or_insert_with(|| symbol.clone());
         let owner_file = binder.program.file_of(owner.id).to_owned();
         let is_second_kernel = symbol.role == Role::Kernel && kernels.insert(name, symbol.id).is_some();
