@@ -3,7 +3,6 @@
 use kernc_ir::{self as ir, Builder, Passing, Terminator, Type, Value};
 use kernc_sema::{self as sema, BlockLayout, Capture, Function};
 
-use crate::calls::call_simple;
 use crate::function::Lowering;
 use crate::places::Place;
 use crate::types::Context;
@@ -18,7 +17,10 @@ pub(crate) fn kernel(cx: Context<'_>, kernel: Function, invoke: Function) -> Low
     definition.kernel = info.kernel.clone();
     let args = definition.params().to_vec();
     let mut builder = Builder::new(&mut definition);
-    call_simple(&mut builder, function_symbol(cx.db, invoke), &args, Type::VOID);
+    let result = cx.passing(sema::function_info(cx.db, invoke).ty.result);
+    let (ty, signature) =
+        (result.value_type(), ir::Signature { result, ..builder.function.signature.clone() });
+    builder.push(ir::Op::Call(function_symbol(cx.db, invoke), Box::new(signature)), &args, ty);
     builder.terminate(Terminator::Return(None));
     Lowered { definition, globals: Vec::new(), lines: Vec::new() }
 }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::include::Found;
 use crate::macros::Macro;
 use crate::places::Place;
-use crate::pragma::Packing;
+use crate::pragma::PragmaState;
 use crate::predefined::predefined;
 use crate::reader::{Reader, Record};
 
@@ -26,7 +26,7 @@ pub struct HeaderKey {
     found: Found,
     /// What the user defined or undefined, without places, sorted by name.
     macros: Vec<(Symbol, Option<Arc<Macro>>)>,
-    packing: Packing,
+    pragmas: PragmaState,
     /// `__COUNTER__` and the depth of inclusion, if the header reads either.
     position: Option<(u32, u32)>,
 }
@@ -55,7 +55,7 @@ pub(crate) fn preprocess_header(db: &dyn Db, header: Header, _: ()) -> HeaderRun
     for (name, definition) in &header.macros {
         reader.record.environment.macros.set(*name, definition.clone());
     }
-    reader.record.packing = header.packing.clone();
+    reader.record.pragmas = header.pragmas.clone();
     (reader.record.counter, reader.outer_files) = header.position.unwrap_or((0, 1));
     reader.enter_file(header.found, None);
     reader.run();
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         let (tokens_before, files_before) = (self.tokens.len() as u32, record.files.len());
         user.headers.push(HeaderUse { header, at, tokens_before, files_before });
         record.environment = run.record.environment.clone();
-        record.packing = run.record.packing.clone();
+        record.pragmas = run.record.pragmas.clone();
         if run.record.read_position {
             record.counter = run.record.counter;
         }
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
             previous: user.headers.last().map(|used| used.header),
             found,
             macros: Vec::new(),
-            packing: self.record.packing.clone(),
+            pragmas: self.record.pragmas.clone(),
             position: None,
         };
         loop {

@@ -7,10 +7,11 @@ use crate::lexer::{Lexeme, Lexer};
 use crate::literal::{self, Number};
 use crate::reader::Reader;
 
-/// The state of `#pragma pack`.
+/// What pragmas impose on the tokens after them: a packing, and whether `half` is enabled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Packing {
-    pub current: u8,
+pub(crate) struct PragmaState {
+    pub pack: u8,
+    pub has_half: bool,
     /// Saved values, with their labels.
     stack: Vec<(u8, Option<Symbol>)>,
 }
@@ -42,16 +43,21 @@ impl Reader<'_> {
         (expanded.len() == 1).then(|| tokens[expanded.start])
     }
 
-    /// `EXTENSION name : enable`. Each supported extension is always on, and has a macro.
+    /// `EXTENSION name : enable`. Each supported extension has a macro, and only `half` needs this.
     fn opencl_extension(&mut self, line: &[Lexeme]) {
-        if let &[keyword, name, _, state] = line
-            && (keyword.text, state.text) == (sym!("EXTENSION"), sym!("enable"))
-            && self.lookup(name.text).is_none()
-        {
-            self.warning(
-                name.place,
-                format!("unknown or unsupported OpenCL extension '{}' - ignoring", name.text),
-            );
+        let &[keyword, name, _, state] = line else { return };
+        let is_enabled = state.text == sym!("enable");
+        match name.text.as_str() {
+            _ if keyword.text != sym!("EXTENSION") => {}
+            "all" => self.record.pragmas.has_half &= is_enabled,
+            text if is_enabled && self.lookup(name.text).is_none() => {
+                self.warning(
+                    name.place,
+                    format!("unknown or unsupported OpenCL extension '{text}' - ignoring"),
+                );
+            }
+            "cl_khr_fp16" => self.record.pragmas.has_half = is_enabled,
+            _ => {}
         }
     }
 
@@ -119,7 +125,7 @@ impl Reader<'_> {
                 },
             }
         }
-        let Packing { current, stack } = &mut self.record.packing;
+        let PragmaState { pack: current, stack, .. } = &mut self.record.pragmas;
         match action {
             None => *current = 0,
             Some("push") => stack.push((*current, label)),

@@ -16,7 +16,7 @@ use crate::include::{Found, SearchPath};
 use crate::lexer::{Lexeme, Lexer};
 use crate::macros::{Macro, MacroTable, SymbolSet};
 use crate::places::{Place, Places};
-use crate::pragma::Packing;
+use crate::pragma::PragmaState;
 
 /// How each kind of token changes the number of open brackets.
 const BRACKET_STEPS: [i8; TokenKind::Unknown as usize + 1] = {
@@ -39,7 +39,7 @@ pub(crate) struct Environment {
 #[derive(Default)]
 pub(crate) struct Record {
     pub environment: Environment,
-    pub packing: Packing,
+    pub pragmas: PragmaState,
     pub places: Places,
     /// One for each token.
     pub token_places: Vec<Place>,
@@ -129,7 +129,8 @@ impl<'a> Reader<'a> {
         if self.tokens.len() == self.tokens.capacity() {
             self.grow();
         }
-        self.tokens.push(Token { kind, pack: self.record.packing.current, text });
+        let PragmaState { pack, has_half, .. } = self.record.pragmas;
+        self.tokens.push(Token { kind, pack, has_half, text });
         self.record.token_places.push(place);
         self.open_brackets += isize::from(BRACKET_STEPS[kind as usize]);
     }

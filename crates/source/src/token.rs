@@ -7,6 +7,8 @@ pub struct Token {
     pub kind: TokenKind,
     /// The alignment that `#pragma pack` imposes here, or 0.
     pub pack: u8,
+    /// Whether `#pragma OPENCL EXTENSION` has enabled `cl_khr_fp16` here.
+    pub has_half: bool,
     /// The spelling, without line splices. Digraphs and C++'s `and`, `or`... have the usual spelling.
     pub text: Symbol,
 }

@@ -9,7 +9,7 @@ void pointed(image2d_t *picture);  // error: can only be used as a function para
 struct Held { sampler_t sampler; };  // error: a variable or a parameter
 struct Waiting { event_t event; };  // error: structure or union field
 sampler_t changing = 0;  // error: must be private, const or in the constant address space
-constant sampler_t odd = 14;  // error: invalid addressing mode
+constant sampler_t odd = 14;  // warning: invalid addressing mode
 
 void reads(image2d_t picture);
 

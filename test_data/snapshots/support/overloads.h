@@ -1,6 +1,7 @@
 struct Cell { int value; };
 typedef struct { int first, second; } Pair;
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define OVERLOAD __attribute__((overloadable))
 
 OVERLOAD void none(void) {}

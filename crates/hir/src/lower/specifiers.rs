@@ -98,6 +98,9 @@ impl Lowering<'_> {
             }
             T![short] | T![long] => _ = self.set_once(&mut words.width, leaf),
             T![_Complex] => words.is_complex = true,
+            T![pipe] if words.base.is_some() => {
+                self.error(leaf.pos, "'pipe' must come before the packet's type")
+            }
             T![pipe] => words.is_pipe = true,
             T![__extension__] => {}
             T![auto] if !self.dialect.is_cxx() => {

@@ -18,7 +18,14 @@ impl Lowering<'_> {
 
     fn stmt(&mut self, node: ast::Stmt) -> StmtId {
         if let ast::Stmt::HintedStmt(hinted) = node {
-            return self.child_stmt(hinted.stmt(), hinted);
+            let mut attributes = Vec::new();
+            self.attributes_of(hinted, &mut attributes);
+            let inner = self.child_stmt(hinted.stmt(), hinted);
+            return if attributes.is_empty() {
+                inner
+            } else {
+                self.add_stmt(StmtKind::Attributed(attributes, inner), node.pos())
+            };
         }
         let kind = self.stmt_kind(node).unwrap_or(StmtKind::Empty);
         self.add_stmt(kind, node.pos())

@@ -2,7 +2,7 @@
 
 use kernc_intern::Symbol;
 
-use super::{DeclId, ExprId, Pos, StmtId};
+use super::{Attribute, DeclId, ExprId, Pos, StmtId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stmt {
@@ -11,7 +11,7 @@ pub struct Stmt {
     pub pos: Pos,
 }
 
-/// Attributes on statements and `#pragma unroll` are only hints, and are dropped.
+/// `#pragma unroll` is only a hint, and is dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StmtKind {
     /// Also what the parser has reported.
@@ -45,6 +45,7 @@ pub enum StmtKind {
     },
     Default(StmtId),
     Label(Symbol, StmtId),
+    Attributed(Vec<Attribute>, StmtId),
     /// `for`, and `while`.
     Loop {
         init: Option<StmtId>,

@@ -94,3 +94,36 @@ fn the_output_does_not_depend_on_the_threads() {
         project.assert_as_clean_build(&format!("-j 4 {args}"), "serial");
     }
 }
+
+/// How often `query` runs after one edit to a file of fifty functions made from `template`.
+fn runs_after_edit(template: &str, query: &str, old: &str, new: &str) -> u64 {
+    let source: String = (0..KERNELS).map(|index| template.replace('#', &index.to_string())).collect();
+    let project = Project::new(&[("many.cl", &source)]);
+    let watch = project.watch("-cl-std=CL2.0 many.cl -o watched");
+    assert_eq!(watch.good_build().executed[query], KERNELS as u64);
+    project.edit("many.cl", old, new);
+    let runs = watch.good_build().executed[query];
+    project.assert_as_clean_build("-cl-std=CL2.0 many.cl", "watched");
+    runs
+}
+
+#[test]
+fn an_edit_in_a_block_lays_out_one_function() {
+    let template = "kernel void k#(global int* out, int a, int b) { *out = ^{ return a + #00; }(); }\n";
+    assert_eq!(runs_after_edit(template, "block_layout", "a + 1700", "a + b"), 1);
+}
+
+#[test]
+fn an_edited_qualifier_validates_one_function() {
+    let template =
+        "kernel void k#(read_only image2d_t image#, global int* out) { *out = get_image_width(image#); }\n";
+    assert_eq!(
+        runs_after_edit(
+            template,
+            "validate_attributes",
+            "read_only image2d_t image17,",
+            "write_only image2d_t image17,"
+        ),
+        1
+    );
+}

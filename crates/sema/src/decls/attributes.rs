@@ -81,7 +81,7 @@ struct Rule {
 const READ_ELSEWHERE: Effect = |_, _, _| {};
 
 /// `None` for the attributes that are only hints.
-fn rule(name: &str) -> Option<Rule> {
+fn rule(name: &str, subject: Subject) -> Option<Rule> {
     let (function, variable) = (Subject::FUNCTION, Subject::VARIABLE);
     let rule = |subjects, args, effect: Effect| Some(Rule { subjects, args, effect });
     match name {
@@ -124,10 +124,18 @@ fn rule(name: &str) -> Option<Rule> {
         "read_only" | "write_only" | "read_write" => {
             rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, READ_ELSEWHERE)
         }
+        "convergent" => rule(Subject::all(), 0..=0, |_, _, _| {}),
+        "nosvm" if subject != Subject::FUNCTION => rule(Subject::all(), 0..=0, |cx, attribute, _| {
+            if cx.dialect.is_opencl() && !cx.dialect.is_opencl_2() {
+                cx.error(attribute.pos, "attribute 'nosvm' requires OpenCL C 2.0");
+            }
+        }),
         "blocks" => rule(Subject::all(), 0..=1, |cx, attribute, _| {
             cx.error(attribute.pos, "the __block storage type is not permitted")
         }),
-        "alias"
+        "address_space"
+        | "alias"
+        | "intel_reqd_sub_group_size"
         | "cleanup"
         | "ifunc"
         | "init_priority"
@@ -187,7 +195,7 @@ impl Checker<'_> {
     pub fn attributes(&mut self, decl: &hir::Decl, subject: Subject) -> Attributes {
         let mut all = Attributes::default();
         for attribute in &decl.attributes {
-            let Some(rule) = rule(attribute.name.as_str()) else { continue };
+            let Some(rule) = rule(attribute.name.as_str(), subject) else { continue };
             let (name, pos) = (attribute.spelling, attribute.pos);
             if !rule.subjects.contains(subject) {
                 self.error(pos, format!("'{name}' attribute only applies to {}", describe(rule.subjects)));
@@ -219,6 +227,22 @@ impl Checker<'_> {
             );
         }
         all
+    }
+
+    /// Those on statements are all hints, but one has rules.
+    pub fn check_statement_attribute(&mut self, attribute: &hir::Attribute, statement: hir::StmtId) {
+        let is_loop =
+            matches!(self.tree[statement].kind, hir::StmtKind::Loop { .. } | hir::StmtKind::DoWhile { .. });
+        let problem = match attribute.args.len() {
+            _ if attribute.name.as_str() != "opencl_unroll_hint" => return,
+            _ if !is_loop => "only applies to loops",
+            2.. => "takes no more than 1 argument",
+            1 if self.int_argument(attribute, 0).is_some_and(|count| count <= 0) => {
+                "requires a positive integer constant"
+            }
+            _ => return,
+        };
+        self.error(attribute.pos, format!("'{}' attribute {problem}", attribute.spelling));
     }
 
     pub fn int_argument(&mut self, attribute: &hir::Attribute, index: usize) -> Option<i128> {
@@ -278,7 +302,8 @@ impl Checker<'_> {
         } else {
             Ty::void()
         };
-        let is_valid = matches!(ty.kind(), TyKind::Number(_) | TyKind::Vector(..));
+        let is_valid = matches!(ty.kind(), TyKind::Number(_) | TyKind::Vector(..))
+            && ty.as_number() != Some(Arithmetic::Bool);
         if !is_valid && !ty.is_error() {
             self.error(
                 attribute.pos,

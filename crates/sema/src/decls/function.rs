@@ -45,7 +45,9 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
             .blocks
             .get(index as usize)
             .map_or_else(Ty::error, |block| block.signature),
-        FunctionData::BlockKernel(invoke) => signature(db, invoke),
+        FunctionData::BlockKernel(invoke) => {
+            function_of(Ty::void(), as_function(signature(db, invoke)).params.clone())
+        }
         FunctionData::Initializer(_) => function_of(Ty::void(), vec![]),
         FunctionData::Finalizer(_) => function_of(Ty::void(), vec![Ty::void().pointer()]),
     }

@@ -59,6 +59,10 @@ impl Checker<'_> {
         if self.ty(left).is_error() || self.ty(right).is_error() {
             return self.broken(pos);
         }
+        if matches!(op, And | Or) && (self.lacks_logic(left) || self.lacks_logic(right)) {
+            return self
+                .fail(pos, format!("'{}' on floating-point operands requires OpenCL C 1.2", spelling(op)));
+        }
         let has_vector = self.ty(left).as_vector().or(self.ty(right).as_vector()).is_some();
         match op {
             Comma => {
@@ -78,6 +82,15 @@ impl Checker<'_> {
             DotStar | ArrowStar => self.fail_unsupported(pos, "pointers to members are"),
             _ => self.builtin_binary(op, left, right, pos),
         }
+    }
+
+    fn is_opencl_float(&self, expr: ExprId) -> bool {
+        self.dialect.is_opencl() && arithmetic(self.db, self.ty(expr)).is_some_and(Number::is_float)
+    }
+
+    /// Whether this version of OpenCL C has no logical operators for the operand.
+    pub(super) fn lacks_logic(&self, operand: ExprId) -> bool {
+        self.dialect.version < 120 && self.is_opencl_float(operand)
     }
 
     fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, pos: Pos) -> ExprId {
@@ -224,6 +237,7 @@ impl Checker<'_> {
     }
 
     fn is_assignable(&mut self, place: ExprId, pos: Pos) -> bool {
+        self.check_half_access(place);
         let Expr { ty, category, ref kind, .. } = self.body[place];
         let problem = match kind {
             _ if ty.is_error() => return false,
@@ -324,6 +338,13 @@ impl Checker<'_> {
         let (then, otherwise) =
             (then.map(|then| self.check_unconverted(then)), self.check_unconverted(otherwise));
         match then {
+            _ if self.is_opencl_float(condition) => self.fail(
+                pos,
+                format!(
+                    "used type {} where floating point type is not allowed",
+                    self.show(decayed(self.ty(condition)))
+                ),
+            ),
             Some(then) if self.ty(condition).as_vector().is_some() => {
                 self.vector_select(condition, then, otherwise, pos)
             }
@@ -409,7 +430,15 @@ impl Checker<'_> {
             let (left, right, _) = self.balance(left, right);
             return Some((left, right));
         }
-        let common = self.common_pointer(left, right)?;
+        // C lets pointers to different types meet as pointers to `void`.
+        let spaces = a
+            .pointee()
+            .zip(b.pointee())
+            .map(|(a, b)| (a.qualifiers() | b.qualifiers(), a.address_space() == b.address_space()));
+        let untyped = spaces
+            .filter(|&(_, is_same)| is_same && !self.dialect.is_cxx())
+            .map(|(all, _)| Ty::void().qualified(all).pointer());
+        let common = self.common_pointer(left, right).or(untyped)?;
         Some((
             self.convert(left, common, UserConversions::None),
             self.convert(right, common, UserConversions::None),

@@ -23,6 +23,7 @@ impl Checker<'_> {
         {
             return literal;
         }
+        self.require_half(ty, "a cast", pos);
         let operand = self.check(operand);
         self.cast(kind, ty, operand, pos)
     }

@@ -31,6 +31,7 @@ impl Checker<'_> {
                     FloatSuffix::Float => Float,
                     FloatSuffix::Long => LongDouble,
                 };
+                self.require_half(ty.into(), "a constant", pos);
                 match eval::parse_float(&digits, ty) {
                     Some(bits) => self.value(ExprKind::Scalar(bits), ty, pos),
                     None => self.fail(pos, format!("invalid floating constant '{spelling}'")),

@@ -24,12 +24,22 @@ impl Checker<'_> {
                 let value = self.cast_value(value, number.into());
                 self.derive(value, ExprKind::Bitcast(value), to)
             }
+            TyKind::Opaque(Opaque::Sampler) if size_of(self.db, self.ty(value)) != 4 => self.fail(
+                pos,
+                format!("sampler_t initialization requires 32-bit integer, not {}", self.show_type_of(value)),
+            ),
             TyKind::Opaque(Opaque::Sampler) => {
                 match self.int_value(value, "a sampler's initializer is not a compile-time constant") {
                     Some(bits) if bits & ADDRESSING <= MIRRORED_REPEAT => {
                         self.value(ExprKind::Scalar(Arithmetic::UInt.bits(bits)), to, pos)
                     }
-                    Some(_) => self.fail(pos, "sampler initializer has invalid addressing mode bits"),
+                    Some(bits) => {
+                        self.warn(
+                            pos,
+                            "sampler initializer has invalid addressing mode bits; CLK_ADDRESS_NONE is used",
+                        );
+                        self.value(ExprKind::Scalar(Arithmetic::UInt.bits(bits & !ADDRESSING)), to, pos)
+                    }
                     None => self.broken(pos),
                 }
             }
@@ -39,9 +49,7 @@ impl Checker<'_> {
 
     /// Two handles of one type, or one and zero, as integers that can be tested for equality.
     pub(super) fn handles_as_integers(&mut self, left: ExprId, right: ExprId) -> Option<[ExprId; 2]> {
-        let has_identity = |ty: &Ty| {
-            matches!(ty.as_opaque(), Some(Opaque::Queue | Opaque::DeviceEvent | Opaque::Reservation))
-        };
+        let has_identity = |ty: &Ty| matches!(ty.as_opaque(), Some(Opaque::Queue | Opaque::DeviceEvent));
         let ty = [self.ty(left), self.ty(right)].into_iter().find(has_identity)?;
         self.standard_conversion(self.shape(left), ty)
             .and(self.standard_conversion(self.shape(right), ty))?;
@@ -140,17 +148,25 @@ impl Checker<'_> {
             return Err(format!("the block cannot follow {index} arguments"));
         }
         let local_pointer = Ty::void().qualified(Qualifiers::LOCAL).pointer();
-        if !signature.result.is_void() || signature.params.iter().any(|&param| param != local_pointer) {
+        if signature.result.is_aggregate() || signature.params.iter().any(|&param| param != local_pointer) {
             return Err(
-                "the block must return 'void', and its parameters must have type 'local void *'".into()
+                "the block may not return a struct, and its parameters must have type 'local void *'".into(),
             );
         }
         let sizes = args.split_off(index + 1);
         if sizes.len() != if is_enqueue { signature.params.len() } else { 0 } {
             return Err("mismatch in number of block parameters and local size arguments".into());
         }
-        if sizes.iter().any(|&size| self.integer(self.ty(size)).is_none()) {
-            return Err("a local size must have an integer type".into());
+        for &size in &sizes {
+            if self.integer(self.ty(size)).is_none() {
+                self.error(self.pos(size), "a local size must have an integer type");
+            }
+        }
+
+        let is_untyped =
+            |&list: &ExprId| self.ty(list).pointee().is_some_and(Ty::is_void) && !self.shape(list).is_null;
+        if index == 6 && args[4..6].iter().any(is_untyped) {
+            return Err("expected 'clk_event_t *' argument type".into());
         }
 
         let kernel = Function::intern(FunctionData::BlockKernel(invoke));

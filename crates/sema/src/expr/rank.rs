@@ -114,11 +114,15 @@ fn added_qualifiers(from: Ty, to: Ty) -> Option<u32> {
 }
 
 impl Checker<'_> {
+    fn plain_void_pointer(&self) -> Ty {
+        Ty::void().qualified(self.default_space()).pointer()
+    }
+
     pub fn shape(&self, expr: ExprId) -> Shape {
         let Expr { ref kind, ty, category, .. } = self.body[expr];
         let is_null = match kind {
             ExprKind::Scalar(0) => ty.as_number().is_some_and(|number| !number.is_float()),
-            ExprKind::Zero => !self.dialect.is_cxx() && ty.pointee().is_some_and(Ty::is_void),
+            ExprKind::Zero => !self.dialect.is_cxx() && ty == self.plain_void_pointer(),
             _ => false,
         };
         Shape {
@@ -250,7 +254,12 @@ impl Checker<'_> {
             None if to.is_void() && !(is_cxx && from.as_function().is_some()) => (Rank::Conversion, u32::MAX),
             None if from.is_void() && !is_cxx => (Rank::Conversion, 0),
             None if to.is_const() && only_gains_qualifiers(from, to) => (Rank::Exact, 0),
-            None => return lenient.filter(|_| !is_cxx),
+            // OpenCL C could reach the wrong address space through a mistyped pointer to a pointer.
+            None => {
+                return lenient.filter(|_| {
+                    !(is_cxx || self.dialect.is_opencl() && (from.is_pointer() || to.is_pointer()))
+                });
+            }
         };
         let added_qualifiers = added + u32::from(distance == 0 && from.unqualified() != to.unqualified());
         Some(Conversion { distance, added_qualifiers, ..Conversion::ranked(rank) })

@@ -57,6 +57,7 @@ impl Checker<'_> {
         }
         let result = match op {
             AddressOf => return self.take_address(operand, pos),
+            Not if self.lacks_logic(operand) => None,
             Not if ty.as_vector().is_some() => {
                 let zero = self.value(ExprKind::Zero, ty.unqualified(), pos);
                 return self.binary(BinaryOp::Eq, operand, zero.into(), pos);
@@ -132,6 +133,9 @@ impl Checker<'_> {
             _ if self.ty(place).is_fixed_handle() => self
                 .fail(pos, format!("invalid argument type {} to unary expression", self.show_type_of(place))),
             _ if self.ty(place).is_block() => self.fail(pos, "cannot take the address of a block"),
+            &ExprKind::Local(local) if self.is_captured(local) => {
+                self.fail(pos, "taking address of a capture is not allowed")
+            }
             _ if category != Category::LValue => self.fail(
                 pos,
                 format!("cannot take the address of an rvalue of type {}", self.show_type_of(place)),
@@ -168,6 +172,18 @@ impl Checker<'_> {
 
     pub(super) fn check_measure(&mut self, what: &Syntax, operand: TemplateArg, pos: Pos) -> ExprId {
         let ty = self.operand_type(operand).without_reference();
+        if let Syntax::VecStep(_) = what {
+            return match *ty.kind() {
+                TyKind::Vector(_, lanes) => self.int(lanes.next_power_of_two().into(), Arithmetic::Int, pos),
+                TyKind::Number(_) | TyKind::Enum(_) | TyKind::Void | TyKind::Error => {
+                    self.int(1, Arithmetic::Int, pos)
+                }
+                _ => self.fail(
+                    pos,
+                    format!("'vec_step' requires built-in scalar or vector type, {} invalid", self.show(ty)),
+                ),
+            };
+        }
         // GNU C gives `void` and functions a size.
         let is_sizeless = !self.dialect.is_cxx()
             && !self.dialect.is_opencl()
@@ -177,13 +193,7 @@ impl Checker<'_> {
         }
         let value = match (what, operand) {
             _ if is_sizeless => 1,
-            (Syntax::VecStep(_), _) => {
-                return self.int(
-                    ty.as_vector().map_or(1, |(_, lanes)| lanes.next_power_of_two()).into(),
-                    Arithmetic::Int,
-                    pos,
-                );
-            }
+
             (Syntax::Sizeof(_), _) => size_of(self.db, ty),
             (_, TemplateArg::Type(written)) => self.written_alignment(written, ty).into(),
             (_, TemplateArg::Expr(expr)) => self.unevaluated(|cx| {

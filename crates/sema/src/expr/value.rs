@@ -105,10 +105,17 @@ impl Checker<'_> {
             _ => match self.require_complete(ty, "the value", self.pos(expr)) {
                 true => {
                     self.check_available_value(ty, self.pos(expr));
+                    self.check_half_access(expr);
                     self.derive(expr, ExprKind::Load(expr), ty)
                 }
                 false => self.broken(self.pos(expr)),
             },
+        }
+    }
+
+    pub(super) fn check_half_access(&mut self, place: ExprId) {
+        if matches!(self.body[place].kind, ExprKind::Deref(_)) {
+            self.require_half(self.ty(place), "a direct load or store", self.pos(place));
         }
     }
 
@@ -194,7 +201,13 @@ impl Checker<'_> {
         let Expr { ty, category, .. } = self.body[expr];
         match category {
             Category::Value if ty.is_aggregate() && self.dialect.is_cxx() => self.materialize(expr),
-            Category::LValue if ty.is_volatile() && !ty.is_aggregate() => self.load(expr),
+            Category::LValue
+                if (ty.is_volatile() || self.dialect.is_opencl())
+                    && !ty.is_aggregate()
+                    && ty.as_function().is_none() =>
+            {
+                self.load(expr)
+            }
             _ => expr,
         }
     }

@@ -87,6 +87,7 @@ fn blocks_around(tree: &Tree, statement: StmtId, pos: Pos, blocks: &mut Vec<Vec<
         StmtKind::Case { then: child, .. }
         | StmtKind::Default(child)
         | StmtKind::Label(_, child)
+        | StmtKind::Attributed(_, child)
         | StmtKind::DoWhile { body: child, .. }
         | StmtKind::RangeFor { body: child, .. } => vec![*child],
         _ => return,

@@ -149,7 +149,7 @@ impl Checker<'_> {
         let ty = self.restrict_use(ty, if is_private { Use::Automatic } else { Use::Static }, decl.pos);
         let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
         if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
-            self.reject_block(ty, "an 'extern' variable", decl.pos);
+            self.check_linked_variable(decl, ty);
             if matches!(decl.kind, DeclKind::Value { init: Some(_), .. }) {
                 self.error(
                     decl.pos,
@@ -157,6 +157,9 @@ impl Checker<'_> {
                 );
             }
             return self.declare(decl, Binding::Variable(first_declaration(self.db, entity)));
+        }
+        if self.dialect.is_opencl() {
+            self.check_opencl_local(decl, ty, is_private);
         }
         let requested = self.attributes(decl, Subject::VARIABLE).aligned.unwrap_or(1);
         let is_automatic = match self.automatic(ty).address_space() {

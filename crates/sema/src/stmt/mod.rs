@@ -40,6 +40,10 @@ impl Checker<'_> {
         let pos = *pos;
         match kind {
             StmtKind::Empty => {}
+            StmtKind::Attributed(attributes, inner) => {
+                attributes.iter().for_each(|attribute| self.check_statement_attribute(attribute, *inner));
+                self.statement(*inner, out);
+            }
             StmtKind::Expr(expr) => out.push(Stmt::Expr(self.check_discarded(*expr))),
             StmtKind::Decls(decls) => decls.iter().for_each(|&decl| self.local_decl(decl, out)),
             StmtKind::Block(_) => out.push(Stmt::Block(self.substatement(id))),

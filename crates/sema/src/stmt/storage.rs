@@ -71,7 +71,15 @@ impl Checker<'_> {
         let is_on_device = self.side == kernc_source::Side::Device;
         let mut initial = InitialValue::default();
         let mut init = None;
-        match self.constant(value, Some(variable)) {
+        let constant = self.constant(value, Some(variable));
+        // Each work-group has its own local memory, so its address is no constant.
+        let is_local = |pointer: &StoredPointer| {
+            pointer.ty.pointee().and_then(Ty::address_space) == Some(AddressSpace::Local)
+        };
+        if constant.is_ok_and(|constant| constant.pointers.iter().any(is_local)) {
+            self.error(pos, "initializer element is not a compile-time constant");
+        }
+        match constant {
             Ok(constant) => {
                 initial.constant =
                     Some(constant).filter(|_| self.body[value].kind != ExprKind::Uninitialized);
@@ -153,11 +161,24 @@ impl Checker<'_> {
         }
         let space = match (ty.address_space(), is_static) {
             (None | Some(AddressSpace::Global), true) if self.dialect.is_opencl_2() => return None,
+            _ if is_static && !self.dialect.is_opencl_2() => {
+                return Some(
+                    "variables in function scope cannot be declared static before OpenCL C 2.0".into(),
+                );
+            }
             (Some(AddressSpace::Constant), true) => return None,
-            (_, true) => return Some("a static local variable must reside in the constant address space, or from OpenCL C 2.0 in the global one".into()),
+            (_, true) => {
+                return Some(
+                    "a static local variable must reside in the global or constant address space".into(),
+                );
+            }
             (Some(AddressSpace::Local), _) => "local",
             (Some(AddressSpace::Constant), _) => "constant",
-            _ => return Some("function scope variable cannot be declared in global or generic address space".into()),
+            _ => {
+                return Some(
+                    "function scope variable cannot be declared in global or generic address space".into(),
+                );
+            }
         };
         match self.function {
             Some(own) if own.is_kernel && self.names.depth() == 1 => None,

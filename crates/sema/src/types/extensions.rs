@@ -3,7 +3,7 @@
 use kernc_hir::Pos;
 
 use crate::checker::Checker;
-use crate::items::is_system;
+use crate::items::{is_system, tokens};
 use crate::model::*;
 
 impl Checker<'_> {
@@ -35,6 +35,20 @@ impl Checker<'_> {
             && !self.body.exprs.iter().rev().any(|expr| expr.category == Category::Value && expr.ty == ty)
         {
             self.error(pos, format!("a value of type {} requires {name}", self.show(ty)));
+        }
+    }
+
+    /// Without its pragma, `half` is only a format to point to.
+    pub fn require_half(&mut self, ty: Ty, what: &str, pos: Pos) {
+        if self.dialect.is_opencl()
+            && ty.innermost().as_number() == Some(Arithmetic::Half)
+            && tokens(self.db, self.source).get(pos as usize).is_some_and(|token| !token.has_half)
+            && !is_system(self.db, self.source.item, ())
+        {
+            self.error(
+                pos,
+                format!("{what} of type 'half' requires '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'"),
+            );
         }
     }
 

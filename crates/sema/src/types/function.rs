@@ -28,6 +28,9 @@ impl Checker<'_> {
         if result.is_block() || result.is_array() || result.as_function().is_some() {
             return self.invalid_type(pos, format!("function cannot return type {}", self.show(result)));
         }
+        if result.address_space().is_some() {
+            self.error(pos, "return type cannot be qualified with address space");
+        }
         let result = self.restrict_use(result, super::Use::Result, pos);
         // Only a class keeps its qualifiers as a value.
         let keeps_qualifiers =
@@ -90,6 +93,9 @@ impl Checker<'_> {
             }
             _ => self.type_of_decl(decl),
         };
+        if !ty.is_array() {
+            self.require_half(ty, "a parameter", decl.pos);
+        }
         match *ty.kind() {
             TyKind::Array(element, _) | TyKind::ParamArray(element, _) => {
                 self.pointer_type(element, decl.pos)

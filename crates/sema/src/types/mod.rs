@@ -147,10 +147,8 @@ impl Checker<'_> {
             TyKind::Function(_) if self.dialect.is_opencl() => {
                 self.invalid_type(pos, "pointers to functions are not allowed")
             }
-            _ if !self.dialect.is_opencl() || to.address_space().is_some() => to.pointer(),
-            _ => to
-                .qualified(if self.dialect.is_opencl_2() { Qualifiers::GENERIC } else { Qualifiers::PRIVATE })
-                .pointer(),
+            _ if to.address_space().is_some() => to.pointer(),
+            _ => to.qualified(self.default_space()).pointer(),
         }
     }
 
@@ -289,6 +287,9 @@ impl Checker<'_> {
                 "ext_vector_type" => self.vector_of(ty, attribute),
                 "read_only" | "write_only" | "read_write" => opencl::with_access(ty, attribute),
                 "mode" => self.with_mode(ty, attribute),
+                "address_space" => {
+                    self.invalid_type(attribute.pos, "the 'address_space' attribute is not supported yet")
+                }
                 "vector_size" => {
                     self.invalid_type(attribute.pos, "the 'vector_size' attribute is not supported yet")
                 }

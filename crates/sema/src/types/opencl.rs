@@ -112,6 +112,12 @@ impl Checker<'_> {
 
     /// The type, or an error if OpenCL C does not allow it this use.
     pub fn restrict_use(&mut self, ty: Ty, usage: Use, pos: Pos) -> Ty {
+        match usage {
+            Use::Automatic | Use::Static => self.require_half(ty, "a variable", pos),
+            Use::Field => self.require_half(ty, "a field", pos),
+            Use::Result => self.require_half(ty, "a result", pos),
+            Use::Element | Use::Pointee => {}
+        }
         let Some(opaque) = ty.innermost().as_opaque() else { return ty };
         let is_fixed = match ty.address_space() {
             None => ty.is_const(),

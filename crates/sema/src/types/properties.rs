@@ -93,6 +93,15 @@ impl Checker<'_> {
         arithmetic(self.db, ty).filter(|number| !number.is_float() && ty.as_vector().is_none())
     }
 
+    /// The address space of a pointee that states none.
+    pub fn default_space(&self) -> Qualifiers {
+        match (self.dialect.is_opencl(), self.dialect.is_opencl_2()) {
+            (_, true) => Qualifiers::GENERIC,
+            (true, _) => Qualifiers::PRIVATE,
+            _ => Qualifiers::empty(),
+        }
+    }
+
     /// The type of a comparison.
     pub fn truth_type(&self) -> Ty {
         if self.dialect.is_cxx() { Bool.into() } else { Int.into() }

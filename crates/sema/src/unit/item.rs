@@ -243,7 +243,11 @@ impl<'db> Checker<'db> {
         if let Some(other) = function_definition(db, entity, ())
             .filter(|other| (other.source, other.decl) != (declaration.source, declaration.decl))
         {
-            return self.redefinition(declaration, other);
+            // A definition that is wrong has been reported, and does not count.
+            if !declared_type(db, other, ()).problems.iter().any(Problem::is_error) {
+                self.redefinition(declaration, other);
+            }
+            return;
         }
         if let ItemData::User { unit, .. } = *written.source.item {
             for side in [Side::Host, Side::Device] {

@@ -2,6 +2,7 @@
 
 mod item;
 mod layouts;
+mod opencl;
 mod reach;
 mod rules;
 

@@ -40,7 +40,12 @@ impl Checker<'_> {
         let (db, decl) = (self.db, declaration.decl(self.db));
         let Some(ty) = declared_type(db, declaration, ()).value.as_function() else { return };
         let is_opencl = self.dialect.is_opencl();
-        if is_opencl && ty.variadic && decl.identifier() != Some(sym!("printf")) {
+        if is_opencl
+            && ty.variadic
+            && !decl
+                .identifier()
+                .is_some_and(|name| name == sym!("printf") || name.as_str().starts_with("__"))
+        {
             self.error(decl.pos, "invalid prototype, variadic arguments are not allowed in OpenCL");
         }
         if function_target(db, function) != Target::Global
@@ -67,48 +72,19 @@ impl Checker<'_> {
         problem.into_iter().for_each(|problem| self.error(decl.pos, problem));
         let written = decl.function_type(self.tree).map_or(&[][..], |function| &function.params);
         for (&param, &id) in ty.params.iter().zip(written).filter(|_| is_opencl) {
-            if let Some(problem) = self.kernel_param_problem(param) {
+            if let Some(problem) = self.kernel_param_problem(self.source, &self.tree[id], param) {
                 self.error(self.tree[id].pos, problem);
             }
         }
     }
 
-    fn kernel_param_problem(&self, ty: Ty) -> Option<String> {
-        let is_1_2 = !self.dialect.is_opencl_2();
-        match *ty.kind() {
-            TyKind::Pointer(to) if matches!(to.address_space(), Some(AddressSpace::Private | AddressSpace::Generic)) => {
-                Some("pointer arguments to kernel functions must reside in '__global', '__constant' or '__local' address space".into())
-            }
-            TyKind::Pointer(to) if is_1_2 && to.is_pointer() => Some("kernel parameter cannot be declared as a pointer to a pointer".into()),
-            TyKind::Number(Arithmetic::Bool) | TyKind::Opaque(Opaque::Event | Opaque::DeviceEvent | Opaque::Reservation) => Some(format!("{} cannot be used as the type of a kernel parameter", self.show(ty))),
-            TyKind::Class(class) => layout(self.db, class).fields.iter().find_map(|field| match field.ty.innermost() {
-                inner if inner.is_pointer() && is_1_2 => Some("struct kernel parameters may not contain pointers".into()),
-                inner => self.kernel_param_problem(inner.unqualified()).filter(|_| !inner.is_pointer()),
-            }),
-            _ => None,
-        }
-    }
-
     pub(super) fn check_variable_rules(&mut self, declaration: Entity) {
-        let (ty, pos) = (declared_type(self.db, declaration, ()).value, declaration.decl(self.db).pos);
-        if declaration.decl(self.db).specifiers.contains(Specifiers::EXTERN) {
-            self.reject_block(ty, "an 'extern' variable", pos);
-        }
-        let ty = self.restrict_use(ty, crate::types::Use::Static, pos);
-        let is_initialized =
-            matches!(declaration.decl(self.db).kind, kernc_hir::DeclKind::Value { init: Some(_), .. });
-        match ty.address_space() {
-            _ if !self.dialect.is_opencl() || ty.is_error() => {}
-            _ if ty.as_opaque().is_some() && is_initialized => {}
-            _ if ty.as_opaque().is_some() => {
-                self.error(pos, "a sampler at program scope must be initialized")
-            }
-            Some(AddressSpace::Constant) => {}
-            None | Some(AddressSpace::Global) if self.dialect.is_opencl_2() => {}
-            _ if self.dialect.is_opencl_2() => {
-                self.error(pos, "program scope variable must reside in global or constant address space")
-            }
-            _ => self.error(pos, "program scope variable must reside in constant address space"),
-        }
+        let decl = declaration.decl(self.db);
+        let ty = self.restrict_use(
+            declared_type(self.db, declaration, ()).value,
+            crate::types::Use::Static,
+            decl.pos,
+        );
+        self.check_linked_variable(decl, ty);
     }
 }
