@@ -14,7 +14,8 @@ kernel void prepare(global int *failure, write_only pipe Packet packets) {
   reserve_id_t own = reserve_write_pipe(packets, 1);
   EXPECT(is_valid_reserve_id(own) && write_pipe(packets, own, 0, &packet) == 0);
   commit_write_pipe(packets, own);
-  reserve_id_t all = work_group_reserve_write_pipe(packets, 64);
+  local reserve_id_t all;
+  all = work_group_reserve_write_pipe(packets, 64);
   EXPECT(write_pipe(packets, all, get_local_id(0), &packet) == 0);
   work_group_commit_write_pipe(packets, all);
 }

@@ -130,6 +130,11 @@ impl Checker<'_> {
             (Opaque::Sampler, Use::Static) => "must be private, const or in the constant address space",
             (Opaque::Sampler, _) => "can only be used for a variable or a parameter",
             (Opaque::Event, Use::Field) => "cannot be used to declare a structure or union field",
+            (Opaque::Reservation | Opaque::Queue | Opaque::DeviceEvent, Use::Static)
+                if ty.address_space() == Some(AddressSpace::Local) =>
+            {
+                return ty;
+            }
             (_, Use::Static) => "can only be used for a variable in the private address space",
             _ => return ty,
         };
