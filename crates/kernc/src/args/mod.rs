@@ -321,8 +321,10 @@ impl Parser {
             Some(Emit::Preprocessed)
         } else if self.checks_only {
             Some(Emit::Nothing)
+        } else if all_spirv && are_joined && !self.compiles_only {
+            invocation.emit.filter(|&emit| emit != Emit::Spirv)
         } else {
-            invocation.emit.or((self.compiles_only || (all_spirv && !are_joined)).then_some(Emit::Object))
+            invocation.emit.or((self.compiles_only || all_spirv).then_some(Emit::Object))
         };
         invocation.links_spirv = all_spirv && invocation.emit.is_none();
         invocation.validate()?;
