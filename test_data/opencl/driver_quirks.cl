@@ -9,6 +9,12 @@ kernel void test(global int *failure) {
   for (int i = 0; i <= last; i++) row[i] = i;
   barrier(CLK_LOCAL_MEM_FENCE);
   EXPECT(row[9] == 9 && row[10] == -1);
+  for (int i = 0; last && i <= last; i++) row[i] = 2 * i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(row[9] == 18 && row[10] == -1);
+  for (size_t i = 0; i <= last; i++) row[i] = 3 * i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(row[9] == 27 && row[10] == -1);
 
   volatile local short few[3];
   if (id == 0) {

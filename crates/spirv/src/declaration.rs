@@ -20,7 +20,7 @@ pub(crate) enum Declaration {
     Library,
     /// One that no type implies. It has no id.
     Capability(Capability),
-    /// The extension that has `NoSignedWrap`. It has no id.
+    /// The extension that has `NoSignedWrap` and `NoUnsignedWrap`. It has no id.
     WrapDecorations,
 }
 

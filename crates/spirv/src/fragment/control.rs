@@ -24,13 +24,13 @@ impl Writer<'_> {
     pub(super) fn blocks(&mut self) -> Result<(), Unsupported> {
         let function = self.function;
         let incoming = function.incoming();
+        self.mark_counters(&incoming);
         let mut edges_to = vec![0; function.blocks.len()];
         let detours: Vec<Detours> =
             function.block_ids().map(|block| self.detours(block, &mut edges_to)).collect();
         for block in function.block_ids() {
             if block != Function::ENTRY {
                 self.op(Op::Label).id(label(block));
-                self.mark_counters(block, &incoming[block.index()]);
                 for (index, &param) in function[block].params.iter().enumerate() {
                     let mut operands = Ids::new();
                     for &(source, edge) in &incoming[block.index()] {
