@@ -74,7 +74,7 @@ impl Checker<'_> {
     /// Whether the dialect has blocks. If not, that is reported.
     pub fn require_blocks(&mut self, pos: Pos) -> bool {
         match (self.dialect.is_opencl_2(), self.dialect.is_opencl()) {
-            (true, _) => {}
+            (true, _) => self.require_feature("device_enqueue", pos),
             (_, true) => self.error(pos, "blocks require OpenCL C 2.0 or later"),
             _ => self.unsupported(pos, "blocks outside OpenCL C are"),
         }

@@ -73,6 +73,9 @@ impl Checker<'_> {
         if !kernc_builtins::exists(builtin, self.dialect) {
             return None;
         }
+        if text.starts_with("to_") {
+            self.require_feature("generic_address_space", pos);
+        }
         let mut values = Vec::new();
         for arg in args {
             let expr = self.settle(arg.clone());

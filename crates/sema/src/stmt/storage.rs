@@ -160,7 +160,11 @@ impl Checker<'_> {
                 .then(|| "__device__ and __shared__ variables are not allowed in __host__ functions".into());
         }
         let space = match (ty.address_space(), is_static) {
-            (None | Some(AddressSpace::Global), true) if self.dialect.is_opencl_2() => return None,
+            (None | Some(AddressSpace::Global), true)
+                if self.has_feature("program_scope_global_variables") =>
+            {
+                return None;
+            }
             _ if is_static && !self.dialect.is_opencl_2() => {
                 return Some(
                     "variables in function scope cannot be declared static before OpenCL C 2.0".into(),

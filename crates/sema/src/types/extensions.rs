@@ -1,4 +1,4 @@
-//! The types that `-cl-ext` can take away: `double` and `half`.
+//! What `-cl-ext` can take away: `double`, `half`, and the optional features.
 
 use kernc_hir::Pos;
 
@@ -7,6 +7,23 @@ use crate::items::{is_system, tokens};
 use crate::model::*;
 
 impl Checker<'_> {
+    /// Whether something that came with OpenCL C 2.0 is there. `feature` is its macro after `__opencl_c_`.
+    pub fn has_feature(&self, feature: &str) -> bool {
+        self.dialect.is_opencl_2() && !self.is_turned_off(feature)
+    }
+
+    fn is_turned_off(&self, feature: &str) -> bool {
+        let extensions = &self.source.item.options().data().extensions;
+        *extensions != Default::default() && extensions.is_off(&format!("__opencl_c_{feature}"))
+    }
+
+    /// Reports the use of a feature that is turned off.
+    pub fn require_feature(&mut self, feature: &str, pos: Pos) {
+        if self.is_turned_off(feature) && !is_system(self.db, self.source.item, ()) {
+            self.error(pos, format!("this requires the feature __opencl_c_{feature}, which is turned off"));
+        }
+    }
+
     /// The extension that a number or a vector needs, if it is off. The headers may still name the type.
     fn missing_extension(&self, ty: Ty) -> Option<&'static str> {
         if !self.dialect.is_opencl() {
@@ -23,6 +40,12 @@ impl Checker<'_> {
 
     /// A type as it is written. `half` is a format for storage even without its extension.
     pub(super) fn available_type(&mut self, ty: Ty, pos: Pos) -> Ty {
+        match ty.as_opaque() {
+            Some(Opaque::Image(..) | Opaque::Sampler) => self.require_feature("images", pos),
+            Some(Opaque::Pipe(_) | Opaque::Reservation) => self.require_feature("pipes", pos),
+            Some(Opaque::Queue | Opaque::DeviceEvent) => self.require_feature("device_enqueue", pos),
+            _ => {}
+        }
         match self.missing_extension(ty).filter(|_| ty.as_number() != Some(Arithmetic::Half)) {
             Some(name) => self.invalid_type(pos, format!("type {} requires {name}", self.show(ty))),
             None => ty,

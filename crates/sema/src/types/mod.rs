@@ -130,8 +130,11 @@ impl Checker<'_> {
         if (all & ANY_SPACE).bits().count_ones() > 1 {
             return self.invalid_type(pos, "multiple address spaces specified for type");
         }
-        if all.contains(Qualifiers::GENERIC) && !self.dialect.is_opencl_2() {
-            return self.invalid_type(pos, "the 'generic' address space requires OpenCL C 2.0");
+        if all.contains(Qualifiers::GENERIC) && !self.has_feature("generic_address_space") {
+            return self.invalid_type(
+                pos,
+                "the 'generic' address space requires OpenCL C 2.0, and __opencl_c_generic_address_space",
+            );
         }
         ty.with_qualifiers(all)
     }

@@ -58,6 +58,7 @@ pub(super) fn with_access(ty: Ty, attribute: &hir::Attribute) -> Ty {
 
 impl Checker<'_> {
     pub(super) fn pipe_type(&mut self, packet: hir::TypeId, pos: Pos) -> Ty {
+        self.require_feature("pipes", pos);
         let packet = self.resolve_type(packet);
         if packet.as_opaque().is_some() {
             return self
@@ -91,7 +92,12 @@ impl Checker<'_> {
                 Some(Opaque::Image(..)) if is_both && !self.dialect.is_opencl_2() => {
                     self.error(pos, format!("access qualifier '{name}' requires OpenCL C 2.0 or later"));
                 }
-                Some(Opaque::Image(..) | Opaque::Pipe(_)) => known = Some(access),
+                Some(Opaque::Image(..) | Opaque::Pipe(_)) => {
+                    if is_both {
+                        self.require_feature("read_write_images", pos);
+                    }
+                    known = Some(access);
+                }
                 _ => self.error(
                     pos,
                     format!("access qualifier '{name}' can only be used for pipe and image types"),

@@ -95,7 +95,7 @@ impl Checker<'_> {
 
     /// The address space of a pointee that states none.
     pub fn default_space(&self) -> Qualifiers {
-        match (self.dialect.is_opencl(), self.dialect.is_opencl_2()) {
+        match (self.dialect.is_opencl(), self.has_feature("generic_address_space")) {
             (_, true) => Qualifiers::GENERIC,
             (true, _) => Qualifiers::PRIVATE,
             _ => Qualifiers::empty(),

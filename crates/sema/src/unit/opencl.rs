@@ -29,8 +29,10 @@ impl Checker<'_> {
             }
             _ if ty.as_opaque().is_some() => "a sampler at program scope must be initialized",
             (Some(AddressSpace::Constant), _) => return,
-            (None | Some(AddressSpace::Global), _) if self.dialect.is_opencl_2() => return,
-            _ if self.dialect.is_opencl_2() => {
+            (None | Some(AddressSpace::Global), _) if self.has_feature("program_scope_global_variables") => {
+                return;
+            }
+            _ if self.has_feature("program_scope_global_variables") => {
                 "program scope variable must reside in global or constant address space"
             }
             _ => "program scope variable must reside in constant address space",
