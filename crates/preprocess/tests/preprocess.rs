@@ -21,7 +21,8 @@ impl Project {
     }
 
     fn with_options<T: AsRef<[u8]>>(mut options: OptionsData, files: &[(&str, T)]) -> Self {
-        let implicit = ["/sys/cuda_runtime.h", "/sys/opencl-c-base.h"].map(|path| (path.into(), Vec::new()));
+        let implicit = ["/sys/cuda_runtime.h", "/sys/opencl-c-base.h", "/sys/kernc/allocation.h"]
+            .map(|path| (path.into(), Vec::new()));
         let given = files.iter().map(|(path, text)| (path.into(), text.as_ref().to_vec()));
         let map: Arc<Mutex<HashMap<PathBuf, _>>> =
             Arc::new(Mutex::new(implicit.into_iter().chain(given).collect()));

@@ -57,7 +57,7 @@ fn statements() {
             ),
             (
                 "switch (a) { case 1 ... 2: __attribute__((fallthrough)); default: T: }",
-                "Switch(a, Block([Case(1, 2, Empty), Default(Label(T, Empty))]))",
+                "Switch(a, Block([Case(1, 2, Attributed([Attribute(fallthrough, fallthrough)], Empty)), Default(Label(T, Empty))]))",
             ),
             ("\n#pragma unroll 4\nfor (;;) ;", "Loop(Empty)"),
         ],

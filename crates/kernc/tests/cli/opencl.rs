@@ -158,7 +158,10 @@ fn types_need_their_extensions() {
         ("void f(void) { double4 v; }", "requires cl_khr_fp64"),
         ("float f(float x) { return convert_double(x); }", "a value of type 'double' requires cl_khr_fp64"),
         ("void f(global half2 *p);", "requires cl_khr_fp16"),
-        ("float f(global half *p) { return *p; }", "a value of type 'half' requires cl_khr_fp16"),
+        (
+            "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nfloat f(global half *p) { return *p; }",
+            "a value of type 'half' requires cl_khr_fp16",
+        ),
     ] {
         project.write("a.cl", source);
         project.succeeds("check a.cl");
