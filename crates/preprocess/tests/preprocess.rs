@@ -220,7 +220,8 @@ fn reads_a_header_inside_a_declaration_in_place() {
     let project =
         Project::new(Language::Cxx, &[("/main", main), ("/sys/v.h", "1, 2"), ("/sys/open.h", "namespace {")]);
     let tokens = user_tokens(&project.db, project.unit);
-    assert_eq!((tokens.headers.len(), &tokens.system_ranges[..]), (0, &[6..9, 11..13][..]));
+    // The one header is the implicit one.
+    assert_eq!((tokens.headers.len(), &tokens.system_ranges[..]), (1, &[6..9, 11..13][..]));
 }
 
 #[test]
