@@ -42,6 +42,10 @@ impl Decl {
         self.name.is_none() && matches!(self.kind, DeclKind::Class { body: Some(_), is_standalone: true, .. })
     }
 
+    pub fn has_initializer(&self) -> bool {
+        matches!(self.kind, DeclKind::Value { init: Some(_), .. })
+    }
+
     pub fn members(&self) -> &[DeclId] {
         if let DeclKind::Class { body: Some(body), .. } = &self.kind { &body.members } else { &[] }
     }

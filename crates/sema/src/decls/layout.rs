@@ -189,7 +189,7 @@ impl Builder<'_, '_> {
         let packed = self.packed || attributes.packed;
         let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
         let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.max_align);
-        let has_init = matches!(decl.kind, DeclKind::Value { init: Some(_), .. });
+        let has_init = decl.has_initializer();
         let inner = ty.innermost().as_class();
         self.layout.is_pod &= decl.access == Access::Public
             && !has_init

@@ -91,7 +91,7 @@ fn by_default(db: &dyn Db, class: Entity, kind: SpecialMember) -> Special {
         calls(&mut special, base);
     }
     for field in &layout.fields {
-        let has_init = matches!(field.entity.decl(db).kind, DeclKind::Value { init: Some(_), .. });
+        let has_init = field.entity.decl(db).has_initializer();
         match (kind, field.ty.innermost().as_class()) {
             (DefaultConstructor, _) if has_init => special.is_trivial = false,
             (DefaultConstructor, None) => special.is_deleted |= field.ty.is_reference(),

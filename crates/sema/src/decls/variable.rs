@@ -1,6 +1,6 @@
 //! Variables at namespace and class scope: their types, storage, linkage and first values.
 
-use kernc_hir::{self as hir, DeclKind, Specifiers};
+use kernc_hir::{self as hir, Specifiers};
 use kernc_intern::sym;
 use kernc_source::{Db, Dialect, Side};
 
@@ -45,10 +45,6 @@ fn declarations(db: &dyn Db, variable: Entity) -> impl DoubleEndedIterator<Item 
         .map(move |other| other.with_args(variable.args.clone()))
 }
 
-fn has_init(decl: &hir::Decl) -> bool {
-    matches!(decl.kind, DeclKind::Value { init: Some(_), .. })
-}
-
 /// The declaration with the initializer, or else one that defines the variable without.
 #[salsa::tracked(cycle_result = cyclic)]
 pub(crate) fn variable_definition(db: &dyn Db, variable: Entity, _: ()) -> Checked<Option<Entity>> {
@@ -68,7 +64,7 @@ pub(crate) fn variable_definition(db: &dyn Db, variable: Entity, _: ()) -> Check
         }
     };
     // The last one, since a member's specialization follows its general definition.
-    let initialized = declarations(db, variable).rfind(|entity| has_init(entity.decl(db)));
+    let initialized = declarations(db, variable).rfind(|entity| entity.decl(db).has_initializer());
     Checked { value: initialized.or_else(|| declarations(db, variable).rfind(defines)), problems: Vec::new() }
 }
 

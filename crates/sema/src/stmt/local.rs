@@ -150,7 +150,7 @@ impl Checker<'_> {
         let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
         if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
             self.check_linked_variable(decl, ty);
-            if matches!(decl.kind, DeclKind::Value { init: Some(_), .. }) {
+            if decl.has_initializer() {
                 self.error(
                     decl.pos,
                     "declaration of block scope identifier with linkage cannot have an initializer",

@@ -1,15 +1,11 @@
 //! Variables that are not automatic: what may be declared where, and how each is initialized.
 
-use kernc_hir::{self as hir, DeclId, DeclKind, Specifiers};
+use kernc_hir::{self as hir, DeclId, Specifiers};
 
 use crate::checker::Checker;
 use crate::decls::{self, declared_type, layout, naming, storage_alignment, variable_definition};
 use crate::model::*;
 use crate::names::Binding;
-
-fn has_init(decl: &hir::Decl) -> bool {
-    matches!(decl.kind, DeclKind::Value { init: Some(_), .. })
-}
 
 impl Checker<'_> {
     /// The code of a variable's `Initializer` function.
@@ -26,7 +22,9 @@ impl Checker<'_> {
             ty = earlier.into_iter().find(|ty| matches!(ty.kind(), TyKind::Array(_, Some(_)))).unwrap_or(ty);
         }
         // A tentative array that nothing completes has one element.
-        if let (TyKind::Array(element, None), false) = (ty.kind(), self.dialect.is_cxx() || has_init(decl)) {
+        if let (TyKind::Array(element, None), false) =
+            (ty.kind(), self.dialect.is_cxx() || decl.has_initializer())
+        {
             ty = TyKind::Array(*element, Some(1)).into();
         }
         let once = variable.is_instantiated() || decl.specifiers.contains(Specifiers::INLINE);
@@ -47,7 +45,7 @@ impl Checker<'_> {
     ) -> (Ty, InitialValue, Option<Stmt>) {
         let pos = decl.pos;
         if matches!(storage, Storage::Shared | Storage::DynamicShared) {
-            if has_init(decl) {
+            if decl.has_initializer() {
                 let what = if self.dialect.is_opencl() { "'__local'" } else { "__shared__" };
                 self.error(pos, format!("initialization is not supported for {what} variables"));
             }
@@ -58,7 +56,7 @@ impl Checker<'_> {
             );
             return (ty, InitialValue::default(), None);
         }
-        if storage == Storage::Constant && !has_init(decl) {
+        if storage == Storage::Constant && !decl.has_initializer() {
             self.error(pos, "variable in constant address space must be initialized");
         }
         let (mark, errors) = (self.mark(), self.error_count());

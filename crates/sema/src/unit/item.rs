@@ -282,7 +282,7 @@ impl<'db> Checker<'db> {
                 && decl.parent.is_none()
                 && !entity.scope.is_instantiated()
                 && entity.scope.as_class().is_none();
-            matches!(decl.kind, DeclKind::Value { init: Some(_), .. })
+            decl.has_initializer()
                 || (is_plain && !decl.specifiers.intersects(Specifiers::EXTERN | Specifiers::EXTERN_C))
         };
         if definition != declaration && defines(declaration) && defines(definition) {

@@ -47,10 +47,7 @@ impl Checker<'_> {
                 "OpenCL C does not support the 'auto' and 'register' storage class specifiers",
             );
         }
-        if is_automatic
-            && matches!(ty.kind(), TyKind::Atomic(_))
-            && matches!(decl.kind, DeclKind::Value { init: Some(_), .. })
-        {
+        if is_automatic && matches!(ty.kind(), TyKind::Atomic(_)) && decl.has_initializer() {
             self.error(
                 decl.pos,
                 "atomic variable can be initialized only in global address space; use 'atomic_init'",
