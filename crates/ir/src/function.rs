@@ -132,6 +132,9 @@ impl From<Block> for Target {
     }
 }
 
+/// The name of a C++ type's `type_info`, or `None` for any exception.
+pub type Catch = Option<Symbol>;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Terminator {
     Jump(Target),
@@ -143,6 +146,16 @@ pub enum Terminator {
         cases: Vec<u64>,
         targets: Vec<Target>,
     },
+    /// Host only. To the first target if the block's last call returns, and to the second if an exception
+    /// leaves it. Then the 16 bytes at `landing` hold the exception's address, and at offset 8 the
+    /// `Op::Selector` of the first of `catches` that it matches. Any other call lets exceptions pass.
+    Invoke {
+        landing: Value,
+        catches: Vec<Catch>,
+        targets: [Target; 2],
+    },
+    /// Leaves the function with the exception that this landing holds.
+    Resume(Value),
     Return(Option<Value>),
     /// Ends the program on the host, and the thread on a device.
     Trap,
@@ -154,9 +167,9 @@ impl Terminator {
     pub fn targets(&self) -> &[Target] {
         match self {
             Terminator::Jump(target) => std::slice::from_ref(target),
-            Terminator::Branch(_, targets) => targets,
+            Terminator::Branch(_, targets) | Terminator::Invoke { targets, .. } => targets,
             Terminator::Switch { targets, .. } => targets,
-            Terminator::Return(_) | Terminator::Trap | Terminator::Unreachable => &[],
+            Terminator::Return(_) | Terminator::Resume(_) | Terminator::Trap | Terminator::Unreachable => &[],
         }
     }
 }

@@ -53,6 +53,8 @@ pub enum Op {
     VaStart,
     /// The address of a host `va_list`. The result is the address of the next argument's bytes.
     VaArg(Box<Passing>),
+    /// The `I32` by which a `Terminator::Invoke` of this function reports that it caught this type.
+    Selector(Symbol),
     Intrinsic(Intrinsic),
 }
 

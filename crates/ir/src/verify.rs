@@ -8,6 +8,7 @@
 //! - Each operation has the arguments and the types that its comment in `op.rs` gives.
 //! - A constant has no bits beyond its width, alignments are powers of two, and a switch's cases differ.
 //! - No `Bool` is in memory or crosses a call.
+//! - In a block that ends with an `Invoke`, only free instructions follow the last call.
 
 use rustc_hash::FxHashSet;
 
@@ -84,6 +85,9 @@ fn check_blocks(function: &Function) -> Result<(), String> {
         if let Some(value) = data.terminator.values().find(|&value| !available(&homes, value)) {
             return Err(format!("{value} is not available at the end of {block}"));
         }
+        let last = data.insts.iter().map(|&value| &function[value].op).rfind(|op| !op.is_free());
+        let invokes = matches!(data.terminator, Terminator::Invoke { .. });
+        require(!invokes || last.is_some_and(Op::is_call), || format!("{block} has no call to invoke"))?;
         require(ends_well(function, &data.terminator), || {
             format!("`{}` in {block} is ill-typed", data.terminator)
         })?;
@@ -111,6 +115,7 @@ fn ends_well(function: &Function, terminator: &Terminator) -> bool {
             Terminator::Return(value) => {
                 value.as_ref().map_or(Type::VOID, type_of) == function.signature.result_type()
             }
+            Terminator::Invoke { landing, .. } | Terminator::Resume(landing) => is_pointer(type_of(landing)),
             Terminator::Jump(_) | Terminator::Trap | Terminator::Unreachable => true,
         }
 }
@@ -202,6 +207,7 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
         (Op::Call(_, signature), args) | (Op::CallIndirect(signature), [args @ .., Type::PTR]) => {
             takes(signature, args.iter().copied()) && ty == signature.result_type()
         }
+        (Op::Selector(_), []) => ty == Type::I32,
         (Op::VaStart, &[list]) => is_pointer(list) && ty == Type::VOID,
         (Op::VaArg(_), &[list]) => is_pointer(list) && is_pointer(ty),
         (Op::Intrinsic(intrinsic), _) => match intrinsic {

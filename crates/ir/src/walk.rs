@@ -19,10 +19,11 @@ impl Terminator {
         self.targets().iter().map(|target| target.block)
     }
 
-    /// The value that it tests or returns.
+    /// The value that it tests or returns, or its landing.
     pub fn operand(&self) -> Option<Value> {
         match self {
             Terminator::Branch(value, _) | Terminator::Switch { value, .. } => Some(*value),
+            Terminator::Invoke { landing, .. } | Terminator::Resume(landing) => Some(*landing),
             Terminator::Return(value) => *value,
             Terminator::Jump(_) | Terminator::Trap | Terminator::Unreachable => None,
         }
@@ -43,6 +44,8 @@ impl Terminator {
             Terminator::Jump(target) => (None, std::slice::from_mut(target)),
             Terminator::Branch(value, targets) => (Some(value), targets),
             Terminator::Switch { value, targets, .. } => (Some(value), targets),
+            Terminator::Invoke { landing, targets, .. } => (Some(landing), targets),
+            Terminator::Resume(landing) => (Some(landing), &mut []),
             Terminator::Return(value) => (value.as_mut(), &mut []),
             Terminator::Trap | Terminator::Unreachable => (None, &mut []),
         }
@@ -61,6 +64,7 @@ impl Op {
             | Op::Unary(_)
             | Op::Binary(_)
             | Op::Compare(_)
+            | Op::Selector(_)
             | Op::Select
             | Op::Convert(_)
             | Op::PtrAdd
@@ -93,6 +97,10 @@ impl Op {
             Op::Load(access) => access.volatile,
             _ => !self.is_pure(),
         }
+    }
+
+    pub fn is_call(&self) -> bool {
+        matches!(self, Op::Call(..) | Op::CallIndirect(_))
     }
 
     pub fn is_barrier(&self) -> bool {
@@ -158,10 +166,19 @@ impl Function {
         }
     }
 
-    /// The functions and globals that it calls or takes the address of, in order of first use.
+    /// The functions and globals that it calls or takes the address of, in order of first use, and
+    /// then the types that it catches.
     pub fn referenced_symbols(&self) -> Vec<Symbol> {
         let mut seen = FxHashSet::default();
-        self.listed().filter_map(|value| self[value].op.symbol()).filter(|&name| seen.insert(name)).collect()
+        let caught = self.blocks.iter().flat_map(|block| match &block.terminator {
+            Terminator::Invoke { catches, .. } => &catches[..],
+            _ => &[],
+        });
+        self.listed()
+            .filter_map(|value| self[value].op.symbol())
+            .chain(caught.flatten().copied())
+            .filter(|&name| seen.insert(name))
+            .collect()
     }
 
     /// For each block, the edges into it.

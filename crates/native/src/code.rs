@@ -1,11 +1,12 @@
 //! A compiled function, in the form that is cached and copied into objects.
 
 use cranelift_codegen::gimli::write::{Address, EhFrame, EndianVec, FrameDescriptionEntry, FrameTable};
-use cranelift_codegen::gimli::{DW_EH_PE_pcrel, DW_EH_PE_sdata4, LittleEndian};
+use cranelift_codegen::gimli::{DW_EH_PE_indirect, DW_EH_PE_pcrel, DW_EH_PE_sdata4, DwEhPe, LittleEndian};
 use cranelift_codegen::isa::x64::create_cie;
 use kernc_intern::Symbol;
 use kernc_ir::Linkage;
 
+use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
 /// Machine code that depends on no address, and on no other function's code.
@@ -15,8 +16,9 @@ pub struct Code {
     pub linkage: Linkage,
     pub(crate) bytes: Vec<u8>,
     pub(crate) relocations: Vec<Relocation>,
-    /// Its `.eh_frame` entry, with the two pointers in its header still to be filled in.
+    /// Its `.eh_frame` entry, with the pointers in its header still to be filled in.
     pub(crate) frame: Vec<u8>,
+    pub(crate) exceptions: Option<ExceptionTable>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +49,21 @@ impl Referent {
 /// The start of a function in an entry of `.eh_frame`, which a relocation replaces.
 pub(crate) const UNKNOWN_ADDRESS: Address = Address::Constant(0);
 
-/// The encodings of the common entry that all functions share, and of one function's entry.
-pub(crate) fn encode_frame(entry: FrameDescriptionEntry) -> (Vec<u8>, Vec<u8>) {
+/// Where the common entry has the address of the slot that holds the personality routine's.
+pub(crate) const PERSONALITY_OFFSET: u64 = 20;
+/// Where a function's entry has the address of its exception table.
+pub(crate) const TABLE_OFFSET: u64 = 17;
+
+/// The encodings of the common entry that functions of this kind share, and of one function's entry.
+pub(crate) fn encode_frame(mut entry: FrameDescriptionEntry, has_table: bool) -> (Vec<u8>, Vec<u8>) {
     let mut common = create_cie();
     common.fde_address_encoding = DW_EH_PE_pcrel | DW_EH_PE_sdata4;
+    if has_table {
+        common.lsda_encoding = Some(common.fde_address_encoding);
+        common.personality =
+            Some((DwEhPe(DW_EH_PE_indirect.0 | common.fde_address_encoding.0), UNKNOWN_ADDRESS));
+        entry.lsda = Some(UNKNOWN_ADDRESS);
+    }
     let mut table = FrameTable::default();
     let common = table.add_cie(common);
     table.add_fde(common, entry);

@@ -1,6 +1,6 @@
 //! Gathers compiled functions and globals into a relocatable ELF object.
 
-use kernc_intern::Symbol;
+use kernc_intern::{Symbol, sym};
 use kernc_ir::{Global, Linkage};
 use object::elf;
 use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
@@ -10,7 +10,8 @@ use object::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::code::{Code, Referent, encode_frame, leaf_frame};
+use crate::code::{Code, PERSONALITY_OFFSET, Referent, TABLE_OFFSET, encode_frame, leaf_frame};
+use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
 /// A position-independent object. The names of `functions` and `globals` must be distinct. The
@@ -86,6 +87,8 @@ struct Writer {
     symbols: FxHashMap<Referent, SymbolId>,
     /// Those referred to, in order of first use.
     stubs: Vec<Stub>,
+    /// The offset of the common entry of the functions that have an exception table.
+    cxx_frame: Option<u64>,
 }
 
 impl Writer {
@@ -93,10 +96,15 @@ impl Writer {
         let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
         // Without it, linkers make the stack executable.
         object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Elf(elf::SHT_PROGBITS));
-        let mut writer =
-            Self { object, sections: FxHashMap::default(), symbols: FxHashMap::default(), stubs: Vec::new() };
+        let mut writer = Self {
+            object,
+            sections: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+            stubs: Vec::new(),
+            cxx_frame: None,
+        };
         let frames = writer.common_section(Section::Frames);
-        writer.object.append_section_data(frames, &encode_frame(leaf_frame(0)).0, 8);
+        writer.object.append_section_data(frames, &encode_frame(leaf_frame(0), false).0, 8);
         writer
     }
 
@@ -116,12 +124,42 @@ impl Writer {
 
         // After its length, an entry has its distance from the common entry, and the function's address.
         let frames = self.common_section(Section::Frames);
+        let common = if code.exceptions.is_some() { self.cxx_frame() } else { 0 };
         let entry = self.object.append_section_data(frames, &code.frame, 8);
         let pointers = &mut self.object.section_mut(frames).data_mut()[entry as usize + 4..][..8];
-        pointers.copy_from_slice(&(entry + 4).to_le_bytes());
+        pointers.copy_from_slice(&(entry + 4 - common).to_le_bytes());
         // The function's own symbol could stand for another object's definition.
-        let section_start = self.object.section_symbol(section);
-        self.relocate(frames, entry + 8, elf::R_X86_64_PC32, section_start, start as i64);
+        self.point_from_frames(entry + 8, section, start);
+        if let Some(ExceptionTable { bytes, types }) = &code.exceptions {
+            self.add_frame_data(entry + TABLE_OFFSET, bytes, types);
+        }
+    }
+
+    fn cxx_frame(&mut self) -> u64 {
+        if let Some(offset) = self.cxx_frame {
+            return offset;
+        }
+        let frames = self.common_section(Section::Frames);
+        let offset = self.object.append_section_data(frames, &encode_frame(leaf_frame(0), true).0, 8);
+        self.add_frame_data(offset + PERSONALITY_OFFSET, &[0; 8], &[(0, sym!("__gxx_personality_v0"))]);
+        *self.cxx_frame.insert(offset)
+    }
+
+    /// Adds the bytes that `.eh_frame` points to at `field`, with these addresses in them.
+    fn add_frame_data(&mut self, field: u64, bytes: &[u8], addresses: &[(u64, Symbol)]) {
+        let section = self.common_section(Section::Relocated);
+        let start = self.object.append_section_data(section, bytes, 8);
+        for &(offset, name) in addresses {
+            let target = self.symbol(Referent::Symbol(name));
+            self.relocate(section, start + offset, elf::R_X86_64_64, target, 0);
+        }
+        self.point_from_frames(field, section, start);
+    }
+
+    fn point_from_frames(&mut self, field: u64, section: SectionId, offset: u64) {
+        let (frames, section_start) =
+            (self.common_section(Section::Frames), self.object.section_symbol(section));
+        self.relocate(frames, field, elf::R_X86_64_PC32, section_start, offset as i64);
     }
 
     fn add_global(&mut self, global: &Global) {

@@ -6,6 +6,7 @@
 mod abi;
 mod code;
 mod elf;
+mod exceptions;
 mod stub;
 mod translate;
 
@@ -35,11 +36,11 @@ thread_local! {
     static CONTEXT: RefCell<Context> = RefCell::new(Context::new());
 }
 
-/// Compiles a verified function whose blocks are in reverse postorder. An error names what is not supported.
+/// Compiles a verified function that is compact. An error names what is not supported.
 pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
     let code = CONTEXT.with_borrow_mut(|context| {
         context.clear();
-        let referents = translate(function, &mut context.func)?;
+        let (referents, catches) = translate(function, &mut context.func)?;
         let isa = target(function, opt_level);
         let compiled = match context.compile(isa, &mut ControlPlane::default()).map_err(|e| e.inner) {
             // Cranelift's optimizer can make instructions that its back end lacks, such as `smin.i128`.
@@ -49,12 +50,14 @@ pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
         let Ok(Some(UnwindInfo::SystemV(unwind))) = compiled.create_unwind_info(isa) else {
             unreachable!("System V functions have unwind information")
         };
+        let exceptions = catches.table(compiled.buffer.call_sites(), compiled.buffer.total_size());
         Ok::<_, String>(Some(Code {
             name: function.name,
             linkage: function.linkage,
             bytes: compiled.code_buffer().to_vec(),
             relocations: compiled.buffer.relocs().iter().map(|reloc| relocation(reloc, &referents)).collect(),
-            frame: encode_frame(unwind.to_fde(UNKNOWN_ADDRESS)).1,
+            frame: encode_frame(unwind.to_fde(UNKNOWN_ADDRESS), exceptions.is_some()).1,
+            exceptions,
         }))
     })?;
     code.map_or_else(|| compile(function, 0), Ok)
@@ -63,7 +66,7 @@ pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
 /// The function in Cranelift's IR, as its instruction selection sees it.
 pub fn clif(function: &Function, opt_level: u8) -> Result<String, String> {
     let mut context = Context::new();
-    let referents = translate(function, &mut context.func)?;
+    let (referents, _) = translate(function, &mut context.func)?;
     context.func.name = UserFuncName::testcase(function.name.as_bytes());
     context.optimize(target(function, opt_level), &mut ControlPlane::default()).map_err(explain)?;
     let mut text = String::new();

@@ -2,10 +2,10 @@
 //!
 //! Blocks come in reverse postorder, values in the order of their definitions and slots in order of
 //! first use; nothing unlisted or unreachable remains. Each block has its own constants, just before
-//! their first use, so that none holds a register for long.
+//! their first use, so that none holds a register for long. An invoked call is last in its block.
 
 use crate::cfg::Cfg;
-use crate::{Block, BlockData, Function, Inst, Op, Origin, Slot, SlotData, Value};
+use crate::{Block, BlockData, Function, Inst, Op, Origin, Slot, SlotData, Terminator, Value};
 
 pub fn compact(function: &mut Function) {
     let cfg = Cfg::new(function);
@@ -46,8 +46,12 @@ impl Copier<'_> {
             inst.args.iter_mut().for_each(|arg| *arg = self.operand(*arg, origin, &mut new.insts));
             new.insts.push(self.define(value, inst));
         }
+        let listed = new.insts.len();
         new.terminator = old[block].terminator.clone();
         new.terminator.values_mut().for_each(|arg| *arg = self.operand(*arg, origin, &mut new.insts));
+        if let Terminator::Invoke { .. } = new.terminator {
+            new.insts[listed - 1..].rotate_left(1);
+        }
         for target in new.terminator.targets_mut() {
             target.block = Block(cfg.position(target.block));
         }

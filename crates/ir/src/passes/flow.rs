@@ -36,6 +36,7 @@ pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
 fn decided(function: &Function, terminator: &Terminator, resolve: impl Fn(Value) -> Value) -> Option<Target> {
     let known = function.constant(resolve(terminator.operand()?));
     match (terminator, known) {
+        (Terminator::Invoke { .. }, _) => None,
         (Terminator::Branch(_, targets), Some(holds)) => Some(targets[usize::from(holds == 0)].clone()),
         (Terminator::Switch { cases, targets, .. }, Some(bits)) => Some(
             targets[cases.iter().position(|&case| u128::from(case) == bits).unwrap_or(cases.len())].clone(),

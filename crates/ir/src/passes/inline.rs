@@ -1,7 +1,8 @@
 //! Replaces calls by the bodies of their callees, and then the calls in those.
 //!
 //! An aggregate argument is the callee's to overwrite and a result is its to fill, so both pointers
-//! are simply handed on.
+//! are simply handed on. In the body of an invoked call every call is invoked, and a `Resume` becomes
+//! a jump to where the call's exceptions go.
 
 use std::ops::Deref;
 
@@ -10,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::simplify_flow;
 use crate::{
-    AddressSpace, Block, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot, Target, Terminator,
-    Type, Value, Values,
+    Access, AddressSpace, Block, Builder, Catch, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot,
+    Target, Terminator, Type, Value, Values,
 };
 
 /// A callee of at most this many instructions and bytes of slots costs about as much as its call.
@@ -53,7 +54,8 @@ impl Function {
 }
 
 /// Inlines what `policy` chooses among the functions that `callee` gives, but no recursive call.
-/// Returns whether it inlined any; the function then wants [`optimize`](super::optimize) again.
+/// All must be [compact](super::compact). Returns whether it inlined any; the function then wants
+/// [`optimize`](super::optimize) again.
 pub fn inline<F: Deref<Target = Function>>(
     function: &mut Function,
     callee: &mut dyn FnMut(Symbol) -> Option<F>,
@@ -61,26 +63,46 @@ pub fn inline<F: Deref<Target = Function>>(
 ) -> bool {
     let _span = tracing::info_span!("inline").entered();
     let mut inliner = Inliner { callee, policy, needs_kernel: FxHashMap::default() };
-    // Each inlined body's function, with the index of the body that called it.
-    let mut bodies: Vec<(Symbol, Option<usize>)> = vec![(function.name, None)];
+    let mut bodies = vec![Body { function: function.name, caller: None, unwinding: None }];
     let mut body_of_block = vec![Some(0); function.blocks.len()];
     let mut next = 0;
     while let Some(&body) = body_of_block.get(next) {
         let mut block = Block(next as u32);
         next += 1;
         let Some(body) = body else { continue };
-        for value in std::mem::take(&mut function[block].insts) {
-            let mut callers = std::iter::successors(Some(body), |&it| bodies[it].1).map(|it| bodies[it].0);
-            if let Op::Call(name, signature) = &function[value].op
-                && !callers.any(|caller| caller == *name)
-                && let Some(callee) = inliner.choose(*name, signature, function.insts.len())
+        let insts = std::mem::take(&mut function[block].insts);
+        let invoked =
+            insts.last().copied().filter(|_| matches!(function[block].terminator, Terminator::Invoke { .. }));
+        for value in insts {
+            let mut callers =
+                std::iter::successors(Some(body), |&it| bodies[it].caller).map(|it| bodies[it].function);
+            if let Op::Call(name, ref signature) = function[value].op
+                && !callers.any(|caller| caller == name)
+                && let Some(callee) = inliner.choose(name, signature, function.insts.len())
             {
-                bodies.push((*name, Some(body)));
+                let own = if invoked == Some(value) {
+                    Unwinding::take(&mut function[block].terminator)
+                } else {
+                    None
+                };
+                let unwinding = own.or_else(|| bodies[body].unwinding.clone());
                 block = splice(function, block, value, &callee);
                 body_of_block.push(None);
-                body_of_block.resize(function.blocks.len(), Some(bodies.len() - 1));
-            } else {
-                function[block].insts.push(value);
+                if let Some(unwinding) = &unwinding {
+                    (body_of_block.len()..function.blocks.len())
+                        .for_each(|it| unwinding.enclose(function, Block(it as u32)));
+                }
+                body_of_block.resize(function.blocks.len(), Some(bodies.len()));
+                bodies.push(Body { function: name, caller: Some(body), unwinding });
+                continue;
+            }
+            function[block].insts.push(value);
+            if let Some(unwinding) = &bodies[body].unwinding
+                && function[value].op.is_call()
+                && invoked != Some(value)
+            {
+                block = unwinding.invoke(function, block);
+                body_of_block.push(None);
             }
         }
     }
@@ -89,6 +111,58 @@ pub fn inline<F: Deref<Target = Function>>(
         simplify_flow(function, false);
     }
     bodies.len() > 1
+}
+
+/// The function's own body, or one that was inlined.
+struct Body {
+    function: Symbol,
+    /// The index of the body that called it.
+    caller: Option<usize>,
+    unwinding: Option<Unwinding>,
+}
+
+/// Where the exceptions that leave an inlined body go.
+#[derive(Clone)]
+struct Unwinding {
+    landing: Value,
+    catches: Vec<Catch>,
+    pad: Target,
+}
+
+impl Unwinding {
+    /// Leaves a jump in the place of an `Invoke`.
+    fn take(terminator: &mut Terminator) -> Option<Self> {
+        let Terminator::Invoke { landing, catches, targets: [next, pad] } = terminator.clone() else {
+            return None;
+        };
+        *terminator = Terminator::Jump(next);
+        Some(Self { landing, catches, pad })
+    }
+
+    /// Makes the terminator of one of the body's blocks hand exceptions on.
+    fn enclose(&self, function: &mut Function, block: Block) {
+        match function[block].terminator {
+            Terminator::Invoke { ref mut catches, .. } if catches.last() != Some(&None) => {
+                catches.extend(&self.catches)
+            }
+            Terminator::Resume(inner) => {
+                let mut builder = Builder::at(function, block);
+                let args = [self.landing, inner, builder.int(Type::I64, 16)];
+                builder.push(Op::Copy(Access::aligned(8)), &args, Type::VOID);
+                builder.terminate(Terminator::Jump(self.pad.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    /// Invokes the call that `block` has last. Returns a new block for what follows.
+    fn invoke(&self, function: &mut Function, block: Block) -> Block {
+        let after = function.add_block();
+        let (catches, targets) = (self.catches.clone(), [after.into(), self.pad.clone()]);
+        let invoke = Terminator::Invoke { landing: self.landing, catches, targets };
+        function[after].terminator = std::mem::replace(&mut function[block].terminator, invoke);
+        after
+    }
 }
 
 struct Inliner<'c, F> {

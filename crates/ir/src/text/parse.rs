@@ -233,6 +233,7 @@ impl<'t> Words<'t> {
             "shuffle" => Op::Shuffle(self.list(Self::number)?.into()),
             "call" => Op::Call(self.link_name()?, self.signature()?.into()),
             "call_indirect" => Op::CallIndirect(self.signature()?.into()),
+            "selector" => Op::Selector(self.link_name()?),
             "va_start" => Op::VaStart,
             "va_arg" => Op::VaArg(self.passing()?.into()),
             _ => Op::Intrinsic(self.intrinsic(word)?),
@@ -424,6 +425,15 @@ impl<'t> Body<'t> {
                 targets.push(self.target_after(":", line)?);
             }
             Terminator::Switch { value, cases, targets }
+        } else if line.eat("invoke") {
+            Terminator::Invoke {
+                catches: line
+                    .list(|line| if line.eat("any") { Ok(None) } else { line.link_name().map(Some) })?,
+                landing: self.operand(line)?,
+                targets: [self.target_after(",", line)?, self.target_after(",", line)?],
+            }
+        } else if line.eat("resume") {
+            Terminator::Resume(self.operand(line)?)
         } else if line.eat("return") {
             Terminator::Return(if line.peek().is_empty() { None } else { Some(self.operand(line)?) })
         } else if line.eat("trap") {

@@ -142,6 +142,7 @@ impl Display for Op {
             Op::Shuffle(lanes) => write!(f, "shuffle ({})", list(lanes)),
             Op::Call(name, signature) => write!(f, "call {}{signature}", link_name(*name)),
             Op::CallIndirect(signature) => write!(f, "call_indirect {signature}"),
+            Op::Selector(name) => write!(f, "selector {}", link_name(*name)),
             Op::VaStart => f.write_str("va_start"),
             Op::VaArg(passing) => write!(f, "va_arg {passing}"),
             Op::Intrinsic(intrinsic) => intrinsic.fmt(f),
@@ -193,6 +194,12 @@ impl Display for Terminator {
                     None => write!(f, ", default: {target}"),
                 })
             }
+            Terminator::Invoke { landing, catches, targets } => {
+                let catches =
+                    catches.iter().map(|it| it.map_or("any".into(), |name| link_name(name).to_string()));
+                write!(f, "invoke ({}) {landing}, {}", list(catches), list(targets))
+            }
+            Terminator::Resume(landing) => write!(f, "resume {landing}"),
             Terminator::Return(Some(value)) => write!(f, "return {value}"),
             Terminator::Return(None) => f.write_str("return"),
             Terminator::Trap => f.write_str("trap"),

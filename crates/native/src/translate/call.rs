@@ -130,17 +130,27 @@ impl Translator<'_> {
     fn emit_call(&mut self, callee: Callee, outgoing: Outgoing, returns: Vec<AbiParam>) -> Values {
         let signature = clif::Signature { params: outgoing.params, returns, call_conv: CallConv::SystemV };
         let signature = self.cursor.func.import_signature(signature);
-        let call = match callee {
-            Callee::Indirect(address) => self.ins().call_indirect(signature, address, &outgoing.values),
-            Callee::Direct(referent) => {
+        let (args, ways_on) =
+            (&outgoing.values, self.pad.take().map(|pad| self.exception_table(signature, pad)));
+        let call = match (callee, ways_on) {
+            (Callee::Indirect(address), None) => self.ins().call_indirect(signature, address, args),
+            (Callee::Indirect(address), Some((table, _))) => {
+                self.ins().try_call_indirect(address, args, table)
+            }
+            (Callee::Direct(referent), _) => {
                 let name = self.external_name(referent);
                 // "Colocated" asks for a relative call, which the linker leads through the PLT if need be.
                 let data = clif::ExtFuncData { name, signature, colocated: true, patchable: false };
                 let function = self.cursor.func.import_function(data);
-                self.ins().call(function, &outgoing.values)
+                match ways_on {
+                    None => self.ins().call(function, args),
+                    Some((table, _)) => self.ins().try_call(function, args, table),
+                }
             }
         };
-        self.cursor.func.dfg.inst_results(call).into()
+        let Some((_, returned)) = ways_on else { return self.cursor.func.dfg.inst_results(call).into() };
+        self.enter(returned);
+        self.cursor.func.dfg.block_params(returned).into()
     }
 
     fn push_on_stack(&mut self, outgoing: &mut Outgoing, passing: &Passing, value: Value) {

@@ -42,6 +42,11 @@ impl Translator<'_> {
                 let value = self.resize(value, types::I64, false);
                 self.search(value, &cases, &default);
             }
+            Terminator::Invoke { .. } => unreachable!("it is translated with its call"),
+            Terminator::Resume(landing) => {
+                let landing = self.get(*landing);
+                self.resume(landing);
+            }
             Terminator::Return(value) => {
                 let value = value.map(|value| self.get(value));
                 self.return_result(value);

@@ -9,6 +9,7 @@ mod control;
 mod convert;
 mod math;
 mod memory;
+mod unwind;
 mod variadic;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
@@ -17,12 +18,13 @@ use cranelift_codegen::entity::packed_option::ReservedValue;
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, InsertBuilder, InstBuilder, MemFlagsData, types};
 use kernc_intern::Symbol;
-use kernc_ir::{Function, Inst, Intrinsic, Op, Scalar, Type, Value};
+use kernc_ir::{Function, Inst, Intrinsic, Op, Scalar, Terminator, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::abi::Layout;
 use crate::code::Referent;
+use crate::exceptions::Catches;
 use call::Callee;
 
 type Result<T> = std::result::Result<T, String>;
@@ -33,7 +35,7 @@ const F16: Type = Type::scalar(Scalar::F16);
 const F80: Type = Type::scalar(Scalar::F80);
 
 /// Fills the empty `output`. Its external names are indexes into the list that this returns.
-pub fn translate(function: &Function, output: &mut clif::Function) -> Result<Vec<Referent>> {
+pub fn translate(function: &Function, output: &mut clif::Function) -> Result<(Vec<Referent>, Catches)> {
     if function.insts.iter().any(|inst| inst.ty.is_vector()) {
         return Err("vector types are not supported in x86-64 code".into());
     }
@@ -50,9 +52,11 @@ pub fn translate(function: &Function, output: &mut clif::Function) -> Result<Vec
         names: FxHashMap::default(),
         saved_registers: None,
         allocations: None,
+        catches: Catches::default(),
+        pad: None,
     };
     translator.body()?;
-    Ok(translator.referents)
+    Ok((translator.referents, translator.catches))
 }
 
 /// Whether it calls a function that can return a second time.
@@ -80,6 +84,8 @@ struct Translator<'a> {
     saved_registers: Option<clif::StackSlot>,
     /// Holds the head of the list of `alloca` blocks.
     allocations: Option<clif::StackSlot>,
+    catches: Catches,
+    pad: Option<unwind::Pad>,
 }
 
 impl<'a> Translator<'a> {
@@ -96,12 +102,23 @@ impl<'a> Translator<'a> {
                     self.set(param, value);
                 }
             }
-            for &value in &block.insts {
-                if let Some(result) = self.instruction(&function[value])? {
-                    self.set(value, result);
-                }
+            if let Terminator::Invoke { landing, catches, targets } = &block.terminator
+                && let [before @ .., call] = &block.insts[..]
+            {
+                before.iter().try_for_each(|&value| self.define(value))?;
+                self.invoke(*call, *landing, catches, targets)?;
+            } else {
+                block.insts.iter().try_for_each(|&value| self.define(value))?;
+                self.terminator(&block.terminator);
             }
-            self.terminator(&block.terminator);
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, value: Value) -> Result<()> {
+        let function = self.function;
+        if let Some(result) = self.instruction(&function[value])? {
+            self.set(value, result);
         }
         Ok(())
     }
@@ -146,6 +163,10 @@ impl<'a> Translator<'a> {
             Op::CallIndirect(signature) => {
                 let (args, address) = args.split_at(args.len() - 1);
                 return self.checked_call(Callee::Indirect(address[0]), signature, args);
+            }
+            Op::Selector(name) => {
+                let selector = self.catches.selector(Some(*name));
+                self.int(types::I32, selector.into())
             }
             Op::VaStart => return self.va_start(args[0]).map(|()| None),
             Op::VaArg(passing) => self.va_arg(args[0], passing),

@@ -80,6 +80,7 @@ impl Writer<'_> {
                     .zip(labels)
                     .fold(switch, |switch, (&case, label)| switch.number(case, bits).id(label));
             }
+            Terminator::Invoke { .. } | Terminator::Resume(_) => unreachable!("device code does not unwind"),
             Terminator::Return(Some(value)) => {
                 let value = self.id(*value);
                 self.op(Op::ReturnValue).id(value);

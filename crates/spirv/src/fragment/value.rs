@@ -54,6 +54,7 @@ impl Writer<'_> {
             ir::Op::ThreadLocalAddress(name) => {
                 return unsupported(format!("the thread-local variable '{name}'"));
             }
+            ir::Op::Selector(_) => return unsupported("an exception"),
             ir::Op::VaStart | ir::Op::VaArg(_) => return unsupported("a host 'va_list'"),
         }
         Ok(())
