@@ -90,6 +90,7 @@ const C_UNSIGNED: Types = scalars(&[UInt, ULong, ULongLong]);
 const C_INTEGERS: Types =
     scalars(&[Bool, Char, SChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong]);
 const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
+const WIDE: Types = scalars(&[Int128, UInt128]);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
 pub(crate) static TABLES: [Table; 7] = [
@@ -316,6 +317,9 @@ const GNU: &[Row] = &[
     libm("remquo", "T(T, T, int*)", math::libm),
     libm("sincos", "void(T, T*, T*)", math::libm),
     libm("nexttoward", "T(T, long double)", control::library).on_host(),
+    libm("j0 j1 y0 y1 gamma significand", "T(T)", control::library).on_host(),
+    libm("jn yn", "T(int, T)", control::library).on_host(),
+    libm("drem scalb", "T(T, T)", control::library).on_host(),
     libm("powi", "T(T, int)", math::powi),
 
     row("isfinite isinf isinf_sign isnan isnormal signbit", C_FLOATS, "int(T)", classify::test),
@@ -333,6 +337,7 @@ const GNU: &[Row] = &[
     row("bswap16 bitreverse16", scalars(&[UShort]), "T(T)", integer::reverse),
     row("bswap32 bitreverse32", scalars(&[UInt]), "T(T)", integer::reverse),
     row("bswap64 bitreverse64", scalars(&[ULong]), "T(T)", integer::reverse),
+    row("bswap128", scalars(&[UInt128]), "T(T)", integer::reverse).on_host(),
     row("abs", scalars(&[Int]), "T(T)", integer::abs),
     row("labs", scalars(&[Long]), "T(T)", integer::abs),
     row("llabs", scalars(&[LongLong]), "T(T)", integer::abs),
@@ -351,6 +356,7 @@ const GNU: &[Row] = &[
     row("assume_aligned", PLAIN, "P(const void*, size_t, ...)", control::first_argument),
     row("assume", PLAIN, "void(bool)", control::nothing),
     row("prefetch", PLAIN, "void(const void*, ...)", control::nothing),
+    row("ia32_pause", PLAIN, "void()", control::nothing).on_host(),
     row("unreachable trap abort", PLAIN, "void()", control::stop),
     row("alloca", PLAIN, "void*(size_t)", memory::alloca).on_host(),
 
@@ -374,6 +380,15 @@ const GNU: &[Row] = &[
     libc("printf", "int(const char*, ...)"),
     libc("sprintf", "int(char*, const char*, ...)"),
     libc("snprintf", "int(char*, size_t, const char*, ...)"),
+    libc("vsprintf", "int(char*, const char*, void*)"),
+    libc("vsnprintf", "int(char*, size_t, const char*, void*)"),
+    libc("putchar tolower toupper", "int(int)"),
+
+    // The functions of libatomic, for objects of any size.
+    libc("__atomic_load __atomic_store", "void(size_t, void*, void*, int)"),
+    libc("__atomic_exchange", "void(size_t, void*, void*, void*, int)"),
+    libc("__atomic_compare_exchange", "bool(size_t, void*, void*, void*, int, int)"),
+    libc("__atomic_is_lock_free", "bool(size_t, const volatile void*)"),
 ];
 
 #[rustfmt::skip]
@@ -385,6 +400,12 @@ const GNU_ATOMIC: &[Row] = &[
          add_fetch sub_fetch and_fetch or_fetch xor_fetch nand_fetch",
         C_COUNTERS, "T(volatile T*, T, int)", atomic::ordered),
     row("compare_exchange_n", C_INTEGERS, "bool(volatile T*, T*, T, bool, int, int)", atomic::compare_exchange),
+    row("load_n", WIDE, "T(const volatile T*, int)", atomic::wide).on_host(),
+    row("store_n", WIDE, "void(volatile T*, T, int)", atomic::wide).on_host(),
+    row("exchange_n fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_nand
+         add_fetch sub_fetch and_fetch or_fetch xor_fetch nand_fetch",
+        WIDE, "T(volatile T*, T, int)", atomic::wide).on_host(),
+    row("compare_exchange_n", WIDE, "bool(volatile T*, T*, T, bool, int, int)", atomic::wide).on_host(),
     row("test_and_set", PLAIN, "bool(volatile void*, int)", atomic::flag),
     row("clear", PLAIN, "void(volatile void*, int)", atomic::flag),
     row("thread_fence signal_fence", PLAIN, "void(int)", atomic::fence),

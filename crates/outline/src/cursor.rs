@@ -81,7 +81,10 @@ impl<'a> Outliner<'a> {
     }
 
     pub fn keyword(&self, at: usize) -> Option<Keyword> {
-        *self.keywords.get(self.tokens.get(at)?.text.index())?
+        match *self.keywords.get(self.tokens.get(at)?.text.index())? {
+            Some(Keyword::Transform) => (self.kind(at + 1) == LParen).then_some(Keyword::TypeOperator),
+            other => other,
+        }
     }
 
     /// The identifier at `at`, if it is no keyword.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use kernc_intern::Symbol;
-use kernc_source::{Dialect, Language};
+use kernc_source::{Dialect, Language, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keyword {
@@ -14,6 +14,8 @@ pub(crate) enum Keyword {
     Type,
     /// `decltype` and the like: a type if parentheses follow.
     TypeOperator,
+    /// A `TypeOperator` if parentheses follow, and else an ordinary name.
+    Transform,
     /// Template arguments always follow it.
     Cast,
     Asm,
@@ -77,7 +79,8 @@ const CXX: &[(Keyword, &str)] = &[
     (Specifier, "constexpr mutable virtual thread_local typename __constinit"),
     (Attribute, "alignas explicit"),
     (Type, "auto bool wchar_t char16_t char32_t"),
-    (TypeOperator, "decltype __decltype __underlying_type"),
+    (TypeOperator, "decltype __decltype"),
+    (Transform, Token::TYPE_TRANSFORMS),
     (Cast, "static_cast const_cast reinterpret_cast dynamic_cast __make_integer_seq __type_pack_element"),
     (Access, "public protected private"),
     (Catch, "catch"),

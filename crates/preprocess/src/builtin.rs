@@ -1,7 +1,7 @@
 //! The macros whose value is computed: `__LINE__`, `__has_builtin` and their kin.
 
 use kernc_intern::{Symbol, sym};
-use kernc_source::{Dialect, TokenKind};
+use kernc_source::{Dialect, Token, TokenKind};
 
 use crate::expand::quote;
 use crate::lexer::{Flags, Lexeme};
@@ -45,7 +45,14 @@ pub(crate) const BUILTINS: &[(&str, Builtin)] = &[
 /// The builtins that are syntax or need types, and so are not in the table of builtin functions.
 const CHECKER_BUILTINS: &str = "__builtin_va_start __builtin_va_end __builtin_va_arg __builtin_va_copy \
     __builtin_offsetof __builtin_constant_p __builtin_types_compatible_p __builtin_choose_expr \
-    __builtin_addressof __builtin_is_constant_evaluated __builtin_bit_cast __is_same";
+    __builtin_addressof __builtin_is_constant_evaluated __builtin_bit_cast __builtin_launder \
+    __builtin_object_size __builtin_dynamic_object_size __builtin_huge_val __builtin_huge_valf __builtin_huge_vall \
+    __builtin_inf __builtin_inff __builtin_infl __builtin_nan __builtin_nanf __builtin_nanl __builtin_nans \
+    __builtin_nansf __builtin_nansl __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange \
+    __atomic_always_lock_free __atomic_is_lock_free";
+
+const CXX_BUILTINS: [&str; 3] =
+    [Token::TYPE_TRAITS, Token::TYPE_TRANSFORMS, "__integer_pack __type_pack_element"];
 
 /// The GNU attributes that kernc honours, or that a compiler is free to ignore.
 const ATTRIBUTES: &str = "abi_tag access aligned alloc_align alloc_size always_inline artificial cold const \
@@ -72,7 +79,9 @@ fn test(builtin: Builtin, scope: Option<Symbol>, name: Symbol, dialect: Dialect)
     };
     match (builtin, scope.map(bare)) {
         (Builtin::HasFunction, None) => {
-            (lists(CHECKER_BUILTINS, name.as_str()) || kernc_builtins::exists(name, dialect)).into()
+            let is_trait = dialect.is_cxx() && CXX_BUILTINS.iter().any(|words| lists(words, name.as_str()));
+            (is_trait || lists(CHECKER_BUILTINS, name.as_str()) || kernc_builtins::exists(name, dialect))
+                .into()
         }
         (Builtin::HasFeature, None) => {
             lists(if dialect.is_cxx() { CXX_FEATURES } else { C_FEATURES }, bare(name)).into()

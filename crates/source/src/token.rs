@@ -13,6 +13,25 @@ pub struct Token {
     pub text: Symbol,
 }
 
+impl Token {
+    /// The names of C++'s built-in traits that give a value. Libraries have classes with some of these
+    /// names, so each is a keyword only before `(`.
+    pub const TYPE_TRAITS: &str = "__array_rank __has_nothrow_assign __has_nothrow_constructor __has_nothrow_copy \
+        __has_trivial_assign __has_trivial_constructor __has_trivial_copy __has_trivial_destructor \
+        __has_unique_object_representations __has_virtual_destructor __is_abstract __is_aggregate __is_array \
+        __is_assignable __is_base_of __is_bounded_array __is_class __is_const __is_constructible __is_convertible \
+        __is_convertible_to __is_destructible __is_empty __is_enum __is_final __is_function __is_literal_type \
+        __is_nothrow_assignable __is_nothrow_constructible __is_nothrow_convertible __is_nothrow_destructible \
+        __is_object __is_pod __is_pointer __is_polymorphic __is_reference __is_same __is_same_as __is_scoped_enum \
+        __is_standard_layout __is_trivial __is_trivially_assignable __is_trivially_constructible \
+        __is_trivially_copyable __is_trivially_destructible __is_unbounded_array __is_union __is_volatile";
+
+    /// Likewise, those that give a type.
+    pub const TYPE_TRANSFORMS: &str = "__add_lvalue_reference __add_pointer __add_rvalue_reference __decay \
+        __remove_all_extents __remove_cv __remove_cvref __remove_extent __remove_pointer __remove_reference \
+        __underlying_type";
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TokenKind {
     /// Keywords too: which words those are depends on the dialect.

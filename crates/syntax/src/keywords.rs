@@ -33,7 +33,7 @@ const KEYWORDS: &[(u8, &[SyntaxKind])] = &[
         T![constexpr], T![thread_local], T![template], T![typename], T![using], T![namespace], T![operator],
         T![decltype], T![static_assert], T![alignas], T![alignof], T![noexcept], T![throw], T![try], T![catch],
         T![new], T![delete], T![this], T![nullptr], T![__null], T![typeid], T![static_cast], T![const_cast],
-        T![reinterpret_cast], T![dynamic_cast], T![wchar_t], T![char16_t], T![char32_t], T![__underlying_type],
+        T![reinterpret_cast], T![dynamic_cast], T![wchar_t], T![char16_t], T![char32_t],
     ]),
     (CUDA, &[T![__noinline__]]),
     (OPENCL, &[T![half], T![vec_step]]),
@@ -72,17 +72,8 @@ const ALIASES: &[(u8, SyntaxKind, &str)] = &[
         SyntaxKind::TypeBuiltinToken,
         "__builtin_va_arg __builtin_bit_cast __builtin_types_compatible_p __builtin_convertvector __builtin_astype",
     ),
-    (
-        CXX,
-        SyntaxKind::TypeBuiltinToken,
-        "__is_abstract __is_aggregate __is_assignable __is_base_of __is_class __is_constructible __is_convertible \
-         __is_convertible_to __is_empty __is_enum __is_final __is_literal_type __is_nothrow_assignable \
-         __is_nothrow_constructible __is_pod __is_polymorphic __is_same __is_same_as __is_standard_layout \
-         __is_trivial __is_trivially_assignable __is_trivially_constructible __is_trivially_copyable \
-         __is_trivially_destructible __is_union __has_nothrow_assign __has_nothrow_constructor __has_nothrow_copy \
-         __has_trivial_assign __has_trivial_constructor __has_trivial_copy __has_trivial_destructor \
-         __has_unique_object_representations __has_virtual_destructor",
-    ),
+    (CXX, SyntaxKind::TypeBuiltinToken, Token::TYPE_TRAITS),
+    (CXX, T![__underlying_type], Token::TYPE_TRANSFORMS),
 ];
 
 /// Each keyword's kind, and the dialects that have it.

@@ -18,6 +18,18 @@ pub(crate) fn ordered(call: &mut Call) -> Option<Value> {
     update(call, args, ordering(call, order), MemoryScope::System)
 }
 
+/// `__atomic_*` on 16 bytes, which as with GCC is libatomic's work.
+pub(crate) fn wide(call: &mut Call) -> Option<Value> {
+    let mut args = Values::from(call.args);
+    if call.stem() == "compare_exchange_n" {
+        // The library's exchange is always strong.
+        args.remove(3);
+    }
+    let name = format!("__atomic_{}_16", call.stem().trim_end_matches("_n"));
+    let result = call.library(&name, &args, call.result());
+    (call.result() != Type::VOID).then_some(result)
+}
+
 /// `__sync_*`.
 pub(crate) fn sequential(call: &mut Call) -> Option<Value> {
     update(call, call.args, Ordering::Sequential, MemoryScope::System)

@@ -83,7 +83,7 @@ pub(crate) fn reverse(call: &mut Call) -> Option<Value> {
     let unit = if call.stem().starts_with("bswap") { 8 } else { 1 };
     let mut width = call.ty(x).bits() / 2;
     while width >= unit {
-        let low_halves = (u128::from(u64::MAX) / ((1 << width) + 1)) as i128;
+        let low_halves = (u128::MAX / ((1 << width) + 1)) as i128;
         let low = call.binary_with(And, x, low_halves);
         let raised = call.binary_with(Shl, low, width.into());
         let high = call.binary_with(LShr, x, width.into());

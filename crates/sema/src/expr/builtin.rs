@@ -1,5 +1,7 @@
 //! Builtins: those of the table, and the few that need the checker itself.
 
+mod atomic;
+
 use kernc_builtins::{self as builtins, Builtin, BuiltinType, ValueType};
 use kernc_hir::{self as hir, Pos, TemplateArg};
 use kernc_intern::Symbol;
@@ -46,6 +48,9 @@ fn builtin_overloads(_db: &dyn Db, name: Symbol, dialect: Dialect) -> Vec<(Built
 
 impl Checker<'_> {
     pub fn call_builtin(&mut self, name: Symbol, args: Vec<Operand>, pos: Pos) -> ExprId {
+        if let Some(call) = self.call_atomic_builtin(name, &args, pos) {
+            return call;
+        }
         let overloads = builtin_overloads(self.db, name, self.dialect);
         let index = match overloads {
             [] if let Some(call) = self.call_opencl_builtin(name, &args, pos) => return call,
@@ -133,6 +138,16 @@ impl Checker<'_> {
                 let place = self.check_unconverted(operand);
                 self.take_address(place, pos)
             }
+            ("launder", &[operand]) => match self.check_value(operand) {
+                pointer if self.ty(pointer).is_pointer() || self.ty(pointer).is_error() => pointer,
+                _ => self.fail(pos, "'__builtin_launder' takes a pointer"),
+            },
+            // The answer for an object that is not known: no upper bound, and no lower one.
+            ("object_size" | "dynamic_object_size", &[pointer, kind]) => {
+                self.unevaluated(|cx| cx.check_value(pointer));
+                let is_lower_bound = self.constant_int(kind).is_some_and(|kind| kind & 2 != 0);
+                self.int(if is_lower_bound { 0 } else { -1 }, Arithmetic::ULong, pos)
+            }
             ("constant_p", &[operand]) => {
                 let is_constant = self.unevaluated(|cx| {
                     let value = cx.check_value(operand);
@@ -190,17 +205,22 @@ impl Checker<'_> {
                 let (a, b) = (self.operand_type(a).unqualified(), self.operand_type(b).unqualified());
                 self.int(compatible(self.db, a, b, false).into(), Arithmetic::Int, pos)
             }
+            (builtin, _) if builtin.starts_with("__builtin_") => {
+                self.fail_unsupported(pos, &format!("'{name}' is"))
+            }
             _ => {
                 let types: Vec<Ty> = self
                     .template_args(args)
                     .into_iter()
-                    .map(|arg| if let Arg::Type(ty) = arg { ty } else { Ty::error() })
+                    .map(|arg| {
+                        if let Arg::Type(ty) = arg {
+                            ty
+                        } else {
+                            self.invalid_type(pos, format!("'{name}' takes only types"))
+                        }
+                    })
                     .collect();
-                match self.type_trait(name.as_str(), &types, pos) {
-                    _ if types.iter().any(|ty| ty.is_error()) => self.broken(pos),
-                    Some(holds) => self.int(holds.into(), Arithmetic::Bool, pos),
-                    None => self.fail_unsupported(pos, &format!("'{name}' is")),
-                }
+                self.check_trait(name.as_str(), &types, pos)
             }
         }
     }

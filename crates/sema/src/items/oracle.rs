@@ -178,7 +178,10 @@ impl<'db> SyntacticOracle<'db> {
         let found = search_enclosing(self.db, view, namespace, Vec::new(), |ns| {
             self.in_namespace(item, within, ns, name)
         });
-        let builtin = || builtin_type(name, item.options().dialect).map(|_| Found::Other(NameClass::Type));
+        let builtin = || match name == kernc_intern::sym!("__type_pack_element") {
+            true => Some(Found::Other(NameClass::TypeTemplate)),
+            false => builtin_type(name, item.options().dialect).map(|_| Found::Other(NameClass::Type)),
+        };
         strongest(found, as_scope).or_else(builtin)
     }
 

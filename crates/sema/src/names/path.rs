@@ -189,6 +189,9 @@ impl Checker<'_> {
         if !matches!(&resolved, Resolved::Found(found) if found.is_empty()) {
             return self.named_type(resolved, &path.last);
         }
+        if let Some(element) = self.type_pack_element(&path.last) {
+            return element;
+        }
         let pos = path.last.pos;
         match (path.as_plain().and_then(|name| builtin_type(name, self.dialect)), owner) {
             (Some(Ok(ty)), _) => return ty,

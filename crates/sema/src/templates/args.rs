@@ -82,6 +82,10 @@ impl Checker<'_> {
         let mut args = Vec::new();
         for &arg in written {
             let (pattern, pos) = match arg {
+                _ if let Some(indices) = self.integer_pack(arg) => {
+                    args.extend(indices);
+                    continue;
+                }
                 TemplateArg::Type(ty) if let TypeKind::Pack(pattern) = self.tree[ty].kind => {
                     (TemplateArg::Type(pattern), self.tree[ty].pos)
                 }

@@ -1,6 +1,7 @@
 //! Templates: their arguments, packs, deduction, and the choice among specializations.
 
 mod args;
+mod builtin;
 mod deduce;
 mod packs;
 mod specialize;

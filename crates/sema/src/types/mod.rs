@@ -1,21 +1,23 @@
 //! From written types to canonical ones.
 
+mod categories;
 mod extensions;
 mod function;
 mod opencl;
 mod properties;
 mod traits;
+mod transform;
 
 use kernc_hir::{
     self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
 };
-use kernc_intern::{Symbol, sym};
+use kernc_intern::Symbol;
 pub(crate) use opencl::{Use, opencl_type};
 pub use properties::arithmetic;
 pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
 
 use crate::checker::Checker;
-use crate::decls::{declared_type, enum_underlying};
+use crate::decls::declared_type;
 use crate::model::*;
 use crate::names::{Binding, Resolved, Want};
 
@@ -268,18 +270,6 @@ impl Checker<'_> {
         match crate::names::member_bindings(self.db, object.as_class()?, name, Want::Any).first()? {
             Binding::Field(field) => Some(declared_type(self.db, *field, ()).value),
             _ => None,
-        }
-    }
-
-    fn transformed(&mut self, name: Symbol, inner: hir::TypeId) -> Ty {
-        let (ty, pos) = (self.resolve_type(inner), self.tree[inner].pos);
-        match *ty.kind() {
-            TyKind::Error => ty,
-            _ if ty.is_dependent() => {
-                TyKind::Dependent(Symbol::new(&format!("{name}({})", ty.display(self.db)))).into()
-            }
-            TyKind::Enum(of) if name == sym!("__underlying_type") => enum_underlying(self.db, of).0.into(),
-            _ => self.invalid_type(pos, format!("'{name}' cannot be applied to {}", self.show(ty))),
         }
     }
 
