@@ -1,8 +1,9 @@
 //! Building values where they are needed: classes and arrays have no other form.
 
 use kernc_ir::{Access, BinaryOp, Op, Predicate, Type};
-use kernc_sema::{ExprId, ExprKind, Literal, LiteralData, Part, Ty};
+use kernc_sema::{ExprId, ExprKind, Literal, LiteralData, Part, Ty, TyKind};
 
+use crate::cleanups::{Action, Until};
 use crate::function::Lowering;
 use crate::places::Place;
 
@@ -43,7 +44,7 @@ impl Lowering<'_> {
                 if zeroed {
                     self.zero(to, ty);
                 }
-                return self.for_each(to, ty.innermost(), ty.element_count(), false, |this, element| {
+                return self.for_each(to, ty.innermost(), ty.element_count(), |this, element| {
                     this.construct(element, constructor, args);
                 });
             }
@@ -98,11 +99,26 @@ impl Lowering<'_> {
             let table = self.literal(Literal::intern(data));
             return self.copy(to, &table, size);
         }
-        for part in parts {
-            let first = self.part(to, part.offset, part.bits);
-            self.for_each(&first, self.body[part.value].ty, part.count, false, |this, element| {
-                this.build(element, part.value);
-            });
+        self.with_throw_actions(|this| parts.iter().for_each(|part| this.build_part(to, part)));
+    }
+
+    /// If it or a later part throws, what has been built is destroyed.
+    fn build_part(&mut self, whole: &Place, part: &Part) {
+        let (first, element) = (self.part(whole, part.offset, part.bits), self.body[part.value].ty);
+        let ty = element.innermost().unqualified();
+        let destructor = self.body.part_destructors.iter().find(|known| known.0 == ty).map(|known| known.1);
+        let built = |end| {
+            destructor.map(|destructor| Action::DestroyRange { first: first.clone(), end, ty, destructor })
+        };
+        self.for_each(&first, element, part.count, |this, next| {
+            match built(next.pointer).filter(|_| part.count > 1) {
+                Some(earlier) => this.on_throw(earlier, |this| this.build(next, part.value)),
+                None => this.build(next, part.value),
+            }
+        });
+        if let Some(destructor) = destructor {
+            let ty = if part.count == 1 { element } else { TyKind::Array(element, Some(part.count)).into() };
+            self.defer(Action::Destroy { object: first, ty, destructor, flag: None }, Until::Thrown);
         }
     }
 
@@ -164,36 +180,28 @@ impl Lowering<'_> {
 
     /// Emits code for each of `count` objects in a row. Where there are several, the temporaries
     /// of one end before the next.
-    pub fn for_each(
-        &mut self,
-        first: &Place,
-        element: Ty,
-        count: u64,
-        backwards: bool,
-        emit: impl FnOnce(&mut Self, &Place),
-    ) {
+    fn for_each(&mut self, first: &Place, element: Ty, count: u64, emit: impl FnOnce(&mut Self, &Place)) {
         match count {
             0 => return,
             1 => return emit(self, first),
             _ => {}
         }
-        let last = i128::from(count - 1);
-        let (start, end, step) = if backwards { (last, 0, -1) } else { (0, last, 1) };
+
         let [again, next, done] = std::array::from_fn(|_| self.new_block());
         let index = self.builder.function.add_param(again, Type::I64);
-        let start = self.builder.int(Type::I64, start);
+        let start = self.builder.int(Type::I64, 0);
         self.builder.jump(again, &[start]);
 
         self.builder.block = again;
         let stride = self.cx.size_of(element);
         let pointer = self.advance(first.pointer, index, stride as i64);
         self.full_expression(|this| emit(this, &first.moved(pointer, stride)));
-        let end = self.builder.int(Type::I64, end);
+        let end = self.builder.int(Type::I64, (count - 1).into());
         let goes_on = self.builder.compare(Predicate::Ne, index, end);
         self.builder.branch(goes_on, next, done);
 
         self.builder.block = next;
-        let following = self.with_constant(BinaryOp::Add, index, step);
+        let following = self.with_constant(BinaryOp::Add, index, 1);
         self.builder.jump(again, &[following]);
         self.builder.block = done;
     }

@@ -100,6 +100,7 @@ impl Lowering<'_> {
             }
         };
         let value = self.builder.push(op, &values, result_type);
+        self.catch_from(if let Callee::Direct(function) = callee { Some(function) } else { None });
         if info.is_some_and(|info| info.is_noreturn) {
             self.end_block(Terminator::Unreachable);
         }

@@ -1,28 +1,87 @@
 //! Lifetimes: which objects are alive at each point, and destroying them on the way out.
 //!
 //! Every object with a destructor is on one stack from the moment that it is complete, and each
-//! way out of a scope emits the part of the stack that it leaves. An unwinding edge is one more
-//! such way out.
+//! way out of a scope emits the part of the stack that it leaves. What matters only to an exception
+//! is on that stack too.
 
-use kernc_ir::{Block, Type};
+use kernc_intern::Symbol;
+use kernc_ir::{Block, Catch, Predicate, Type, Value};
 use kernc_sema::{Arithmetic, ExprId, Function, LocalId, Stmt, Ty};
 
 use crate::calls::call_simple;
+use crate::exceptions::Pad;
 use crate::function::Lowering;
 use crate::function_symbol;
 use crate::places::Place;
 
 #[derive(Clone)]
 pub(crate) struct Cleanup {
-    local: LocalId,
-    destructor: Function,
-    /// For an object that may not have been built, a byte that is set while it is alive.
-    flag: Option<Place>,
-    /// Whether it lasts to the end of the block, rather than of the full expression.
-    extended: bool,
+    pub action: Action,
+    until: Until,
+    /// The code that an exception runs from here down, once some call has needed it.
+    pub pad: Option<Pad>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Until {
+    FullExpression,
+    Block,
+    /// It is dropped at the end of its block, and only an exception runs it.
+    Thrown,
+}
+
+#[derive(Clone)]
+pub(crate) enum Action {
+    /// For an object that may not have been built, `flag` is a byte that is set while it is alive.
+    Destroy {
+        object: Place,
+        ty: Ty,
+        destructor: Function,
+        flag: Option<Place>,
+    },
+    /// Destroys the objects of type `ty` from `first` to before the address `end`.
+    DestroyRange {
+        first: Place,
+        end: Value,
+        ty: Ty,
+        destructor: Function,
+    },
+    Evaluate(ExprId),
+    /// Of a function of the C++ runtime.
+    Call(Symbol, Option<Value>),
+    /// A `try` block, and where its handler is chosen.
+    Dispatch(Vec<Catch>, Block),
+    Terminate,
 }
 
 impl Lowering<'_> {
+    pub fn defer(&mut self, action: Action, until: Until) {
+        self.cleanups.push(Cleanup { action, until, pad: None });
+    }
+
+    /// Emits code from which an exception goes through `action`.
+    pub fn on_throw<T>(&mut self, action: Action, emit: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_throw_actions(|this| {
+            this.defer(action, Until::Thrown);
+            emit(this)
+        })
+    }
+
+    /// Afterwards drops what `emit` has deferred for exceptions alone. Its temporaries live on.
+    pub fn with_throw_actions<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.cleanups.len();
+        let result = emit(self);
+        self.take_out(depth, Until::Thrown);
+        result
+    }
+
+    /// Takes the cleanups of one kind out of all but the oldest `depth`.
+    fn take_out(&mut self, depth: usize, until: Until) -> Vec<Cleanup> {
+        let moved = self.cleanups[depth..].iter_mut().skip_while(|cleanup| cleanup.until != until);
+        moved.for_each(|cleanup| cleanup.pad = None);
+        self.cleanups.extract_if(depth.., |cleanup| cleanup.until == until).collect()
+    }
+
     /// Call this once the local is built.
     pub fn start_life(&mut self, local: LocalId, extended: bool) {
         let Some(destructor) = self.body[local].destructor else { return };
@@ -32,7 +91,8 @@ impl Lowering<'_> {
             self.set_flag(&flag, true);
             flag
         });
-        self.cleanups.push(Cleanup { local, destructor, flag, extended });
+        let action = Action::Destroy { object: self.local(local), ty: self.body[local].ty, destructor, flag };
+        self.defer(action, if extended { Until::Block } else { Until::FullExpression });
     }
 
     pub fn set_flag(&mut self, flag: &Place, to: bool) {
@@ -40,43 +100,87 @@ impl Lowering<'_> {
         self.builder.store(flag.pointer, value, flag.access);
     }
 
-    /// Destroys these objects, the last first.
-    pub fn clean_up(&mut self, cleanups: &[Cleanup]) {
-        for cleanup in cleanups.iter().rev() {
-            let (object, ty) = (self.local(cleanup.local), self.body[cleanup.local].ty);
-            let Some(flag) = &cleanup.flag else {
-                self.destroy(&object, ty, cleanup.destructor);
-                continue;
-            };
-            let state = self.load(flag, Arithmetic::Bool.into());
-            let is_alive = self.is_nonzero(state);
-            self.when(is_alive, |this| {
-                // The expression may be evaluated again, and then skip the object.
-                this.set_flag(flag, false);
-                this.destroy(&object, ty, cleanup.destructor);
-            });
+    pub fn perform(&mut self, action: &Action) {
+        match *action {
+            Action::Destroy { ref object, ty, destructor, flag: None } => {
+                self.destroy(object, ty, destructor)
+            }
+            Action::Destroy { ref object, ty, destructor, flag: Some(ref flag) } => {
+                let state = self.load(flag, Arithmetic::Bool.into());
+                let is_alive = self.is_nonzero(state);
+                self.when(is_alive, |this| {
+                    // The expression may be evaluated again, and then skip the object.
+                    this.set_flag(flag, false);
+                    this.destroy(object, ty, destructor);
+                });
+            }
+            Action::DestroyRange { ref first, end, ty, destructor } => {
+                self.destroy_range(first, end, ty, destructor)
+            }
+            Action::Evaluate(expr) => self.full_expression(|this| this.discard(expr)),
+            Action::Call(name, argument) => {
+                call_simple(&mut self.builder, name, argument.as_slice(), Type::VOID);
+                self.catch_from(None);
+            }
+            Action::Dispatch(..) | Action::Terminate => unreachable!("these end an exception's way"),
         }
+    }
+
+    /// Ends all but the oldest `depth`, the last first. If one throws, those before it still run.
+    fn clean_up(&mut self, depth: usize) {
+        while self.cleanups.len() > depth
+            && let Some(cleanup) = self.cleanups.pop()
+        {
+            if cleanup.until != Until::Thrown {
+                self.perform(&cleanup.action);
+            }
+        }
+    }
+
+    fn end_temporaries(&mut self, temporaries: Vec<Cleanup>) {
+        let depth = self.cleanups.len();
+        self.cleanups.extend(temporaries);
+        self.clean_up(depth);
     }
 
     /// For a jump: destroys all but the oldest `depth` objects, which other paths still have.
     pub fn unwind_to(&mut self, depth: usize) {
-        let left = self.cleanups[depth..].to_vec();
-        self.clean_up(&left);
+        let left = self.cleanups.get(depth..).unwrap_or_default().to_vec();
+        self.clean_up(depth);
+        self.cleanups.extend(left);
     }
 
     pub fn destroy(&mut self, object: &Place, ty: Ty, destructor: Function) {
-        let name = function_symbol(self.cx.db, destructor);
-        self.for_each(object, ty.innermost(), ty.element_count(), true, |this, element| {
-            let address = this.address(element, Type::PTR);
-            call_simple(&mut this.builder, name, &[address], Type::VOID);
-        });
+        if ty.is_array() {
+            let end = self.builder.offset(object.pointer, self.cx.size_of(ty) as i64);
+            return self.destroy_range(object, end, ty.innermost(), destructor);
+        }
+        let address = self.address(object, Type::PTR);
+        call_simple(&mut self.builder, function_symbol(self.cx.db, destructor), &[address], Type::VOID);
+        self.catch_from(Some(destructor));
+    }
+
+    fn destroy_range(&mut self, first: &Place, end: Value, ty: Ty, destructor: Function) {
+        let [test, next, done] = std::array::from_fn(|_| self.new_block());
+        let past = self.builder.function.add_param(test, self.builder.ty(end));
+        self.builder.jump(test, &[end]);
+        self.builder.block = test;
+        let goes_on = self.builder.compare(Predicate::Ne, past, first.pointer);
+        self.builder.branch(goes_on, next, done);
+
+        self.builder.block = next;
+        let stride = self.cx.size_of(ty);
+        let last = self.builder.offset(past, -(stride as i64));
+        let rest = Action::DestroyRange { first: first.clone(), end: last, ty, destructor };
+        self.on_throw(rest, |this| this.destroy(&first.moved(last, stride), ty, destructor));
+        self.builder.jump(test, &[last]);
+        self.builder.block = done;
     }
 
     pub fn scope<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.cleanups.len();
         let result = emit(self);
-        let ended = self.cleanups.split_off(depth);
-        self.clean_up(&ended);
+        self.clean_up(depth);
         result
     }
 
@@ -86,12 +190,12 @@ impl Lowering<'_> {
         let outer = std::mem::take(&mut self.is_conditional);
         let result = emit(self);
         self.is_conditional = outer;
-        (result, self.cleanups.extract_if(depth.., |cleanup| !cleanup.extended).collect())
+        (result, self.take_out(depth, Until::FullExpression))
     }
 
     pub fn full_expression<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
         let (result, temporaries) = self.with_temporaries(emit);
-        self.clean_up(&temporaries);
+        self.end_temporaries(temporaries);
         result
     }
 
@@ -101,7 +205,7 @@ impl Lowering<'_> {
         let ((), temporaries) = self.with_temporaries(|this| this.branch(condition, yes, no));
         [yes, no].map(|block| {
             self.builder.block = block;
-            self.clean_up(&temporaries);
+            self.end_temporaries(temporaries.clone());
             self.builder.block
         })
     }

@@ -7,6 +7,7 @@ use kernc_sema::{
 };
 
 use crate::cleanups::Cleanup;
+use crate::exceptions::Unwinding;
 use crate::globals::Globals;
 use crate::places::Place;
 use crate::statements::Jumps;
@@ -29,6 +30,7 @@ pub(crate) struct Lowering<'a> {
     pub packed_arguments: Option<Value>,
     /// The objects that are alive, oldest first.
     pub cleanups: Vec<Cleanup>,
+    pub unwinding: Unwinding,
     /// Whether the current full expression may skip the code that is being emitted.
     pub is_conditional: bool,
     pub jumps: Jumps,
@@ -79,6 +81,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         result: None,
         packed_arguments: None,
         cleanups: Vec::new(),
+        unwinding: Unwinding::default(),
         is_conditional: false,
         evaluated: None,
         site: info.site,
@@ -88,6 +91,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     if let Some(index) = block {
         lowering.find_captures(owner, index);
     }
+    lowering.enforce_noexcept(function);
     lowering.block(statements);
     lowering.leave(None);
     lowering.resolve_gotos();

@@ -9,6 +9,7 @@ mod calls;
 mod cleanups;
 mod conditions;
 mod conversions;
+mod exceptions;
 mod function;
 mod globals;
 mod mangle;

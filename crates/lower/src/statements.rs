@@ -3,7 +3,7 @@
 use kernc_ir::{self as ir, BinaryOp, Block, Predicate, Target, Terminator};
 use kernc_sema::{Case, ExprId, Label, Stmt};
 
-use crate::cleanups::Cleanup;
+use crate::cleanups::{Action, Cleanup, Until};
 use crate::function::Lowering;
 
 /// A range of cases that is longer than this is tested with a comparison.
@@ -76,6 +76,10 @@ impl Lowering<'_> {
                 self.repeat(condition, step, body, test_first)
             }
             Stmt::Switch { value, ref cases, default, ref body } => self.switch(value, cases, default, body),
+            Stmt::Defer { action, only_on_throw } => {
+                self.defer(Action::Evaluate(action), if only_on_throw { Until::Thrown } else { Until::Block })
+            }
+            Stmt::Try { ref body, ref handlers } => self.try_block(body, handlers),
             Stmt::Label(label) => {
                 self.jumps.labels[label.0 as usize].depth = self.cleanups.len();
                 self.enter(self.jumps.block(label));
@@ -118,7 +122,8 @@ impl Lowering<'_> {
         for goto in std::mem::take(&mut self.jumps.gotos) {
             let destination = self.jumps.labels[goto.label.0 as usize];
             self.builder.block = goto.from;
-            self.clean_up(goto.alive.get(destination.depth..).unwrap_or_default());
+            self.cleanups = goto.alive;
+            self.unwind_to(destination.depth);
             self.builder.jump(destination.block, &[]);
         }
     }

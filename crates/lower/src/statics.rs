@@ -5,6 +5,7 @@ use kernc_ir::{AddressSpace, AtomicOp, Global, Linkage, MemoryScope, Op, Orderin
 use kernc_sema::{self as sema, ExprId, ExprKind, Function, Storage, Variable, VariableInfo};
 
 use crate::calls::call_simple;
+use crate::cleanups::Action;
 use crate::function::Lowering;
 use crate::globals::zeroed;
 use crate::places::Place;
@@ -54,7 +55,7 @@ impl Lowering<'_> {
                 call_simple(&mut this.builder, sym!("__cxa_guard_acquire"), &[guard.pointer], Type::I32);
             let is_first = this.is_nonzero(turn);
             this.when(is_first, |this| {
-                start(this);
+                this.on_throw(Action::Call(sym!("__cxa_guard_abort"), Some(guard.pointer)), start);
                 call_simple(&mut this.builder, sym!("__cxa_guard_release"), &[guard.pointer], Type::VOID);
             });
         });

@@ -4,6 +4,7 @@ use kernc_intern::Symbol;
 use kernc_ir::{Access, BinaryOp, Conversion, Op, Predicate, Type, UnaryOp, Value, Values};
 use kernc_sema::{BinaryOp as Operator, ExprId, ExprKind, LocalId, Site};
 
+use crate::cleanups::Action;
 use crate::function::Lowering;
 use crate::places::Place;
 
@@ -80,6 +81,10 @@ impl Lowering<'_> {
             ExprKind::Destroy(object, destructor) => {
                 let place = self.place(object);
                 self.destroy(&place, self.body[object].ty, destructor);
+            }
+            ExprKind::Throw(thrown) => self.throw(thrown),
+            ExprKind::OnThrow { value, cleanup } => {
+                self.on_throw(Action::Evaluate(cleanup), |this| this.discard(value))
             }
             ExprKind::VaStart(list) => self.start_arguments(list),
             _ if ty != Type::VOID => return Some(self.operation(id, ty)),

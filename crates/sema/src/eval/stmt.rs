@@ -173,6 +173,10 @@ impl<'a> Evaluator<'a, '_> {
             }
             Stmt::Expr(expr) => self.discard(frame, expr).map(|()| flow)?,
             Stmt::Label(_) => flow,
+            Stmt::Defer { only_on_throw: true, .. } => Flow::Next,
+            Stmt::Defer { .. } | Stmt::Try { .. } => {
+                return refuse("this is not allowed in a constant expression");
+            }
             Stmt::Goto(label) => Flow::Seek(label),
             Stmt::Break => Flow::Break,
             Stmt::Continue => Flow::Continue,

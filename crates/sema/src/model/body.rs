@@ -32,6 +32,8 @@ pub struct Body {
     pub statics: Vec<(VariableInfo, InitialValue)>,
     /// The functions and variables that its code refers to.
     pub uses: Vec<(Addressable, Site)>,
+    /// For the classes that are parts of an `ExprKind::Aggregate`, in case a later part throws.
+    pub part_destructors: Vec<(Ty, Function)>,
     pub problems: Vec<Problem>,
     /// Errors only if the function is emitted for the side that it was checked for.
     pub deferred_problems: Vec<Problem>,
@@ -111,12 +113,41 @@ pub enum Stmt {
         default: Option<Label>,
         body: Vec<Stmt>,
     },
+    /// Evaluates the `void` action whenever control leaves the enclosing `Block` from here on, in its
+    /// turn among the destructors; or `only_on_throw`.
+    Defer {
+        action: ExprId,
+        only_on_throw: bool,
+    },
+    Try {
+        body: Vec<Stmt>,
+        handlers: Vec<Handler>,
+    },
     Label(Label),
     Goto(Label),
     Break,
     Continue,
     /// In a `void` function the value, if any, is `void` too.
     Return(Option<ExprId>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Handler {
+    /// `None` catches everything.
+    pub type_info: Option<Variable>,
+    /// A `void *` that is given the caught object's address, or the caught pointer itself.
+    pub caught: LocalId,
+    /// With the value that is built in it, from `caught`.
+    pub parameter: Option<(LocalId, ExprId)>,
+    pub body: Vec<Stmt>,
+}
+
+/// What a `throw` builds its exception from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Thrown {
+    pub value: ExprId,
+    pub type_info: Variable,
+    pub destructor: Option<Function>,
 }
 
 /// The values from `first` to `last`, as the switch's type reads them.
@@ -267,6 +298,13 @@ pub enum ExprKind {
     Initialize(ExprId, ExprId),
     /// Calls the destructor on the place, or on each of its elements from the last.
     Destroy(ExprId, Function),
+    /// Without an operand it rethrows. The result is `void`.
+    Throw(Option<Thrown>),
+    /// Evaluates `value`, and `cleanup` only if that throws. All three are `void`.
+    OnThrow {
+        value: ExprId,
+        cleanup: ExprId,
+    },
     Builtin(Box<Builtin>, Vec<ExprId>),
     /// A `Block` that ends by computing this result, if any.
     Statements(Vec<Stmt>, Option<ExprId>),
