@@ -1,5 +1,6 @@
 //! The queries that take one function through a back end. An error says what it does not support.
 
+use kernc_intern::Symbol;
 use kernc_ir::{self as ir, Global};
 use kernc_native::Code;
 use kernc_sema::{self as sema, Function};
@@ -8,8 +9,52 @@ use kernc_source::{Database, Db, Side, Unit};
 use kernc_spirv::Fragment;
 
 use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
+use crate::join::Joined;
 use crate::module::is_exported;
 use crate::{Workers, work};
+
+/// Where a back end's input comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Body {
+    Written(Function),
+    /// Relocatable device code, in a link.
+    Joined(Joined),
+}
+
+impl Body {
+    fn ir(self, db: &dyn Db, side: Side) -> Result<&ir::Function, String> {
+        match self {
+            Body::Written(function) => final_ir(db, function, side),
+            Body::Joined(joined) => Ok(&joined.data().function),
+        }
+    }
+
+    pub fn opt_level(self, db: &dyn Db, side: Side) -> u8 {
+        match self {
+            Body::Written(function) => definitions::opt_level(db, function, side),
+            Body::Joined(_) => CUDA_DEVICE_LEVEL,
+        }
+    }
+
+    fn is_cuda(self, db: &dyn Db) -> bool {
+        match self {
+            Body::Written(function) => definitions::options(db, function).dialect.is_cuda(),
+            Body::Joined(_) => true,
+        }
+    }
+
+    /// One of the `__shared__` variables that it uses.
+    fn shared_variable(self, db: &dyn Db, name: Symbol) -> Option<&Global> {
+        match self {
+            Body::Written(function) => {
+                let shared = &inlined(db, function, Side::Device).shared;
+                let &(_, variable) = shared.iter().find(|(known, _)| *known == name)?;
+                lowered_variable(db, variable, Side::Device).as_ref().map(|lowered| &lowered.definition)
+            }
+            Body::Joined(joined) => joined.data().shared.iter().find(|global| global.name == name),
+        }
+    }
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct SpirvCode {
@@ -33,15 +78,21 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
     for &(function, side) in &sema::program(db, unit).functions {
         if side == Side::Host {
             tasks.extend(
-                with_native_code.then_some(((|db, it| _ = host_code(db, it, ())) as Query, function)),
+                with_native_code
+                    .then_some(((|db, it| _ = host_code(db, Body::Written(it), ())) as Query, function)),
             );
+        } else if unit.options.is_relocatable {
+            tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         } else if sema::function_info(db, function).kernel.is_some() {
-            tasks.push((|db, it| _ = kernel_spirv(db, it, ()), function));
+            tasks.push((|db, it| _ = kernel_spirv(db, Body::Written(it), ()), function));
             tasks.extend(
-                with_native_code.then_some(((|db, it| _ = cpu_kernel_code(db, it, ())) as Query, function)),
+                with_native_code.then_some((
+                    (|db, it| _ = cpu_kernel_code(db, Body::Written(it), ())) as Query,
+                    function,
+                )),
             );
         } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
-            tasks.push((|db, it| _ = function_spirv(db, it, ()), function));
+            tasks.push((|db, it| _ = function_spirv(db, Body::Written(it), ()), function));
         } else {
             tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         }
@@ -51,17 +102,17 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
 
 /// A host function, or a kernel's stub.
 #[salsa::tracked]
-pub(crate) fn host_code(db: &dyn Db, function: Function, _: ()) -> Result<Code, String> {
-    let body = final_ir(db, function, Side::Host)?;
+pub(crate) fn host_code(db: &dyn Db, function: Body, _: ()) -> Result<Code, String> {
+    let body = function.ir(db, Side::Host)?;
     let _work = (work::begin(body.name), tracing::info_span!("host_code").entered());
-    kernc_native::compile(body, definitions::opt_level(db, function, Side::Host))
+    kernc_native::compile(body, function.opt_level(db, Side::Host))
 }
 
 #[salsa::tracked]
-pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Function, _: ()) -> Result<SpirvCode, String> {
-    let body = final_ir(db, kernel, Side::Device)?;
+pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Body, _: ()) -> Result<SpirvCode, String> {
+    let body = kernel.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("kernel_spirv").entered());
-    if !definitions::options(db, kernel).dialect.is_cuda() {
+    if !kernel.is_cuda(db) {
         return Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() });
     }
     let mut adapted = simt::for_opencl(body)?;
@@ -71,15 +122,15 @@ pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Function, _: ()) -> Result<Spirv
 
 /// A device function that is still called, or is exported.
 #[salsa::tracked]
-pub(crate) fn function_spirv(db: &dyn Db, function: Function, _: ()) -> Result<SpirvCode, String> {
-    let body = final_ir(db, function, Side::Device)?;
+pub(crate) fn function_spirv(db: &dyn Db, function: Body, _: ()) -> Result<SpirvCode, String> {
+    let body = function.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("function_spirv").entered());
     Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() })
 }
 
 #[salsa::tracked]
-pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Function, _: ()) -> Result<CpuKernelCode, String> {
-    let body = final_ir(db, kernel, Side::Device)?;
+pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Body, _: ()) -> Result<CpuKernelCode, String> {
+    let body = kernel.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_kernel_code").entered());
     let CpuKernel { function, static_shared_bytes, frame_bytes } = cpu_kernel(db, kernel, body)?;
     Ok(CpuKernelCode {
@@ -91,20 +142,15 @@ pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Function, _: ()) -> Result<Cp
 
 /// A device function that is still called.
 #[salsa::tracked]
-pub(crate) fn cpu_function_code(db: &dyn Db, function: Function, _: ()) -> Result<Code, String> {
-    let body = final_ir(db, function, Side::Device)?;
+pub(crate) fn cpu_function_code(db: &dyn Db, function: Body, _: ()) -> Result<Code, String> {
+    let body = function.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_function_code").entered());
     kernc_native::compile(&cpu_function(body)?, CUDA_DEVICE_LEVEL)
 }
 
 /// The function that runs one block of `kernel`, whose IR is `body`.
-pub(crate) fn cpu_kernel(db: &dyn Db, kernel: Function, body: &ir::Function) -> Result<CpuKernel, String> {
-    let shared = &inlined(db, kernel, Side::Device).shared;
-    let global = |name| {
-        let &(_, variable) = shared.iter().find(|(known, _)| *known == name)?;
-        lowered_variable(db, variable, Side::Device).as_ref().map(|lowered| &lowered.definition)
-    };
-    let mut kernel = simt::for_cpu(body, &global)?;
+pub(crate) fn cpu_kernel(db: &dyn Db, kernel: Body, body: &ir::Function) -> Result<CpuKernel, String> {
+    let mut kernel = simt::for_cpu(body, &|name| kernel.shared_variable(db, name))?;
     optimize(&mut kernel.function, CUDA_DEVICE_LEVEL, "adapting a kernel to the CPU");
     Ok(kernel)
 }

@@ -49,7 +49,10 @@ pub(crate) fn opt_level(db: &dyn Db, function: Function, side: Side) -> u8 {
 
 fn inlining_policy(db: &dyn Db, function: Function, side: Side) -> Option<Policy> {
     let is_kernel = sema::function_info(db, function).kernel.is_some();
-    if side == Side::Device && (is_kernel || options(db, function).dialect.is_cuda()) {
+    if side == Side::Device && options(db, function).is_relocatable {
+        // The link inlines it, once every callee is known.
+        None
+    } else if side == Side::Device && (is_kernel || options(db, function).dialect.is_cuda()) {
         Some(Policy::Everything)
     } else {
         (opt_level(db, function, side) > 0).then_some(Policy::Small)

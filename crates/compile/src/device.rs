@@ -6,7 +6,7 @@ use kernc_intern::{Symbol, sym};
 use kernc_ir::{
     self as ir, Access, AddressSpace, Builder, Conversion, Global, Linkage, Op, Passing, Terminator, Type,
 };
-use kernc_source::{Db, Diagnostic, Side, Unit};
+use kernc_source::{Db, Diagnostic, Dialect, Side};
 use kernc_spirv::Fragment;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,20 +27,20 @@ pub(crate) struct Spirv {
 }
 
 /// The module as an output of its own, where whatever it would lack is an error.
-pub(crate) fn whole_spirv(db: &dyn Db, unit: Unit, module: &Module, errors: &mut Errors) -> Vec<u8> {
+pub(crate) fn whole_spirv(db: &dyn Db, dialect: Dialect, module: &Module, errors: &mut Errors) -> Vec<u8> {
     if !errors.list.is_empty() {
         return Vec::new();
     }
-    let Spirv { bytes, refusals } = spirv(db, unit, module);
+    let Spirv { bytes, refusals } = spirv(db, dialect, module);
     for (member, refusal) in module.functions.iter().zip(&refusals) {
         refusal.iter().for_each(|reason| errors.cannot_compile(Side::Device, member.function, reason));
     }
     bytes.map_err(|reason| errors.list.push(Diagnostic::error(reason, None))).unwrap_or_default()
 }
 
-pub(crate) fn spirv(db: &dyn Db, unit: Unit, module: &Module) -> Spirv {
+pub(crate) fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
     let _span = tracing::info_span!("spirv_module").entered();
-    let is_cuda = unit.dialect().is_cuda();
+    let is_cuda = dialect.is_cuda();
     let unfit = holders_of_function_addresses(module);
     let code = |member: &Member| -> Result<&SpirvCode, &str> {
         if member.references.iter().any(|name| unfit.contains(name)) {
@@ -76,7 +76,7 @@ pub(crate) fn spirv(db: &dyn Db, unit: Unit, module: &Module) -> Spirv {
         let has_variables = !module.device_variables.is_empty();
         let addresses = has_variables.then(|| kernc_spirv::compile(&address_kernel(module))).transpose()?;
         let fragments: Vec<&Fragment> = kept().map(|code| &code.fragment).chain(&addresses).collect();
-        let opencl_version = if is_cuda { CUDA_OPENCL_VERSION } else { unit.dialect().version };
+        let opencl_version = if is_cuda { CUDA_OPENCL_VERSION } else { dialect.version };
         let words = kernc_spirv::assemble(
             &fragments,
             &globals,

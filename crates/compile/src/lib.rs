@@ -9,12 +9,17 @@
 //!                    ├─ cpu_kernel_code, cpu_function_code ──┤
 //!                    └─ kernel_spirv, function_spirv ─ SPIR-V module
 //! ```
+//!
+//! Relocatable device code stops after `lowered`. The link joins and inlines it, and takes it from there.
 
 mod code;
 mod definitions;
 mod device;
+mod join;
+mod link;
 mod module;
 mod object;
+mod relocatable;
 mod tables;
 mod text;
 mod work;
@@ -24,7 +29,10 @@ use kernc_preprocess as preprocess;
 use kernc_sema::{self as sema, ItemData, Site};
 use kernc_source::{Database, Db, Diagnostic, File, Side, Unit};
 
+use crate::code::Body;
+pub use crate::link::link_device_code;
 use crate::module::Module;
+pub use crate::relocatable::{DEVICE_IR_PREFIX, Relocatable};
 pub use crate::work::current_work;
 pub use crate::workers::{STACK_BYTES, Workers};
 
@@ -33,6 +41,8 @@ pub use crate::workers::{STACK_BYTES, Workers};
 pub enum Emit {
     /// Only diagnostics.
     Nothing,
+    /// Only the preprocessor's diagnostics, and with them [`files_read`].
+    Dependencies,
     Preprocessed,
     Tree,
     Layouts,
@@ -51,17 +61,18 @@ pub struct Compiled {
 
 /// Must not be called from a query, and needs a stack of [`STACK_BYTES`].
 pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Compiled {
-    let mut diagnostics = if emit == Emit::Preprocessed || preprocess::ended_early(db, unit) {
-        preprocess::diagnostics(db, unit)
-    } else {
-        check(db, workers, unit)
-    };
+    let mut diagnostics =
+        if matches!(emit, Emit::Dependencies | Emit::Preprocessed) || preprocess::ended_early(db, unit) {
+            preprocess::diagnostics(db, unit)
+        } else {
+            check(db, workers, unit)
+        };
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Compiled { output: None, diagnostics };
     }
-    let mut errors = Errors { db, unit, list: Vec::new() };
+    let mut errors = Errors { db, unit: Some(unit), list: Vec::new() };
     let output = match emit {
-        Emit::Nothing => Vec::new(),
+        Emit::Nothing | Emit::Dependencies => Vec::new(),
         Emit::Preprocessed => preprocess::preprocessed_text(db, unit),
         Emit::Tree => sema::syntax_text(db, unit).into_bytes(),
         Emit::Layouts => sema::layouts_text(db, unit).into_bytes(),
@@ -74,7 +85,7 @@ pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Comp
         Emit::Object | Emit::Spirv => {
             code::warm(db, workers, unit, false);
             let module = Module::gather(db, unit, Side::Device, &mut errors);
-            device::whole_spirv(db, unit, &module, &mut errors)
+            device::whole_spirv(db, unit.dialect(), &module, &mut errors)
         }
     };
     let output = errors.list.is_empty().then_some(output);
@@ -107,14 +118,16 @@ fn check(db: &Database, workers: &Workers, unit: Unit) -> Vec<Diagnostic> {
 /// The errors that are found after checking.
 struct Errors<'db> {
     db: &'db dyn Db,
-    unit: Unit,
+    /// `None` in a link.
+    unit: Option<Unit>,
     list: Vec<Diagnostic>,
 }
 
 impl Errors<'_> {
     fn add(&mut self, side: Side, site: Site, message: impl Into<String>) {
-        let unit = if side == Side::Device { preprocess::device_unit(self.db, self.unit) } else { self.unit };
-        let error = Diagnostic::error(message, sema::location(self.db, unit, site));
+        let pass = |unit| if side == Side::Device { preprocess::device_unit(self.db, unit) } else { unit };
+        let location = self.unit.and_then(|unit| sema::location(self.db, pass(unit), site));
+        let error = Diagnostic::error(message, location);
         // Both sides, or two back ends, may find the same fault.
         if !self.list.contains(&error) {
             self.list.push(error);
@@ -122,12 +135,16 @@ impl Errors<'_> {
     }
 
     /// A back end's refusal.
-    fn cannot_compile(&mut self, side: Side, function: sema::Function, reason: &str) {
-        let name = sema::function_name(self.db, function);
-        self.add(
-            side,
-            sema::function_info(self.db, function).site,
-            format!("cannot compile '{name}': {reason}"),
-        );
+    fn cannot_compile(&mut self, side: Side, body: Body, reason: &str) {
+        let message = |name| format!("cannot compile '{name}': {reason}");
+        match body {
+            Body::Written(function) => {
+                let name = sema::function_name(self.db, function).to_string();
+                self.add(side, sema::function_info(self.db, function).site, message(name));
+            }
+            Body::Joined(joined) => {
+                self.list.push(Diagnostic::error(message(join::demangled(joined.function.name)), None));
+            }
+        }
     }
 }

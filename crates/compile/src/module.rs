@@ -11,6 +11,7 @@ use kernc_source::{Db, Side, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Errors;
+use crate::code::Body;
 use crate::definitions::{final_ir, inlined, lowered, lowered_variable};
 
 /// The order of each list follows from the source alone.
@@ -24,7 +25,7 @@ pub(crate) struct Module<'db> {
 }
 
 pub(crate) struct Member<'db> {
-    pub function: Function,
+    pub function: Body,
     pub ir: &'db ir::Function,
     pub references: &'db [Symbol],
 }
@@ -55,8 +56,7 @@ impl<'db> Module<'db> {
         let _span = tracing::info_span!("gather").entered();
         let Definitions { items, roots: mut queue, device_variables } =
             Definitions::new(db, unit, side, errors);
-        // No linker joins CUDA's device code.
-        let is_closed = side == Side::Device && unit.dialect().is_cuda();
+        let is_closed = side == Side::Device && unit.dialect().is_cuda() && !unit.options.is_relocatable;
         let mut module = Module { device_variables, ..Module::default() };
         let mut seen: FxHashSet<Symbol> = queue.iter().copied().collect();
         let (mut next, root_count) = (0, queue.len());
@@ -99,7 +99,7 @@ impl<'db> Module<'db> {
     ) -> &'db [Symbol] {
         let references = &inlined(db, function, side).references;
         if let Ok(ir) = final_ir(db, function, side) {
-            self.functions.push(Member { function, ir, references });
+            self.functions.push(Member { function: Body::Written(function), ir, references });
         } else if let Err((site, message)) = lowered(db, function, side) {
             errors.add(side, *site, message);
         }
@@ -156,9 +156,11 @@ impl<'db> Definitions<'db> {
     }
 }
 
-/// The host keeps all, for the linker to sort out. A SPIR-V module of OpenCL C may be linked too.
+/// The host keeps all, for the linker to sort out. OpenCL C and relocatable device code are linked too.
 pub(crate) fn is_exported(unit: Unit, side: Side, linkage: Linkage) -> bool {
-    side == Side::Host || (unit.dialect().is_opencl() && matches!(linkage, Linkage::External | Linkage::Weak))
+    side == Side::Host
+        || (unit.options.is_relocatable && linkage != Linkage::Internal)
+        || (unit.dialect().is_opencl() && matches!(linkage, Linkage::External | Linkage::Weak))
 }
 
 /// Reports that device code in `user` refers to `name`, at the use if it can be found.
@@ -196,8 +198,9 @@ fn report_undefined(
     };
     let (what, site) =
         find_use().map_or_else(|| (format!("'{name}'"), site_of(user)), |(what, site)| (what, Some(site)));
-    let message =
-        format!("undefined reference to device {what}: device code must be defined in the file that uses it");
+    let message = format!(
+        "undefined reference to device {what}; if another file defines it, compile both with -dc or -rdc=true"
+    );
     match site {
         Some(site) => errors.add(Side::Device, site, message),
         None => errors.list.push(kernc_source::Diagnostic::error(message, None)),

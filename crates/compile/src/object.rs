@@ -5,13 +5,13 @@ use kernc_ir::{self as ir, AddressSpace, Builder, Global, Linkage, Op, Passing, 
 use kernc_native::Code;
 use kernc_sema as sema;
 use kernc_simt as simt;
-use kernc_source::{Db, Side, Unit};
+use kernc_source::{Db, Dialect, Language, Side, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
 use crate::module::Module;
 use crate::tables::{self, Tables};
-use crate::{Errors, device};
+use crate::{Errors, device, relocatable};
 
 pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let host = Module::gather(db, unit, Side::Host, errors);
@@ -27,10 +27,17 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
         return Vec::new();
     }
     let has_device_code = !device.functions.is_empty() || !device.device_variables.is_empty();
-    let device_data = if has_device_code {
-        add_device(db, unit, &host, &device, &mut functions, errors)
+    let on_host = || -> FxHashSet<Symbol> {
+        let stubs = host.functions.iter().map(|member| member.ir.name);
+        stubs.chain(host.device_variables.iter().map(|shadow| shadow.name)).collect()
+    };
+    let (device_data, registration) = if !has_device_code {
+        (Vec::new(), Registration::None)
+    } else if unit.options.is_relocatable {
+        let (data, registrar) = relocatable::write(unit.main_file.path(db), &on_host(), &device);
+        (data, Registration::Through(registrar))
     } else {
-        Vec::new()
+        (add_device(db, &on_host(), &device, &mut functions, errors), Registration::OfModule)
     };
 
     let program = sema::program(db, unit);
@@ -39,7 +46,7 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     };
     let mut constructors: Vec<Symbol> = names(&program.constructors);
     if has_device_code || !program.destructors.is_empty() {
-        let startup = startup_code(db, has_device_code, names(&program.destructors));
+        let startup = startup_code(db, registration, names(&program.destructors));
         functions.push(startup);
         constructors.insert(0, startup.name);
     }
@@ -48,18 +55,15 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
 }
 
 /// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V module and the tables.
-fn add_device<'db>(
+/// `on_host` names the kernels that have a stub, and the variables that have a stand-in.
+pub(crate) fn add_device<'db>(
     db: &'db dyn Db,
-    unit: Unit,
-    host: &Module,
+    on_host: &FxHashSet<Symbol>,
     device: &Module,
     functions: &mut Vec<&'db Code>,
     errors: &mut Errors,
 ) -> Vec<Global> {
-    let spirv = device::spirv(db, unit, device);
-    let stubs = host.functions.iter().map(|member| member.ir.name);
-    let on_host: FxHashSet<Symbol> =
-        stubs.chain(host.device_variables.iter().map(|shadow| shadow.name)).collect();
+    let spirv = device::spirv(db, Dialect::new(Language::Cuda), device);
     let mut tables = Tables::new();
     for (member, refusal) in device.functions.iter().zip(&spirv.refusals) {
         let code = if member.is_kernel() {
@@ -92,15 +96,25 @@ fn add_device<'db>(
         .collect()
 }
 
+/// How the runtime learns of a unit's device code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Registration {
+    None,
+    OfModule,
+    /// A function that the link defines.
+    Through(Symbol),
+}
+
 /// The unit's first constructor. What it registers to run at exit runs last, in reverse order.
 #[salsa::tracked]
-fn startup_code(_db: &dyn Db, has_device_code: bool, destructors: Vec<Symbol>) -> Code {
+fn startup_code(_db: &dyn Db, registration: Registration, destructors: Vec<Symbol>) -> Code {
     let mut function = ir::Function::new(sym!("kernc.startup"), Linkage::Internal, signature(0, Type::VOID));
     let mut builder = Builder::new(&mut function);
     let address = |builder: &mut Builder, name| builder.push(Op::Address(name), &[], Type::PTR);
-    if has_device_code {
-        let module = address(&mut builder, tables::module_symbol());
-        call(&mut builder, sym!("__kernc_register_module"), &[module], Type::VOID);
+    match registration {
+        Registration::None => {}
+        Registration::OfModule => register_module(&mut builder),
+        Registration::Through(registrar) => call(&mut builder, registrar, &[], Type::VOID),
     }
     for destructor in destructors {
         let args = [
@@ -114,7 +128,12 @@ fn startup_code(_db: &dyn Db, has_device_code: bool, destructors: Vec<Symbol>) -
     kernc_native::compile(&function, 0).expect("calls with pointers always compile")
 }
 
-fn signature(pointers: usize, result: Type) -> ir::Signature {
+pub(crate) fn register_module(builder: &mut Builder) {
+    let module = builder.push(Op::Address(tables::module_symbol()), &[], Type::PTR);
+    call(builder, sym!("__kernc_register_module"), &[module], Type::VOID);
+}
+
+pub(crate) fn signature(pointers: usize, result: Type) -> ir::Signature {
     ir::Signature {
         params: vec![Passing::Value(Type::PTR); pointers],
         result: Passing::Value(result),
@@ -122,6 +141,6 @@ fn signature(pointers: usize, result: Type) -> ir::Signature {
     }
 }
 
-fn call(builder: &mut Builder, name: Symbol, pointers: &[Value], result: Type) {
+pub(crate) fn call(builder: &mut Builder, name: Symbol, pointers: &[Value], result: Type) {
     builder.push(Op::Call(name, Box::new(signature(pointers.len(), result))), pointers, result);
 }

@@ -7,6 +7,7 @@ use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
 use kernc_runtime::abi::{Kernel, Module, Param, Variable};
 
 use crate::code::CpuKernelCode;
+use crate::join::written_name;
 
 /// The name of the unit's [`Module`].
 pub(crate) fn module_symbol() -> Symbol {
@@ -155,7 +156,10 @@ impl Tables {
         self.variables
             .add::<Variable>()
             .pointer(offset_of!(Variable, shadow), has_shadow.then_some((variable.name, 0)))
-            .pointer(offset_of!(Variable, name), self.strings.add_c_string(variable.name.as_bytes()))
+            .pointer(
+                offset_of!(Variable, name),
+                self.strings.add_c_string(written_name(variable.name).as_bytes()),
+            )
             .pointer(offset_of!(Variable, on_cpu), (kernc_simt::cpu_symbol(variable.name), 0))
             .u64(offset_of!(Variable, size), variable.size);
     }

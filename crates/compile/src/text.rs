@@ -2,7 +2,6 @@
 
 use kernc_source::{Db, Side, Unit};
 
-use crate::definitions::opt_level;
 use crate::module::Module;
 use crate::{Errors, code};
 
@@ -35,8 +34,7 @@ pub(crate) fn clif(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
                 }
                 Side::Device => code::cpu_function(member.ir),
             };
-            match native.and_then(|native| kernc_native::clif(&native, opt_level(db, member.function, side)))
-            {
+            match native.and_then(|native| kernc_native::clif(&native, member.function.opt_level(db, side))) {
                 Ok(text) => functions.push(text),
                 Err(reason) => errors.cannot_compile(side, member.function, &reason),
             }

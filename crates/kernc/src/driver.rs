@@ -3,21 +3,27 @@
 use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::UNIX_EPOCH;
 
-use kernc_compile::{Compiled, Emit, Workers};
-use kernc_link::System;
-use kernc_source::{Database, Db, Diagnostic, Language, Loader, Options, Unit};
+use kernc_compile::{Compiled, Emit, Relocatable, Workers};
+use kernc_link::{Request, System};
+use kernc_source::{Database, Db, Diagnostic, Language, Loader, Options, Unit, libraries};
 use kernc_spirv_link::Undefined;
 use rustc_hash::FxHashSet;
 
-use crate::args::{Input, Invocation, Source};
+use crate::args::{Input, Invocation, Product, Source};
+use crate::device_link::pending_units;
 use crate::report::Reporter;
 use crate::{depfile, output, timings};
 
 /// The parts of the CUDA toolkit that kernc's runtime stands in for.
 const RUNTIME_LIBRARIES: [&str; 4] = ["cudart", "cudart_static", "cudadevrt", "cuda"];
+const RUNTIME_EXPORTS: [&str; 3] = [
+    "--export-dynamic-symbol=cuda[A-Z]*",
+    "--export-dynamic-symbol=__cuda*",
+    "--export-dynamic-symbol=__kernc_*",
+];
 
 /// Reads one of kernc's own headers, or a file on the disk.
 pub fn load(path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
@@ -32,22 +38,28 @@ fn cannot_read(path: &Path, error: ErrorKind) -> String {
 }
 
 /// Looked for only when needed: OpenCL C compiles on a machine without it.
-fn system() -> Result<&'static System, String> {
-    static SYSTEM: LazyLock<Result<System, String>> = LazyLock::new(System::find);
-    SYSTEM.as_ref().map_err(String::clone)
+fn system(invocation: &Invocation) -> Result<&'static System, String> {
+    static SYSTEM: OnceLock<Result<System, String>> = OnceLock::new();
+    SYSTEM.get_or_init(|| System::find(&invocation.toolchain)).as_ref().map_err(String::clone)
 }
 
 /// The folders that are searched after the user's.
-pub fn standard_dirs(language: Language) -> Result<Vec<PathBuf>, String> {
+pub fn standard_dirs(invocation: &Invocation, language: Language) -> Result<Vec<PathBuf>, String> {
     let own = PathBuf::from(kernc_headers::DIR);
     if language == Language::OpenCl {
         return Ok(vec![own]);
     }
     // As with GCC, the compiler's headers come between the C++ library's and the C library's.
-    let c_dirs = system()?.include_dirs(false)?;
-    let mut dirs = if language == Language::C { c_dirs.clone() } else { system()?.include_dirs(true)? };
+    let system = system(invocation)?;
+    let c_dirs = system.include_dirs(false)?;
+    let mut dirs = if language == Language::C { c_dirs.clone() } else { system.include_dirs(true)? };
     dirs.insert(dirs.len() - c_dirs.len(), own);
     Ok(dirs)
+}
+
+/// Makefiles name NVIDIA's own headers with `-I`, which must not hide kernc's.
+fn is_toolkit(dir: &Path) -> bool {
+    dir.join("crt/host_config.h").exists()
 }
 
 /// What `__DATE__` and `__TIME__` show. It is one time for all units, so that they can share headers.
@@ -61,20 +73,26 @@ fn build_time() -> Result<u64, String> {
     }
 }
 
-/// Where the linked program or library goes.
-pub fn linked_path(invocation: &Invocation) -> &Path {
-    invocation.output.as_deref().unwrap_or(Path::new("a.out"))
+/// Where what is made of all the inputs goes.
+pub fn linked_path(invocation: &Invocation) -> PathBuf {
+    let name = match invocation.product {
+        Product::Linked | Product::Spirv => "a.out",
+        Product::Archive => "a.a",
+        Product::DeviceCode(_) => "a_dlink.o",
+    };
+    invocation.output.clone().unwrap_or_else(|| invocation.output_dir.join(name))
 }
 
-/// The source's name with another extension, in the current folder.
-fn named_after(source: &Source, extension: &str) -> PathBuf {
-    Path::new(source.path.file_name().unwrap_or_default()).with_extension(extension)
+/// The source's name with another extension, in the folder for outputs.
+fn named_after(invocation: &Invocation, source: &Source, extension: &str) -> PathBuf {
+    invocation.output_dir.join(source.path.file_name().unwrap_or_default()).with_extension(extension)
 }
 
 fn emitted_path(invocation: &Invocation, source: &Source, emit: Emit) -> PathBuf {
     invocation.output.clone().unwrap_or_else(|| match emit {
-        Emit::Object if source.language != Language::OpenCl => named_after(source, "o"),
-        Emit::Object | Emit::Spirv => named_after(source, "spv"),
+        Emit::Object if source.language != Language::OpenCl => named_after(invocation, source, "o"),
+        Emit::Object | Emit::Spirv => named_after(invocation, source, "spv"),
+        Emit::Preprocessed if invocation.keeps_text => named_after(invocation, source, "cu.cpp.ii"),
         _ => output::STDOUT.into(),
     })
 }
@@ -82,7 +100,7 @@ fn emitted_path(invocation: &Invocation, source: &Source, emit: Emit) -> PathBuf
 /// Refuses outputs that would overwrite an input, or each other.
 pub fn check_outputs(invocation: Invocation) -> Result<Invocation, String> {
     let mut outputs: Vec<PathBuf> = match invocation.emit {
-        None => vec![linked_path(&invocation).to_owned()],
+        None => vec![linked_path(&invocation)],
         Some(Emit::Nothing) => Vec::new(),
         Some(emit) => invocation.sources().map(|source| emitted_path(&invocation, source, emit)).collect(),
     };
@@ -133,7 +151,7 @@ impl Driver {
 
     /// Builds, reports, and says whether all went well.
     pub fn build(&mut self) -> bool {
-        self.build_to(linked_path(self.invocation))
+        self.build_to(&linked_path(self.invocation))
     }
 
     /// Likewise, with another place for what is linked.
@@ -156,21 +174,20 @@ impl Driver {
         }
         let outputs = self.compile()?;
         let Some(emit) = self.invocation.emit else {
-            if self.invocation.links_spirv {
-                output::write(linked_path, &self.link_spirv(outputs)?)?;
-            } else {
-                output::write_with(linked_path, |path| self.link(&outputs, path))?;
-            }
+            self.join(outputs, linked_path)?;
             return Ok(self.write_depfile(linked_path, &self.units)?);
         };
         for ((source, &unit), bytes) in self.invocation.sources().zip(&self.units).zip(&outputs) {
             let path = emitted_path(self.invocation, source, emit);
-            let is_written = emit != Emit::Nothing && !self.invocation.depfile.is_alone;
+            let is_written = !matches!(emit, Emit::Nothing | Emit::Dependencies);
             if is_written {
                 output::write(&path, bytes)?;
             }
-            let target =
-                if is_written && path != Path::new(output::STDOUT) { path } else { named_after(source, "o") };
+            let target = if is_written && path != Path::new(output::STDOUT) {
+                path
+            } else {
+                named_after(self.invocation, source, "o")
+            };
             self.write_depfile(&target, &[unit])?;
         }
         Ok(())
@@ -178,7 +195,11 @@ impl Driver {
 
     fn unit(&self, source: &Source) -> Result<Unit, String> {
         let mut options = self.invocation.options(source.language);
-        options.standard_dirs = standard_dirs(source.language)?;
+        options.standard_dirs = standard_dirs(self.invocation, source.language)?;
+        for dirs in [&mut options.include_dirs, &mut options.system_dirs] {
+            options.standard_dirs.extend(dirs.extract_if(.., |dir| is_toolkit(dir)));
+        }
+        options.standard_dirs.extend_from_slice(&self.invocation.last_include_dirs);
         options.build_time = build_time()?;
         Ok(Unit::new(self.db.file(&source.path, false), Options::intern(options)))
     }
@@ -199,28 +220,69 @@ impl Driver {
         outputs.filter(|_| errors == 0).ok_or(Failure::Reported)
     }
 
-    fn link(&self, objects: &[Vec<u8>], output: &Path) -> Result<(), String> {
+    /// Writes the product of all the inputs, of which the sources have become `outputs`.
+    fn join(&self, outputs: Vec<Vec<u8>>, path: &Path) -> Result<(), Failure> {
+        let bytes = match self.invocation.product {
+            Product::Linked => return self.link(self.link_request(&outputs)?, path),
+            Product::Spirv => self.link_spirv(outputs)?,
+            Product::DeviceCode(emit) => {
+                self.link_device_code(pending_units(&self.link_request(&outputs)?.objects()?, false)?, emit)?
+            }
+            Product::Archive => {
+                let mut request = self.link_request(&outputs)?;
+                request.inputs.retain(|input| !matches!(input, kernc_link::Input::Library(_)));
+                kernc_link::write_archive(&request.objects()?)?
+            }
+        };
+        Ok(output::write(path, &bytes)?)
+    }
+
+    fn link_request<'a>(&self, objects: &'a [Vec<u8>]) -> Result<Request<'a>, String> {
         let invocation = self.invocation;
-        let mut objects = objects.iter();
+        let (mut objects, mut flags) = (objects.iter(), invocation.link_flags);
         let mut inputs = Vec::new();
         for input in &invocation.inputs {
-            inputs.extend(match input {
+            match input {
                 Input::Source(source) => {
                     let name = source.path.to_str().unwrap_or_default();
-                    objects.next().map(|bytes| kernc_link::Input::Memory { name, bytes })
+                    inputs.extend(objects.next().map(|bytes| kernc_link::Input::Memory { name, bytes }));
                 }
                 Input::Binary(path) => {
                     path.metadata().map_err(|error| cannot_read(path, error.kind()))?;
-                    Some(kernc_link::Input::File(path.clone()))
+                    inputs.push(kernc_link::Input::File(path.clone()));
                 }
-                Input::Library(name) if RUNTIME_LIBRARIES.contains(&name.as_str()) => None,
-                Input::Library(name) => Some(kernc_link::Input::Library(name.clone())),
-                Input::LinkerOption(word) => Some(kernc_link::Input::Argument(word.clone())),
-            });
+                Input::Library(name) if RUNTIME_LIBRARIES.contains(&name.as_str()) => {}
+                Input::Library(name) if name == "gomp" => flags.openmp = true,
+                // Even where it is installed, it would know nothing of this runtime's memory.
+                Input::Library(name) if let Some(library) = libraries::of_link_name(name) => {
+                    return Err(format!("'-l{name}' belongs to {library}, which kernc does not have"));
+                }
+                Input::Library(name) => inputs.push(kernc_link::Input::Library(name.clone())),
+                Input::LinkerOption(word) => inputs.push(kernc_link::Input::Argument(word.clone())),
+            }
         }
-        inputs.push(kernc_link::Input::Memory { name: "the kernc runtime", bytes: kernc_runtime::ARCHIVE });
-        let (library_dirs, shared) = (&invocation.library_dirs[..], invocation.shared);
-        kernc_link::link(&kernc_link::Request { system: system()?, inputs, library_dirs, shared, output })
+        Ok(Request { system: system(invocation)?, inputs, library_dirs: &invocation.library_dirs, flags })
+    }
+
+    fn link(&self, request: Request, path: &Path) -> Result<(), Failure> {
+        let units = pending_units(&request.objects()?, true)?;
+        let device_object =
+            (!units.is_empty()).then(|| self.link_device_code(units, Emit::Object)).transpose()?;
+        let mut request = request;
+        let memory = |name, bytes| kernc_link::Input::Memory { name, bytes };
+        request.inputs.extend(device_object.as_deref().map(|bytes| memory("the linked device code", bytes)));
+        request.inputs.push(memory("the kernc runtime", kernc_runtime::ARCHIVE));
+        // Every library carries the runtime, and all use the first copy that the dynamic linker finds.
+        // That copy keeps pointers into each, so none may be unloaded.
+        let options: &[&str] = if request.flags.shared { &["-znodelete"] } else { &RUNTIME_EXPORTS };
+        request.inputs.extend(options.iter().map(|&option| kernc_link::Input::Argument(option.into())));
+        Ok(output::write_with(path, |path| kernc_link::link(&request, path))?)
+    }
+
+    fn link_device_code(&self, units: Vec<Relocatable>, emit: Emit) -> Result<Vec<u8>, Failure> {
+        let linked = kernc_compile::link_device_code(&self.db, &self.workers, units, emit);
+        self.reporter.diagnostics(&self.db, linked.diagnostics.iter());
+        linked.output.ok_or(Failure::Reported)
     }
 
     fn link_spirv(&self, modules: Vec<Vec<u8>>) -> Result<Vec<u8>, Failure> {

@@ -2,6 +2,7 @@
 
 mod args;
 mod depfile;
+mod device_link;
 mod driver;
 mod exit;
 mod memory;

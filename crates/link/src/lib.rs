@@ -2,6 +2,8 @@
 //!
 //! This crate runs no other program, and knows nothing of how its inputs were compiled.
 
+mod archive;
+mod objects;
 mod system;
 
 use std::fs::File;
@@ -9,7 +11,9 @@ use std::io::Write;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::{Path, PathBuf};
 
-pub use system::System;
+pub use archive::write_archive;
+pub use objects::{Object, Symbols};
+pub use system::{System, Toolchain};
 
 /// Where the x86-64 ABI puts the program that loads shared libraries.
 const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
@@ -32,13 +36,24 @@ pub struct Request<'a> {
     /// The start-up files and the C and C++ libraries are added to these.
     pub inputs: Vec<Input<'a>>,
     pub library_dirs: &'a [PathBuf],
-    /// Whether to make a shared library rather than a position-independent executable.
-    pub shared: bool,
-    pub output: &'a Path,
+    pub flags: Flags,
 }
 
-/// Writes `request.output`. The linker has threads of its own, so do not call this inside a query.
-pub fn link(request: &Request) -> Result<(), String> {
+/// The choices that a compiler driver makes for the linker.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flags {
+    /// A shared library rather than an executable.
+    pub shared: bool,
+    /// An executable that is not position-independent.
+    pub fixed_address: bool,
+    pub static_cxx_library: bool,
+    pub static_gcc_library: bool,
+    /// libgomp, for the objects of other compilers.
+    pub openmp: bool,
+}
+
+/// The linker has threads of its own, so do not call this inside a query.
+pub fn link(request: &Request, output: &Path) -> Result<(), String> {
     let _span = tracing::info_span!("link").entered();
     let mut memory_files = Vec::new();
     let mut inputs = Vec::new();
@@ -55,7 +70,7 @@ pub fn link(request: &Request) -> Result<(), String> {
             }
         });
     }
-    let arguments = arguments(request, inputs)?;
+    let arguments = arguments(request, inputs, output)?;
     run(&arguments).map_err(|error| explain(&error.to_string(), &memory_files))
 }
 
@@ -66,20 +81,24 @@ fn run(arguments: &[String]) -> libwild::error::Result {
 }
 
 /// The command line that a compiler driver would give to `ld`.
-fn arguments(request: &Request, inputs: Vec<String>) -> Result<Vec<String>, String> {
-    let system = request.system;
+fn arguments(request: &Request, inputs: Vec<String>, output: &Path) -> Result<Vec<String>, String> {
+    let &Request { system, flags, .. } = request;
     let start_file = |name| path_argument(&system.library_file(name)?);
     let words = |text: &'static str| text.split(' ').map(String::from);
 
     let mut all: Vec<String> = words("ld --eh-frame-hdr --gc-sections --hash-style=gnu -o").collect();
-    all.push(path_argument(request.output)?);
+    all.push(path_argument(output)?);
     // A stated number also keeps the linker from trusting make's jobserver descriptors, which may be stale.
     let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
     all.push(format!("--threads={threads}"));
-    if request.shared {
+    if flags.shared {
         all.push("-shared".into());
     } else {
-        all.extend(["-pie".into(), "-dynamic-linker".into(), DYNAMIC_LINKER.into(), start_file("Scrt1.o")?]);
+        all.push(if flags.fixed_address { "-no-pie" } else { "-pie" }.into());
+        all.extend(["-dynamic-linker".into(), DYNAMIC_LINKER.into(), start_file("Scrt1.o")?]);
+    }
+    if let Some(dir) = system.run_path() {
+        all.extend(["-rpath".into(), path_argument(dir)?]);
     }
     all.extend([start_file("crti.o")?, start_file("crtbeginS.o")?]);
     for dir in request.library_dirs.iter().chain(system.library_dirs()) {
@@ -89,10 +108,14 @@ fn arguments(request: &Request, inputs: Vec<String>) -> Result<Vec<String>, Stri
     all.extend(words("--no-whole-archive -Bdynamic --as-needed"));
     // A system with only a C compiler still links C.
     if system.library_file("libstdc++.so").is_ok() {
-        all.push("-lstdc++".into());
+        all.push(if flags.static_cxx_library { "-l:libstdc++.a" } else { "-lstdc++" }.into());
+    }
+    if flags.openmp && system.library_file("libgomp.so").is_ok() {
+        all.push("-lgomp".into());
     }
     // `-lgcc` comes first, as its arithmetic helpers are called more cheaply from within the program.
-    all.extend(words("-lm -lgcc -lgcc_s -lpthread -ldl -lrt -lc"));
+    all.extend(words(if flags.static_gcc_library { "-lm -lgcc -lgcc_eh" } else { "-lm -lgcc -lgcc_s" }));
+    all.extend(words("-lpthread -ldl -lrt -lc"));
     all.extend([start_file("crtendS.o")?, start_file("crtn.o")?]);
     Ok(all)
 }

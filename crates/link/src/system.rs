@@ -12,39 +12,64 @@ pub struct System {
     root: PathBuf,
     gcc: Option<Gcc>,
     library_dirs: Vec<PathBuf>,
+    /// Where the C++ library is, if the dynamic linker would not look there.
+    run_path: Option<PathBuf>,
 }
 
 /// One version of GCC.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Gcc {
-    /// `lib/gcc/TRIPLE/VERSION`.
+    prefix: PathBuf,
+    /// `PREFIX/lib/gcc/TRIPLE/VERSION`.
     dir: PathBuf,
     version: Vec<u32>,
     /// Empty if it lacks the C++ library.
     cxx_include_dirs: Vec<PathBuf>,
 }
 
+/// Which GCC's C++ library and start-up files to use.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Toolchain {
+    /// The system's newest.
+    #[default]
+    Default,
+    /// The newest under a folder that has `lib/gcc`.
+    Prefix(PathBuf),
+    /// `lib/gcc/TRIPLE/VERSION`.
+    InstallDir(PathBuf),
+    /// The one that a compiler belongs to. This is its path, its folder, or its name on `PATH`.
+    Compiler(PathBuf),
+}
+
 impl System {
-    /// Picks the newest GCC, among those with the C++ library if any has it. Without a C library
-    /// this fails; any other missing piece is an error only when it is asked for.
-    pub fn find() -> Result<Self, String> {
-        let system = Self::under(Path::new("/"));
+    /// Without a C library or the chosen GCC this fails; any other missing piece is an error only when
+    /// it is asked for.
+    pub fn find(toolchain: &Toolchain) -> Result<Self, String> {
+        let absent = |path: &Path| format!("cannot find GCC's libraries in '{}'", path.display());
+        let resolved = |path: &Path| path.canonicalize().map_err(|_| absent(path));
+        let default = || Gcc::newest(Path::new("/usr"), None);
+        let gcc = match toolchain {
+            Toolchain::Default => default(),
+            Toolchain::Prefix(path) => Some(Gcc::newest(&resolved(path)?, None).ok_or_else(|| absent(path))?),
+            Toolchain::InstallDir(path) => Some(Gcc::at(resolved(path)?).ok_or_else(|| absent(path))?),
+            Toolchain::Compiler(name) => Gcc::of_compiler(name)?.or_else(default),
+        };
+        let system = Self::new(Path::new("/"), gcc);
         system.include_dirs(false)?;
         Ok(system)
     }
 
-    fn under(root: &Path) -> Self {
-        let triples = ["usr/lib/gcc", "usr/lib64/gcc"].iter().flat_map(|dir| entries(&root.join(dir)));
-        let gcc = triples
-            .filter(|triple| is_native(name_of(triple)))
-            .flat_map(|triple| entries(&triple))
-            .filter_map(|dir| Gcc::at(root, dir))
-            .max_by_key(|gcc| (!gcc.cxx_include_dirs.is_empty(), gcc.version.clone(), gcc.dir.clone()));
+    fn new(root: &Path, gcc: Option<Gcc>) -> Self {
+        let mut library_dirs: Vec<_> = gcc.iter().map(|gcc| gcc.dir.clone()).collect();
+        let mut run_path = None;
+        if let Some(gcc) = gcc.as_ref().filter(|gcc| gcc.prefix != root.join("usr")) {
+            library_dirs.extend(existing(["lib64", "lib"].map(|dir| gcc.prefix.join(dir))));
+            run_path = library_dirs.iter().find(|dir| dir.join("libstdc++.so.6").is_file()).cloned();
+        }
         let system_dirs =
             ["usr/lib/x86_64-linux-gnu", "usr/lib64", "usr/lib", "usr/local/lib64", "usr/local/lib"];
-        let gcc_dir = gcc.iter().map(|gcc| gcc.dir.clone());
-        let library_dirs = gcc_dir.chain(existing(system_dirs.map(|dir| root.join(dir)))).collect();
-        Self { root: root.to_owned(), gcc, library_dirs }
+        library_dirs.extend(existing(system_dirs.map(|dir| root.join(dir))));
+        Self { root: root.to_owned(), gcc, library_dirs, run_path }
     }
 
     /// The system's include folders in search order: with `cxx` the C++ library's, then the C library's.
@@ -69,6 +94,10 @@ impl System {
         &self.library_dirs
     }
 
+    pub(crate) fn run_path(&self) -> Option<&Path> {
+        self.run_path.as_deref()
+    }
+
     pub(crate) fn library_file(&self, name: &str) -> Result<PathBuf, String> {
         let found = self.library_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file());
         let remedy = if self.gcc.is_some() { INSTALL_LIBC } else { INSTALL_CXX };
@@ -77,22 +106,48 @@ impl System {
 }
 
 impl Gcc {
-    fn at(root: &Path, dir: PathBuf) -> Option<Self> {
-        let (triple, name) = (name_of(dir.parent()?), name_of(&dir));
+    /// Among those of the `major` version, and among those with the C++ library if any has it.
+    fn newest(prefix: &Path, major: Option<u32>) -> Option<Self> {
+        let triples = ["lib/gcc", "lib64/gcc"].iter().flat_map(|dir| entries(&prefix.join(dir)));
+        triples
+            .filter(|triple| is_native(name_of(triple)))
+            .flat_map(|triple| entries(&triple))
+            .filter_map(Gcc::at)
+            .filter(|gcc| major.is_none_or(|major| gcc.version[0] == major))
+            .max_by_key(|gcc| (!gcc.cxx_include_dirs.is_empty(), gcc.version.clone(), gcc.dir.clone()))
+    }
+
+    /// `None` for a compiler with no GCC beside it, such as clang in a folder of its own. It is not run.
+    fn of_compiler(name: &Path) -> Result<Option<Self>, String> {
+        let search_path = std::env::var_os("PATH").filter(|_| name.components().count() == 1);
+        let on_path = search_path.iter().flat_map(std::env::split_paths).map(|dir| dir.join(name));
+        let path = on_path.chain([name.to_owned()]).find_map(|path| path.canonicalize().ok());
+        let path = path.ok_or_else(|| format!("cannot find the host compiler '{}'", name.display()))?;
+        let major = name_of(&path).rsplit_once('-').filter(|(tool, _)| !tool.contains("clang"));
+        let prefix = path.ancestors().nth(if path.is_dir() { 1 } else { 2 });
+        Ok(prefix.and_then(|prefix| Self::newest(prefix, major.and_then(|(_, number)| number.parse().ok()))))
+    }
+
+    fn at(dir: PathBuf) -> Option<Self> {
+        let (triple, name, prefix) = (name_of(dir.parent()?), name_of(&dir), dir.ancestors().nth(4)?);
         let version = name.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
         if !dir.join("crtbeginS.o").is_file() {
             return None;
         }
-        let include = root.join("usr/include");
-        let base = include.join("c++").join(name);
+        let include = prefix.join("include");
+        let bases = [
+            include.join("c++").join(name),
+            dir.join("include/c++"),
+            prefix.join(triple).join("include/c++").join(name),
+        ];
         let mut cxx_include_dirs = Vec::new();
-        if base.join("cstddef").is_file() {
+        if let Some(base) = bases.iter().find(|base| base.join("cstddef").is_file()) {
             // Debian keeps the target's own headers in the first place, others in the second.
             let targets = [include.join(triple).join("c++").join(name), base.join(triple)];
             cxx_include_dirs.push(base.clone());
             cxx_include_dirs.extend(existing(targets.into_iter().chain([base.join("backward")])));
         }
-        Some(Self { dir, version, cxx_include_dirs })
+        Some(Self { prefix: prefix.to_owned(), dir, version, cxx_include_dirs })
     }
 }
 
@@ -127,7 +182,7 @@ mod tests {
         }
         let relative =
             |dir: &PathBuf| dir.strip_prefix(root.path().join("usr")).unwrap().display().to_string();
-        let dirs = System::under(root.path()).include_dirs(true);
+        let dirs = System::new(root.path(), Gcc::newest(&root.path().join("usr"), None)).include_dirs(true);
         dirs.map_or_else(|error| error, |dirs| dirs.iter().map(relative).collect::<Vec<_>>().join(" "))
     }
 
@@ -158,6 +213,13 @@ mod tests {
             ]);
             assert_eq!(dirs, format!("include/c++/{version} include/c++/{version}/{triple} include"));
         }
+    }
+
+    #[test]
+    fn conda_keeps_the_headers_with_the_libraries() {
+        let dir = "lib/gcc/x86_64-conda-linux-gnu/15.3.0";
+        let [start, header] = ["crtbeginS.o", "include/c++/cstddef"].map(|file| format!("{dir}/{file}"));
+        assert_eq!(cxx_dirs(&[&start, &header, "include/stdio.h"]), format!("{dir}/include/c++ include"));
     }
 
     #[test]

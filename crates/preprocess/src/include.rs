@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kernc_intern::Symbol;
-use kernc_source::{File, Options, TokenKind};
+use kernc_source::{File, Options, TokenKind, libraries};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lexer::{Lexeme, Lexer};
@@ -125,6 +125,12 @@ impl<'a> Reader<'a> {
                 return Some(found);
             }
         }
+        if !is_angled && !is_next {
+            let mut quote_dirs = self.options.data().quote_dirs.iter();
+            if let Some(found) = quote_dirs.find_map(|folder| self.probe(&folder.join(path), false, 0)) {
+                return Some(found);
+            }
+        }
         let first = current.filter(|_| is_next).map_or(0, |current| current.next_folder);
         if let Some(&known) = self.search.results.get(&(name, first)) {
             return known;
@@ -162,6 +168,9 @@ impl<'a> Reader<'a> {
 
     pub fn include(&mut self, name: Symbol, found: Option<Found>, at: Option<Place>) {
         let Some(found) = found else {
+            if let Some(library) = libraries::of_header(name.as_str()) {
+                return self.fatal(at, format!("'{name}' belongs to {library}, which kernc does not have"));
+            }
             let lists = |headers: &str| headers.split(' ').any(|header| header == name.as_str());
             let hint = if !self.dialect.is_opencl() && lists(C_HEADERS) {
                 "; install the C library's headers (libc6-dev on Debian and Ubuntu)"

@@ -102,6 +102,9 @@ fn directives(options: Options) -> String {
     if dialect.is_cuda() {
         text.0 += include_str!("predefined/cuda.h");
         text.define(format_args!("__CUDA_ARCH_LIST__ {}", options.cuda_arch));
+        if options.is_relocatable {
+            text.define("__CUDACC_RDC__ 1");
+        }
     }
     for flag in &options.macros {
         // As in GCC, a flag ends at its first line break. The empty line absorbs a final backslash.

@@ -5,6 +5,7 @@
 mod database;
 mod diagnostic;
 mod extensions;
+pub mod libraries;
 mod options;
 mod token;
 

@@ -78,11 +78,13 @@ pub struct OptionsData {
     pub dialect: Dialect,
     /// Whether `-std` names an ISO standard rather than a GNU one, which frees the names `linux` and `unix`.
     pub is_iso: bool,
+    /// `-iquote`.
+    pub quote_dirs: Vec<PathBuf>,
     /// `-I`.
     pub include_dirs: Vec<PathBuf>,
     /// `-isystem`.
     pub system_dirs: Vec<PathBuf>,
-    /// Searched last: kernc's own headers, then the C++ and C libraries'.
+    /// Searched last: kernc's own headers, the C++ and C libraries', and `-idirafter`.
     pub standard_dirs: Vec<PathBuf>,
     /// `-include`, read after the dialect's implicit header.
     pub forced_includes: Vec<PathBuf>,
@@ -91,6 +93,8 @@ pub struct OptionsData {
     pub opt_level: u8,
     /// The value of `__CUDA_ARCH__`.
     pub cuda_arch: u32,
+    /// `-rdc=true`: CUDA device code stays IR, for the link to join with that of other units.
+    pub is_relocatable: bool,
     /// `--use_fast_math` or `-cl-fast-relaxed-math`.
     pub fast_math: bool,
     /// `-cl-single-precision-constant`.
@@ -107,6 +111,7 @@ impl OptionsData {
         Self {
             dialect,
             is_iso: false,
+            quote_dirs: Vec::new(),
             include_dirs: Vec::new(),
             system_dirs: Vec::new(),
             standard_dirs: Vec::new(),
@@ -114,6 +119,7 @@ impl OptionsData {
             macros: Vec::new(),
             opt_level: 0,
             cuda_arch: 750,
+            is_relocatable: false,
             fast_math: false,
             single_precision_constants: false,
             extensions: Extensions::default(),

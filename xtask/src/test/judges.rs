@@ -35,16 +35,12 @@ pub static SPIRV_VAL: Judge<PathBuf> = LazyLock::new(|| {
 
 static POCL: Judge<Driver> = LazyLock::new(|| {
     let vendors = vendors("pocl-cpu", "POCL_VENDORS")?;
-    // The driver's folder has a loader too, for a system without one.
-    let system_dirs = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"];
-    let has_loader = system_dirs.iter().any(|dir| Path::new(dir).join("libOpenCL.so.1").exists());
-    Ok(Driver { libraries: (!has_loader).then(|| libraries_beside(&vendors)), vendors })
+    Ok(Driver { libraries: libraries_beside(&vendors), vendors })
 });
 
 static INTEL: Judge<Driver> = LazyLock::new(|| {
     let vendors = vendors("intel-opencl-rt", "INTEL_VENDORS")?;
-    // It needs a newer libstdc++ than some systems have.
-    Ok(Driver { libraries: variable("INTEL_LIBS").or(Some(libraries_beside(&vendors))), vendors })
+    Ok(Driver { libraries: variable("INTEL_LIBS").unwrap_or(libraries_beside(&vendors)), vendors })
 });
 
 pub static DRIVERS: [(&str, &Judge<Driver>); 2] = [("pocl", &POCL), ("intel", &INTEL)];
@@ -53,7 +49,8 @@ pub static DRIVERS: [(&str, &Judge<Driver>); 2] = [("pocl", &POCL), ("intel", &I
 #[derive(Clone)]
 pub struct Driver {
     vendors: PathBuf,
-    libraries: Option<PathBuf>,
+    /// Its own loader and libstdc++. A C++ program would load the system's first, which may be too old.
+    libraries: PathBuf,
 }
 
 impl Driver {
@@ -64,7 +61,7 @@ impl Driver {
             .env("KERNC_DEVICE", "opencl")
             .env("OCL_ICD_VENDORS", &self.vendors)
             .env_remove("OCL_ICD_FILENAMES");
-        command.envs(self.libraries.iter().map(|dir| ("LD_LIBRARY_PATH", dir)));
+        command.env("LD_LIBRARY_PATH", &self.libraries);
         command
     }
 }
@@ -75,7 +72,7 @@ pub fn variables() -> Vec<(&'static str, PathBuf)> {
         ("SPIRV_VAL", SPIRV_VAL.clone().ok()),
         ("POCL_VENDORS", POCL.clone().ok().map(|driver| driver.vendors)),
         ("INTEL_VENDORS", INTEL.clone().ok().map(|driver| driver.vendors)),
-        ("INTEL_LIBS", INTEL.clone().ok().and_then(|driver| driver.libraries)),
+        ("INTEL_LIBS", INTEL.clone().ok().map(|driver| driver.libraries)),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

@@ -1,11 +1,14 @@
 //! The table of flags, in nvcc's and clang's spellings.
 
+use std::path::{Path, PathBuf};
+
 use kernc_compile::Emit;
+use kernc_link::Toolchain;
 use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData};
 
 use self::Action::{Check, Ignore, Refuse, Set};
 use self::Form::{Bare, Joined, Optional, Prefix, Value};
-use super::{Command, Depfile, Input, MessageFormat, Parser, Timings};
+use super::{Command, Depfile, Input, MessageFormat, Parser, Product, Timings};
 use crate::depfile;
 
 /// How a flag takes its value.
@@ -40,16 +43,23 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-V --version", Bare, Set(|p, _| p.invocation.command = Command::Version)),
     ("--run", Bare, Set(|p, _| p.invocation.restarts = true)),
     ("-o --output-file", Joined, Set(|p, path| p.invocation.output = Some(path.into()))),
-    // An object's device code is always whole, so a use of another file's is an error that says so.
-    ("-c --compile -dc --device-c -dw --device-w", Bare, Set(|p, _| p.compiles_only = true)),
-    ("-rdc --relocatable-device-code", Value, Ignore),
+    ("-run", Bare, Set(|p, _| p.invocation.command = Command::Run)),
+    ("-odir --output-directory", Value, Set(|p, dir| p.invocation.output_dir = dir.into())),
+    ("-c --compile", Bare, Set(|p, _| p.compiles_only = true)),
+    ("-dc --device-c", Bare, Set(|p, _| (p.compiles_only, options(p).is_relocatable) = (true, true))),
+    ("-dw --device-w", Bare, Set(|p, _| (p.compiles_only, options(p).is_relocatable) = (true, false))),
+    ("-rdc --relocatable-device-code", Value, Check(relocatable)),
+    ("-fgpu-rdc -fcuda-rdc", Bare, Check(|p, _| relocatable(p, "true"))),
+    ("-fno-gpu-rdc", Bare, Check(|p, _| relocatable(p, "false"))),
+    ("-dlink --device-link", Bare, Set(|p, _| p.invocation.product = Product::DeviceCode(Emit::Object))),
+    ("-lib --lib", Bare, Set(|p, _| p.invocation.product = Product::Archive)),
     ("-E --preprocess", Bare, Set(|p, _| p.preprocesses_only = true)),
+    ("-cuda --cuda", Bare, Set(|p, _| (p.preprocesses_only, p.invocation.keeps_text) = (true, true))),
     ("-fsyntax-only", Bare, Set(|p, _| p.checks_only = true)),
     ("--emit", Value, Check(emit)),
-    ("-shared --shared", Bare, Set(|p, _| p.invocation.shared = true)),
-    ("-S -ptx --ptx -cubin --cubin -fatbin --fatbin -cuda --cuda -emit-llvm -optix-ir", Bare, Refuse),
-    ("-dlink --device-link -lib --lib -run -dryrun --dryrun -dM -P", Bare, Refuse),
-    ("-odir --output-directory", Value, Refuse),
+    ("-shared --shared", Bare, Set(|p, _| p.invocation.link_flags.shared = true)),
+    ("-S -ptx --ptx -cubin --cubin -fatbin --fatbin -emit-llvm -optix-ir", Bare, Refuse),
+    ("-dryrun --dryrun -dM -P", Bare, Refuse),
     // How kernc works.
     (
         "-j -t --threads",
@@ -76,27 +86,42 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-gencode --generate-code", Value, Check(generate_code)),
     ("-target --target", Value, Check(target)),
     ("-m --machine", Joined, Check(|_, bits| choose(bits, &[("64", ())]))),
-    ("-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", Bare, Ignore),
     (
-        "-expt-relaxed-constexpr --expt-relaxed-constexpr -finclude-default-header -fdeclare-opencl-builtins",
+        "-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda",
         Bare,
-        Ignore,
+        Set(|p, _| announce(p, "__CUDACC_EXTENDED_LAMBDA__")),
     ),
     (
-        "-fopenmp -fopenacc -fblocks -fms-extensions -funsigned-char -fshort-enums -fshort-wchar -fcommon",
+        "-expt-relaxed-constexpr --expt-relaxed-constexpr",
         Bare,
-        Refuse,
+        Set(|p, _| announce(p, "__CUDACC_RELAXED_CONSTEXPR__")),
     ),
+    ("-G --device-debug", Bare, Set(|p, _| announce(p, "__CUDACC_DEBUG__"))),
+    ("-default-stream --default-stream", Value, Check(default_stream)),
+    ("-finclude-default-header -fdeclare-opencl-builtins", Bare, Ignore),
+    ("-fopenmp", Optional, Set(openmp)),
+    ("-pthread", Bare, Set(|p, _| define(p, "_REENTRANT"))),
+    ("-fopenacc -fblocks -fms-extensions -funsigned-char -fshort-enums -fshort-wchar -fcommon", Bare, Refuse),
     ("-cl-zero-init-local-mem-vars", Bare, Refuse),
     ("-fgnu89-inline -ftrapv -nostdinc -nostdinc++ -undef -trigraphs -pg --coverage", Bare, Refuse),
-    ("-fopenmp= -fsanitize= -fpack-struct -stdlib=libc++ --sysroot -isysroot", Prefix, Refuse),
+    ("-fopenmp-targets -fsanitize= -fpack-struct -stdlib=libc++ --sysroot -isysroot", Prefix, Refuse),
+    // Whose C++ library to use.
+    (
+        "-ccbin --compiler-bindir",
+        Value,
+        Set(|p, name| p.invocation.toolchain = Toolchain::Compiler(name.into())),
+    ),
+    ("--gcc-toolchain", Value, Set(|p, dir| p.invocation.toolchain = Toolchain::Prefix(dir.into()))),
+    ("--gcc-install-dir", Value, Set(|p, dir| p.invocation.toolchain = Toolchain::InstallDir(dir.into()))),
     // The preprocessor.
-    ("-I --include-path", Joined, Set(|p, dir| options(p).include_dirs.push(dir.into()))),
-    ("-isystem --system-include", Joined, Set(|p, dir| options(p).system_dirs.push(dir.into()))),
+    ("-I --include-path", Joined, Set(|p, list| options(p).include_dirs.extend(folders(list)))),
+    ("-isystem --system-include", Joined, Set(|p, list| options(p).system_dirs.extend(folders(list)))),
     ("-include --pre-include", Value, Set(|p, path| options(p).forced_includes.push(path.into()))),
-    ("-D --define-macro", Joined, Set(|p, text| options(p).macros.push(MacroFlag::Define(text.into())))),
+    ("-D --define-macro", Joined, Set(define)),
     ("-U --undefine-macro", Joined, Set(|p, name| options(p).macros.push(MacroFlag::Undefine(name.into())))),
-    ("-iquote -idirafter -imacros", Joined, Refuse),
+    ("-iquote", Joined, Set(|p, dir| options(p).quote_dirs.push(dir.into()))),
+    ("-idirafter", Joined, Set(|p, dir| p.invocation.last_include_dirs.push(dir.into()))),
+    ("-imacros", Joined, Refuse),
     ("-M --generate-dependencies", Bare, Set(|p, _| want_depfile(p, true).is_alone = true)),
     ("-MM --generate-nonsystem-dependencies", Bare, Set(|p, _| want_depfile(p, false).is_alone = true)),
     ("-MD --generate-dependencies-with-compile", Bare, Set(|p, _| _ = want_depfile(p, true))),
@@ -127,22 +152,10 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ),
     ("-cl-no-signed-zeroes", Bare, Ignore),
     ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -dopt --dopt", Value, Ignore),
-    ("-maxrregcount --maxrregcount -code --gpu-code -default-stream --default-stream", Value, Ignore),
-    (
-        "-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas -ccbin",
-        Value,
-        Ignore,
-    ),
-    (
-        "--compiler-bindir -cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile",
-        Value,
-        Ignore,
-    ),
-    (
-        "-g -g0 -g1 -g2 -g3 --debug -G --device-debug -lineinfo --generate-line-info -gline-tables-only",
-        Bare,
-        Ignore,
-    ),
+    ("-maxrregcount --maxrregcount -code --gpu-code -Xarchive --archive-options", Value, Ignore),
+    ("-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas", Value, Ignore),
+    ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
+    ("-g -g0 -g1 -g2 -g3 --debug -lineinfo --generate-line-info -gline-tables-only", Bare, Ignore),
     (
         "-v --verbose -keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx",
         Bare,
@@ -158,11 +171,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
-    (
-        "-fPIC -fpic -fPIE -fpie -pie -pthread -fwrapv -fsigned-char -fno-common -fpermissive -fgpu-rdc",
-        Bare,
-        Ignore,
-    ),
+    ("-fPIC -fpic -fPIE -fpie -pie -fwrapv -fsigned-char -fno-common -fpermissive", Bare, Ignore),
     (
         "-fstrict-aliasing -fno-strict-aliasing -fomit-frame-pointer -fno-omit-frame-pointer -fno-plt",
         Bare,
@@ -178,6 +187,53 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
+    (
+        "-fopenmp-simd -fno-tree-vectorize -ftree-loop-vectorize -funroll-all-loops -fno-strict-overflow",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-funsafe-math-optimizations -ffinite-math-only -fno-trapping-math -fassociative-math -ffloat-store",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fasynchronous-unwind-tables -funwind-tables -fstack-clash-protection -fno-semantic-interposition",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-fno-pie -fno-PIE -fno-pic -fno-PIC -fno-lto -finline -fno-inline-functions -mbmi -mbmi2 -mlzcnt",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-extensible-whole-program -ewp -dlink-time-opt --dlink-time-opt -lto --lto -save-temps --save-temps",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-use-local-env --use-local-env -forward-unknown-to-host-linker --forward-unknown-to-host-linker",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-forward-unknown-opts --forward-unknown-opts -err-no --display-error-number --source-in-ptx",
+        Bare,
+        Ignore,
+    ),
+    (
+        "-no-compress --no-compress -noeh --no-exceptions -keep-device-functions --keep-device-functions",
+        Bare,
+        Ignore,
+    ),
+    ("-split-compile -compress-mode --compress-mode -static-global-template-stub -cudadevrt", Value, Ignore),
+    (
+        "-falign- -fcf-protection -fdiagnostics-show- -fdebug-prefix-map= -fopt-info -mfpmath= -mssse3",
+        Prefix,
+        Ignore,
+    ),
+    ("-ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit -fconstexpr-depth", Value, Ignore),
     ("-mfma -mf16c -mpopcnt -stdlib=libstdc++ -fno-stack-protector", Bare, Ignore),
     (
         "-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -ffp-contract= -fvisibility -fno-builtin",
@@ -187,18 +243,17 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-fstack-protector -fmessage-length=", Prefix, Ignore),
     // Linking.
     ("-l --library", Joined, Set(|p, names| push_each(p, names, Input::Library))),
-    ("-L --library-path", Joined, Set(|p, dir| p.invocation.library_dirs.push(dir.into()))),
+    ("-L --library-path", Joined, Set(|p, list| p.invocation.library_dirs.extend(folders(list)))),
     ("-Wl,", Prefix, Set(|p, words| push_each(p, words, Input::LinkerOption))),
     ("-Xlinker --linker-options", Value, Set(|p, words| push_each(p, words, Input::LinkerOption))),
     ("-rdynamic", Bare, Set(|p, _| push_each(p, "--export-dynamic", Input::LinkerOption))),
     ("-s", Bare, Set(|p, _| push_each(p, "--strip-all", Input::LinkerOption))),
     ("-create-library", Bare, Set(|p, _| p.invocation.keeps_imports = true)),
     ("-link --link -enable-link-options", Bare, Ignore),
-    (
-        "-static -static-libstdc++ -static-libgcc -no-pie -nostdlib -nodefaultlibs -nostartfiles -r",
-        Bare,
-        Refuse,
-    ),
+    ("-no-pie", Bare, Set(|p, _| p.invocation.link_flags.fixed_address = true)),
+    ("-static-libstdc++", Bare, Set(|p, _| p.invocation.link_flags.static_cxx_library = true)),
+    ("-static-libgcc", Bare, Set(|p, _| p.invocation.link_flags.static_gcc_library = true)),
+    ("-static -nostdlib -nodefaultlibs -nostartfiles -r", Bare, Refuse),
     // Diagnostics.
     ("--message-format", Value, Check(message_format)),
     ("-w --disable-warnings", Bare, Set(|p, _| p.invocation.messages.hides_warnings = true)),
@@ -252,6 +307,39 @@ pub(super) fn apply(parser: &mut Parser, word: &str) -> Result<(), String> {
 
 fn options(parser: &mut Parser) -> &mut OptionsData {
     &mut parser.invocation.language_flags.common
+}
+
+fn define(parser: &mut Parser, text: &str) {
+    options(parser).macros.push(MacroFlag::Define(text.into()));
+}
+
+/// Defines the macro by which CUDA code can tell that a flag was given.
+fn announce(parser: &mut Parser, name: &'static str) {
+    parser.invocation.language_flags.cuda_macros.push(name);
+}
+
+/// nvcc takes a list, but to other compilers a comma is part of the name.
+fn folders(list: &str) -> Vec<PathBuf> {
+    let is_list = list.contains(',') && !Path::new(list).is_dir();
+    if is_list { list.split(',').map(PathBuf::from).collect() } else { vec![list.into()] }
+}
+
+fn relocatable(parser: &mut Parser, value: &str) -> Result<(), String> {
+    choose(value, &[("true", true), ("false", false)]).map(|is_on| options(parser).is_relocatable = is_on)
+}
+
+/// All streams share one queue, so only the macro differs.
+fn default_stream(parser: &mut Parser, kind: &str) -> Result<(), String> {
+    if choose(kind, &[("legacy", false), ("null", false), ("per-thread", true)])? {
+        define(parser, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
+    }
+    Ok(())
+}
+
+/// OpenMP 4.5 with teams of one thread, for which its directives have nothing to do.
+fn openmp(parser: &mut Parser, _library: &str) {
+    define(parser, "_OPENMP=201511");
+    parser.invocation.link_flags.openmp = true;
 }
 
 fn number(text: &str) -> Result<usize, String> {
@@ -335,10 +423,15 @@ fn standard(parser: &mut Parser, name: &str) -> Result<(), String> {
         ("c11", c(201112)),
         ("c17", c(201710)),
         ("c18", c(201710)),
+        // C++11 takes nearly all older programs.
+        ("c++98", cxx(201103)),
+        ("c++03", cxx(201103)),
         ("c++0x", cxx(201103)),
         ("c++11", cxx(201103)),
         ("c++14", cxx(201402)),
+        ("c++1y", cxx(201402)),
         ("c++17", cxx(201703)),
+        ("c++1z", cxx(201703)),
     ];
     let standard = choose(&name.replacen("gnu++", "c++", 1).replacen("gnu", "c", 1), &standards)?;
     parser.invocation.language_flags.standards.push((standard, !name.starts_with("gnu")));

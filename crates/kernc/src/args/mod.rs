@@ -7,10 +7,12 @@ mod tests;
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use kernc_compile::Emit;
-use kernc_source::{Dialect, Language, OptionsData};
+use kernc_source::{Dialect, Language, MacroFlag, OptionsData};
 
 pub const HELP: &str = include_str!("help.txt");
 
@@ -26,6 +28,19 @@ pub enum Command {
     Devices,
     Help,
     Version,
+}
+
+/// What the inputs are joined into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Product {
+    /// An executable or a shared library.
+    #[default]
+    Linked,
+    /// `-lib`.
+    Archive,
+    /// The relocatable device code of all: an object for `-dlink`, or a SPIR-V module.
+    DeviceCode(Emit),
+    Spirv,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,9 +107,15 @@ pub struct Invocation {
     /// What each source becomes, unless they are linked.
     pub emit: Option<Emit>,
     pub library_dirs: Vec<PathBuf>,
-    pub shared: bool,
-    /// Whether what is linked is a SPIR-V module.
-    pub links_spirv: bool,
+    pub link_flags: kernc_link::Flags,
+    pub product: Product,
+    pub toolchain: kernc_link::Toolchain,
+    /// `-odir`: where the outputs go that have no `-o`.
+    pub output_dir: PathBuf,
+    /// `-cuda`: preprocessed text goes to files that are named as nvcc's.
+    pub keeps_text: bool,
+    /// `-idirafter`.
+    pub last_include_dirs: Vec<PathBuf>,
     /// `-create-library`.
     pub keeps_imports: bool,
     pub depfile: Depfile,
@@ -116,12 +137,14 @@ struct LanguageFlags {
     standards: Vec<(Dialect, bool)>,
     opt_level: Option<u8>,
     cuda_arch: Option<u32>,
+    /// Those that announce nvcc's flags.
+    cuda_macros: Vec<&'static str>,
 }
 
 impl Default for LanguageFlags {
     fn default() -> Self {
         let common = OptionsData::new(Dialect::new(Language::C));
-        Self { common, standards: Vec::new(), opt_level: None, cuda_arch: None }
+        Self { common, standards: Vec::new(), opt_level: None, cuda_arch: None, cuda_macros: Vec::new() }
     }
 }
 
@@ -179,7 +202,13 @@ impl Invocation {
         if let Some(&(standard, is_iso)) = flags.standards.iter().rfind(|it| it.0.language == family) {
             (options.dialect.version, options.is_iso) = (standard.version, is_iso);
         }
+        if language == Language::Cuda {
+            options.macros.splice(0..0, flags.cuda_macros.iter().map(|&name| MacroFlag::Define(name.into())));
+        }
         options.opt_level = flags.opt_level.unwrap_or(if language == Language::OpenCl { 2 } else { 0 });
+        // These forms show device code as the back ends see it.
+        options.is_relocatable &=
+            language == Language::Cuda && !matches!(self.emit, Some(Emit::Spirv | Emit::Clif));
         options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);
         options
     }
@@ -192,7 +221,7 @@ impl Invocation {
         if self.restarts && self.command != Command::Watch {
             return Err("'--run' belongs to 'kernc watch'".into());
         }
-        if runs && (self.emit.is_some() || self.shared || self.links_spirv) {
+        if runs && (self.emit.is_some() || self.link_flags.shared || self.product != Product::Linked) {
             return Err("there is no program to run: these flags and files do not make an executable".into());
         }
         if self.command == Command::Run && self.output.is_some() {
@@ -201,7 +230,7 @@ impl Invocation {
         if !runs && !self.program_args.is_empty() {
             return Err("the arguments after '--' are for a program, and none is run".into());
         }
-        if self.links_spirv {
+        if self.product == Product::Spirv {
             return if self.output.is_some() {
                 Ok(())
             } else {
@@ -317,7 +346,9 @@ impl Parser {
         let all_spirv = invocation.spirv_files().count() == files;
         // Without a module to join them to, or one name for them all, each source gives its own.
         let are_joined = invocation.sources().count() < files || (files > 1 && invocation.output.is_some());
-        invocation.emit = if self.preprocesses_only || invocation.depfile.is_alone {
+        invocation.emit = if invocation.depfile.is_alone {
+            Some(Emit::Dependencies)
+        } else if self.preprocesses_only {
             Some(Emit::Preprocessed)
         } else if self.checks_only {
             Some(Emit::Nothing)
@@ -326,7 +357,13 @@ impl Parser {
         } else {
             invocation.emit.or((self.compiles_only || all_spirv).then_some(Emit::Object))
         };
-        invocation.links_spirv = all_spirv && invocation.emit.is_none();
+        if all_spirv && invocation.emit.is_none() {
+            invocation.product = Product::Spirv;
+        }
+        let joins_device_code = invocation.language_flags.common.is_relocatable && are_joined;
+        if joins_device_code && invocation.emit == Some(Emit::Spirv) && invocation.output.is_some() {
+            (invocation.emit, invocation.product) = (None, Product::DeviceCode(Emit::Spirv));
+        }
         invocation.validate()?;
         Ok(invocation)
     }
@@ -334,6 +371,14 @@ impl Parser {
 
 fn utf8(arg: OsString) -> Result<String, String> {
     arg.into_string().map_err(|arg| format!("the argument {arg:?} is not UTF-8"))
+}
+
+/// For names such as `kernel.cu_o`.
+fn is_object_or_archive(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"!<ar")
 }
 
 /// `None` is an input for the linker.
@@ -350,6 +395,9 @@ fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>
         "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Language::Cxx),
         _ => None,
     };
+    if stated.or(implied).is_none() && is_object_or_archive(path) {
+        return Ok(None);
+    }
     let unknown =
         || format!("cannot tell what '{}' is from its name; say so with -x cu|cl|c|c++", path.display());
     stated.or(implied).map(Some).ok_or_else(unknown)

@@ -1,7 +1,5 @@
 //! Command lines as real builds write them.
 
-use kernc_source::MacroFlag;
-
 use super::*;
 
 fn parse(line: &str) -> Result<Invocation, String> {
@@ -82,7 +80,7 @@ fn wrong_usage_is_named() {
         ("", "no input files"),
         ("a.cu --frobnicate", "unknown flag '--frobnicate'"),
         ("a.cu -o", "'-o' needs a value"),
-        ("a.cu -Xcompiler -fopenmp", "'-fopenmp' is not supported yet"),
+        ("a.cu -Xcompiler -fopenacc", "'-fopenacc' is not supported yet"),
         ("a.cu -m32", "'-m32'"),
         ("a.cu --emit=ptx", "not supported yet"),
         ("a.cl -cl-std=x.1", "CL1.2"),

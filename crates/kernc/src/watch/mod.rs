@@ -31,7 +31,7 @@ fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible
     let mut start = Instant::now();
     let (mut changes, watcher) = Changes::new().map_err(|error| error.to_string())?;
     let standard_dirs =
-        invocation.sources().flat_map(|source| driver::standard_dirs(source.language)).flatten();
+        invocation.sources().flat_map(|source| driver::standard_dirs(invocation, source.language)).flatten();
     let tracker =
         Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
     // A file is watched before it is read, so that no save can fall between the two.

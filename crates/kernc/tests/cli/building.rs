@@ -30,6 +30,8 @@ fn the_status_tells_bad_input_from_wrong_usage() {
         ("absent.o", 1, "cannot read 'absent.o'"),
         ("unresolved.c", 1, "absent"),
         ("good.cl -o absent/out.spv", 1, "cannot write 'absent/out.spv'"),
+        ("unresolved.c -lcublas -lcurand", 1, "'-lcublas' belongs to cuBLAS"),
+        ("unresolved.c -ccbin absent-g++", 1, "cannot find the host compiler 'absent-g++'"),
         ("good.cl --frobnicate", 2, "--frobnicate"),
         ("good.cl -o ./good.cl", 2, "is also an input"),
     ] {

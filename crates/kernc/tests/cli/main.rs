@@ -2,6 +2,7 @@
 
 mod building;
 mod incremental;
+mod linking;
 mod messages;
 mod opencl;
 mod project;

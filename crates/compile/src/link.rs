@@ -1,0 +1,157 @@
+//! The device link: from several units' relocatable device code to one object that holds it compiled.
+
+use std::borrow::Cow;
+
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{self as ir, Access, Builder, Global, Linkage, Op, Predicate, Terminator, Type};
+use kernc_native::Code;
+use kernc_source::{Database, Diagnostic, Dialect, Language};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::code::{Body, cpu_function_code, cpu_kernel_code, function_spirv, kernel_spirv};
+use crate::join::{Item, Scope, demangled};
+use crate::module::{Member, Module};
+use crate::relocatable::{self, Relocatable};
+use crate::{Compiled, Emit, Errors, Workers, device, object};
+
+/// Where a unit's object keeps the address of a stub or a stand-in: an array, and an offset in it.
+type HostAddress = (Symbol, i64);
+
+/// Gives the SPIR-V module for [`Emit::Spirv`], and else an object. Must not be called from a query.
+pub fn link_device_code(
+    db: &Database,
+    workers: &Workers,
+    mut units: Vec<Relocatable>,
+    emit: Emit,
+) -> Compiled {
+    let _span = tracing::info_span!("device_link").entered();
+    let mut messages = Vec::new();
+    let scope = Scope::new(&mut units, &mut messages);
+    let module = gather(db, workers, &scope, &mut messages);
+    let list = messages.into_iter().map(|message| Diagnostic::error(message, None)).collect();
+    let mut errors = Errors { db, unit: None, list };
+    let output = errors.list.is_empty().then(|| {
+        workers.map(db, &module.functions, |db, member| warm(db, member));
+        if emit == Emit::Spirv {
+            device::whole_spirv(db, Dialect::new(Language::Cuda), &module, &mut errors)
+        } else {
+            write(db, scope.units, &module, &mut errors)
+        }
+    });
+    Compiled { output: output.filter(|_| errors.list.is_empty()), diagnostics: errors.list }
+}
+
+fn warm(db: &Database, member: &Member) {
+    if member.is_kernel() {
+        _ = (kernel_spirv(db, member.function, ()), cpu_kernel_code(db, member.function, ()));
+    } else {
+        _ = (function_spirv(db, member.function, ()), cpu_function_code(db, member.function, ()));
+    }
+}
+
+/// The roots and all that they refer to after inlining, found in waves that each fan out.
+fn gather<'u>(db: &Database, workers: &Workers, scope: &Scope<'u>, errors: &mut Vec<String>) -> Module<'u> {
+    let mut module = Module::default();
+    let mut seen = FxHashSet::default();
+    let roots = scope.units.iter().flat_map(|unit| &unit.roots).filter(|root| seen.insert(root.name));
+    let mut wave: Vec<_> = roots.filter_map(|root| scope.get(root.name)).collect();
+    let mut are_roots = true;
+    while !wave.is_empty() && errors.is_empty() {
+        let joined = workers.map(db, &wave, |_, &(item, _)| match item {
+            Item::Function(function) => Some(scope.inlined(function)),
+            Item::Global(_) => None,
+        });
+        let mut references = Vec::new();
+        for (&(item, file), joined) in wave.iter().zip(joined) {
+            if let Some(joined) = joined {
+                let (ir, own) = (&joined.data().function, &joined.data().references);
+                module.functions.push(Member { function: Body::Joined(joined), ir, references: own });
+                references.extend(own.iter().map(|&name| (name, ir.name, file)));
+            } else if let Item::Global(global) = item {
+                module.globals.push(Cow::Borrowed(global));
+                if are_roots || !global.relocations.is_empty() {
+                    module.device_variables.push(global);
+                }
+                references.extend(global.relocations.iter().map(|it| (it.target, global.name, file)));
+            }
+        }
+        (wave, are_roots) = (Vec::new(), false);
+        for (name, user, file) in references.into_iter().filter(|it| seen.insert(it.0)) {
+            match scope.get(name) {
+                Some(definition) => wave.push(definition),
+                None => errors.push(format!(
+                    "undefined reference to device symbol '{}', which '{}' in {file} needs; \
+                     the file that defines it must be compiled with -dc or -rdc=true too",
+                    demangled(name),
+                    demangled(user),
+                )),
+            }
+        }
+    }
+    module
+}
+
+fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Errors) -> Vec<u8> {
+    let mut host_addresses: FxHashMap<Symbol, HostAddress> = FxHashMap::default();
+    for unit in units {
+        for (root, offset) in unit.roots.iter().filter(|root| root.is_on_host).zip((0..).step_by(8)) {
+            host_addresses.insert(root.name, (unit.host_addresses(), offset));
+        }
+    }
+    let mut functions = Vec::new();
+    let on_host = host_addresses.keys().copied().collect();
+    let mut globals = object::add_device(db, &on_host, module, &mut functions, errors);
+    let registration = registration(&mut globals, &host_addresses);
+    let registrar = |unit: &Relocatable| {
+        procedure(Symbol::new(unit.registrar()), Linkage::External, |builder| {
+            object::call(builder, registration.name, &[], Type::VOID);
+        })
+    };
+    let registrars: Vec<Code> = units.iter().map(registrar).collect();
+    functions.extend(registrars.iter().chain([&registration]));
+    kernc_native::write_object(&functions, &globals.iter().collect::<Vec<_>>(), &[])
+}
+
+/// The function that registers the module when it is first called. Stubs and stand-ins may be local
+/// to their objects, so it also takes over the relocations in `globals` that name them.
+fn registration(globals: &mut Vec<Global>, host_addresses: &FxHashMap<Symbol, HostAddress>) -> Code {
+    let is_done = sym!("kernc.is_registered");
+    globals.push(relocatable::data(is_done, Linkage::Internal, vec![0; 8]));
+    procedure(sym!("kernc.register"), Linkage::Internal, |builder| {
+        let access = Access::aligned(8);
+        let address = |builder: &mut Builder, (name, offset)| {
+            let start = builder.push(Op::Address(name), &[], Type::PTR);
+            builder.offset(start, offset)
+        };
+        let flag = address(builder, (is_done, 0));
+        let (value, one) = (builder.load(Type::I64, flag, access), builder.int(Type::I64, 1));
+        let is_set = builder.compare(Predicate::Eq, value, one);
+        let [done, first] = [(); 2].map(|()| builder.function.add_block());
+        builder.branch(is_set, done, first);
+        builder.block = done;
+        builder.terminate(Terminator::Return(None));
+        builder.block = first;
+        builder.store(flag, one, access);
+        for global in globals {
+            for relocation in global.relocations.extract_if(.., |it| host_addresses.contains_key(&it.target))
+            {
+                global.read_only = false;
+                let entry = address(builder, host_addresses[&relocation.target]);
+                let target = builder.load(Type::PTR, entry, access);
+                let target = builder.offset(target, relocation.addend);
+                let field = address(builder, (global.name, relocation.offset as i64));
+                builder.store(field, target, access);
+            }
+        }
+        object::register_module(builder);
+    })
+}
+
+/// A host function without parameters or a result.
+fn procedure(name: Symbol, linkage: Linkage, build: impl FnOnce(&mut Builder)) -> Code {
+    let mut function = ir::Function::new(name, linkage, object::signature(0, Type::VOID));
+    let mut builder = Builder::new(&mut function);
+    build(&mut builder);
+    builder.terminate(Terminator::Return(None));
+    kernc_native::compile(&function, 0).expect("loads, stores and calls always compile")
+}

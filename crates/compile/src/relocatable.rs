@@ -1,0 +1,148 @@
+//! Relocatable device code: how an object carries its unit's device IR to the link.
+//!
+//! Three symbols end in a hash of the unit. The object defines its IR as text, and an array of the
+//! addresses of its stubs and stand-ins, which may be local. Its constructor calls the third, which the
+//! device link defines. The text is a heading, a line for each root, an empty line, and the IR.
+
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use kernc_intern::Symbol;
+use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Relocation};
+use rustc_hash::FxHashSet;
+
+use crate::module::Module;
+
+/// The start of the name of the symbol whose contents [`Relocatable::read`] takes.
+pub const DEVICE_IR_PREFIX: &str = "kernc.device_ir.";
+const HEADING: &str = concat!("kernc ", env!("CARGO_PKG_VERSION"));
+
+/// One unit's device code, read back from its object.
+pub struct Relocatable {
+    /// What errors call the object.
+    pub(crate) file: String,
+    hash: String,
+    pub(crate) roots: Vec<Root>,
+    pub(crate) ir: ir::text::Module,
+}
+
+/// A kernel or a variable that the runtime is told of.
+pub(crate) struct Root {
+    pub name: Symbol,
+    /// Whether it has the next entry in the array of host addresses.
+    pub is_on_host: bool,
+}
+
+fn host_addresses(hash: &str) -> Symbol {
+    Symbol::new(&format!("kernc.host_addresses.{hash}"))
+}
+
+/// Another linker shows this name to whoever has left out `-dlink`.
+fn registrar(hash: &str) -> Symbol {
+    Symbol::new(&format!("kernc.needs_dlink.{hash}"))
+}
+
+/// A writable global of these bytes.
+pub(crate) fn data(name: Symbol, linkage: Linkage, bytes: Vec<u8>) -> Global {
+    Global {
+        name,
+        linkage,
+        space: AddressSpace::Generic,
+        size: bytes.len() as u64,
+        align: 8,
+        read_only: false,
+        thread_local: false,
+        bytes,
+        relocations: Vec::new(),
+    }
+}
+
+/// The object's globals, and the function that its constructor has to call.
+pub(crate) fn write(source: &Path, on_host: &FxHashSet<Symbol>, device: &Module) -> (Vec<Global>, Symbol) {
+    let kernels =
+        device.functions.iter().filter_map(|it| Some((it.ir.name, it.ir.kernel.as_ref()?.max_threads)));
+    let variables = device.device_variables.iter().map(|variable| (variable.name, None));
+    let mut text = format!("{HEADING}\n");
+    let mut relocations = Vec::new();
+    for (name, max_threads) in kernels.chain(variables) {
+        let is_on_host = on_host.contains(&name);
+        _ = writeln!(text, "{is_on_host} {} {name}", max_threads.unwrap_or(0));
+        if is_on_host {
+            let offset = 8 * relocations.len() as u64;
+            relocations.push(Relocation { offset, target: name, addend: 0, space: AddressSpace::Generic });
+        }
+    }
+    text.push('\n');
+    device.globals.iter().for_each(|global| _ = write!(text, "{global}"));
+    device.functions.iter().for_each(|member| _ = write!(text, "{}", member.ir));
+
+    // Two units with equal device code still have stubs and variables of their own.
+    let mut host_names: Vec<&str> = on_host.iter().map(|name| name.as_str()).collect();
+    host_names.sort_unstable();
+    let mut hasher = DefaultHasher::new();
+    (source, &text, host_names).hash(&mut hasher);
+    let hash = format!("{:016x}", hasher.finish());
+
+    // A shared global has a section of its own, which a program's link drops as unused.
+    let text = data(Symbol::new(&format!("{DEVICE_IR_PREFIX}{hash}")), Linkage::Shared, text.into_bytes());
+    let addresses = data(host_addresses(&hash), Linkage::External, vec![0; 8 * relocations.len()]);
+    let globals = [text, Global { relocations, ..addresses }];
+    (globals.map(|global| Global { read_only: true, ..global }).into(), registrar(&hash))
+}
+
+impl Relocatable {
+    /// Reads the `contents` of `symbol`, which starts with [`DEVICE_IR_PREFIX`], in the object `file`.
+    pub fn read(file: &str, symbol: &str, contents: &[u8]) -> Result<Self, String> {
+        let read = || {
+            let (head, body) = str::from_utf8(contents).ok()?.split_once("\n\n")?;
+            let mut lines = head.lines();
+            lines.next().filter(|&heading| heading == HEADING)?;
+            let mut ir = ir::text::parse(body).ok()?;
+            let mut kernels = ir.functions.iter_mut().filter_map(|function| function.kernel.as_mut());
+            let mut roots = Vec::new();
+            for line in lines {
+                let (is_on_host, rest) = line.split_once(' ')?;
+                let (max_threads, name) = rest.split_once(' ')?;
+                if let Some(kernel) = kernels.next() {
+                    kernel.max_threads = Some(max_threads.parse().ok()?).filter(|&count| count > 0);
+                }
+                roots.push(Root { name: Symbol::new(name), is_on_host: is_on_host.parse().ok()? });
+            }
+            ir.functions.iter().all(|function| ir::verify(function).is_ok()).then_some(())?;
+            Some(Self { file: file.into(), hash: symbol.strip_prefix(DEVICE_IR_PREFIX)?.into(), roots, ir })
+        };
+        read().ok_or_else(|| {
+            format!(
+                "the device code in '{file}' is damaged, or from another version of kernc; compile it again"
+            )
+        })
+    }
+
+    /// The host function that exists once this unit has been through a device link.
+    pub fn registrar(&self) -> &'static str {
+        registrar(&self.hash).as_str()
+    }
+
+    pub(crate) fn host_addresses(&self) -> Symbol {
+        host_addresses(&self.hash)
+    }
+
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = (Symbol, Linkage)> {
+        let functions = self.ir.functions.iter().map(|function| (function.name, function.linkage));
+        functions.chain(self.ir.globals.iter().map(|global| (global.name, global.linkage)))
+    }
+
+    /// The device symbols that other units can use.
+    pub fn exports(&self) -> impl Iterator<Item = &'static str> {
+        self.definitions().filter(|it| it.1 != Linkage::Internal).map(|it| it.0.as_str())
+    }
+
+    /// The device symbols that it uses and does not define. One may come twice.
+    pub fn imports(&self) -> impl Iterator<Item = &'static str> {
+        let own: FxHashSet<Symbol> = self.definitions().map(|it| it.0).collect();
+        let in_code = self.ir.functions.iter().flat_map(ir::Function::referenced_symbols);
+        let in_data = self.ir.globals.iter().flat_map(|global| &global.relocations).map(|it| it.target);
+        in_code.chain(in_data).filter(move |name| !own.contains(name)).map(Symbol::as_str)
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads the objects among a link's inputs, those in archives too.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use object::read::archive::ArchiveFile;
+use object::read::elf::ElfFile64;
+use object::{LittleEndian, Object as _, ObjectSection, ObjectSymbol};
+
+use crate::{Input, Request};
+
+pub struct Object<'a> {
+    /// A path, or `ARCHIVE(MEMBER)`.
+    pub name: String,
+    pub bytes: Cow<'a, [u8]>,
+    /// Whether it is linked only if a symbol of its is needed.
+    pub is_optional: bool,
+}
+
+/// The global symbols of an object.
+#[derive(Default)]
+pub struct Symbols<'a> {
+    pub defined: Vec<&'a str>,
+    /// Without the weak ones, which take nothing from an archive.
+    pub undefined: Vec<&'a str>,
+}
+
+impl Object<'_> {
+    fn elf(&self) -> Option<ElfFile64<'_, LittleEndian>> {
+        ElfFile64::parse(&*self.bytes).ok()
+    }
+
+    /// Empty if it is no ELF file, which is for the linker to report.
+    pub fn symbols(&self) -> Symbols<'_> {
+        let (elf, mut symbols) = (self.elf(), Symbols::default());
+        for symbol in elf.iter().flat_map(|elf| elf.symbols()).filter(|symbol| symbol.is_global()) {
+            if !symbol.is_undefined() {
+                symbols.defined.extend(symbol.name());
+            } else if !symbol.is_weak() {
+                symbols.undefined.extend(symbol.name());
+            }
+        }
+        symbols
+    }
+
+    /// The name and the contents of each symbol that it defines and that starts with `prefix`.
+    pub fn contents(&self, prefix: &str) -> Vec<(&str, &[u8])> {
+        let Some(elf) = self.elf() else { return Vec::new() };
+        let found = elf.symbols().filter(|symbol| symbol.is_global()).filter_map(|symbol| {
+            let name = symbol.name().ok().filter(|name| name.starts_with(prefix))?;
+            let section = elf.section_by_index(symbol.section_index()?).ok()?;
+            Some((name, section.data_range(symbol.address(), symbol.size()).ok()??))
+        });
+        found.collect()
+    }
+}
+
+impl<'a> Request<'a> {
+    /// In the inputs' order. Shared libraries are left out.
+    pub fn objects(&self) -> Result<Vec<Object<'a>>, String> {
+        let mut objects = Vec::new();
+        let (mut is_whole, mut is_static) = (false, false);
+        for input in &self.inputs {
+            let path = match input {
+                Input::File(path) => Some(path.clone()),
+                Input::Library(name) => self.find_library(name, is_static),
+                &Input::Memory { name, bytes } => {
+                    objects.push(Object { name: name.into(), bytes: bytes.into(), is_optional: false });
+                    None
+                }
+                Input::Argument(option) => {
+                    match option.trim_start_matches('-') {
+                        word @ ("whole-archive" | "no-whole-archive") => is_whole = word == "whole-archive",
+                        word @ ("Bstatic" | "Bdynamic") => is_static = word == "Bstatic",
+                        _ => {}
+                    }
+                    None
+                }
+            };
+            if let Some(path) = path.filter(|path| !is_shared_library(path)) {
+                read(&path, !is_whole, &mut objects)?;
+            }
+        }
+        Ok(objects)
+    }
+
+    /// The file that `-lNAME` stands for.
+    fn find_library(&self, name: &str, is_static: bool) -> Option<PathBuf> {
+        let kinds = &["so", "a"][usize::from(is_static)..];
+        let names: Vec<String> = match name.strip_prefix(':') {
+            Some(exact) => vec![exact.into()],
+            None => kinds.iter().map(|kind| format!("lib{name}.{kind}")).collect(),
+        };
+        let dirs = self.library_dirs.iter().chain(self.system.library_dirs());
+        dirs.flat_map(|dir| names.iter().map(|name| dir.join(name))).find(|path| path.is_file())
+    }
+}
+
+fn is_shared_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.rsplit('.').find(|part| part.parse::<u32>().is_err()) == Some("so")
+}
+
+fn read(path: &Path, members_are_optional: bool, objects: &mut Vec<Object>) -> Result<(), String> {
+    let load = |path: &Path| {
+        std::fs::read(path).map_err(|error| format!("cannot read '{}': {}", path.display(), error.kind()))
+    };
+    let bytes = load(path)?;
+    let Ok(archive) = ArchiveFile::parse(&*bytes) else {
+        objects.push(Object { name: path.display().to_string(), bytes: bytes.into(), is_optional: false });
+        return Ok(());
+    };
+    let damaged = |error| format!("cannot read the archive '{}': {error}", path.display());
+    for member in archive.members() {
+        let member = member.map_err(damaged)?;
+        let name = Path::new(OsStr::from_bytes(member.name()));
+        let contents = if member.is_thin() {
+            load(&path.with_file_name(name))?
+        } else {
+            member.data(&*bytes).map_err(damaged)?.to_vec()
+        };
+        let name = format!("{}({})", path.display(), name.display());
+        objects.push(Object { name, bytes: contents.into(), is_optional: members_are_optional });
+    }
+    Ok(())
+}
