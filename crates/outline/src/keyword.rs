@@ -76,7 +76,7 @@ const OPENCL: &[(Keyword, &str)] = &[
 const OPENCL_2: &[(Keyword, &str)] = &[(Specifier, "generic pipe")];
 
 const CXX: &[(Keyword, &str)] = &[
-    (Specifier, "constexpr mutable virtual thread_local typename __constinit"),
+    (Specifier, "constexpr mutable virtual thread_local typename __constinit __noinline__"),
     (Attribute, "alignas explicit"),
     (Type, "auto bool wchar_t char16_t char32_t"),
     (TypeOperator, "decltype __decltype"),

@@ -227,7 +227,9 @@ impl Checker<'_> {
             ty,
             align: requested,
             storage,
-            linkage: if is_inline && self.side == kernc_source::Side::Host {
+            linkage: if is_inline
+                && (self.side == kernc_source::Side::Host || self.source.item.options().is_relocatable)
+            {
                 Linkage::Shared
             } else {
                 Linkage::Internal
