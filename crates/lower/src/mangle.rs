@@ -38,6 +38,7 @@ pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
         FunctionData::Finalizer(variable) => derived("finalizer", variable),
         FunctionData::Declared(_)
         | FunctionData::Implicit(..)
+        | FunctionData::Inherited(..)
         | FunctionData::Block(..)
         | FunctionData::BlockKernel(_) => {
             let info = sema::function_info(db, function);

@@ -138,12 +138,13 @@ fn last_name(decl: &hir::Decl) -> Option<Name> {
     decl.name.as_ref().filter(|_| matches!(decl.kind, DeclKind::Value { .. })).map(|path| path.last.name)
 }
 
-/// The declared constructors and their templates, and then the implicit ones.
+/// The declared constructors and their templates, and then the implicit and the inherited ones.
 pub(crate) fn constructors(db: &dyn Db, class: Entity) -> Vec<Function> {
     use SpecialMember::*;
     let declared = members(db, class, hir::Decl::is_constructor).into_iter().map(Function::from);
     declared
         .chain(implicit_members(db, class, &[DefaultConstructor, CopyConstructor, MoveConstructor]))
+        .chain(super::inherited::inherited_constructors(db, class))
         .collect()
 }
 
@@ -180,7 +181,7 @@ pub(crate) fn is_aggregate(db: &dyn Db, class: Entity) -> bool {
                 && decl.function_type(tree).is_none()
                 && !decl.specifiers.contains(Specifiers::STATIC)
         }
-        _ => false,
+        _ => super::inherits_constructors(decl),
     };
     !class.dialect().is_cxx() || members(db, class, prevents).is_empty()
 }

@@ -5,9 +5,11 @@ use kernc_intern::{Symbol, sym};
 use kernc_ir::KernelParam;
 use kernc_source::{Db, Side};
 
+use super::special::implicit_signature;
+use super::synthesized::{inferred_target, is_constexpr};
 use super::{
-    Attributes, declared_type, function_naming, is_internal, redeclarations, special_members,
-    synthesized_kind, validate_attributes,
+    Attributes, declared_type, function_naming, is_internal, redeclarations, synthesized_kind,
+    validate_attributes,
 };
 use crate::checker::Checked;
 use crate::expr::{invoke_name, literal_pointer};
@@ -22,25 +24,10 @@ fn function_of(result: Ty, params: Vec<Ty>) -> Ty {
 
 /// A function's type as it is declared, so perhaps with `auto`. An error if that is wrong.
 pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
-    use SpecialMember::*;
     match *function {
         FunctionData::Declared(entity) => declared_type(db, entity, ()).value,
-        FunctionData::Implicit(class, kind) => {
-            let class = Ty::from(TyKind::Class(class));
-            let params = match kind {
-                DefaultConstructor | Destructor => vec![],
-                CopyConstructor | CopyAssignment => vec![class.qualified(Qualifiers::CONST).reference(false)],
-                MoveConstructor | MoveAssignment => vec![class.reference(true)],
-            };
-            function_of(
-                if matches!(kind, CopyAssignment | MoveAssignment) {
-                    class.reference(false)
-                } else {
-                    Ty::void()
-                },
-                params,
-            )
-        }
+        FunctionData::Implicit(class, kind) => TyKind::Function(implicit_signature(db, class, kind)).into(),
+        FunctionData::Inherited(_, constructor) => signature(db, constructor),
         FunctionData::Block(owner, index) => body(db, owner, Side::Device)
             .blocks
             .get(index as usize)
@@ -62,6 +49,10 @@ pub(crate) fn is_method(db: &dyn Db, entity: Entity) -> bool {
     entity.scope.as_class().is_some()
         && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::FRIEND)
         && !allocates
+}
+
+fn states_side(decl: &hir::Decl) -> bool {
+    decl.has_attribute(sym!("host")) || decl.has_attribute(sym!("device"))
 }
 
 /// The sides that one declaration states. `None` for a member's definition that leaves them to the class.
@@ -91,6 +82,11 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
     match *function {
         _ if entity.dialect().is_opencl() => Target::Device,
         _ if !entity.dialect().is_cuda() => Target::Host,
+        FunctionData::Declared(_)
+            if !states_side(entity.decl(db)) && synthesized_kind(db, function).is_some() =>
+        {
+            inferred_target(db, function)
+        }
         FunctionData::Declared(_) => match declared_target(db, entity).unwrap_or(Target::Host) {
             first @ (Target::Global | Target::HostDevice) => first,
             first => function_definition(db, entity, ())
@@ -98,7 +94,7 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
                 .filter(|&target| target == Target::HostDevice)
                 .unwrap_or(first),
         },
-        FunctionData::Implicit(..) => Target::HostDevice,
+        FunctionData::Implicit(..) | FunctionData::Inherited(..) => inferred_target(db, function),
         FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => function_target(db, owner),
         FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
             VariableData::Declared(_)
@@ -108,16 +104,6 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
             }
             _ => Target::Host,
         },
-    }
-}
-
-pub(crate) fn is_deleted(db: &dyn Db, function: Function) -> bool {
-    match synthesized_kind(db, function) {
-        Some((class, kind)) => special_members(db, class, ()).value.get(kind).is_deleted,
-        None => matches!(
-            function.entity().decl(db).kind,
-            DeclKind::Value { definition: Some(Definition::Delete), .. }
-        ),
     }
 }
 
@@ -183,6 +169,11 @@ pub(crate) fn function_linkage(db: &dyn Db, function: Function) -> Linkage {
     let function = match *function {
         FunctionData::Declared(entity) => entity,
         FunctionData::Implicit(class, _) if !is_internal(db, class) => return Linkage::Shared,
+        FunctionData::Inherited(class, constructor)
+            if !is_internal(db, class) && !is_internal(db, constructor.entity()) =>
+        {
+            return Linkage::Shared;
+        }
         _ => return Linkage::Internal,
     };
     let (definition, attributes) =
@@ -296,7 +287,15 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         FunctionData::Implicit(class, _) => {
             return FunctionInfo {
                 this: Some(Ty::from(TyKind::Class(class)).pointer()),
-                is_constexpr: true,
+                is_constexpr: is_constexpr(db, function),
+                ..info
+            };
+        }
+        FunctionData::Inherited(class, constructor) => {
+            return FunctionInfo {
+                this: Some(Ty::from(TyKind::Class(class)).pointer()),
+                pattern: function_info(db, constructor).pattern,
+                is_constexpr: is_constexpr(db, function),
                 ..info
             };
         }
@@ -348,8 +347,7 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         inlining: attributes.inlining,
         kernel: is_kernel.then(|| kernel(db, definition.unwrap_or(entity), info.ty, attributes)),
         is_noreturn: attributes.noreturn,
-        is_constexpr: decl.specifiers.contains(Specifiers::CONSTEXPR)
-            || synthesized_kind(db, function).is_some(),
+        is_constexpr: is_constexpr(db, function),
         is_defined: definition.is_some(),
         site: definition.unwrap_or(entity).site(db),
         ..info

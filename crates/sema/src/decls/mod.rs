@@ -4,10 +4,12 @@ mod attributes;
 mod class;
 mod enums;
 mod function;
+mod inherited;
 mod layout;
 mod naming;
 mod redeclaration;
 mod special;
+mod synthesized;
 mod variable;
 
 pub(crate) use attributes::{Attributes, DEFAULT_PRIORITY, Subject, validate_attributes};
@@ -18,8 +20,9 @@ pub(crate) use enums::{enum_definition, enum_underlying, enumerators, is_scoped}
 pub use function::function_info;
 pub(crate) use function::{
     declared_target, function_attributes, function_definition, function_linkage, function_target,
-    has_c_linkage, is_deleted, is_method, signature,
+    has_c_linkage, is_method, signature,
 };
+pub(crate) use inherited::{checked_inherited_bases, inherited_bases, inherits_constructors};
 use kernc_hir::{DeclId, DeclKind};
 use kernc_source::Db;
 pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
@@ -29,8 +32,9 @@ pub(crate) use naming::{function_naming, is_internal};
 pub(crate) use redeclaration::{
     are_on_opposite_sides, first_declaration, out_of_line, redeclarations, same_function,
 };
-pub use special::passes_by_address;
-pub(crate) use special::{implicit_members, special_kind, special_members, synthesized_kind, trivial_kind};
+pub(crate) use special::{implicit_members, source_param, special_kind, special_members, synthesized_kind};
+pub use synthesized::passes_by_address;
+pub(crate) use synthesized::{explain_obstacle, has_trivial, is_deleted, is_ignored_move, trivial_kind};
 pub(crate) use variable::{
     checked_initial_value, declared_storage, storage, storage_alignment, variable_definition, variable_type,
 };

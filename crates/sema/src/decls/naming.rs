@@ -69,6 +69,9 @@ pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
     use SpecialMember::*;
     match *function {
         FunctionData::Declared(entity) => naming(db, entity),
+        FunctionData::Inherited(class, constructor) => {
+            Naming { parent: Parent::Class(class), ..function_naming(db, constructor) }
+        }
         FunctionData::Block(owner, index) => {
             let name = Name::Identifier(crate::expr::invoke_name(db, owner, index));
             Naming { parent: Parent::Namespace(Namespace::global()), name, args: None, discriminator: 0 }

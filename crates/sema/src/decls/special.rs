@@ -1,45 +1,147 @@
-//! Special members: which ones a class has implicitly, and whether each is trivial or deleted.
+//! Which special members a class has, declared or implicit.
+//!
+//! This needs no overload resolution, so it is safe to ask while a trait is being evaluated. What
+//! an implicit or defaulted member does is decided for each on its own, in `synthesized`.
 
-use kernc_hir::{self as hir, DeclKind, Definition, Name};
+use kernc_hir::{self as hir, DeclKind, Definition, Name, Specifiers};
 use kernc_intern::sym;
 use kernc_source::Db;
+use smallvec::SmallVec;
 
 use super::class::members;
-use super::{declared_type, layout};
+use super::{declared_type, inherited_bases, layout, signature};
 use crate::checker::{Checked, cyclic};
 use crate::model::SpecialMember::*;
 use crate::model::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Special {
-    is_declared: bool,
-    is_implicit: bool,
-    /// Whether it does nothing, or only copies bytes.
-    pub is_trivial: bool,
-    pub is_deleted: bool,
-}
+const KINDS: [SpecialMember; 6] =
+    [DefaultConstructor, CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment, Destructor];
 
-impl Special {
-    fn exists(self) -> bool {
-        self.is_declared || self.is_implicit
+impl SpecialMember {
+    pub(crate) fn is_assignment(self) -> bool {
+        matches!(self, CopyAssignment | MoveAssignment)
+    }
+
+    pub(crate) fn is_constructor(self) -> bool {
+        matches!(self, DefaultConstructor | CopyConstructor | MoveConstructor)
+    }
+
+    pub(crate) fn is_move(self) -> bool {
+        matches!(self, MoveConstructor | MoveAssignment)
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct SpecialMembers {
-    members: [Special; 6],
-    /// Whether it declares any constructor or assignment operator at all.
-    pub has_own_operations: bool,
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Special {
+    pub is_trivial: bool,
+    pub is_deleted: bool,
+    functions: SmallVec<[Function; 1]>,
+    takes_const: bool,
+    is_plain: bool,
 }
 
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct SpecialMembers([Special; 6]);
+
 impl SpecialMembers {
-    /// The member that does this job: a copy stands in for a missing move.
-    pub fn get(&self, kind: SpecialMember) -> Special {
-        match (kind, self.members[kind as usize]) {
-            (MoveConstructor, own) if !own.exists() => self.get(CopyConstructor),
-            (MoveAssignment, own) if !own.exists() => self.get(CopyAssignment),
-            (_, own) => own,
+    /// The declared members of this kind, or else the implicit one, if there is any.
+    pub fn of(&self, kind: SpecialMember) -> &[Function] {
+        &self.0[kind as usize].functions
+    }
+
+    /// Whether the job is done as for a struct of C: trivially, and with nothing to choose from.
+    pub fn is_plain(&self, kind: SpecialMember) -> bool {
+        self.0[kind as usize].is_plain
+    }
+
+    pub fn get(&self, kind: SpecialMember) -> &Special {
+        match kind {
+            MoveConstructor if self.of(kind).is_empty() => self.get(CopyConstructor),
+            MoveAssignment if self.of(kind).is_empty() => self.get(CopyAssignment),
+            _ => &self.0[kind as usize],
         }
+    }
+
+    /// Whether a member of this kind can copy a `const` object.
+    fn takes_const(&self, kind: SpecialMember) -> bool {
+        self.0[kind as usize].takes_const
+    }
+}
+
+/// A base or a field that a special member acts on. The fields of anonymous members count as the
+/// class's own, and an array as its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub ty: Ty,
+    pub field: Option<Entity>,
+    /// Whether it shares its storage with the other members of a union.
+    pub is_variant: bool,
+    pub has_initializer: bool,
+    /// Whether another member of its union has an initializer.
+    pub is_inactive: bool,
+    pub is_mutable: bool,
+}
+
+fn add_fields(db: &dyn Db, class: Entity, is_variant: bool, parts: &mut Vec<Part>) {
+    let (layout, first) = (layout(db, class), parts.len());
+    let is_variant = is_variant || layout.is_union;
+    for field in &layout.fields {
+        let decl = field.entity.decl(db);
+        match field.ty.as_class().filter(|_| decl.is_anonymous_record()) {
+            Some(anonymous) => add_fields(db, anonymous, is_variant, parts),
+            None => parts.push(Part {
+                ty: field.ty.innermost(),
+                field: Some(field.entity),
+                is_variant,
+                has_initializer: decl.has_initializer(),
+                is_inactive: false,
+                is_mutable: decl.specifiers.contains(Specifiers::MUTABLE),
+            }),
+        }
+    }
+    if layout.is_union && parts[first..].iter().any(|part| part.has_initializer) {
+        parts[first..].iter_mut().for_each(|part| part.is_inactive = !part.has_initializer);
+    }
+}
+
+pub(super) fn parts(db: &dyn Db, class: Entity) -> Vec<Part> {
+    let of_base = |base: &super::class::Base| Part {
+        ty: TyKind::Class(base.class).into(),
+        field: None,
+        is_variant: false,
+        has_initializer: false,
+        is_inactive: false,
+        is_mutable: false,
+    };
+    let mut parts = super::bases(db, class, ()).value.iter().map(of_base).collect();
+    add_fields(db, class, false, &mut parts);
+    parts
+}
+
+impl Part {
+    /// Why the language lets no member of this kind handle it, whatever its class offers.
+    pub(super) fn forbids(self, kind: SpecialMember) -> Option<&'static str> {
+        match (kind, self.ty.kind()) {
+            (DefaultConstructor, _) if self.has_initializer || self.is_variant => None,
+            (DefaultConstructor, TyKind::Reference { .. }) => Some("is a reference without an initializer"),
+            (CopyConstructor, TyKind::Reference { rvalue: true, .. }) => Some("is an rvalue reference"),
+            (CopyAssignment | MoveAssignment, TyKind::Reference { .. }) => Some("is a reference"),
+            (_, TyKind::Class(_)) => None,
+            (DefaultConstructor, _) if self.ty.is_const() => Some("is const, and has no initializer"),
+            (CopyAssignment | MoveAssignment, _) if self.ty.is_const() => Some("is const"),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_plain(self, db: &dyn Db, kind: SpecialMember) -> bool {
+        let of_class = |class| {
+            let inner = &special_members(db, class, ()).value;
+            let writes_const = self.ty.is_const() && (kind == DefaultConstructor || kind.is_assignment());
+            inner.is_plain(kind) && !writes_const && (!kind.is_constructor() || inner.is_plain(Destructor))
+        };
+        self.forbids(kind).is_none()
+            && !(kind == DefaultConstructor && self.has_initializer)
+            && self.ty.as_class().is_none_or(of_class)
     }
 }
 
@@ -54,123 +156,114 @@ pub(crate) fn special_kind(db: &dyn Db, member: Entity) -> Option<SpecialMember>
         _ if decl.is_constructor(tree) => true,
         _ => return None,
     };
-    let required = written
-        .params
-        .iter()
-        .take_while(|&&param| matches!(tree[param].kind, DeclKind::Value { init: None, .. }))
-        .count();
-    if required == 0 {
-        return is_constructor.then_some(DefaultConstructor);
+    let required = written.params.iter().take_while(|&&param| !tree[param].has_initializer()).count();
+    if required != 1 {
+        return (required == 0 && is_constructor).then_some(DefaultConstructor);
     }
     let first = *declared_type(db, member, ()).value.as_function()?.params.first()?;
     let is_move = matches!(first.kind(), TyKind::Reference { rvalue: true, .. });
-    (required == 1 && first.without_reference().as_class() == Some(class)).then_some(
-        match (is_constructor, is_move) {
-            (true, false) => CopyConstructor,
-            (true, true) => MoveConstructor,
-            (false, false) => CopyAssignment,
-            (false, true) => MoveAssignment,
-        },
-    )
+    (first.without_reference().as_class() == Some(class)).then_some(match (is_constructor, is_move) {
+        (true, false) => CopyConstructor,
+        (true, true) => MoveConstructor,
+        (false, false) => CopyAssignment,
+        (false, true) => MoveAssignment,
+    })
 }
 
-fn definition_of(decl: &hir::Decl) -> Option<&Definition> {
-    if let DeclKind::Value { definition, .. } = &decl.kind { definition.as_ref() } else { None }
-}
-
-/// What the implicit or defaulted member would be, from what it calls in bases and fields.
-fn by_default(db: &dyn Db, class: Entity, kind: SpecialMember) -> Special {
-    let layout = layout(db, class);
-    let mut special = Special { is_trivial: true, ..Special::default() };
-    let calls = |special: &mut Special, inner: Entity| {
-        let inner = special_members(db, inner, ()).value.get(kind);
-        special.is_trivial &= inner.is_trivial;
-        special.is_deleted |= inner.is_deleted || !inner.exists() || (layout.is_union && !inner.is_trivial);
-    };
-    for &(base, _) in &layout.bases {
-        calls(&mut special, base);
-    }
-    for field in &layout.fields {
-        let has_init = field.entity.decl(db).has_initializer();
-        match (kind, field.ty.innermost().as_class()) {
-            (DefaultConstructor, _) if has_init => special.is_trivial = false,
-            (DefaultConstructor, None) => special.is_deleted |= field.ty.is_reference(),
-            (CopyAssignment | MoveAssignment, _) if field.ty.is_reference() || field.ty.is_const() => {
-                special.is_deleted = true
-            }
-            (_, Some(inner)) => calls(&mut special, inner),
-            _ => {}
-        }
-    }
-    special
+/// The parameter of a member that copies or moves.
+pub(crate) fn source_param(db: &dyn Db, function: Function) -> Option<Ty> {
+    signature(db, function).as_function()?.params.first().copied()
 }
 
 #[salsa::tracked(cycle_result = cyclic)]
 pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<SpecialMembers> {
-    const KINDS: [SpecialMember; 6] =
-        [DefaultConstructor, CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment, Destructor];
-    let mut all =
-        SpecialMembers { members: KINDS.map(|kind| by_default(db, class, kind)), has_own_operations: false };
-    let mut has_constructor = false;
-    for member in members(db, class, |decl, tree| decl.function_type(tree).is_some()) {
+    let mut all = SpecialMembers::default();
+    if !class.dialect().is_cxx() {
+        all.0.iter_mut().for_each(|special| (special.is_plain, special.is_trivial) = (true, true));
+        return Checked { value: all, problems: Vec::new() };
+    }
+    let (mut has_constructor, mut has_assignment) = (false, false);
+    for member in
+        members(db, class, |decl, tree| decl.function_type(tree).is_some() || decl.kind == DeclKind::Using)
+    {
         let decl = member.decl(db);
         has_constructor |= decl.is_constructor(member.tree(db));
-        all.has_own_operations |= has_constructor || decl.identifier() == Some(sym!("operator="));
-        let Some(kind) = special_kind(db, member) else { continue };
-        let special = &mut all.members[kind as usize];
-        special.is_declared = true;
-        match definition_of(decl) {
-            Some(Definition::Default) => {}
-            Some(Definition::Delete) => special.is_deleted = true,
-            _ => (special.is_trivial, special.is_deleted) = (false, false),
+        has_assignment |= decl.identifier() == Some(sym!("operator="));
+        if let Some(kind) = special_kind(db, member) {
+            let special = &mut all.0[kind as usize];
+            special.functions.push(member.into());
+            special.takes_const |= source_param(db, member.into())
+                .is_some_and(|param| !param.is_reference() || param.without_reference().is_const());
         }
     }
-    let declared = all.members.map(|special| special.is_declared);
+    let declared = KINDS.map(|kind| !all.of(kind).is_empty());
     let declares = |kinds: &[SpecialMember]| kinds.iter().any(|&kind| declared[kind as usize]);
-    for (kind, special) in KINDS.into_iter().zip(&mut all.members).filter(|(_, special)| !special.is_declared)
-    {
-        special.is_implicit = match kind {
-            DefaultConstructor => !has_constructor,
-            MoveConstructor | MoveAssignment => !special.is_deleted && !declares(&KINDS[1..]),
-            CopyConstructor | CopyAssignment | Destructor => true,
+    let has_other_constructors = has_constructor || !inherited_bases(db, class).is_empty();
+    let parts = parts(db, class);
+    for (kind, special) in KINDS.into_iter().zip(&mut all.0).filter(|(kind, _)| !declares(&[*kind])) {
+        let (exists, has_choice) = match kind {
+            DefaultConstructor => (!has_constructor, has_constructor),
+            CopyConstructor => (true, has_other_constructors || declares(&[MoveAssignment])),
+            MoveConstructor => (!declares(&KINDS[1..]), has_other_constructors || declares(&KINDS[1..])),
+            CopyAssignment => (true, has_assignment || declares(&[MoveConstructor])),
+            MoveAssignment => (!declares(&KINDS[1..]), has_assignment || declares(&KINDS[1..])),
+            Destructor => (true, false),
         };
-        special.is_deleted |=
-            matches!(kind, CopyConstructor | CopyAssignment) && declares(&[MoveConstructor, MoveAssignment]);
-        special.is_trivial &= special.is_implicit;
+        special.functions.extend(exists.then(|| Function::intern(FunctionData::Implicit(class, kind))));
+        special.is_plain = !has_choice && parts.iter().all(|part| part.is_plain(db, kind));
+        special.takes_const = matches!(kind, CopyConstructor | CopyAssignment)
+            && parts
+                .iter()
+                .filter_map(|part| part.ty.as_class())
+                .all(|inner| special_members(db, inner, ()).value.takes_const(kind));
+    }
+    for (kind, special) in KINDS.into_iter().zip(&mut all.0) {
+        let is_provided = |function: &Function| matches!(**function, FunctionData::Declared(it) if matches!(definition_of(it.decl(db)), None | Some(Definition::Body(_))));
+        special.is_trivial = !special.functions.is_empty()
+            && !special.functions.iter().any(is_provided)
+            && parts.iter().all(|part| {
+                !(kind == DefaultConstructor && part.has_initializer)
+                    && part
+                        .ty
+                        .as_class()
+                        .is_none_or(|inner| special_members(db, inner, ()).value.get(kind).is_trivial)
+            });
     }
     Checked { value: all, problems: Vec::new() }
+}
+
+pub(super) fn implicit_signature(db: &dyn Db, class: Entity, kind: SpecialMember) -> FunctionType {
+    let ty = Ty::from(TyKind::Class(class));
+    let params = match kind {
+        DefaultConstructor | Destructor => vec![],
+        _ if special_members(db, class, ()).value.takes_const(kind) => {
+            vec![ty.qualified(Qualifiers::CONST).reference(false)]
+        }
+        _ => vec![ty.reference(kind.is_move())],
+    };
+    FunctionType::new(if kind.is_assignment() { ty.reference(false) } else { Ty::void() }, params)
 }
 
 /// Those of `kinds` that the class has without declaring them.
 pub(crate) fn implicit_members(db: &dyn Db, class: Entity, kinds: &[SpecialMember]) -> Vec<Function> {
     let all = &special_members(db, class, ()).value;
-    let implicit = kinds.iter().filter(|&&kind| all.members[kind as usize].is_implicit);
-    implicit.map(|&kind| Function::intern(FunctionData::Implicit(class, kind))).collect()
+    let functions = kinds.iter().flat_map(|&kind| all.of(kind)).copied();
+    functions.filter(|function| matches!(**function, FunctionData::Implicit(..))).collect()
 }
 
-/// The class and kind of a member that is implicit, or defaulted where it is first declared.
+pub(super) fn definition_of(decl: &hir::Decl) -> Option<&Definition> {
+    if let DeclKind::Value { definition, .. } = &decl.kind { definition.as_ref() } else { None }
+}
+
+/// The class and kind of a member that is implicit, or defaulted where it is first declared. An
+/// inheriting constructor treats all but its base as the default constructor does.
 pub(crate) fn synthesized_kind(db: &dyn Db, function: Function) -> Option<(Entity, SpecialMember)> {
     match *function {
         FunctionData::Implicit(class, kind) => Some((class, kind)),
+        FunctionData::Inherited(class, _) => Some((class, DefaultConstructor)),
         FunctionData::Declared(member) if definition_of(member.decl(db)) == Some(&Definition::Default) => {
             member.scope.as_class().zip(special_kind(db, member))
         }
         _ => None,
     }
-}
-
-/// The kind of a special member that need not be called.
-pub(crate) fn trivial_kind(db: &dyn Db, function: Function) -> Option<SpecialMember> {
-    let (class, kind) = synthesized_kind(db, function)?;
-    special_members(db, class, ()).value.get(kind).is_trivial.then_some(kind)
-}
-
-/// Whether the C++ ABI passes and returns objects of this type by address.
-pub fn passes_by_address(db: &dyn Db, ty: Ty) -> bool {
-    let Some(class) = ty.as_class().filter(|class| class.dialect().is_cxx()) else { return false };
-    let all = &special_members(db, class, ()).value;
-    let copies = [all.get(CopyConstructor), all.get(MoveConstructor)];
-    !all.get(Destructor).is_trivial
-        || copies.iter().any(|copy| !copy.is_trivial && !copy.is_deleted)
-        || copies.iter().all(|copy| copy.is_deleted)
 }

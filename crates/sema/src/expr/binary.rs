@@ -281,11 +281,9 @@ impl Checker<'_> {
             && self.body[place].category == Category::LValue
             && ty.as_class().is_none_or(|class| {
                 let all = &special_members(self.db, class, ()).value;
-                let copy = all.get(SpecialMember::CopyAssignment);
-                !all.has_own_operations
-                    && copy.is_trivial
-                    && !copy.is_deleted
-                    && all.get(SpecialMember::Destructor).is_trivial
+                all.is_plain(SpecialMember::CopyAssignment)
+                    && all.is_plain(SpecialMember::CopyConstructor)
+                    && all.is_plain(SpecialMember::Destructor)
             });
         if !is_plain && (op.is_some() || ty.as_class().is_some()) {
             let name = op.map_or_else(|| "=".into(), |op| format!("{}=", spelling(op)));

@@ -184,7 +184,6 @@ impl Checker<'_> {
             let object = self.materialize(object);
             let object = self.base_object(object, class);
             if trivial_kind(self.db, function).is_some()
-                && !crate::decls::is_deleted(self.db, function)
                 && let Some(source) = args.pop()
             {
                 let param =

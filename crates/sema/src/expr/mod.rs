@@ -15,6 +15,7 @@ mod operator;
 mod overload;
 mod rank;
 mod side;
+mod special;
 mod unary;
 mod value;
 mod vector;

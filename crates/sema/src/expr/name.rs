@@ -255,6 +255,10 @@ impl Checker<'_> {
                 pos,
                 format!("call to {implicitly}deleted function '{}'", crate::function_name(db, function)),
             );
+            if let Some(problem) = self.body.problems.last_mut() {
+                explain_obstacle(db, function, problem);
+            }
+            return function;
         }
         self.check_side(function, pos);
         self.body.uses.push((Addressable::Function(function), self.site(pos)));

@@ -53,7 +53,7 @@ pub(crate) struct Candidate {
     pub conversions: SmallVec<[Conversion; 4]>,
     /// From a conversion function's result to what is wanted.
     result: Conversion,
-    preference: Preference,
+    pub(super) preference: Preference,
 }
 
 pub(crate) enum Unresolved {
@@ -62,13 +62,13 @@ pub(crate) enum Unresolved {
 }
 
 fn is_explicit(db: &dyn kernc_source::Db, function: Function) -> bool {
-    matches!(*function, FunctionData::Declared(entity) if entity.decl(db).specifiers.contains(Specifiers::EXPLICIT))
+    matches!(*function.original(), FunctionData::Declared(entity) if entity.decl(db).specifiers.contains(Specifiers::EXPLICIT))
 }
 
 impl Checker<'_> {
     /// The declaration that gives a default for the parameter at `index`, and that default.
     pub(super) fn default_argument(&self, function: Function, index: usize) -> Option<(Entity, hir::ExprId)> {
-        let FunctionData::Declared(entity) = *function else { return None };
+        let FunctionData::Declared(entity) = *function.original() else { return None };
         let default_in = |declaration: Entity| {
             let tree = declaration.tree(self.db);
             let DeclKind::Value { init: Some(hir::Initializer::Copy(value)), .. } =
@@ -106,7 +106,12 @@ impl Checker<'_> {
         self.standard_conversion(shape, param)
     }
 
-    fn candidate(&mut self, mut callee: Callee, call: Arguments<'_>) -> Option<Candidate> {
+    pub(super) fn candidate(&mut self, mut callee: Callee, call: Arguments<'_>) -> Option<Candidate> {
+        if let Callee::Function(function) = callee
+            && let FunctionData::Inherited(class, constructor) = *function
+        {
+            return self.inherited_candidate(class, constructor, call);
+        }
         let db = self.db;
         let class = if let Callee::Function(function) = callee { self.object_class(function) } else { None };
         let (object, args) = match (call.is_operator, class) {
@@ -164,6 +169,9 @@ impl Checker<'_> {
                 None => Conversion::of_form(Form::Ellipsis),
             });
         }
+        if function.is_some_and(|function| is_ignored_move(db, function)) {
+            return None;
+        }
         let preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
         Some(Candidate { callee, conversions, result, preference })
     }
@@ -174,7 +182,7 @@ impl Checker<'_> {
             return false;
         }
         let template = |candidate: &Candidate| match candidate.callee {
-            Callee::Function(function) if let FunctionData::Declared(entity) = *function => {
+            Callee::Function(function) if let FunctionData::Declared(entity) = *function.original() => {
                 entity.args.as_ref().map(|_| entity.template())
             }
             _ => None,
@@ -189,6 +197,7 @@ impl Checker<'_> {
             || a.result
                 .compare(&b.result)
                 .then_with(by_template)
+                .then(a.callee.inheritance_depth().cmp(&b.callee.inheritance_depth()))
                 .then(b.preference.cmp(&a.preference))
                 .is_lt()
     }

@@ -5,7 +5,8 @@ use kernc_source::Side;
 
 use crate::checker::Checker;
 use crate::decls::{
-    declared_target, first_declaration, function_target, initial_value, same_function, storage, variable_type,
+    declared_target, explain_obstacle, first_declaration, function_target, initial_value, same_function,
+    storage, synthesized_kind, variable_type,
 };
 use crate::model::*;
 
@@ -21,7 +22,7 @@ pub(crate) enum Preference {
 }
 
 impl Target {
-    fn keywords(self) -> &'static str {
+    pub(crate) fn keywords(self) -> &'static str {
         match self {
             Target::Host => "__host__",
             Target::Device => "__device__",
@@ -49,6 +50,7 @@ impl Checker<'_> {
     pub fn preference(&mut self, function: Function) -> Preference {
         let target = match *function {
             _ if !self.dialect.is_cuda() => return Preference::Native,
+            _ if synthesized_kind(self.db, function).is_some() => function_target(self.db, function),
             FunctionData::Declared(entity)
                 if declared_target(self.db, entity) == Some(Target::HostDevice) =>
             {
@@ -84,26 +86,37 @@ impl Checker<'_> {
                 && same_function(self.db, x.template(), y.template())
     }
 
-    fn wrong_side(&mut self, preference: Preference, what: String, site: Site, declared: Option<Site>) {
+    fn wrong_side(
+        &mut self,
+        preference: Preference,
+        what: String,
+        site: Site,
+        explain: impl FnOnce(&mut Problem),
+    ) {
+        let problems = match preference {
+            _ if self.unevaluated => return,
+            Preference::Never => &mut self.body.problems,
+            Preference::WrongSide => &mut self.body.deferred_problems,
+            _ => return,
+        };
         let mut problem =
             Problem::error(site, format!("reference to {what} in {} function", self.target.keywords()));
-        problem.notes.extend(declared.map(|declared| (declared, "declared here".into())));
-        match preference {
-            _ if self.unevaluated => {}
-            Preference::Never => self.body.problems.push(problem),
-            Preference::WrongSide => self.body.deferred_problems.push(problem),
-            _ => {}
-        }
+        explain(&mut problem);
+        problems.push(problem);
     }
 
     pub(super) fn check_side(&mut self, function: Function, pos: Pos) {
         if self.dialect.is_cuda() {
-            let target = function_target(self.db, function);
+            let (db, target) = (self.db, function_target(self.db, function));
             let preference = self.preference_for(target);
             if preference <= Preference::WrongSide {
-                let what =
-                    format!("{} function '{}'", target.keywords(), crate::function_name(self.db, function));
-                self.wrong_side(preference, what, self.site(pos), Some(function.entity().site(self.db)));
+                let what = format!("{} function '{}'", target.keywords(), crate::function_name(db, function));
+                self.wrong_side(preference, what, self.site(pos), |problem| {
+                    explain_obstacle(db, function, problem);
+                    if problem.notes.is_empty() {
+                        problem.add_note(function.entity().site(db), || "declared here".into());
+                    }
+                });
             }
         }
     }
@@ -116,7 +129,7 @@ impl Checker<'_> {
                 preference,
                 format!("{} function '{}'", target.keywords(), builtin.name),
                 self.site(pos),
-                None,
+                |_| {},
             );
         }
     }
@@ -144,7 +157,7 @@ impl Checker<'_> {
             preference,
             format!("{keyword} variable '{}'", entity.display(db)),
             site,
-            Some(entity.site(db)),
+            |problem| problem.add_note(entity.site(db), || "declared here".into()),
         );
     }
 }

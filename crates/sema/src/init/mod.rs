@@ -6,7 +6,7 @@ mod list;
 use kernc_hir::Pos;
 
 use crate::checker::Checker;
-use crate::decls::{is_aggregate, is_deleted, signature, special_members, synthesized_kind, trivial_kind};
+use crate::decls::{is_aggregate, signature, special_members, synthesized_kind, trivial_kind};
 use crate::expr::{Arguments, List, Operand, UserConversions};
 use crate::model::SpecialMember::*;
 use crate::model::*;
@@ -93,11 +93,13 @@ impl Checker<'_> {
             Some(class) if self.dialect.is_cxx() => class,
             _ => return self.value(nothing, ty.unqualified(), pos),
         };
-        let own = special_members(self.db, class, ()).value.get(DefaultConstructor);
-        if own.is_trivial && !own.is_deleted {
+        if special_members(self.db, class, ()).value.is_plain(DefaultConstructor) {
             return self.value(nothing, ty.unqualified(), pos);
         }
         let value = self.class_from_args(class, Vec::new(), true, pos);
+        if self.body[value].kind == ExprKind::Uninitialized {
+            return self.replace(value, nothing, ty.unqualified());
+        }
         if let ExprKind::Construct { constructor, zeroed: ref mut is_zeroed, .. } =
             self.body.exprs[value.0 as usize].kind
         {
@@ -127,15 +129,14 @@ impl Checker<'_> {
             && self.ty(source).unqualified() == ty
         {
             // A value of the class is the object itself, and a plain struct needs no choosing.
-            let all = &special_members(self.db, class, ()).value;
-            let copy = all.get(if self.body[source].category == Category::XValue {
+            let kind = if self.body[source].category == Category::XValue {
                 MoveConstructor
             } else {
                 CopyConstructor
-            });
+            };
             match self.body[source].is_place() {
                 false => return self.replace(source, self.body[source].kind.clone(), ty),
-                true if !all.has_own_operations && copy.is_trivial && !copy.is_deleted => {
+                true if special_members(self.db, class, ()).value.is_plain(kind) => {
                     return self.derive(source, ExprKind::Load(source), ty);
                 }
                 true => {}
@@ -159,7 +160,7 @@ impl Checker<'_> {
         else {
             return self.broken(pos);
         };
-        let kind = match (trivial_kind(db, constructor).filter(|_| !is_deleted(db, constructor)), &args[..]) {
+        let kind = match (trivial_kind(db, constructor), &args[..]) {
             (Some(_), &[source]) => ExprKind::Load(self.through_reference(source)),
             (Some(_), _) => ExprKind::Uninitialized,
             (None, _) => {

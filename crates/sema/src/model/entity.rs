@@ -113,6 +113,8 @@ pub enum FunctionData {
     Declared(Entity),
     /// A class's implicit member.
     Implicit(Entity, SpecialMember),
+    /// The constructor that a class inherits from this one of a direct base.
+    Inherited(Entity, Function),
     /// Runs a variable's initializer before `main`.
     Initializer(Variable),
     /// Destroys a variable at exit. It takes one pointer, and ignores it.
@@ -257,6 +259,7 @@ impl Function {
     pub(crate) fn entity(self) -> Entity {
         match *self {
             FunctionData::Declared(entity) | FunctionData::Implicit(entity, _) => entity,
+            FunctionData::Inherited(_, constructor) => constructor.entity(),
             FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => owner.entity(),
             FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
                 VariableData::Declared(entity) => entity,

@@ -6,7 +6,7 @@ use kernc_source::Db;
 use smallvec::SmallVec;
 
 use super::{Binding, Bindings, Want, binding_of, select};
-use crate::decls::{bases, class_definition};
+use crate::decls::{bases, class_definition, inherits_constructors};
 use crate::model::*;
 
 /// The declarations that a class's own scope has for `name`: its members, the enumerators of its
@@ -17,6 +17,7 @@ pub(crate) fn members_named(tree: &Tree, class: DeclId, name: Symbol) -> SmallVe
         let member = &tree[id];
         match &member.kind {
             _ if member.specifiers.contains(Specifiers::FRIEND) || member.is_constructor(tree) => continue,
+            DeclKind::Using if inherits_constructors(member) => continue,
             DeclKind::Class { body: None, is_standalone: false, .. }
             | DeclKind::Enum { enumerators: None, is_standalone: false, .. } => continue,
             DeclKind::Class { .. } if member.is_anonymous_record() => {

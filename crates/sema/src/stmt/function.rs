@@ -34,7 +34,9 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
     let entity = function.entity();
     let definition = match *function {
         FunctionData::Declared(_) => function_definition(db, entity, ()),
-        FunctionData::Implicit(..) => class_definition(db, entity, ()).value,
+        FunctionData::Implicit(class, _) | FunctionData::Inherited(class, _) => {
+            class_definition(db, class, ()).value
+        }
         FunctionData::Initializer(_) => variable_definition(db, entity, ()).value,
         FunctionData::Finalizer(_) => Some(entity),
         FunctionData::Block(..) | FunctionData::BlockKernel(_) => None,
@@ -56,6 +58,7 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
     cx.body.statements = cx.scoped(|cx, out| match (*function, written) {
         (FunctionData::Initializer(_), _) => out.extend(cx.initializer_body(entity)),
         (FunctionData::Finalizer(variable), _) => cx.finalizer_body(variable, out),
+
         (_, Some(written)) => cx.written_body(function, definition, written, out),
         (_, None) => cx.synthesized_body(function, definition.decl(db).pos, out),
     });
@@ -66,7 +69,7 @@ impl Checker<'_> {
     /// Makes `this` the first parameter, if the function has it.
     pub(super) fn declare_this(&mut self, function: Function, pos: hir::Pos) {
         let class = match *function {
-            FunctionData::Implicit(class, _) => Some(class),
+            FunctionData::Implicit(class, _) | FunctionData::Inherited(class, _) => Some(class),
             _ => function.entity().scope.as_class().filter(|_| is_method(self.db, function.entity())),
         };
         let qualifiers =

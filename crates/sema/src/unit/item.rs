@@ -90,6 +90,12 @@ impl<'db> Checker<'db> {
                     self.check_members(class, decl.is_definition(), roots);
                 }
             }
+            DeclKind::Using
+                if let Some(class) = entity.scope.as_class()
+                    && inherits_constructors(decl) =>
+            {
+                self.report(checked_inherited_bases(db, class, ()));
+            }
             DeclKind::Using | DeclKind::UsingDirective | DeclKind::NamespaceAlias(_) => {
                 self.elsewhere(entity.source, entity.scope, |cx| _ = cx.import(decl))
             }
