@@ -23,6 +23,9 @@
 #include <string.h>
 #include <time.h>
 #include <kernc/cuda_math.h>
+#include <kernc/cuda_bessel.h>
+#include <kernc/cuda_rounding.h>
+#include <kernc/cuda_simd.h>
 #endif
 
 #endif

@@ -17,6 +17,13 @@ __global__ void integers(int *failure, int zero) {
   CHECK(__hadd(INT_MAX - zero, INT_MAX) == INT_MAX && __rhadd(zero - 3, 0) == -1);
   CHECK(__sad(zero - 2, 3, 1) == 6 && __usad(zero + 2, 7, 1) == 6);
   CHECK(__dp4a(zero + 0x010203ff, 0x01010102, 10) == 14);
+  CHECK(__dp2a_hi(zero + 0x0002ffff, (int)0xfd040000, 1) == -9 && __fns(zero + 0xaa, 2, 2) == 5 && __fns(zero + 0xaa, 2, -2) == -1);
+  CHECK(__vaddss4(zero + 0x7f80ff01, 0x01ff0101) == 0x7f800002 && __vsubus2(zero + 0x00010005, 0x00020003) == 2);
+  CHECK(__vavgs4(zero + 0xff01, 0xfe02) == 0xfe02 && __vsadu4(zero + 0xff000102, 0x00ff0201) == 512);
+  CHECK(__vcmplts2(zero + 0xffff0001, 0) == 0xffff0000 && __vsetgeu4(zero + 0x80, 0x0100007f) == 0x010101);
+  CHECK(__vabs4(zero + 0x80fe) == 0x8002 && __vabsss4(zero + 0x80fe) == 0x7f02 && __vnegss2(zero + 0x8000) == 0x7fff);
+  CHECK(__viaddmin_s16x2_relu(zero + 0xfff00003, 0x00010004, 0x00050009) == 7 && __vimax3_u32(zero, -1, 2) == -1);
+  CHECK(__nv_atomic_fetch_add(failure, zero, __NV_ATOMIC_ACQ_REL) == __nv_atomic_load_n(failure, __NV_ATOMIC_RELAXED));
   CHECK(min(zero - 1, 2u) == 2 && max(zero + 1.5f, 1.0) == 1.5 && abs(zero - 5ll) == 5);
 }
 

@@ -26,7 +26,19 @@ __host__ __device__ int first_failure(float one) {
   return 0;
 }
 
-__global__ void check(int *line, float one) { *line = first_failure(one); }
+// The expected values are the C library's.
+__device__ int first_device_failure(double one) {
+  CHECK(near(j0(2 * one), 0.22389077914123567) && near(j1(-30 * one), 0.11875106261662294));
+  CHECK(near(y0(0.5 * one), -0.44451873350670656) && near(y1(7 * one), -0.30266723702418485));
+  CHECK(near(jn(20, 3 * one), 1.2275946737992987e-15) && near(yn(3, 40 * one), -0.0068291034133842085, 1e-12));
+  CHECK(j0f(one - 1) == 1 && isinf(y0(one - 1)) && isnan(y1(-one)));
+  CHECK(near(cyl_bessel_i0(3 * one), 4.880792585865024) && near(cyl_bessel_i1(-one), -0.5651591039924851));
+  double sides[] = {one, 4, 8};
+  CHECK(near(norm(3, sides), 9) && near(erfcx(11 * one), exp(121 * one) * erfc(11 * one)));
+  return 0;
+}
+
+__global__ void check(int *line, float one) { *line = max(first_failure(one), first_device_failure(one)); }
 
 int main() {
   int *line, on_host = first_failure(1), on_device = -1;

@@ -25,13 +25,25 @@ __KERNC_ATOMIC(atomicXor, __kernc_atomic_xor, long long)
 __KERNC_ATOMIC(atomicMin, __kernc_atomic_min, long long)
 __KERNC_ATOMIC(atomicMax, __kernc_atomic_max, long long)
 
+/* On the word that holds the half. */
+__KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __expected, unsigned short __v) {
+  unsigned __offset = (size_t)__p & 2, __shift = __offset * 8;
+  volatile unsigned *__word = (volatile unsigned *)((char *)__p - __offset);
+  for (unsigned __old = *__word;;) {
+    unsigned short __part = __old >> __shift;
+    if (__part != __expected) return __part;
+    unsigned __found = __kernc_atomic_cas(__word, __old, __old ^ ((unsigned)(__part ^ __v) << __shift));
+    if (__found == __old) return __part;
+    __old = __found;
+  }
+}
+
 /* Stores `update`, an expression of __old. It compares bits, so a NaN cannot make it loop for ever. */
 #define __KERNC_ATOMIC_LOOP(name, T, Bits, update)                                            \
   __KERNC_DEVICE T name(T *__p, T __v) {                                                      \
-    volatile Bits *__word = (volatile Bits *)__p;                                             \
-    for (Bits __expected = *__word;;) {                                                       \
+    for (Bits __expected = *(volatile Bits *)__p;;) {                                         \
       T __old = __builtin_bit_cast(T, __expected), __new = update;                            \
-      Bits __found = __kernc_atomic_cas(__word, __expected, __builtin_bit_cast(Bits, __new)); \
+      Bits __found = atomicCAS((Bits *)__p, __expected, __builtin_bit_cast(Bits, __new));     \
       if (__found == __expected) return __old;                                                \
       __expected = __found;                                                                   \
     }                                                                                         \
@@ -44,19 +56,6 @@ __KERNC_ATOMIC_LOOP(atomicDec, unsigned, unsigned, __old == 0 || __old > __v ? _
 
 __KERNC_DEVICE float atomicExch(float *__p, float __v) {
   return __builtin_bit_cast(float, __kernc_atomic_exchange((unsigned *)__p, __builtin_bit_cast(unsigned, __v)));
-}
-
-/* On the word that holds the half. */
-__KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __expected, unsigned short __v) {
-  unsigned __offset = (size_t)__p & 2, __shift = __offset * 8;
-  volatile unsigned *__word = (volatile unsigned *)((char *)__p - __offset);
-  for (unsigned __old = *__word;;) {
-    unsigned short __part = __old >> __shift;
-    if (__part != __expected) return __part;
-    unsigned __found = __kernc_atomic_cas(__word, __old, __old ^ ((unsigned)(__part ^ __v) << __shift));
-    if (__found == __old) return __part;
-    __old = __found;
-  }
 }
 
 /* The plain forms serve for every scope. */
@@ -81,3 +80,35 @@ __KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __ex
 
 __KERNC_SCOPED_ATOMICS(_block)
 __KERNC_SCOPED_ATOMICS(_system)
+
+/* The atomics that take an order and a scope. Each is a plain one between fences. */
+enum {
+  __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+__KERNC_DEVICE void __nv_atomic_thread_fence(int __order, int = 0) {
+  if (__order != __NV_ATOMIC_RELAXED) __threadfence_system();
+}
+#define __KERNC_ORDERED(name, params, operation)                                        \
+  template <class __T, class __V = __T> __KERNC_DEVICE auto __nv_atomic_##name params { \
+    __nv_atomic_thread_fence(__order);                                                  \
+    auto __old = operation;                                                             \
+    return __nv_atomic_thread_fence(__order), __old;                                    \
+  }
+#define __KERNC_ORDERED_UPDATE(name, operation) \
+  __KERNC_ORDERED(name, (__T *__p, __V __v, int __order, int = 0), operation)
+#define __KERNC_ORDERED_FETCH(name, operation) \
+  __KERNC_ORDERED_UPDATE(fetch_##name, operation) __KERNC_ORDERED_UPDATE(name, operation)
+__KERNC_ORDERED(load_n, (const volatile __T *__p, int __order, int = 0), *__p)
+__KERNC_ORDERED_UPDATE(store_n, *(volatile __T *)__p = __v)
+__KERNC_ORDERED_UPDATE(exchange_n, atomicExch(__p, __v))
+__KERNC_ORDERED(compare_exchange_n, (__T *__p, __T *__expected, __V __v, bool, int __order, int, int = 0),
+                __atomic_compare_exchange_n(__p, __expected, __v, false, 0, 0))
+__KERNC_ORDERED_FETCH(add, atomicAdd(__p, __v)) __KERNC_ORDERED_FETCH(sub, atomicAdd(__p, -(__T)__v))
+__KERNC_ORDERED_FETCH(and, atomicAnd(__p, __v)) __KERNC_ORDERED_FETCH(or, atomicOr(__p, __v))
+__KERNC_ORDERED_FETCH(xor, atomicXor(__p, __v)) __KERNC_ORDERED_FETCH(min, atomicMin(__p, __v))
+__KERNC_ORDERED_FETCH(max, atomicMax(__p, __v))

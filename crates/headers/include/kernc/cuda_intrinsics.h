@@ -9,6 +9,14 @@ __KERNC_DEVICE int __ffsll(long long __x) { return __builtin_ffsll(__x); }
 __KERNC_DEVICE unsigned __brev(unsigned __x) { return __builtin_bitreverse32(__x); }
 __KERNC_DEVICE unsigned long long __brevll(unsigned long long __x) { return __builtin_bitreverse64(__x); }
 
+/* The position of the n-th set bit from `__base`, upward or downward, where 0 asks for `__base` itself. */
+__KERNC_DEVICE unsigned __fns(unsigned __mask, unsigned __base, int __n) {
+  if (__n == 0) return __mask >> __base & 1 ? __base : -1;
+  for (int __step = __n < 0 ? -1 : 1; __base < 32; __base += __step)
+    if (__mask >> __base & 1 && (__n -= __step) == 0) return __base;
+  return -1;
+}
+
 __KERNC_DEVICE unsigned long long __kernc_join(unsigned __low, unsigned __high) {
   return (unsigned long long)__high << 32 | __low;
 }
@@ -51,15 +59,25 @@ __KERNC_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __sum) {
   return __sum + (__x > __y ? __x - __y : __y - __x);
 }
 
-#define __KERNC_DOT(T, Vector)                                                              \
+#define __KERNC_DOT(T, Vector, Pair)                                                        \
+  __KERNC_DEVICE T __dp2a_lo(Pair __x, Vector __y, T __sum) {                               \
+    return (unsigned)__sum + __x.x * __y.x + __x.y * __y.y;                                 \
+  }                                                                                         \
+  __KERNC_DEVICE T __dp2a_hi(Pair __x, Vector __y, T __sum) {                               \
+    return (unsigned)__sum + __x.x * __y.z + __x.y * __y.w;                                 \
+  }                                                                                         \
+  __KERNC_DEVICE T __dp2a_lo(T __x, T __y, T __sum) {                                       \
+    return __dp2a_lo(__builtin_bit_cast(Pair, __x), __builtin_bit_cast(Vector, __y), __sum); \
+  }                                                                                         \
+  __KERNC_DEVICE T __dp2a_hi(T __x, T __y, T __sum) { return __dp2a_lo(__x, __y >> 16, __sum); } \
   __KERNC_DEVICE T __dp4a(Vector __x, Vector __y, T __sum) {                                \
     return (unsigned)__sum + __x.x * __y.x + __x.y * __y.y + __x.z * __y.z + __x.w * __y.w; \
   }                                                                                         \
   __KERNC_DEVICE T __dp4a(T __x, T __y, T __sum) {                                          \
     return __dp4a(__builtin_bit_cast(Vector, __x), __builtin_bit_cast(Vector, __y), __sum); \
   }
-__KERNC_DOT(int, char4)
-__KERNC_DOT(unsigned, uchar4)
+__KERNC_DOT(int, char4, short2)
+__KERNC_DOT(unsigned, uchar4, ushort2)
 
 /* The fast forms are as exact as the others. */
 __KERNC_DEVICE float __expf(float __x) { return __builtin_expf(__x); }
@@ -135,6 +153,7 @@ __KERNC_LOAD(__ldca)
 __KERNC_LOAD(__ldcg)
 __KERNC_LOAD(__ldcs)
 __KERNC_LOAD(__ldlu)
+template <class __T> __KERNC_DEVICE __T __ldcv(const __T *__p) { return __threadfence_system(), *__p; }
 __KERNC_STORE(__stwb)
 __KERNC_STORE(__stcg)
 __KERNC_STORE(__stcs)

@@ -36,6 +36,10 @@ __KERNC_MATH2(remainder)
   __KERNC_DEVICE long long llrint##f(T __x) { return __builtin_llrint##f(__x); }                       \
   __KERNC_DEVICE long long llround##f(T __x) { return __builtin_llround##f(__x); }                     \
   __KERNC_DEVICE T nan##f(const char *) { return __builtin_nan##f(""); }                               \
+  __KERNC_DEVICE int __isnan##f(T __x) { return __builtin_isnan(__x); }                                \
+  __KERNC_DEVICE int __isinf##f(T __x) { return __builtin_isinf(__x); }                                \
+  __KERNC_DEVICE int __finite##f(T __x) { return __builtin_isfinite(__x); }                            \
+  __KERNC_DEVICE int __signbit##f(T __x) { return __builtin_signbit(__x) != 0; }                       \
   __KERNC_DEVICE T exp10##f(T __x) { return __kernc_exp10(__x); }                                      \
   __KERNC_DEVICE T rsqrt##f(T __x) { return __kernc_rsqrt(__x); }                                      \
   __KERNC_DEVICE T sinpi##f(T __x) { return __kernc_sinpi(__x); }                                      \

@@ -40,6 +40,15 @@ __KERNC_BOTH double erfcinv(double __y) { return __y < 0.5 ? __kernc_erfc_tail(_
 __KERNC_BOTH double normcdf(double __x) { return 0.5 * erfc(-0.7071067811865476 * __x); }
 __KERNC_BOTH double normcdfinv(double __p) { return -1.4142135623730951 * erfcinv(2 * __p); }
 __KERNC_BOTH double rcbrt(double __x) { return 1 / cbrt(__x); }
+/* Where erfc would underflow, a few levels of its continued fraction are exact enough. */
+__KERNC_BOTH double erfcx(double __x) {
+  if (__x < -27) return __builtin_inf();
+  if (__x < 10) return exp(__x * __x) * erfc(__x) * (1 + fma(__x, __x, -__x * __x));
+  double __fraction = __x;
+  for (int __k = 16; __k > 0; __k--) __fraction = __x + 0.5 * __k / __fraction;
+  return 0.5641895835477563 / __fraction;
+}
+__KERNC_BOTH float erfcxf(float __x) { return erfcx((double)__x); }
 __KERNC_BOTH float erfinvf(float __y) { return erfinv((double)__y); }
 __KERNC_BOTH float erfcinvf(float __y) { return erfcinv((double)__y); }
 __KERNC_BOTH float normcdff(float __x) { return normcdf((double)__x); }
@@ -52,6 +61,12 @@ __KERNC_BOTH float rcbrtf(float __x) { return 1 / cbrtf(__x); }
   __KERNC_BOTH T norm3d##f(T __x, T __y, T __z) { return hypot##f(hypot##f(__x, __y), __z); }                  \
   __KERNC_BOTH T rnorm3d##f(T __x, T __y, T __z) { return 1 / norm3d##f(__x, __y, __z); }                      \
   __KERNC_BOTH T norm4d##f(T __x, T __y, T __z, T __w) { return hypot##f(norm3d##f(__x, __y, __z), __w); }     \
+  __KERNC_DEVICE T norm##f(int __count, const T *__v) {                                                        \
+    double __length = 0;                                                                                       \
+    for (int __i = 0; __i < __count; __i++) __length = hypot(__length, (double)__v[__i]);                      \
+    return __length;                                                                                           \
+  }                                                                                                            \
+  __KERNC_DEVICE T rnorm##f(int __count, const T *__v) { return 1 / norm##f(__count, __v); }                   \
   __KERNC_BOTH T rnorm4d##f(T __x, T __y, T __z, T __w) { return 1 / norm4d##f(__x, __y, __z, __w); }
 __KERNC_EXTRA_MATH(float, f)
 __KERNC_EXTRA_MATH(double, )
@@ -60,6 +75,7 @@ __KERNC_EXTRA_MATH(double, )
 __KERNC_FLOAT_OVERLOAD(rsqrt) __KERNC_FLOAT_OVERLOAD(rcbrt) __KERNC_FLOAT_OVERLOAD(exp10)
 __KERNC_FLOAT_OVERLOAD(sinpi) __KERNC_FLOAT_OVERLOAD(cospi) __KERNC_FLOAT_OVERLOAD(erfinv)
 __KERNC_FLOAT_OVERLOAD(erfcinv) __KERNC_FLOAT_OVERLOAD(normcdf) __KERNC_FLOAT_OVERLOAD(normcdfinv)
+__KERNC_FLOAT_OVERLOAD(erfcx)
 __KERNC_BOTH void sincos(float __x, float *__sin, float *__cos) { sincosf(__x, __sin, __cos); }
 __KERNC_BOTH void sincospi(float __x, float *__sin, float *__cos) { sincospif(__x, __sin, __cos); }
 

@@ -31,9 +31,10 @@ impl Translator<'_> {
         match (from.scalar, to.scalar) {
             _ if from == to => value,
             (Scalar::F16, _) => {
-                let single = self.call_function("__extendhfsf2", &arg, Type::F32);
+                let single = self.widen_half(value);
                 self.resize_float(Type::F32, to, single)
             }
+            (Scalar::F32, Scalar::F16) => self.narrow_to_half(value),
             (_, Scalar::F16) => self.call_function(&format!("__trunc{}hf2", libgcc_mode(from)), &arg, to),
             (Scalar::F80, Scalar::F32) => self.call_x87(X87::ToF32, &arg, to),
             (Scalar::F80, _) => self.call_x87(X87::ToF64, &arg, to),

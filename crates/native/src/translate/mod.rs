@@ -7,6 +7,7 @@ mod arithmetic;
 mod call;
 mod control;
 mod convert;
+mod half;
 mod math;
 mod memory;
 mod unwind;
