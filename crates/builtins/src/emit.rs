@@ -12,6 +12,7 @@ pub(crate) mod math;
 pub(crate) mod memory;
 pub(crate) mod pipe;
 pub(crate) mod vector;
+pub(crate) mod warp;
 
 use std::ops::{Deref, DerefMut};
 

@@ -7,6 +7,7 @@ use kernc_source::{Dialect, Side};
 use crate::Arithmetic::{self, *};
 use crate::emit::{
     Call, atomic, classify, control, convert, enqueue, group, image, integer, math, memory, pipe, vector,
+    warp,
 };
 use crate::name::Suffix::{self, Conversion, Lanes, LanesAndRounding, Length, Precision, Reinterpretation};
 
@@ -429,6 +430,11 @@ const CUDA: &[Row] = &[
     row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", control::work_item),
     row("barrier", PLAIN, "void()", control::barrier),
     row("barrier_count", PLAIN, "int(int)", control::barrier_count),
+    row("thread_rank warp_step", PLAIN, "uint()", warp::simt),
+    row("warp_offer", PLAIN, "uint(uint, ulong)", warp::simt),
+    row("warp_offered", PLAIN, "ulong(uint)", warp::simt),
+    row("warp_vote", PLAIN, "uint(uint, int)", warp::simt),
+    row("clock", PLAIN, "long()", warp::simt),
     row("fence_block fence_device fence_system", PLAIN, "void()", atomic::fence),
     row("atomic_add atomic_sub atomic_and atomic_or atomic_xor atomic_min atomic_max atomic_exchange",
         CUDA_INTEGERS, "T(volatile T*, T)", atomic::relaxed),

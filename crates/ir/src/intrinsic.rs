@@ -32,6 +32,7 @@ pub enum Intrinsic {
     },
     /// A `Bool`. A barrier whose `I32` result is how many threads passed true.
     BarrierCount,
+    Simt(Simt),
     Fence(Ordering, MemoryScope),
     /// OpenCL's `printf`: the `Constant` format, then the values.
     Printf,
@@ -47,6 +48,23 @@ pub enum Intrinsic {
     Variable(Symbol),
     /// An `I64` count of bytes. The address of host memory that lives until the function returns.
     Alloca,
+}
+
+/// What only a CUDA kernel does, and no back end sees. Lanes are the bits of an `I32`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Simt {
+    /// The thread's `I32` index in its flattened block.
+    Rank,
+    /// The lanes to wait for, an `I64`. The result is the lanes that go on together, which may be more.
+    Offer,
+    /// An `I32` lane. The `I64` that it gave to `Offer`, where this thread has last waited.
+    Offered,
+    /// The lanes to wait for, a `Bool`. Like `Offer`, but gives only the lanes that passed true.
+    Vote,
+    /// Waits for the lanes that can get here, and gives those that have.
+    Step,
+    /// An `I64` count of ticks that never falls.
+    Clock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

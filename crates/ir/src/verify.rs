@@ -16,7 +16,7 @@ use crate::cfg::{Cfg, Dominators};
 use crate::text::Line;
 use crate::{
     AddressSpace, AtomicOp, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Predicate, Scalar,
-    Signature, Terminator, Type, UnaryOp, Value,
+    Signature, Simt, Terminator, Type, UnaryOp, Value,
 };
 
 /// The first invariant that `function` breaks.
@@ -218,6 +218,11 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             Intrinsic::DynamicShared => args.is_empty() && ty == Type::ptr(AddressSpace::Local),
             Intrinsic::Barrier { .. } | Intrinsic::Fence(..) => args.is_empty() && ty == Type::VOID,
             Intrinsic::BarrierCount => args == [Type::BOOL] && ty == Type::I32,
+            Intrinsic::Simt(Simt::Rank | Simt::Step) => args.is_empty() && ty == Type::I32,
+            Intrinsic::Simt(Simt::Offer) => args == [Type::I32, Type::I64] && ty == Type::I32,
+            Intrinsic::Simt(Simt::Offered) => args == [Type::I32] && ty == Type::I64,
+            Intrinsic::Simt(Simt::Vote) => args == [Type::I32, Type::BOOL] && ty == Type::I32,
+            Intrinsic::Simt(Simt::Clock) => args.is_empty() && ty == Type::I64,
             Intrinsic::MathInMemory(..) | Intrinsic::Printf => args.iter().copied().any(is_pointer),
             Intrinsic::Instruction(..) => true,
             Intrinsic::Variable(_) => args.is_empty() && ty.is_int(),

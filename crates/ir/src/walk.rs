@@ -4,7 +4,7 @@ use kernc_intern::Symbol;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::{BinaryOp, Block, Function, Intrinsic, Op, Target, Terminator, Value};
+use crate::{BinaryOp, Block, Function, Intrinsic, Op, Simt, Target, Terminator, Value};
 
 /// The block that each edge leaves, and its index among that one's targets.
 pub type Edges = SmallVec<[(Block, usize); 2]>;
@@ -80,6 +80,7 @@ impl Op {
                     | Intrinsic::WorkDimensions
                     | Intrinsic::Variable(_)
                     | Intrinsic::DynamicShared
+                    | Intrinsic::Simt(Simt::Rank)
             ),
             _ => false,
         }

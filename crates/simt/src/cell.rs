@@ -51,7 +51,7 @@ impl Cell {
         self.set(builder, value);
     }
 
-    fn address(self, builder: &mut Builder<'_>) -> Value {
+    pub fn address(self, builder: &mut Builder<'_>) -> Value {
         builder.push(Op::SlotAddress(self.slot), &[], Type::ptr(AddressSpace::Private))
     }
 }

@@ -6,6 +6,9 @@
 
 mod cell;
 mod cpu;
+mod dispatch;
+mod emit;
+mod flow;
 mod lockstep;
 mod opencl;
 mod prepare;
@@ -13,6 +16,8 @@ mod rename;
 mod spin;
 mod split;
 mod uniform;
+mod wait;
+mod warp;
 
 pub use cpu::{CpuKernel, for_cpu};
 pub use opencl::{OpenClKernel, for_opencl};

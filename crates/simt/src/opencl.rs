@@ -6,16 +6,13 @@ mod converge;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, AddressSpace, AtomicOp, BinaryOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam,
-    MemoryScope, Op, Ordering, Passing, Type, Value, WorkItem,
+    Access, AddressSpace, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam,
+    MemoryScope, Op, Ordering, Passing, Simt, Type, Value, WorkItem,
 };
 
-use crate::prepare::{BARRIER, LOCAL, local_variable, prepare, prepend, replace_intrinsics};
-use crate::uniform::Uniformity;
-
-/// With `2^RECIPROCAL_BITS / d` rounded up, a product and a shift divide exactly by `d`, for all
-/// numbers up to 1024: CUDA's limit on the threads of a block.
-const RECIPROCAL_BITS: i128 = 20;
+use crate::emit::Unflatten;
+use crate::prepare::{LOCAL, Prepared, local_variable, prepare, prepend, replace_intrinsics};
+use crate::wait::{BARRIER, Wait};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpenClKernel {
@@ -26,22 +23,21 @@ pub struct OpenClKernel {
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     let _span = tracing::info_span!("simt_for_opencl").entered();
-    let (mut function, added) = prepare(kernel)?;
-    let has = |function: &Function, test: fn(&Op) -> bool| function.listed().any(|it| test(&function[it].op));
-    let is_uniform =
-        !has(&function, Op::is_barrier) || Uniformity::new(&function).has_uniform_barriers(&function);
-    make_pointers_global(&mut function);
-    flatten_block(&mut function);
-    let mut globals = Vec::from_iter(added);
-    if has(&function, |op| *op == Op::Intrinsic(Intrinsic::BarrierCount)) {
+    let Prepared { kernel: mut function, is_uniform, warps } = prepare(kernel)?;
+    let has_records = warps.waits.within_warps() || warps.waits.has(Wait::Pause);
+    let mut globals = Vec::from_iter(has_records.then(|| warps.variable.clone()));
+    if function.listed().any(|value| function[value].op == Op::Intrinsic(Intrinsic::BarrierCount)) {
         let counter = add_local(&mut globals, kernel.name, "count", 4);
         replace_intrinsics(&mut function, |builder, intrinsic, args| {
             (intrinsic == Intrinsic::BarrierCount).then(|| count_votes(builder, counter, args[0]))
         });
     }
     if !is_uniform {
-        converge::share_one_barrier(&mut function, add_local(&mut globals, kernel.name, "running", 8));
+        let flags = add_local(&mut globals, kernel.name, "flags", 8);
+        converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps));
     }
+    make_pointers_global(&mut function);
+    flatten_block(&mut function);
     Ok(OpenClKernel { function, globals })
 }
 
@@ -84,16 +80,15 @@ fn flatten_block(kernel: &mut Function) {
     let dynamic_shared = add_hidden_param(kernel, "__dynamic_shared", "char*", LOCAL);
     let sizes =
         ["__block_x", "__block_y", "__block_z"].map(|name| add_hidden_param(kernel, name, "uint", Type::I32));
-    let (flat, indices) = prepend(kernel, |builder| {
+    let (flat, rank, indices) = prepend(kernel, |builder| {
         let flat = builder.push(Op::Undef, &[], Type::I64);
-        let id = builder.resize(flat, Type::I32, false);
-        let (row, x) = divide(builder, id, sizes[0]);
-        let (z, y) = divide(builder, row, sizes[1]);
-        (flat, [x, y, z])
+        let rank = builder.resize(flat, Type::I32, false);
+        (flat, rank, Unflatten::new(builder, sizes).indices(builder, rank))
     });
     replace_intrinsics(kernel, |builder, intrinsic, _| {
         let (values, dimension) = match intrinsic {
             Intrinsic::DynamicShared => return Some(dynamic_shared),
+            Intrinsic::Simt(Simt::Rank) => return Some(rank),
             Intrinsic::WorkItem(WorkItem::LocalId, dimension) => (indices, dimension),
             Intrinsic::WorkItem(WorkItem::LocalSize, dimension) => (sizes, dimension),
             _ => return None,
@@ -102,18 +97,6 @@ fn flatten_block(kernel: &mut Function) {
     });
     // Only now, or it would have been replaced too.
     kernel[flat].op = Op::Intrinsic(Intrinsic::WorkItem(WorkItem::LocalId, 0));
-}
-
-/// The quotient and the remainder. The one real division is the same for all threads.
-fn divide(builder: &mut Builder<'_>, dividend: Value, divisor: Value) -> (Value, Value) {
-    let [almost, one, bits] =
-        [(1 << RECIPROCAL_BITS) - 1, 1, RECIPROCAL_BITS].map(|it| builder.int(Type::I32, it));
-    let floor = builder.binary(BinaryOp::UDiv, almost, divisor);
-    let reciprocal = builder.binary(BinaryOp::Add, floor, one);
-    let scaled = builder.binary(BinaryOp::Mul, dividend, reciprocal);
-    let quotient = builder.binary(BinaryOp::LShr, scaled, bits);
-    let whole = builder.binary(BinaryOp::Mul, quotient, divisor);
-    (quotient, builder.binary(BinaryOp::Sub, dividend, whole))
 }
 
 /// Every thread clears the counter, since any one of them may have returned.

@@ -1,7 +1,7 @@
 //! Brings a kernel into the form that both transforms start from.
 //!
 //! Afterwards it is compact, a thread ends only by returning, the only work-item queries are CUDA's
-//! four, nothing writes to the bytes of a by-value argument, and threads wait for each other only at barriers.
+//! four and the rank, nothing writes to the bytes of a by-value argument, and all waits are explicit.
 
 use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
@@ -11,12 +11,21 @@ use kernc_ir::{
 };
 
 use crate::lockstep::keep_warps_in_step;
+use crate::spin::insert_pauses;
+use crate::uniform::Uniformity;
+use crate::wait::{Wait, Waits};
+use crate::warp::Warps;
 
 pub const LOCAL: Type = Type::ptr(AddressSpace::Local);
-pub const BARRIER: Intrinsic = Intrinsic::Barrier { local: true, global: true };
 
-/// Also returns a shared variable, if it had to add one.
-pub fn prepare(kernel: &Function) -> Result<(Function, Option<Global>), String> {
+pub struct Prepared {
+    pub kernel: Function,
+    /// Whether all threads reach each wait together. Then the waits are barriers.
+    pub is_uniform: bool,
+    pub warps: Warps,
+}
+
+pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
     if kernel.signature.result != Passing::Value(Type::VOID) {
         return Err(format!("the kernel `{}` must return void", kernel.name.as_str()));
     }
@@ -27,18 +36,26 @@ pub fn prepare(kernel: &Function) -> Result<(Function, Option<Global>), String> 
     }
     replace_intrinsics(&mut kernel, derive_query);
     copy_written_arguments(&mut kernel);
-    let added = keep_warps_in_step(&mut kernel);
-    Ok((kernel, added))
+    insert_pauses(&mut kernel);
+    keep_warps_in_step(&mut kernel);
+    let waits = Waits::of(&kernel);
+    if !waits.is_empty() {
+        compact(&mut kernel);
+    }
+    let is_uniform =
+        waits.is_empty() || (!waits.has(Wait::Pause) && Uniformity::new(&kernel).has_uniform_waits(&kernel));
+    let warps = Warps::lower(&mut kernel, is_uniform);
+    Ok(Prepared { kernel, is_uniform, warps })
 }
 
-/// A shared variable of `I32`s that a transform needs, named after the kernel.
+/// A shared variable that a transform needs, named after the kernel.
 pub fn local_variable(kernel: Symbol, suffix: &str, size: u64) -> Global {
     Global {
         name: Symbol::new(&format!("{}.{suffix}", kernel.as_str())),
         linkage: Linkage::Internal,
         space: AddressSpace::Local,
         size,
-        align: 4,
+        align: 8,
         read_only: false,
         thread_local: false,
         bytes: Vec::new(),

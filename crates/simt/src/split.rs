@@ -1,19 +1,21 @@
 //! Cuts a kernel at the points where a thread waits for others, and finds what is live there.
-//!
-//! Barriers are the only such points so far. Each is an operation that threads hand a value to and get
-//! a value from, which is the shape of a warp operation too.
 
 use kernc_ir::cfg::Cfg;
 use kernc_ir::{Block, Builder, Function, Op, Type, Value};
+
+use crate::flow::Flow;
+use crate::wait::Wait;
 
 /// A point where threads wait. `before` ends with `wait`, and jumps to `after` with its result, if any.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub before: Block,
     pub wait: Value,
+    pub kind: Wait,
     pub after: Block,
 }
 
+/// The sites are in the order in which the program runs.
 pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
     let mut sites = Vec::new();
     for block in kernel.block_ids() {
@@ -21,10 +23,10 @@ pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
         let terminator = std::mem::take(&mut kernel[block].terminator);
         let mut builder = Builder::at(kernel, block);
         for value in insts {
-            if !builder.function[value].op.is_barrier() {
+            let Some(kind) = Wait::of(&builder.function[value].op) else {
                 builder.keep(value);
                 continue;
-            }
+            };
             let wait = builder.function.add_inst(builder.function[value].clone());
             let after = builder.function.add_block();
             builder.keep(wait);
@@ -36,10 +38,14 @@ pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
                 builder.function[value].args.clear();
                 builder.function[after].params.push(value);
             }
-            sites.push(Site { before: builder.block, wait, after });
+            sites.push(Site { before: builder.block, wait, kind, after });
             builder.block = after;
         }
         builder.terminate(terminator);
+    }
+    if sites.iter().any(|site| site.kind != Wait::Barrier) {
+        let flow = Flow::new(kernel);
+        sites.sort_by_cached_key(|site| flow.order(site.before));
     }
     sites
 }

@@ -6,9 +6,10 @@
 //! take threads through barriers that they had left.
 
 use kernc_ir::cfg::{Cfg, Dominators};
-use kernc_ir::{AddressSpace, Block, Function, Intrinsic, Op, Type, Value, WorkItem};
+use kernc_ir::{AddressSpace, Block, Function, Intrinsic, Op, Simt, Type, Value, WorkItem};
 
 use crate::prepare::base_of;
+use crate::wait::Wait;
 
 pub struct Uniformity {
     varies: Vec<bool>,
@@ -60,10 +61,10 @@ impl Uniformity {
         !self.varies[value.index()]
     }
 
-    /// Whether all threads reach each barrier together.
-    pub fn has_uniform_barriers(&self, kernel: &Function) -> bool {
+    /// Whether all threads reach each wait together.
+    pub fn has_uniform_waits(&self, kernel: &Function) -> bool {
         let mut scattered = kernel.block_ids().filter(|block| self.scattered[block.index()]);
-        !scattered.any(|block| kernel[block].insts.iter().any(|&value| kernel[value].op.is_barrier()))
+        !scattered.any(|block| kernel[block].insts.iter().any(|&value| Wait::of(&kernel[value].op).is_some()))
     }
 
     fn mark(&mut self, value: Value, varies: bool) -> bool {
@@ -74,7 +75,8 @@ impl Uniformity {
         let inst = &kernel[value];
         let args_vary = inst.args.iter().any(|&arg| !self.is_uniform(arg));
         match inst.op {
-            Op::SlotAddress(_) | Op::Intrinsic(Intrinsic::WorkItem(WorkItem::LocalId, _)) => true,
+            Op::SlotAddress(_)
+            | Op::Intrinsic(Intrinsic::WorkItem(WorkItem::LocalId, _) | Intrinsic::Simt(Simt::Rank)) => true,
             Op::Intrinsic(Intrinsic::BarrierCount) => false,
             Op::Load(_) => {
                 let base = base_of(kernel, inst.args[0]);

@@ -10,7 +10,7 @@ use std::mem::offset_of;
 use kernc_ir::cfg::{Cfg, Dominators};
 use kernc_ir::passes::optimize;
 use kernc_ir::text::{Module, parse};
-use kernc_ir::{Function, Op, Passing, verify};
+use kernc_ir::{Function, Passing, verify};
 use kernc_simt::{CpuKernel, cpu_function, cpu_global, for_cpu, for_opencl};
 use support::interpreter::Machine;
 use support::programs::{self, BUFFER_BYTES};
@@ -56,7 +56,7 @@ fn cpu_kernel(module: &Module) -> Result<CpuKernel, String> {
 fn on_cpu(module: &Module) -> Vec<u8> {
     let kernel = cpu_kernel(module).unwrap();
     let function = finish(kernel.function);
-    assert!(function.listed().all(|value| !matches!(function[value].op, Op::Intrinsic(_))));
+    assert!(function.listed().all(|value| !function[value].op.is_barrier()));
     let mut machine = Machine::new(module);
     let buffer = machine.allocate(BUFFER_BYTES);
     let args = [buffer, ARGUMENT].map(|value| place(&mut machine, &[value]));

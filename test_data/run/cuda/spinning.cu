@@ -1,4 +1,3 @@
-// devices: cpu
 // A thread may spin until a later one of its block has run, and barriers still wait for it.
 #include "../check.h"
 

@@ -41,6 +41,7 @@ impl Function {
         let traps = self.blocks.iter().any(|block| block.terminator == Terminator::Trap);
         let used = self.listed().find_map(|value| match self[value].op {
             ref op if op.is_barrier() => Some("a barrier"),
+            Op::Intrinsic(Intrinsic::Simt(_)) => Some("a warp function or the clock"),
             Op::Intrinsic(Intrinsic::WorkItem(..) | Intrinsic::WorkDimensions) => {
                 Some("a thread or block index")
             }

@@ -4,7 +4,7 @@ use kernc_intern::Symbol;
 
 use crate::{
     AddressSpace, AtomicOp, BinaryOp, Conversion, Inlining, Linkage, MemoryScope, Opaque, Ordering,
-    Predicate, Rounding, Scalar, UnaryOp, WorkItem,
+    Predicate, Rounding, Scalar, Simt, UnaryOp, WorkItem,
 };
 
 pub trait Named: Sized {
@@ -76,5 +76,6 @@ names! {
         "local_id" = LocalId, "local_size" = LocalSize, "group_id" = GroupId, "group_count" = GroupCount,
         "global_id" = GlobalId, "global_size" = GlobalSize, "global_offset" = GlobalOffset
     }
+    Simt { "rank" = Rank, "offer" = Offer, "offered" = Offered, "vote" = Vote, "step" = Step, "clock" = Clock }
     Rounding { "rte" = NearestEven, "rtz" = TowardZero, "rtp" = Up, "rtn" = Down }
 }

@@ -257,6 +257,7 @@ impl<'t> Words<'t> {
             "dynamic_shared" => Intrinsic::DynamicShared,
             "barrier" => Intrinsic::Barrier { local: self.eat("local"), global: self.eat("global") },
             "barrier_count" => Intrinsic::BarrierCount,
+            "simt" => Intrinsic::Simt(self.named()?),
             "fence" => Intrinsic::Fence(self.named()?, self.named()?),
             "printf" => Intrinsic::Printf,
             "async_copy" => Intrinsic::AsyncCopy(self.ty()?),

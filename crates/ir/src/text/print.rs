@@ -100,6 +100,7 @@ impl Display for Intrinsic {
                 write!(f, "barrier{}{}", flag(local, "local"), flag(global, "global"))
             }
             Intrinsic::BarrierCount => f.write_str("barrier_count"),
+            Intrinsic::Simt(op) => write!(f, "simt {}", op.name()),
             Intrinsic::Fence(ordering, scope) => write!(f, "fence {} {}", ordering.name(), scope.name()),
             Intrinsic::Printf => f.write_str("printf"),
             Intrinsic::AsyncCopy(ty) => write!(f, "async_copy {ty}"),

@@ -193,6 +193,9 @@ impl<'m> Machine<'m> {
                 let callee = self.module.functions.iter().find(|it| it.name == name).expect("a function");
                 return self.call(callee, &(0..inst.args.len()).map(arg).collect::<Vec<_>>());
             }
+            Op::Intrinsic(Intrinsic::Math(name)) if name.as_str() == "ctz" => {
+                return a.trailing_zeros().into();
+            }
             Op::Intrinsic(Intrinsic::DynamicShared) => return self.dynamic_shared,
             Op::Intrinsic(Intrinsic::WorkItem(item, dimension)) => {
                 let values = match item {

@@ -5,9 +5,10 @@ use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, V
 use rustc_hash::FxHashMap;
 
 use crate::cell::stored_type;
-use crate::spin::insert_pauses;
+use crate::prepare::Prepared;
 use crate::split::{Site, live_across, split_at_waits};
 use crate::uniform::Uniformity;
+use crate::warp::Warps;
 
 /// How the runtime aligns the buffers of a block.
 const BUFFER_ALIGN: u32 = 128;
@@ -32,11 +33,9 @@ pub struct Layout {
     pub sites: Vec<Site>,
     /// The values that live across each site.
     pub live: Vec<Vec<Value>>,
-    /// Whether all threads reach each site together. If not, a frame starts with its thread's `I32`
-    /// state: one more than the index of the site that it waits at, or 0 when it has ended.
+    /// Whether all threads reach each site together.
     pub is_uniform: bool,
-    /// Whether some site is a pause in a spin loop. Then it is not uniform.
-    pub has_pauses: bool,
+    pub warps: Warps,
     keeping: FxHashMap<Value, Keeping>,
     /// Each slot's offset in the frame. Empty if no thread waits: then all can use the same slots in turn.
     pub slot_offsets: Vec<u64>,
@@ -47,24 +46,17 @@ pub struct Layout {
 
 impl Layout {
     pub fn new<'g>(
-        mut kernel: Function,
+        Prepared { mut kernel, is_uniform, warps }: Prepared,
         global: &dyn Fn(Symbol) -> Option<&'g Global>,
     ) -> Result<Self, String> {
-        let (shared_offsets, static_shared_bytes) = place_shared(&kernel, global)?;
+        let (shared_offsets, static_shared_bytes) = place_shared(&kernel, warps.name(), global)?;
         let costs = recomputation_costs(&kernel);
-        let has_pauses = insert_pauses(&mut kernel);
-        let waits = kernel.listed().any(|value| kernel[value].op.is_barrier());
-        let uniformity = (waits && !has_pauses)
-            .then(|| Uniformity::new(&kernel))
-            .filter(|it| it.has_uniform_barriers(&kernel));
-        let is_uniform = !waits || uniformity.is_some();
+        let waits = !warps.waits.is_empty();
+        let uniformity = (waits && is_uniform).then(|| Uniformity::new(&kernel));
         let sites = split_at_waits(&mut kernel);
         let live = live_across(&kernel, &sites);
 
         let mut frame = Buffer::default();
-        if !is_uniform {
-            frame.place(4, 4)?;
-        }
         let mut keeping = FxHashMap::default();
         for &value in live.iter().flatten() {
             if keeping.contains_key(&value) {
@@ -88,7 +80,7 @@ impl Layout {
             sites,
             live,
             is_uniform,
-            has_pauses,
+            warps,
             keeping,
             slot_offsets,
             frame_bytes: frame.size(),
@@ -131,16 +123,20 @@ impl Buffer {
     }
 }
 
-/// The offset of each `Local` global and their total size. Also refuses what the device lacks.
+/// The offset of each `Local` global but the warps' `records`, and their total size.
+/// Also refuses what the device lacks.
 fn place_shared<'g>(
     kernel: &Function,
+    records: Symbol,
     global: &dyn Fn(Symbol) -> Option<&'g Global>,
 ) -> Result<(FxHashMap<Symbol, u64>, u64), String> {
     let (mut offsets, mut shared) = (FxHashMap::default(), Buffer::default());
     for inst in kernel.listed().map(|value| &kernel[value]) {
         match inst.op {
             Op::Address(name)
-                if inst.ty.address_space() == Some(AddressSpace::Local) && !offsets.contains_key(&name) =>
+                if inst.ty.address_space() == Some(AddressSpace::Local)
+                    && name != records
+                    && !offsets.contains_key(&name) =>
             {
                 let variable = global(name)
                     .ok_or_else(|| format!("the shared variable `{}` is not defined", name.as_str()))?;

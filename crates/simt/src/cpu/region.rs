@@ -1,14 +1,18 @@
-//! Copies one region of a kernel into the body of a sweep.
+//! Copies one region of a kernel into a loop over threads.
 
 use kernc_ir::cfg::Cfg;
 use kernc_ir::{
-    BinaryOp, Block, Builder, Function, Intrinsic, Op, Terminator, Type, Value, Values, WorkItem,
+    BinaryOp, Block, Builder, Function, Intrinsic, Op, Simt, Terminator, Type, Value, Values, WorkItem,
 };
 use rustc_hash::FxHashMap;
 
 use super::layout::Keeping;
 use super::{Launch, Thread};
 use crate::cell::{Cell, restore, save};
+use crate::wait::Wait;
+
+/// Regions overlap where waits are conditional, so their copies can outgrow the kernel.
+const MAX_INSTS: usize = 8_000_000;
 
 /// Where the copy has one of the kernel's values.
 #[derive(Clone, Copy)]
@@ -36,7 +40,7 @@ impl<'r, 'f> Region<'r, 'f> {
         launch: &'r Launch<'r>,
         thread: &'r Thread,
         from: Option<usize>,
-    ) -> Vec<usize> {
+    ) -> Result<Vec<usize>, String> {
         let (layout, kernel) = (launch.layout, &launch.layout.kernel);
         let mut site_ending = vec![None; kernel.blocks.len()];
         for (index, site) in layout.sites.iter().enumerate() {
@@ -64,7 +68,7 @@ impl<'r, 'f> Region<'r, 'f> {
                     region.define(param, new);
                 }
             }
-            for &value in kernel[block].insts.iter().filter(|&&value| !kernel[value].op.is_barrier()) {
+            for &value in kernel[block].insts.iter().filter(|&&value| Wait::of(&kernel[value].op).is_none()) {
                 if !region.recomputed.contains_key(&value) {
                     let new = region.copy(value, Self::get);
                     region.define(value, new);
@@ -75,7 +79,13 @@ impl<'r, 'f> Region<'r, 'f> {
                 None => region.terminate(&kernel[block].terminator, &copies),
             }
         }
-        order.iter().filter_map(|block| site_ending[block.index()]).collect()
+        if region.builder.function.insts.len() > MAX_INSTS {
+            let name = kernel.name;
+            return Err(format!(
+                "the kernel `{name}` exceeds {MAX_INSTS} instructions once it is split at its barriers"
+            ));
+        }
+        Ok(order.iter().filter_map(|block| site_ending[block.index()]).collect())
     }
 
     fn defines(&self, value: Value) -> bool {
@@ -123,6 +133,8 @@ impl<'r, 'f> Region<'r, 'f> {
             Op::Address(name) if let Some(&offset) = launch.layout.shared_offsets.get(&name) => {
                 self.builder.offset(launch.static_shared, offset as i64)
             }
+            Op::Address(name) if name == launch.layout.warps.name() => launch.records,
+            Op::Intrinsic(Intrinsic::Simt(Simt::Rank)) => self.thread.rank,
             Op::Intrinsic(Intrinsic::DynamicShared) => launch.dynamic_shared,
             Op::Intrinsic(Intrinsic::WorkItem(item, dimension)) => {
                 let values = match item {
@@ -186,21 +198,17 @@ impl<'r, 'f> Region<'r, 'f> {
             let count = self.builder.binary(BinaryOp::Add, count, vote);
             launch.count.set(self.builder, count);
         }
-        launch.request_sweep(self.builder, site);
-        self.leave(1 + site);
+        self.leave(1 + site, layout.sites[site].kind.bit());
     }
 
-    fn leave(&mut self, state: usize) {
-        if !self.launch.layout.is_uniform {
-            let state = self.builder.int(Type::I32, state as i128);
-            save(self.builder, self.thread.frame, state);
-        }
-        self.builder.jump(self.thread.end, &[]);
+    fn leave(&mut self, state: usize, kind: u8) {
+        let args = [self.builder.int(Type::I32, state as i128), self.builder.int(Type::I8, kind.into())];
+        self.builder.jump(self.thread.end, &args);
     }
 
     fn terminate(&mut self, terminator: &Terminator, copies: &[Block]) {
         if let Terminator::Return(_) = terminator {
-            return self.leave(0);
+            return self.leave(0, 0);
         }
         let mut terminator = terminator.clone();
         terminator.values_mut().for_each(|value| *value = self.get(*value));

@@ -1,4 +1,4 @@
-//! Makes all threads of a group meet at one barrier, until the last of them has ended.
+//! Makes all threads of a group meet at the same barriers, until the last of them has ended.
 //!
 //! OpenCL drivers break a group whose threads return early or wait at different barriers; CUDA allows
 //! both. So each thread keeps a state, which says where it goes on:
@@ -15,154 +15,144 @@
 //! Two flags take turns, so a fast thread never overwrites the one that a slow thread has yet to read.
 //! They need no initial value: a stale one that happens to match costs the group one idle round.
 //!
-//! A loop with a barrier inside would be entered in its middle. Its back edges go through the dispatch
-//! too, without waiting, which keeps the control flow reducible.
+//! With other waits than barriers, a round has two barriers. Between them each warp's first thread
+//! chooses its lanes that go on. Threads at a barrier go on in a round in which no others do.
 
 use kernc_intern::Symbol;
-use kernc_ir::cfg::{Cfg, Dominators, Loops};
-use kernc_ir::{
-    Access, BinaryOp, Block, Builder, Function, Inst, Op, Predicate, Target, Terminator, Type, Value,
-};
+use kernc_ir::{Access, BinaryOp, Block, Builder, Function, Op, Predicate, Terminator, Type, Value};
+use rustc_hash::FxHashMap;
 
 use crate::cell::Cell;
-use crate::prepare::{BARRIER, LOCAL};
-use crate::split::{Site, split_at_waits};
+use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
+use crate::emit::Emit;
+use crate::flow::Flow;
+use crate::prepare::LOCAL;
+use crate::split::split_at_waits;
+use crate::wait::{BARRIER, Wait};
+use crate::warp::{Warps, own_lanes};
 
 const ENDED: usize = 0;
 const STARTING: usize = 1;
+const FLAG: Access = Access { align: 4, volatile: true };
 
-/// `running` names eight bytes of `Local` memory.
-pub fn share_one_barrier(kernel: &mut Function, running: Symbol) {
+/// What is the same in each round.
+struct Rounds {
+    state: Cell,
+    /// The [`Wait::bit`] that goes with the state.
+    kind: Cell,
+    round: Cell,
+    /// Two `I32`s.
+    flags: Symbol,
+    meeting: Block,
+    dispatch: Block,
+    exit: Block,
+}
+
+/// `flags` names eight bytes of `Local` memory. `warps` is for a kernel with other waits than barriers.
+pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>) {
+    let start = split_entry(kernel);
+    Builder::new(kernel).jump(start, &[]);
     let sites = split_at_waits(kernel);
-    let back_edges = split_back_edges(kernel, &sites);
+    let back_edges = cut_back_edges(kernel, &Flow::new(kernel), sites.iter().map(|it| it.before).collect());
     let returns: Vec<Block> =
         kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect();
-    let [start, dispatch, meeting] = [(); 3].map(|()| kernel.add_block());
-    // The pure start of the entry, such as the thread's indices, stays outside the loop.
-    let pure = kernel[Function::ENTRY].insts.iter().take_while(|&&value| kernel[value].op.is_pure()).count();
-    kernel[start].insts = kernel[Function::ENTRY].insts.split_off(pure);
-    kernel[start].terminator = std::mem::take(&mut kernel[Function::ENTRY].terminator);
+    let [dispatch, meeting, exit] = [(); 3].map(|()| kernel.add_block());
+    kernel[exit].terminator = Terminator::Return(None);
 
     let builder = &mut Builder::new(kernel);
-    let (state, round) = (Cell::new(builder, Type::I32), Cell::new(builder, Type::I32));
-    let leave = |builder: &mut Builder<'_>, from: Block, new_state: usize, to: Block| {
+    let [state, kind, round] = [Type::I32, Type::I8, Type::I32].map(|ty| Cell::new(builder, ty));
+    let rounds = Rounds { state, kind, round, flags, meeting, dispatch, exit };
+    let leave = |builder: &mut Builder<'_>, from: Block, new_state: usize, wait: Option<Wait>, to: Block| {
         builder.block = from;
         state.set_int(builder, new_state);
+        kind.set_int(builder, wait.map_or(0, Wait::bit).into());
         builder.jump(to, &[]);
     };
+    round.set_int(builder, 0);
+    leave(builder, Function::ENTRY, STARTING, Some(Wait::Barrier), meeting);
     let mut cases = vec![(STARTING, start)];
     for site in &sites {
         cases.push((cases.len() + 1, site.after));
-        let from = if site.before == Function::ENTRY { start } else { site.before };
-        builder.function[from].insts.pop();
-        leave(builder, from, cases.len(), meeting);
+        builder.function[site.before].insts.pop();
+        leave(builder, site.before, cases.len(), Some(site.kind), meeting);
     }
     for (before, after) in back_edges {
         cases.push((cases.len() + 1, after));
-        leave(builder, before, cases.len(), dispatch);
+        leave(builder, before, cases.len(), None, dispatch);
     }
-    returns.into_iter().for_each(|block| leave(builder, block, ENDED, meeting));
-    builder.block = Function::ENTRY;
-    round.set_int(builder, 0);
-    leave(builder, Function::ENTRY, STARTING, meeting);
+    returns.into_iter().for_each(|block| leave(builder, block, ENDED, None, meeting));
 
     builder.block = dispatch;
     let current = state.get(builder);
     builder.switch(current, &cases, meeting);
     builder.block = meeting;
-    emit_meeting(builder, state, round, running, dispatch);
-    restore_dominance(kernel);
+    match warps {
+        Some(warps) => rounds.emit_scheduling(builder, warps),
+        None => rounds.emit_barrier(builder),
+    }
+    let mut cells = FxHashMap::default();
+    restore_dominance(kernel, |builder, value| {
+        cells.entry(value).or_insert_with(|| Cell::new(builder, builder.ty(value))).address(builder)
+    });
 }
 
-fn emit_meeting(builder: &mut Builder<'_>, state: Cell, round: Cell, running: Symbol, dispatch: Block) {
-    let [announce, wait, exit] = [(); 3].map(|()| builder.function.add_block());
-    let access = Access { align: 4, volatile: true };
-    let [ended, one, two] = [ENDED as i128, 1, 2].map(|value| builder.int(Type::I32, value));
-    let (current, this_round) = (state.get(builder), round.get(builder));
-    let parity = builder.binary(BinaryOp::And, this_round, one);
-    let offset = builder.binary(BinaryOp::Shl, parity, two);
-    let (flags, offset) =
-        (builder.push(Op::Address(running), &[], LOCAL), builder.resize(offset, Type::I64, false));
-    let flag = builder.ptr_add(flags, offset);
-    let is_running = builder.compare(Predicate::Ne, current, ended);
-    builder.branch(is_running, announce, wait);
+impl Rounds {
+    /// Gives the number of the round that starts, and the address of the flags.
+    fn begin(&self, builder: &mut Builder<'_>) -> (Value, Value) {
+        let round = self.round.get(builder);
+        let following = builder.binary_with(BinaryOp::Add, round, 1);
+        self.round.set(builder, following);
+        (round, builder.push(Op::Address(self.flags), &[], LOCAL))
+    }
 
-    builder.block = announce;
-    builder.store(flag, this_round, access);
-    builder.jump(wait, &[]);
+    fn emit_barrier(&self, builder: &mut Builder<'_>) {
+        let ((round, flags), state) = (self.begin(builder), self.state.get(builder));
+        let parity = builder.binary_with(BinaryOp::And, round, 1);
+        let running = builder.element(flags, parity, 4);
+        raise_if_any(builder, running, round, state);
+        builder.intrinsic(BARRIER, &[], Type::VOID);
+        let any_is_running = is_raised(builder, running, round);
+        builder.branch(any_is_running, self.dispatch, self.exit);
+    }
 
-    builder.block = wait;
-    builder.intrinsic(BARRIER, &[], Type::VOID);
-    let announced = builder.load(Type::I32, flag, access);
-    let any_is_running = builder.compare(Predicate::Eq, announced, this_round);
-    let following = builder.binary(BinaryOp::Add, this_round, one);
-    round.set(builder, following);
-    builder.branch(any_is_running, dispatch, exit);
-    builder.function[exit].terminator = Terminator::Return(None);
+    fn emit_scheduling(&self, builder: &mut Builder<'_>, warps: &Warps) {
+        let ((round, running), (record, lane)) = (self.begin(builder), warps.own_place(builder));
+        let busy = builder.offset(running, 4);
+        let (state, kind) = (self.state.get(builder), self.kind.get(builder));
+        warps.note(builder, record, lane, state, kind);
+        builder.intrinsic(BARRIER, &[], Type::VOID);
+
+        raise_if_any(builder, running, round, state);
+        let is_first = builder.compare_with(Predicate::Eq, lane, 0);
+        builder.when(is_first, |builder| {
+            let lanes = own_lanes(builder);
+            let waiting @ [.., paused] = warps.waiting(builder, record, lanes);
+            let released = warps.release(builder, record, waiting);
+            let is_idle = builder.compare_with(Predicate::Eq, released, 0);
+            let going = builder.select(is_idle, paused, released);
+            warps.set_released(builder, record, going);
+            raise_if_any(builder, busy, round, going);
+        });
+        builder.intrinsic(BARRIER, &[], Type::VOID);
+
+        let (any_is_running, choose) = (is_raised(builder, running, round), builder.function.add_block());
+        let (is_busy, going) = (is_raised(builder, busy, round), warps.released(builder, record));
+        builder.branch(any_is_running, choose, self.exit);
+        builder.block = choose;
+        let shifted = builder.binary(BinaryOp::LShr, going, lane);
+        let own_bit = builder.binary_with(BinaryOp::And, shifted, 1);
+        let turn = builder.select(is_busy, own_bit, state);
+        let goes = builder.compare_with(Predicate::Ne, turn, 0);
+        builder.branch(goes, self.dispatch, self.meeting);
+    }
 }
 
-/// Puts two blocks on each back edge of a loop with a site: the first has no terminator yet.
-fn split_back_edges(kernel: &mut Function, sites: &[Site]) -> Vec<(Block, Block)> {
-    let cfg = Cfg::new(kernel);
-    let dominators = Dominators::new(&cfg);
-    let loops = Loops::new(&cfg, &dominators);
-    let mut has_site = vec![false; kernel.blocks.len()];
-    sites
-        .iter()
-        .flat_map(|site| loops.around(site.before))
-        .for_each(|header| has_site[header.index()] = true);
-    let mut halves = Vec::new();
-    for &block in cfg.reverse_postorder() {
-        for (index, &header) in cfg.successors(block).iter().enumerate() {
-            if has_site[header.index()] && dominators.dominates(header, block) {
-                let (before, after) = (kernel.add_block(), kernel.add_block());
-                let edge = std::mem::replace(
-                    &mut kernel[block].terminator.targets_mut()[index],
-                    Target::from(before),
-                );
-                kernel[after].terminator = Terminator::Jump(edge);
-                halves.push((before, after));
-            }
-        }
-    }
-    halves
+fn raise_if_any(builder: &mut Builder<'_>, flag: Value, round: Value, bits: Value) {
+    let any = builder.compare_with(Predicate::Ne, bits, 0);
+    builder.when(any, |builder| builder.store(flag, round, FLAG));
 }
 
-/// Passes each value through a cell to the uses that its definition no longer dominates. Constants
-/// are repeated instead, so that they stay constant.
-fn restore_dominance(kernel: &mut Function) {
-    let dominators = Dominators::new(&Cfg::new(kernel));
-    let homes = kernel.homes();
-    let mut cells: Vec<Option<Cell>> = vec![None; homes.len()];
-    let mut reach = |builder: &mut Builder<'_>, used: &mut Value| {
-        if homes[used.index()].is_some_and(|home| !dominators.dominates(home, builder.block)) {
-            let Inst { op, args, ty, .. } = builder.function[*used].clone();
-            *used = if op.is_pure() && args.is_empty() {
-                builder.push(op, &[], ty)
-            } else {
-                cells[used.index()].get_or_insert_with(|| Cell::new(builder, ty)).get(builder)
-            };
-        }
-    };
-    for block in kernel.block_ids() {
-        let insts = std::mem::take(&mut kernel[block].insts);
-        let mut terminator = std::mem::take(&mut kernel[block].terminator);
-        let builder = &mut Builder::at(kernel, block);
-        for value in insts {
-            let mut args = std::mem::take(&mut builder.function[value].args);
-            args.iter_mut().for_each(|arg| reach(builder, arg));
-            builder.function[value].args = args;
-            builder.keep(value);
-        }
-        terminator.values_mut().for_each(|value| reach(builder, value));
-        builder.terminate(terminator);
-    }
-    for block in kernel.block_ids() {
-        let builder = &mut Builder::at(kernel, block);
-        for value in [&builder.function[block].params[..], &builder.function[block].insts].concat() {
-            if let Some(&Some(cell)) = cells.get(value.index()) {
-                cell.set(builder, value);
-            }
-        }
-    }
+fn is_raised(builder: &mut Builder<'_>, flag: Value, round: Value) -> Value {
+    let raised_in = builder.load(Type::I32, flag, FLAG);
+    builder.compare(Predicate::Eq, raised_in, round)
 }

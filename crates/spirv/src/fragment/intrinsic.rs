@@ -74,6 +74,7 @@ impl Writer<'_> {
             Intrinsic::Instruction(name, literal) => self.named_instruction(value, name, literal)?,
             Intrinsic::Variable(name) => self.named_variable(value, name)?,
             Intrinsic::DynamicShared => return unsupported("dynamic shared memory that no kernel passes on"),
+            Intrinsic::Simt(_) => return unsupported("a warp function or the clock outside a kernel"),
             Intrinsic::Alloca => return unsupported("'alloca' or an array of variable length"),
         }
         Ok(())
