@@ -1,6 +1,6 @@
 //! Evaluates expressions.
 
-use super::memory::{Base, Pointer};
+use super::memory::{Base, Pointer, Tag};
 use super::{Evaluator, Frame, Outcome, Reason, Value, number, refuse};
 use crate::decls::{align_of, layout, size_of};
 use crate::model::*;
@@ -9,7 +9,11 @@ use crate::types::arithmetic;
 /// The reason that stands for an error that has been reported.
 pub(super) const BROKEN: &str = "it is invalid";
 
+pub(super) const NOT_ALLOWED: &str = "this is not allowed in a constant expression";
+const OVERFLOW: &str = "its value is outside the range of its type";
 const NOTHING: Value = Value::Scalar(0);
+
+type Lanes = smallvec::SmallVec<[u128; 1]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -27,7 +31,7 @@ impl Value {
     pub(super) fn bits(&self) -> Outcome<u128> {
         match *self {
             Value::Scalar(bits) => Ok(bits),
-            Value::Pointer(Pointer { base: Base::Null, offset }) => Ok((offset as u64).into()),
+            Value::Pointer(Pointer { base: Base::Null, offset, .. }) => Ok((offset as u64).into()),
             _ => refuse("an address is not known before the program is linked"),
         }
     }
@@ -36,21 +40,30 @@ impl Value {
         if let Value::Pointer(pointer) = *self {
             Ok(pointer)
         } else {
-            Ok(Pointer { base: Base::Null, offset: self.bits()? as i64 })
+            Ok(Pointer::from(Base::Null).plus(self.bits()? as u64))
         }
     }
 
-    fn lanes(&self) -> Outcome<Vec<u128>> {
-        if let Value::Vector(lanes) = self { Ok(lanes.clone()) } else { Ok(vec![self.bits()?]) }
+    fn lanes(&self) -> Outcome<Lanes> {
+        if let Value::Vector(lanes) = self { Ok(lanes[..].into()) } else { Ok([self.bits()?].into()) }
     }
 
-    fn of_lanes(lanes: Vec<u128>) -> Self {
-        if let [only] = lanes[..] { Value::Scalar(only) } else { Value::Vector(lanes) }
+    fn map_lanes(&self, each: impl Fn(u128) -> Outcome<u128>) -> Outcome<Self> {
+        self.lanes()?.into_iter().map(each).collect::<Outcome<_>>().map(Self::of_lanes)
+    }
+
+    fn zip_lanes(&self, other: &Self, each: impl Fn(u128, u128) -> Outcome<u128>) -> Outcome<Self> {
+        let pairs = self.lanes()?.into_iter().zip(other.lanes()?);
+        pairs.map(|(a, b)| each(a, b)).collect::<Outcome<_>>().map(Self::of_lanes)
+    }
+
+    fn of_lanes(lanes: Lanes) -> Self {
+        if let [only] = lanes[..] { Value::Scalar(only) } else { Value::Vector(lanes.into_vec()) }
     }
 }
 
 impl<'a> Evaluator<'a, '_> {
-    fn number(&self, ty: Ty) -> Arithmetic {
+    pub(super) fn number(&self, ty: Ty) -> Arithmetic {
         arithmetic(self.cx.db, ty).unwrap_or(Arithmetic::ULong)
     }
 
@@ -59,13 +72,17 @@ impl<'a> Evaluator<'a, '_> {
         ty.as_class().map_or_else(|| size_of(self.cx.db, ty), |class| layout(self.cx.db, class).data_size)
     }
 
-    fn read(&mut self, place: Place, ty: Ty) -> Outcome<Value> {
-        let (at, number) = (self.readable(place.at)?, self.number(ty));
+    pub(super) fn read(&self, place: Place, ty: Ty) -> Outcome<Value> {
+        self.read_as(place, ty, self.number(ty).into())
+    }
+
+    fn read_as(&self, place: Place, ty: Ty, tag: Tag) -> Outcome<Value> {
+        let (at, number) = (self.readable(place.at, ty)?, self.number(ty));
         match (place.bits, ty.as_vector()) {
             _ if ty.is_volatile() => refuse("it reads a volatile object"),
             (Some(Bits { start, width }), _) => {
-                let raw = self.memory.read(at, u64::from(start + width).div_ceil(8))?.bits()?
-                    << (128 - start - width);
+                let size = u64::from(start + width).div_ceil(8);
+                let raw = self.memory.read(at, size, Some(Tag::Any))?.bits()? << (128 - start - width);
                 Ok(Value::Scalar(if number.is_signed() {
                     number.bits(raw as i128 >> (128 - width))
                 } else {
@@ -74,28 +91,30 @@ impl<'a> Evaluator<'a, '_> {
             }
             (_, Some((_, count))) => {
                 let lane = |index| {
-                    self.memory.read(at.plus(u64::from(index) * number.size()), number.size())?.bits()
+                    self.memory
+                        .read(at.plus(u64::from(index) * number.size()), number.size(), Some(tag))?
+                        .bits()
                 };
                 (0..count).map(lane).collect::<Outcome<_>>().map(Value::Vector)
             }
-            _ => self.memory.read(at, size_of(self.cx.db, ty)),
+            _ => self.memory.read(at, size_of(self.cx.db, ty), Some(tag)),
         }
     }
 
     pub(super) fn write(&mut self, place: Place, ty: Ty, value: Value) -> Outcome<()> {
-        let size = self.number(ty).size();
+        let (size, tag) = (self.number(ty).size(), self.number(ty).into());
         match (place.bits, value) {
             (Some(Bits { start, width }), value) => {
                 let (size, mask) =
                     (u64::from(start + width).div_ceil(8), (u128::MAX >> (128 - width)) << start);
-                let others = self.memory.read(place.at, size)?.bits()? & !mask;
-                self.memory.write_bits(place.at, size, others | (value.bits()? << start & mask))
+                let others = self.memory.read(place.at, size, None)?.bits()? & !mask;
+                self.memory.write_bits(place.at, size, others | (value.bits()? << start & mask), Tag::Any)
             }
             (_, Value::Vector(lanes)) => (0..).zip(lanes).try_for_each(|(index, bits)| {
-                self.memory.write_bits(place.at.plus(index * size), size, bits)
+                self.memory.write_bits(place.at.plus(index * size), size, bits, tag)
             }),
             (_, Value::Pointer(pointer)) if size == 8 => self.memory.write_pointer(place.at, pointer, ty),
-            (_, value) => self.memory.write_bits(place.at, size_of(self.cx.db, ty), value.bits()?),
+            (_, value) => self.memory.write_bits(place.at, size_of(self.cx.db, ty), value.bits()?, tag),
         }
     }
 
@@ -128,15 +147,11 @@ impl<'a> Evaluator<'a, '_> {
                     this.build(frame, id, object)?;
                     object.into()
                 }
-                ExprKind::Local(local) => {
-                    match (frame.locals.get(&local), this.cx.local_constants.get(&local)) {
-                        (Some(&object), _) => object.into(),
-                        (None, Some(&constant)) if frame.is_outermost => {
-                            this.memory.load_literal(constant).into()
-                        }
-                        _ => return refuse("it reads a variable that is not a constant"),
-                    }
-                }
+                ExprKind::Local(local) => match frame.locals.get(&local) {
+                    Some(&object) => object.into(),
+                    None if frame.is_outermost => Pointer::from(Base::Outer(local)).into(),
+                    None => return refuse("it reads a variable that is not a constant"),
+                },
                 ExprKind::Variable(variable) => this.address(Addressable::Variable(variable)).into(),
                 ExprKind::Function(function) => this.address(Addressable::Function(function)).into(),
                 ExprKind::Literal(literal) => this.address(Addressable::Literal(literal)).into(),
@@ -171,7 +186,7 @@ impl<'a> Evaluator<'a, '_> {
                 }
                 ExprKind::Assign(..) | ExprKind::Update { .. } => this.modify(frame, expr)?.0,
                 ExprKind::Error if expr.ty.is_error() => return refuse(BROKEN),
-                _ => return refuse("this is not allowed in a constant expression"),
+                _ => return refuse(NOT_ALLOWED),
             })
         })
     }
@@ -181,7 +196,7 @@ impl<'a> Evaluator<'a, '_> {
         match expr.kind {
             ExprKind::Assign(place, value) if expr.ty.is_aggregate() => {
                 let (from, to) = (self.place(frame, value)?, self.place(frame, place)?);
-                self.memory.copy(to.at, from.at, self.data_size(expr.ty))?;
+                self.memory.copy(to.at, from.at, self.data_size(expr.ty), true)?;
                 Ok((to, None))
             }
             ExprKind::Assign(place, value) => {
@@ -191,7 +206,8 @@ impl<'a> Evaluator<'a, '_> {
             ExprKind::Update { place, old, new, yields_old } => {
                 let place = self.place(frame, place)?;
                 let before = self.read(place, expr.ty)?;
-                let holder = *frame.locals.entry(old).or_insert_with(|| self.allocate(expr.ty));
+                let holder = self.allocate(expr.ty);
+                frame.locals.insert(old, holder);
                 self.write(holder.into(), expr.ty, before.clone())?;
                 let after = self.value(frame, new)?;
                 self.write(place, expr.ty, after).map(|()| (place, yields_old.then_some(before)))
@@ -206,18 +222,18 @@ impl<'a> Evaluator<'a, '_> {
         let size = self.data_size(expr.ty);
         self.at(expr, |this| match expr.kind {
             ExprKind::Uninitialized => Ok(()),
-            ExprKind::Call { callee, ref args } => this.call(frame, callee, args, to),
+            ExprKind::Call { callee, ref args } => this.call(frame, callee, args, to, expr.ty),
             _ if !expr.ty.is_aggregate() => {
                 let value = this.value(frame, id)?;
                 this.write(to.into(), expr.ty, value)
             }
-            ExprKind::Zero => this.memory.write(to, size, &[]),
+            ExprKind::Zero => this.memory.zero(to, size),
             ExprKind::Aggregate { zeroed, ref parts } => {
-                this.memory.write(to, if zeroed { size } else { 0 }, &[])?;
+                this.memory.zero(to, if zeroed { size } else { 0 })?;
                 parts.iter().try_for_each(|part| this.build_part(frame, part, to))
             }
             ExprKind::Construct { constructor, ref args, zeroed } => {
-                this.memory.write(to, if zeroed { size } else { 0 }, &[])?;
+                this.memory.zero(to, if zeroed { size } else { 0 })?;
                 this.run(frame, constructor, Some(to), args, None)
             }
             ExprKind::Conditional(condition, then, otherwise) => {
@@ -227,15 +243,20 @@ impl<'a> Evaluator<'a, '_> {
             ExprKind::Comma(first, second) => {
                 this.discard(frame, first).and_then(|()| this.build(frame, second, to))
             }
+            // Copying an empty class reads nothing.
+            ExprKind::Load(from) if size == 0 => this.discard(frame, from),
             ExprKind::Load(from) | ExprKind::Bitcast(from) => {
-                let from = this.place(frame, from)?.at;
-                let from = this.readable(from)?;
-                this.memory.copy(to, from, size)
+                let at = this.place(frame, from)?.at;
+                let at = this.readable(at, frame.body[from].ty)?;
+                this.memory.copy(to, at, size, matches!(expr.kind, ExprKind::Load(_)))
+            }
+            ExprKind::Statements(ref statements, Some(result)) => {
+                this.statements(frame, statements).and_then(|()| this.build(frame, result, to))
             }
             ExprKind::Assign(..) => {
-                this.modify(frame, expr).and_then(|(from, _)| this.memory.copy(to, from.at, size))
+                this.modify(frame, expr).and_then(|(from, _)| this.memory.copy(to, from.at, size, true))
             }
-            _ => refuse("this is not allowed in a constant expression"),
+            _ => refuse(NOT_ALLOWED),
         })
     }
 
@@ -258,27 +279,52 @@ impl<'a> Evaluator<'a, '_> {
             .try_for_each(|index| self.build(frame, part.value, object.plus(part.offset + index * size)))
     }
 
-    fn lane_by_lane(
-        &mut self,
-        frame: &mut Frame<'a>,
-        left: ExprId,
-        right: ExprId,
-        each: impl Fn(u128, u128) -> Option<u128>,
-    ) -> Outcome<Value> {
-        let (left, right) = (self.value(frame, left)?.lanes()?, self.value(frame, right)?.lanes()?);
-        match left.into_iter().zip(right).map(|(a, b)| each(a, b)).collect() {
-            Some(lanes) => Ok(Value::of_lanes(lanes)),
-            None => refuse("it divides by zero, or shifts by too much"),
+    fn arithmetic(&self, op: BinaryOp, left: Value, right: Value, number: Arithmetic) -> Outcome<Value> {
+        match (op, left, right) {
+            // A pointer to a member function tests this bit of an address, in which it is never set.
+            (
+                BinaryOp::BitAnd,
+                Value::Pointer(Pointer { base: Base::Static(Addressable::Function(_)), offset: 0, .. }),
+                Value::Scalar(1),
+            ) => Ok(Value::Scalar(0)),
+            (BinaryOp::Add, Value::Pointer(address), Value::Scalar(bytes))
+            | (BinaryOp::Add, Value::Scalar(bytes), Value::Pointer(address)) => {
+                Ok(Value::Pointer(address.plus(bytes as u64)))
+            }
+            (BinaryOp::Sub, Value::Pointer(address), Value::Scalar(bytes)) => {
+                Ok(Value::Pointer(address.plus((bytes as u64).wrapping_neg())))
+            }
+            (_, left, right) => left.zip_lanes(&right, |a, b| match number::wrapping(op, a, b, number) {
+                _ if self.is_strict && number::overflows(op, a, b, number) => refuse(OVERFLOW),
+                Some(bits) => Ok(bits),
+                None => refuse("it divides by zero, or shifts by too much"),
+            }),
         }
     }
 
-    fn each_lane(
-        &mut self,
-        frame: &mut Frame<'a>,
-        operand: ExprId,
-        each: impl Fn(u128) -> u128,
-    ) -> Outcome<Value> {
-        Ok(Value::of_lanes(self.value(frame, operand)?.lanes()?.into_iter().map(each).collect()))
+    fn convert(&self, value: Value, from: Arithmetic, to: Arithmetic) -> Outcome<Value> {
+        match value {
+            Value::Pointer(pointer) if to == Arithmetic::Bool => self
+                .compare_pointers(BinaryOp::Ne, pointer, Base::Null.into())
+                .map(|is_set| Value::Scalar(is_set.into())),
+            Value::Pointer(_) if to.size() == 8 && !to.is_float() => Ok(value),
+            _ => value.map_lanes(|bits| match self.is_strict && number::is_out_of_range(bits, from, to) {
+                true => refuse(OVERFLOW),
+                false => Ok(number::convert(bits, from, to)),
+            }),
+        }
+    }
+
+    /// The address that a place of a reference type holds. One that is not known can still name an
+    /// object whose members are not read, as in `array.size()`.
+    fn referent(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<Value> {
+        let place = self.place(frame, id)?;
+        match (self.read(place, frame.body[id].ty), place.at.base) {
+            (Err(_), Base::Outer(local)) if self.cx.body[local].ty.is_reference() => {
+                Ok(Value::Pointer(Base::Referent(local).into()))
+            }
+            (read, _) => read,
+        }
     }
 
     pub(super) fn value(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<Value> {
@@ -295,63 +341,56 @@ impl<'a> Evaluator<'a, '_> {
                 }
                 _ if expr.is_place() => this.place(frame, id).and_then(|place| this.read(place, expr.ty))?,
                 ExprKind::Scalar(bits) => Value::Scalar(bits),
-                ExprKind::Zero => {
-                    Value::of_lanes(vec![0; expr.ty.as_vector().map_or(1, |(_, count)| count.into())])
-                }
+                ExprKind::Zero => Value::of_lanes(
+                    smallvec::smallvec![0; expr.ty.as_vector().map_or(1, |(_, count)| count.into())],
+                ),
                 ExprKind::Line => Value::Scalar(crate::line(this.cx.db, expr.site).into()),
                 ExprKind::IsConstantEvaluated => truth(true),
                 // Nothing reads a literal that has no captures.
                 ExprKind::Block(index) if body.blocks[index as usize].captures.is_empty() => NOTHING,
+                ExprKind::Load(place) if expr.ty.is_reference() => this.referent(frame, place)?,
                 ExprKind::Load(place) => this.value(frame, place)?,
                 ExprKind::Bitcast(from) => {
-                    this.place(frame, from).and_then(|place| this.read(place, expr.ty))?
+                    this.place(frame, from).and_then(|place| this.read_as(place, expr.ty, Tag::Any))?
                 }
-                ExprKind::AddressOf(place) => Value::Pointer(this.place(frame, place)?.at),
+                ExprKind::AddressOf(place) => {
+                    let at = this.place(frame, place)?.at;
+                    if this.is_strict && at.base == Base::Null && expr.ty.is_reference() {
+                        return refuse("it binds a reference to a null pointer's target");
+                    }
+                    Value::Pointer(this.decay(at, body[place].ty, expr.ty))
+                }
                 ExprKind::Convert(operand) if expr.ty.is_void() => {
                     this.discard(frame, operand).map(|()| NOTHING)?
                 }
                 ExprKind::Convert(operand) => {
-                    match (this.value(frame, operand)?, this.number(body[operand].ty)) {
-                        (Value::Pointer(pointer), _)
-                            if pointer.base != Base::Null && number == Arithmetic::Bool =>
-                        {
-                            truth(true)
-                        }
-                        (Value::Pointer(pointer), _) if number.size() == 8 && !number.is_float() => {
-                            Value::Pointer(pointer)
-                        }
-                        (value, from) => Value::of_lanes(
-                            value
-                                .lanes()?
-                                .into_iter()
-                                .map(|bits| number::convert(bits, from, number))
-                                .collect(),
-                        ),
+                    let value = this.value(frame, operand)?;
+                    this.convert(value, this.number(body[operand].ty), number)?
+                }
+                ExprKind::Negate(operand) => this.value(frame, operand)?.map_lanes(|bits| {
+                    match this.is_strict && number::overflows(BinaryOp::Sub, 0, bits, number) {
+                        true => refuse(OVERFLOW),
+                        false => Ok(number::negate(bits, number)),
                     }
-                }
-                ExprKind::Negate(operand) => {
-                    this.each_lane(frame, operand, |bits| number::negate(bits, number))?
-                }
+                })?,
                 ExprKind::Complement(operand) => {
-                    this.each_lane(frame, operand, |bits| number.bits(!bits as i128))?
+                    this.value(frame, operand)?.map_lanes(|bits| Ok(number.bits(!bits as i128)))?
                 }
                 ExprKind::Arithmetic(op, left, right) => {
-                    this.lane_by_lane(frame, left, right, |a, b| number::operate(op, a, b, number))?
+                    let (left, right) = (this.value(frame, left)?, this.value(frame, right)?);
+                    this.arithmetic(op, left, right, number)?
                 }
                 ExprKind::Compare(op, left, right) if body[left].ty.is_pointer() => {
                     let (a, b) = (this.value(frame, left)?.pointer()?, this.value(frame, right)?.pointer()?);
-                    if a.base != b.base && !matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
-                        return refuse("it orders pointers to different objects");
-                    }
-                    truth(number::holds(op, (a.base == b.base).then(|| a.offset.cmp(&b.offset))))
+                    truth(this.compare_pointers(op, a, b)?)
                 }
                 ExprKind::Compare(op, left, right) => {
                     let (operands, yes) = (
                         this.number(body[left].ty),
                         if expr.ty.as_vector().is_some() { number.bits(-1) } else { 1 },
                     );
-                    this.lane_by_lane(frame, left, right, |a, b| {
-                        Some(if number::holds(op, number::order(a, b, operands)) { yes } else { 0 })
+                    this.value(frame, left)?.zip_lanes(&this.value(frame, right)?, |a, b| {
+                        Ok(if number::holds(op, number::order(a, b, operands)) { yes } else { 0 })
                     })?
                 }
                 ExprKind::Not(operand) => truth(!this.truth(frame, operand)?),
@@ -370,9 +409,8 @@ impl<'a> Evaluator<'a, '_> {
                 },
                 ExprKind::Offset { pointer, index, stride } => {
                     let pointer = this.value(frame, pointer)?.pointer()?;
-                    Value::Pointer(
-                        pointer.plus((this.value(frame, index)?.bits()? as u64).wrapping_mul(stride as u64)),
-                    )
+                    let index = this.value(frame, index)?.bits()? as i64;
+                    Value::Pointer(this.advance(pointer, index, stride)?)
                 }
                 ExprKind::Distance { left, right, stride } => {
                     match (this.value(frame, left)?.pointer()?, this.value(frame, right)?.pointer()?) {
@@ -386,11 +424,11 @@ impl<'a> Evaluator<'a, '_> {
                     let lanes = parts
                         .iter()
                         .map(|&part| this.value(frame, part)?.lanes())
-                        .collect::<Outcome<Vec<_>>>()?
-                        .concat();
+                        .collect::<Outcome<Vec<_>>>()?;
                     Value::Vector(
                         lanes
                             .into_iter()
+                            .flatten()
                             .cycle()
                             .take(expr.ty.as_vector().map_or(1, |(_, count)| count.into()))
                             .collect(),
@@ -409,28 +447,19 @@ impl<'a> Evaluator<'a, '_> {
                     NOTHING
                 }
                 ExprKind::Builtin(ref builtin, ref args) => {
-                    this.builtin(frame, builtin.name.as_str(), args)?
+                    match builtin.name.as_str().strip_prefix("__builtin_") {
+                        Some(name) => this.builtin(frame, name, args, expr.ty)?,
+                        None => return refuse(NOT_ALLOWED),
+                    }
                 }
-                _ => return refuse("this is not allowed in a constant expression"),
+                ExprKind::Statements(ref statements, result) => {
+                    this.statements(frame, statements)?;
+                    result.map_or(Ok(NOTHING), |result| this.value(frame, result))?
+                }
+                ExprKind::OnThrow { value, .. } => this.value(frame, value)?,
+                ExprKind::Throw(_) => return refuse("it throws an exception"),
+                _ => return refuse(NOT_ALLOWED),
             })
         })
-    }
-
-    fn builtin(&mut self, frame: &mut Frame<'a>, name: &str, args: &[ExprId]) -> Outcome<Value> {
-        let values = args.iter().map(|&arg| self.value(frame, arg)).collect::<Outcome<Vec<_>>>()?;
-        if let ("__builtin_strlen", [text]) = (name, &values[..]) {
-            let (text, mut length) = (self.readable(text.pointer()?)?, 0);
-            while self.memory.read(text.plus(length), 1)?.bits()? != 0 {
-                length += 1;
-            }
-            return Ok(Value::Scalar(length.into()));
-        }
-        let bits = values.iter().map(Value::bits).collect::<Outcome<Vec<_>>>()?;
-        let result =
-            args.first().and_then(|&first| number::builtin(name, &bits, self.number(frame.body[first].ty)));
-        result.map_or_else(
-            || refuse("it calls a builtin that cannot be evaluated"),
-            |bits| Ok(Value::Scalar(bits)),
-        )
     }
 }

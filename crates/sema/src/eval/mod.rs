@@ -1,6 +1,9 @@
 //! The constant evaluator: an interpreter of checked bodies over objects made of bytes.
 
+mod address;
+mod builtin;
 mod expr;
+mod math;
 mod memory;
 mod number;
 mod stmt;
@@ -8,7 +11,7 @@ mod stmt;
 use kernc_hir::{self as hir, Pos};
 use kernc_source::Side;
 pub(crate) use memory::read_bits;
-use memory::{Base, Memory, Pointer};
+use memory::{Memory, Pointer};
 pub(crate) use number::{convert, negate, operate, parse_float};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +36,7 @@ fn refuse<T>(why: &'static str) -> Outcome<T> {
 }
 
 /// A value that is no aggregate.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Value {
     Scalar(u128),
     Pointer(Pointer),
@@ -56,6 +59,8 @@ struct Evaluator<'a, 'db> {
     own: Option<(Variable, Pointer)>,
     /// A device has no dynamic initialization, so there any function is tried, `constexpr` or not.
     calls_anything: bool,
+    /// Whether undefined behaviour is refused. In C and on a device, whatever can be folded is.
+    is_strict: bool,
     steps: u64,
     depth: u32,
 }
@@ -65,8 +70,16 @@ impl Checker<'_> {
     pub fn constant(&self, value: ExprId, variable: Option<Variable>) -> Outcome<Literal> {
         let ty = self.ty(value);
         let calls_anything = variable.is_some() && self.side == Side::Device && self.dialect.is_cxx();
-        let mut evaluator =
-            Evaluator { cx: self, memory: Memory::default(), own: None, calls_anything, steps: 0, depth: 0 };
+        let is_strict = self.dialect.is_cxx() && !calls_anything;
+        let mut evaluator = Evaluator {
+            cx: self,
+            memory: Memory::new(is_strict),
+            own: None,
+            calls_anything,
+            is_strict,
+            steps: 0,
+            depth: 0,
+        };
         // A flexible array member reaches past the end of its struct.
         let last = if let ExprKind::Aggregate { parts, .. } = &self.body[value].kind {
             parts.iter().max_by_key(|part| part.offset)
@@ -140,40 +153,11 @@ impl Evaluator<'_, '_> {
         self.memory.allocate(size_of(self.cx.db, ty), align_of(self.cx.db, ty), None)
     }
 
-    /// The address of something static, which for the variable being initialized is its object.
-    fn address(&self, target: Addressable) -> Pointer {
-        match self.own {
-            Some((own, object)) if target == Addressable::Variable(own) => object,
-            _ => Pointer { base: Base::Static(target), offset: 0 },
-        }
-    }
-
-    /// A pointer to the same bytes that can be read, copying a constant in if need be.
-    fn readable(&mut self, pointer: Pointer) -> Outcome<Pointer> {
-        let Base::Static(target) = pointer.base else { return Ok(pointer) };
-        let literal = match target {
-            Addressable::Literal(literal) => Some(literal),
-            Addressable::Variable(variable) => self.cx.fixed_value(variable),
-            Addressable::Function(_) => None,
-        };
-        match literal {
-            Some(literal) => Ok(Pointer { offset: pointer.offset, ..self.memory.load_literal(literal) }),
-            None => refuse("it reads a variable that is not a constant"),
-        }
-    }
-}
-
-impl Checker<'_> {
-    fn fixed_value(&self, variable: Variable) -> Option<Literal> {
-        let ty = match *variable {
-            VariableData::Declared(entity) => crate::decls::declared_type(self.db, entity, ()).value,
-            VariableData::Local(function, _, index)
-                if self.function.is_some_and(|own| own.function == function) =>
-            {
-                self.body.statics.get(index as usize)?.0.ty
-            }
-            VariableData::Local(..) => crate::variable_info(self.db, variable).ty,
-        };
-        self.constant_of(variable, ty)
+    /// Runs `evaluate`, and then ends the lives of the objects that it made.
+    fn scoped<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let height = self.memory.height();
+        let result = evaluate(self);
+        self.memory.release(height);
+        result
     }
 }

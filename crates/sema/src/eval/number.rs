@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Status};
 
 use crate::model::{Arithmetic, BinaryOp, Number};
 
@@ -30,6 +30,8 @@ macro_rules! with_float {
         }
     };
 }
+
+pub(super) use with_float;
 
 /// Decimal or hexadecimal digits, or `inf`, `nan` or `snan`.
 pub(crate) fn parse_float(text: &str, ty: Arithmetic) -> Option<u128> {
@@ -73,6 +75,11 @@ pub(crate) fn negate(bits: u128, ty: Arithmetic) -> u128 {
 
 /// `None` where the result is undefined.
 pub(crate) fn operate(op: BinaryOp, left: u128, right: u128, ty: Arithmetic) -> Option<u128> {
+    wrapping(op, left, right, ty).filter(|_| !overflows(op, left, right, ty))
+}
+
+/// Like `operate`, but a signed result may wrap.
+pub(super) fn wrapping(op: BinaryOp, left: u128, right: u128, ty: Arithmetic) -> Option<u128> {
     use BinaryOp::*;
     if ty.is_float() {
         return with_float!(ty, F => {
@@ -127,23 +134,27 @@ pub(super) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
     })
 }
 
-/// The builtins that real programs use in constants. `ty` is the first argument's.
-pub(super) fn builtin(name: &str, args: &[u128], ty: Arithmetic) -> Option<u128> {
-    let &first = args.first()?;
-    let stem = name.strip_prefix("__builtin_")?;
-    let float = || widen(first, ty);
-    Some(match stem.trim_end_matches('l') {
-        "expect" => first,
-        "popcount" => first.count_ones().into(),
-        "clz" if first != 0 => (u64::from(first.leading_zeros()) + ty.size() * 8 - 128).into(),
-        "ctz" if first != 0 => first.trailing_zeros().into(),
-        "bswap16" | "bswap32" | "bswap64" => first.swap_bytes() >> (128 - ty.size() * 8),
-        "abs" | "labs" | "llabs" => ty.bits(ty.wrap(first as i128).abs()),
-        "fabs" | "fabsf" if float().is_negative() => negate(first, ty),
-        "fabs" | "fabsf" => first,
-        "isnan" => float().is_nan().into(),
-        "isinf" => float().is_infinite().into(),
-        "isfinite" => float().is_finite().into(),
-        _ => return None,
-    })
+/// Whether a signed result is out of its type's range.
+pub(super) fn overflows(op: BinaryOp, left: u128, right: u128, ty: Arithmetic) -> bool {
+    let (a, b) = (ty.wrap(left as i128), ty.wrap(right as i128));
+    let exact = match op {
+        _ if !ty.is_signed() => return false,
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Sub => a.checked_sub(b),
+        BinaryOp::Mul => a.checked_mul(b),
+        BinaryOp::Div | BinaryOp::Rem if b != 0 => a.checked_div(b),
+        _ => return false,
+    };
+    exact.is_none_or(|exact| ty.wrap(exact) != exact)
+}
+
+/// Whether a float is out of the range of the integer type that it is converted to.
+pub(super) fn is_out_of_range(bits: u128, from: Arithmetic, to: Arithmetic) -> bool {
+    let width = to.size() as usize * 8;
+    let status = match to.is_signed() {
+        _ if !from.is_float() || to.is_float() || to == Arithmetic::Bool => return false,
+        true => widen(bits, from).to_i128(width).status,
+        false => widen(bits, from).to_u128(width).status,
+    };
+    status.contains(Status::INVALID_OP)
 }

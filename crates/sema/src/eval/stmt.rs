@@ -3,7 +3,7 @@
 use kernc_source::Side;
 use rustc_hash::FxHashMap;
 
-use super::expr::BROKEN;
+use super::expr::{BROKEN, NOT_ALLOWED};
 use super::memory::{Base, Pointer};
 use super::{Evaluator, Frame, MAX_CALL_DEPTH, Outcome, Reason, Value, refuse};
 use crate::decls::{function_definition, function_target, synthesized_kind};
@@ -27,6 +27,7 @@ impl<'a> Evaluator<'a, '_> {
         callee: ExprId,
         args: &[ExprId],
         result: Pointer,
+        ty: Ty,
     ) -> Outcome<()> {
         let target = if frame.body[callee].is_place() {
             self.place(frame, callee)?.at
@@ -34,6 +35,13 @@ impl<'a> Evaluator<'a, '_> {
             self.value(frame, callee)?.pointer()?
         };
         match target.base {
+            Base::Static(Addressable::Function(function))
+                if self.may_call(function).is_err()
+                    && let Some(name) = self.library_name(function) =>
+            {
+                let value = self.builtin(frame, name, args, ty)?;
+                self.write(result.into(), ty, value)
+            }
             Base::Static(Addressable::Function(function)) => {
                 self.run(frame, function, None, args, Some(result))
             }
@@ -58,6 +66,13 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
+    /// A new object with this address in it, for `this` or a parameter that is passed by address.
+    fn hold(&mut self, address: Pointer) -> Outcome<Pointer> {
+        let ty = Ty::void().pointer();
+        let holder = self.allocate(ty);
+        self.write(holder.into(), ty, Value::Pointer(address)).map(|()| holder)
+    }
+
     /// Runs a function; a constructor on `object`.
     pub(super) fn run(
         &mut self,
@@ -71,15 +86,11 @@ impl<'a> Evaluator<'a, '_> {
         // The arguments come first: most calls fail there, and then the body need not be checked.
         let mut objects = Vec::new();
         if let Some(object) = object {
-            let (holder, ty) = (self.allocate(Ty::void().pointer()), Ty::void().pointer());
-            self.write(holder.into(), ty, Value::Pointer(object))?;
-            objects.push(holder);
+            objects.push(self.hold(object)?);
         }
         for &arg in args {
-            if caller.body[arg].is_place() {
-                return refuse("it passes an object that is not trivial to copy");
-            }
-            objects.push(self.place(caller, arg)?.at);
+            let at = self.place(caller, arg)?.at;
+            objects.push(if caller.body[arg].is_place() { self.hold(at)? } else { at });
         }
         let db = self.cx.db;
         let side = [self.cx.side, Side::Host]
@@ -100,12 +111,27 @@ impl<'a> Evaluator<'a, '_> {
         self.depth -= 1;
         match flow {
             Flow::Seek(_) => refuse("it jumps backwards"),
+            Flow::Next if result.is_some() && !crate::function_info(db, function).ty.result.is_void() => {
+                refuse("it reaches the end of a function without a result")
+            }
             _ => Ok(()),
         }
     }
 
+    /// Those of a statement expression, whose locals stay alive for its result.
+    pub(super) fn statements(&mut self, frame: &mut Frame<'a>, statements: &'a [Stmt]) -> Outcome<()> {
+        match self.sequence(frame, statements, Flow::Next)? {
+            Flow::Next => Ok(()),
+            _ => refuse("it jumps out of a statement expression"),
+        }
+    }
+
+    fn block(&mut self, frame: &mut Frame<'a>, statements: &'a [Stmt], flow: Flow) -> Outcome<Flow> {
+        self.scoped(|this| this.sequence(frame, statements, flow))
+    }
+
     /// `flow` is `Next`, or what to seek.
-    fn block(&mut self, frame: &mut Frame<'a>, statements: &'a [Stmt], mut flow: Flow) -> Outcome<Flow> {
+    fn sequence(&mut self, frame: &mut Frame<'a>, statements: &'a [Stmt], mut flow: Flow) -> Outcome<Flow> {
         for statement in statements {
             flow = self.statement(frame, statement, flow)?;
             if !matches!(flow, Flow::Next | Flow::Seek(_)) {
@@ -125,7 +151,8 @@ impl<'a> Evaluator<'a, '_> {
                 if declared.destructor.is_some() {
                     return refuse("it makes an object with a destructor");
                 }
-                let object = *frame.locals.entry(local).or_insert_with(|| self.allocate(declared.ty));
+                let object = self.allocate(declared.ty);
+                frame.locals.insert(local, object);
                 init.filter(|_| is_running)
                     .map_or(Ok(()), |init| self.build(frame, init, object))
                     .map(|()| flow)?
@@ -143,14 +170,14 @@ impl<'a> Evaluator<'a, '_> {
                 loop {
                     self.step()?;
                     if let Some(condition) = condition.filter(|_| is_tested)
-                        && !self.truth(frame, condition)?
+                        && !self.scoped(|this| this.truth(frame, condition))?
                     {
                         break Flow::Next;
                     }
                     match self.block(frame, body, flow)? {
                         Flow::Break => break Flow::Next,
                         Flow::Next | Flow::Continue => {
-                            step.map_or(Ok(()), |step| self.discard(frame, step))?
+                            step.map_or(Ok(()), |step| self.scoped(|this| this.discard(frame, step)))?
                         }
                         leaving => break leaving,
                     }
@@ -171,11 +198,11 @@ impl<'a> Evaluator<'a, '_> {
                     other => other,
                 }
             }
-            Stmt::Expr(expr) => self.discard(frame, expr).map(|()| flow)?,
+            Stmt::Expr(expr) => self.scoped(|this| this.discard(frame, expr)).map(|()| flow)?,
             Stmt::Label(_) => flow,
             Stmt::Defer { only_on_throw: true, .. } => Flow::Next,
             Stmt::Defer { .. } | Stmt::Try { .. } => {
-                return refuse("this is not allowed in a constant expression");
+                return refuse(NOT_ALLOWED);
             }
             Stmt::Goto(label) => Flow::Seek(label),
             Stmt::Break => Flow::Break,

@@ -4,8 +4,7 @@ use kernc_hir::Specifiers;
 use kernc_source::Db;
 
 use crate::decls::{
-    bases, constructors, function_info, is_aggregate, layout, size_of, special_kind, special_members,
-    synthesized_kind,
+    bases, constructors, function_info, is_aggregate, layout, size_of, special_kind, synthesized_kind,
 };
 use crate::model::SpecialMember::*;
 use crate::model::*;
@@ -24,17 +23,14 @@ fn direct_bases(db: &dyn Db, class: Entity) -> impl Iterator<Item = Entity> {
 }
 
 pub(super) fn has_trivial(db: &dyn Db, ty: Ty, kind: SpecialMember) -> bool {
-    is_scalar_or(ty, |class| special_members(db, class, ()).value.get(kind).is_trivial)
+    is_scalar_or(ty, |class| crate::decls::has_trivial(db, class, kind))
 }
 
 /// As in GCC and clang, a deleted member does not count against it.
 pub(super) fn is_trivially_copyable(db: &dyn Db, ty: Ty) -> bool {
-    is_scalar_or(ty, |class| {
-        let all = &special_members(db, class, ()).value;
-        [CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment, Destructor]
-            .into_iter()
-            .all(|kind| all.get(kind).is_trivial || all.get(kind).is_deleted)
-    })
+    [CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment, Destructor]
+        .into_iter()
+        .all(|kind| has_trivial(db, ty, kind))
 }
 
 pub(super) fn is_trivial(db: &dyn Db, ty: Ty) -> bool {
