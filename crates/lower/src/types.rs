@@ -131,6 +131,8 @@ impl<'db> Context<'db> {
 
     fn collect_scalars(self, ty: Ty, offset: u64, scalars: &mut Vec<(u32, Type)>) {
         match *ty.kind() {
+            TyKind::MemberPointer { .. } => scalars
+                .extend((offset..offset + self.size_of(ty)).step_by(8).map(|at| (at as u32, Type::I64))),
             TyKind::Array(element, length) => {
                 let stride = self.size_of(element);
                 for index in 0..length.unwrap_or(0).min(REGISTER_PAIR) {

@@ -95,6 +95,12 @@ pub(crate) struct Checker<'db> {
     pub may_fill_flexible_array: bool,
     pub jumps: Jumps,
     pub open_blocks: Vec<OpenBlock>,
+    /// The locals that stand for captures and structured bindings.
+    pub aliases: FxHashMap<LocalId, Alias>,
+    /// The parameters of each lambda so far.
+    pub lambdas: Vec<&'static [Ty]>,
+    /// Where a class template's bare name stands for `auto`.
+    pub placeholder: Option<Pos>,
 }
 
 /// How much of a body existed at some time.
@@ -111,9 +117,10 @@ impl Drop for Checker<'_> {
     }
 }
 
-fn has_placeholders(scope: Scope) -> bool {
+fn has_placeholders(db: &dyn Db, scope: Scope) -> bool {
     scope.ancestors().any(|scope| match &*scope {
         ScopeData::Template { params, .. } => params.iter().any(|(_, arg)| arg.is_dependent()),
+        ScopeData::Class(class) => class.is_template(db),
         _ => false,
     })
 }
@@ -121,7 +128,7 @@ fn has_placeholders(scope: Scope) -> bool {
 impl<'db> Checker<'db> {
     pub fn new(db: &'db dyn Db, source: Source, scope: Scope) -> Self {
         let dialect = source.item.options().dialect;
-        let (tree, in_pattern) = (items::tree(db, source), has_placeholders(scope));
+        let (tree, in_pattern) = (items::tree(db, source), has_placeholders(db, scope));
         // Whatever is learned from broken syntax is suspect, so it carries an error along.
         let syntax_error =
             tree.errors.first().map(|(pos, message)| Problem::error(Site { source, pos: *pos }, message));
@@ -147,6 +154,9 @@ impl<'db> Checker<'db> {
             may_fill_flexible_array: false,
             jumps: Jumps::default(),
             open_blocks: Vec::new(),
+            aliases: FxHashMap::default(),
+            lambdas: Vec::new(),
+            placeholder: None,
         }
     }
 
@@ -171,7 +181,7 @@ impl<'db> Checker<'db> {
         );
         let names = std::mem::take(&mut self.names);
         (self.source, self.tree, self.scope) = (source, items::tree(self.db, source), scope);
-        self.in_pattern = has_placeholders(scope);
+        self.in_pattern = has_placeholders(self.db, scope);
         DEPTH.set(DEPTH.get() + 1);
         let result = check(self);
         DEPTH.set(DEPTH.get() - 1);

@@ -77,6 +77,9 @@ impl Ty {
         };
         let name = match self.kind() {
             TyKind::Pointer(to) => return indirect(*to, "*"),
+            TyKind::MemberPointer { class, to } => {
+                return indirect(*to, &format!("{}::*", class.display(db)));
+            }
             TyKind::Block { signature, .. } => return indirect(*signature, "^"),
             TyKind::Reference { to, rvalue } => return indirect(*to, if *rvalue { "&&" } else { "&" }),
             TyKind::Array(element, length) => {
@@ -95,7 +98,15 @@ impl Ty {
                     .map(|param| param.display(db))
                     .chain(function.variadic.then(|| "...".into()));
                 let call = format!("{declarator}({})", params.collect::<Vec<_>>().join(", "));
-                return function.result.declaration(db, join(&call, &qualifier_words(function.qualifiers)));
+                let reference = function.ref_qualifier.map_or("", |rvalue| if rvalue { "&&" } else { "&" });
+                let suffixes = [
+                    &qualifier_words(function.qualifiers)[..],
+                    reference,
+                    if function.noexcept { "noexcept" } else { "" },
+                ];
+                return function
+                    .result
+                    .declaration(db, suffixes.into_iter().fold(call, |text, suffix| join(&text, suffix)));
             }
             TyKind::Error => "<error>".into(),
             TyKind::Void => "void".into(),
@@ -141,6 +152,17 @@ impl Arg {
             Arg::Type(ty) => ty.display(db),
             Arg::Int(value, ty) if ty.as_number() == Some(Arithmetic::Bool) => (*value != 0).to_string(),
             Arg::Int(value, _) => value.to_string(),
+            Arg::Constant(value, ty) => match (
+                value.pointers.first().map(|pointer| pointer.target),
+                crate::pointed_field(db, *value, *ty),
+            ) {
+                (Some(Addressable::Function(function)), _) => format!("&{}", function_name(db, function)),
+                (Some(Addressable::Variable(variable)), _) => {
+                    format!("&{}", Function::intern(FunctionData::Initializer(variable)).entity().display(db))
+                }
+                (_, Some(field)) => format!("&{}", field.display(db)),
+                _ => "nullptr".into(),
+            },
             Arg::Template(template) => template.display(db),
             Arg::Pack(args) => args
                 .iter()
@@ -186,6 +208,7 @@ impl Naming {
             Name::Destructor => format!("~{class}"),
             Name::Conversion(to) => format!("operator {}", to.display(db)),
             Name::Unnamed(_) => "(unnamed)".into(),
+            Name::Closure(..) => "(lambda)".into(),
         };
         let args = self.args.as_ref().map(|args| args_text(db, args)).unwrap_or_default();
         format!("{prefix}{}{name}{args}", if prefix.is_empty() { "" } else { "::" })

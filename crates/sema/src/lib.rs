@@ -30,12 +30,14 @@ mod types;
 mod unit;
 
 pub use decls::{
-    align_of, function_info, initial_value, layout, naming, passes_by_address, size_of, variable_info,
+    align_of, function_info, initial_value, is_noexcept, layout, naming, passes_by_address, size_of,
+    variable_info,
 };
 pub use display::function_name;
 pub use expr::block_layouts;
 pub use items::{line, location, syntax_text, user_items};
 pub use model::*;
 pub use stmt::body;
+pub use templates::{is_instantiated_elsewhere, pointed_field};
 pub use types::arithmetic;
 pub use unit::{check_item, diagnostics, layouts_text, program};

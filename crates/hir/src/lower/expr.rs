@@ -1,15 +1,12 @@
 //! Expressions.
 
-use kernc_intern::sym;
 use kernc_syntax::{AstNode, Leaf, SyntaxKind, T, ast};
 
 use super::Lowering;
-use super::decl::new_decl;
-use super::name::plain_path;
-use super::specifiers::specifier;
+
 use crate::{
-    BinaryOp, Capture, CastKind, Decl, DeclKind, Designator, Element, Expr, ExprId, ExprKind, FunctionType,
-    Lambda, Noexcept, Pos, Qualifiers, TemplateArg, TypeId, TypeKind, UnaryOp,
+    BinaryOp, CastKind, Designator, Element, Expr, ExprId, ExprKind, FunctionType, Noexcept, Pos, Qualifiers,
+    TemplateArg, TypeId, TypeKind, UnaryOp,
 };
 
 /// The operator of a binary expression, or of a compound assignment.
@@ -262,36 +259,6 @@ impl Lowering<'_> {
             *(if operand.pos() < ellipsis { &mut left } else { &mut right }) = Some(self.expr(operand));
         }
         left.or(right).map(|_| ExprKind::Fold { op, left, right })
-    }
-
-    fn lambda(&mut self, node: ast::LambdaExpr) -> Option<Lambda> {
-        let captures = node.captures().map(|capture| self.capture(capture)).collect();
-        let (suffix, pos) = (node.function_suffix()?, node.pos());
-        let mut attributes = Vec::new();
-        self.attributes_of(node, &mut attributes);
-        let auto = self.add_type(TypeKind::Auto, pos);
-        let ty = self.function_type(suffix, Some(auto), &mut attributes);
-        let kind = DeclKind::Value { ty, init: None, bit_width: None, definition: None };
-        let specifiers = suffix.syntax().leaves().map(|leaf| specifier(leaf.kind)).collect();
-        let operator =
-            Decl { specifiers, attributes, ..new_decl(kind, Some(plain_path(sym!("operator()"), pos)), pos) };
-        Some(Lambda {
-            default_by_reference: node.default().map(|leaf| leaf.kind == T![&]),
-            captures,
-            operator: self.tree.decls.alloc(operator),
-            body: self.body(node.function_body()?),
-        })
-    }
-
-    fn capture(&mut self, node: ast::Capture) -> Capture {
-        let name = node.name();
-        Capture {
-            name: name.map(|leaf| self.text(leaf)),
-            by_reference: if name.is_some() { node.reference().is_some() } else { node.copy().is_none() },
-            init: node.initializer().map(|init| self.initializer(init)),
-            is_pack: node.pack().is_some(),
-            pos: name.map_or(node.pos(), |leaf| leaf.pos),
-        }
     }
 
     /// A block literal's function type, which always has a prototype.

@@ -4,6 +4,7 @@
 
 mod decl;
 mod expr;
+mod lambda;
 mod name;
 mod specifiers;
 mod stmt;

@@ -2,7 +2,7 @@
 
 use kernc_intern::Symbol;
 
-use super::{Body, DeclId, ExprId, Initializer, Path, Pos, StmtId, TemplateArg, TypeId};
+use super::{DeclId, ExprId, Initializer, Path, Pos, StmtId, TemplateArg, TypeId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expr {
@@ -133,10 +133,17 @@ pub struct Lambda {
     /// `Some(true)` for `[&]`.
     pub default_by_reference: Option<bool>,
     pub captures: Vec<Capture>,
-    /// The call operator, with attributes and specifiers but no definition. Its result is `auto`
-    /// if none is written.
-    pub operator: DeclId,
-    pub body: Body,
+    /// Its members are the call operator, whose result is `auto` if none is written, and a static
+    /// function with the same parameters. Each `auto` parameter gives both a template parameter.
+    pub class: DeclId,
+    /// The declaration that all fields share. Its type is called [`Self::capture_name`].
+    pub field: DeclId,
+}
+
+impl Lambda {
+    pub fn capture_name() -> Symbol {
+        kernc_intern::sym!("<capture>")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

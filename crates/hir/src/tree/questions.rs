@@ -1,8 +1,8 @@
-//! Questions that a declaration answers from its syntax alone.
+//! Questions that declarations, types and expressions answer from their syntax alone.
 
 use kernc_intern::Symbol;
 
-use super::{Decl, DeclId, DeclKind, Definition, FunctionType, Name, Tree, TypeKind};
+use super::*;
 
 impl Decl {
     /// The last part of its name, if that is an identifier or an operator.
@@ -53,7 +53,11 @@ impl Decl {
     /// Its type, if it is written as a function.
     pub fn function_type<'t>(&self, tree: &'t Tree) -> Option<&'t FunctionType> {
         match self.kind {
-            DeclKind::Value { ty, .. } if let TypeKind::Function(function) = &tree[ty].kind => Some(function),
+            DeclKind::Value { ty, .. } | DeclKind::DeductionGuide(ty)
+                if let TypeKind::Function(function) = &tree[ty].kind =>
+            {
+                Some(function)
+            }
             _ => None,
         }
     }
@@ -65,5 +69,65 @@ impl Decl {
 
     pub fn has_attribute(&self, name: Symbol) -> bool {
         self.attributes.iter().any(|attribute| attribute.name == name)
+    }
+}
+
+impl TypeKind {
+    /// The type that a declarator or a qualifier has made this one from.
+    pub fn derived_from(&self) -> Option<TypeId> {
+        match *self {
+            TypeKind::Qualified(inner, _)
+            | TypeKind::Pointer(inner)
+            | TypeKind::Reference { to: inner, .. }
+            | TypeKind::MemberPointer { to: inner, .. }
+            | TypeKind::Array { element: inner, .. } => Some(inner),
+            TypeKind::Function(ref function) => function.result,
+            _ => None,
+        }
+    }
+}
+
+impl Initializer {
+    pub fn exprs(&self) -> &[ExprId] {
+        match self {
+            Initializer::Copy(only) | Initializer::Braces(only) => std::slice::from_ref(only),
+            Initializer::Parens(all) => all,
+        }
+    }
+}
+
+impl ExprKind {
+    /// The expressions directly in it that may be evaluated.
+    pub fn evaluated_operands(&self) -> Vec<ExprId> {
+        use ExprKind::*;
+        match *self {
+            Paren(only)
+            | Unary(_, only)
+            | Member { object: only, .. }
+            | Cast(_, _, only)
+            | CompoundLiteral(_, only)
+            | Pack(only)
+            | Typeid(TemplateArg::Expr(only))
+            | Throw(Some(only))
+            | Delete { operand: only, .. } => vec![only],
+            Binary(_, left, right) | Assign(_, left, right) | Index(left, right) => vec![left, right],
+            Conditional { condition, then, otherwise } => {
+                [condition].into_iter().chain(then).chain([otherwise]).collect()
+            }
+            Call { callee, ref args } => [&[callee], &args[..]].concat(),
+            Launch { kernel, ref configuration, ref args } => [&[kernel], &configuration[..], args].concat(),
+            Construct(_, ref init) => init.exprs().to_vec(),
+            List(ref elements) => elements.iter().map(|element| element.value).collect(),
+            Fold { left, right, .. } => left.into_iter().chain(right).collect(),
+            New { ref placement, ref init, .. } => {
+                [&placement[..], init.as_ref().map_or(&[][..], Initializer::exprs)].concat()
+            }
+            Generic { ref cases, .. } => cases.iter().map(|&(_, value)| value).collect(),
+            TypeBuiltin(_, ref args) => args
+                .iter()
+                .filter_map(|&arg| if let TemplateArg::Expr(expr) = arg { Some(expr) } else { None })
+                .collect(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -236,6 +236,12 @@ impl Mangler<'_> {
                 self.put("cv");
                 self.ty(ty);
             }
+            Name::Closure(operator, index) => {
+                self.put("Ul");
+                operator.as_function().into_iter().for_each(|operator| self.parameters(operator));
+                self.put('E');
+                self.ordinal(index);
+            }
             Name::Unnamed(index) => {
                 self.put("Ut");
                 self.ordinal(index);

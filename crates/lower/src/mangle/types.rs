@@ -108,9 +108,20 @@ impl Mangler<'_> {
             TyKind::Atomic(number) => wrap(format_args!("U7_Atomic"), number.into()),
             TyKind::Opaque(opaque) => self.opaque(opaque),
             TyKind::Pipe(_, access) => self.opaque(Opaque::Pipe(access)),
+            TyKind::MemberPointer { class, to } => {
+                wrap(format_args!("M"), class);
+                // A member function's type takes a number, but nothing can refer to it.
+                if to.as_function().is_some() {
+                    self.compound_type(to);
+                    self.seen.push(Component::Type(Ty::error()));
+                } else {
+                    self.ty(to);
+                }
+            }
             TyKind::VaList => self.source_name("__va_list_tag"),
             TyKind::Function(ref function) => {
                 self.cv_qualifiers(function.qualifiers);
+                self.put(if function.noexcept { "Do" } else { "" });
                 self.put('F');
                 self.ty(function.result);
                 self.parameters(function);
@@ -212,6 +223,7 @@ impl Mangler<'_> {
                 self.ty(ty.unqualified());
                 self.put(format_args!("{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs()));
             }
+            Arg::Constant(value, ty) => self.constant(value, ty),
             Arg::Template(template) => {
                 let naming = sema::naming(self.db, template);
                 let write = |this: &mut Self| this.template_prefix(&naming, Details::default());
@@ -231,6 +243,40 @@ impl Mangler<'_> {
                 self.put('E');
             }
         }
+    }
+
+    /// An address is `X ad L _Z <encoding> E E`, and what a reference names is `L _Z <encoding> E`.
+    fn constant(&mut self, value: sema::Literal, ty: Ty) {
+        let field = sema::pointed_field(self.db, value, ty);
+        let pointer = value.pointers.first().filter(|pointer| {
+            pointer.addend == 0 && !matches!(pointer.target, sema::Addressable::Literal(_))
+        });
+        if pointer.is_none() && field.is_none() {
+            // Null, or a member that only its bytes tell from others.
+            let is_null = value.bytes.iter().all(|&byte| byte == value.bytes[0])
+                && (ty.as_member_pointer().is_none_or(|(_, to)| to.as_function().is_some())
+                    || value.bytes.first() == Some(&0xff));
+            let digits: String = value.bytes.iter().map(|byte| format!("{byte:03}")).collect();
+            self.put('L');
+            self.ty(ty);
+            self.put(match () {
+                _ if *ty.kind() == TyKind::Nullptr => String::new(),
+                _ if is_null => "0".into(),
+                _ => format!("1{digits}"),
+            });
+            return self.put('E');
+        }
+        self.put(if ty.is_reference() { "L_Z" } else { "XadL_Z" });
+        match (pointer.map(|pointer| pointer.target), field) {
+            (Some(sema::Addressable::Function(function)), _) => self.enclosing(function),
+            (Some(sema::Addressable::Variable(variable)), _) => {
+                self.name(&sema::variable_info(self.db, variable).naming, Details::default())
+            }
+            (_, field) => field
+                .into_iter()
+                .for_each(|field| self.name(&sema::naming(self.db, field), Details::default())),
+        }
+        self.put(if ty.is_reference() { "E" } else { "EE" });
     }
 
     fn expression(&mut self, arg: &Arg) {

@@ -183,5 +183,5 @@ pub(crate) fn is_aggregate(db: &dyn Db, class: Entity) -> bool {
         }
         _ => super::inherits_constructors(decl),
     };
-    !class.dialect().is_cxx() || members(db, class, prevents).is_empty()
+    !class.dialect().is_cxx() || class.closure().is_none() && members(db, class, prevents).is_empty()
 }

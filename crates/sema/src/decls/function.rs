@@ -70,6 +70,7 @@ pub(crate) fn declared_target(db: &dyn Db, entity: Entity) -> Option<Target> {
         (true, true) => Target::HostDevice,
         (false, true) => Target::Device,
         (true, false) => Target::Host,
+        _ if let Some(closure) = entity.scope.as_class().and_then(Entity::closure) => closure.target,
         _ if decl.name.as_ref().is_some_and(hir::Path::is_qualified) => return None,
         _ if is_defaulted || decl.specifiers.contains(Specifiers::CONSTEXPR) => Target::HostDevice,
         _ => Target::Host,
@@ -317,8 +318,14 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         FunctionData::Initializer(_) | FunctionData::Finalizer(_) => return info,
     };
     let (dialect, decl) = (entity.dialect(), entity.decl(db));
-    let definition = function_definition(db, entity, ());
     let attributes = &function_attributes(db, entity, ()).value;
+    let needs_own_copy = decl.specifiers.contains(Specifiers::CONSTEXPR)
+        || info.ty.result.has_auto()
+        || attributes.inlining == Inlining::Always
+        || info.target != Target::Host
+        || synthesized_kind(db, function).is_some();
+    let definition = function_definition(db, entity, ())
+        .filter(|_| needs_own_copy || !crate::is_instantiated_elsewhere(db, entity));
     if let Some(definition) = definition.filter(|_| !dialect.is_cxx()) {
         info.ty = as_function(declared_type(db, definition, ()).value);
     }

@@ -30,6 +30,13 @@ pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
         | TyKind::Pipe(..)
         | TyKind::Block { .. } => 8,
         TyKind::VaList => 24,
+        TyKind::MemberPointer { to, .. } => {
+            if to.as_function().is_some() {
+                16
+            } else {
+                8
+            }
+        }
         TyKind::Array(element, length) => size_of(db, element).saturating_mul(length.unwrap_or(0)),
         TyKind::Class(class) => layout(db, class).size,
         _ => 0,
@@ -39,7 +46,7 @@ pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
 pub fn align_of(db: &dyn Db, ty: Ty) -> u32 {
     match *ty.innermost().kind() {
         TyKind::Class(class) => layout(db, class).align.max(1),
-        TyKind::VaList => 8,
+        TyKind::VaList | TyKind::MemberPointer { .. } => 8,
         _ => size_of(db, ty.innermost()).max(1) as u32,
     }
 }
@@ -254,12 +261,6 @@ impl Builder<'_, '_> {
     }
 }
 
-fn inherits_constructors(decl: &hir::Decl) -> bool {
-    let names_its_owner =
-        |path: &hir::Path| path.qualifiers.last().is_some_and(|owner| owner.name == path.last.name);
-    decl.kind == DeclKind::Using && decl.name.as_ref().is_some_and(names_its_owner)
-}
-
 fn is_field(decl: &hir::Decl, tree: &hir::Tree) -> bool {
     let is_value = matches!(decl.kind, DeclKind::Value { .. }) && decl.function_type(tree).is_none();
     (is_value && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::FRIEND))
@@ -299,6 +300,7 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
             builder.add_base(base.class);
         }
     }
+    crate::expr::closure_fields(class).into_iter().for_each(|field| builder.add_field(field, false));
     let last_field = body.members.iter().rfind(|&&member| is_field(&tree[member], tree));
     let mut names: FxHashSet<Symbol> = FxHashSet::default();
     for id in &body.members {
@@ -311,8 +313,6 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
                 Entity::new(Scope::of_class(class), definition.source, *id),
                 Some(id) == last_field,
             );
-        } else if inherits_constructors(member) {
-            builder.cx.unsupported(member.pos, "inheriting constructors are");
         } else if member.specifiers.contains(Specifiers::VIRTUAL) {
             builder.cx.unsupported(member.pos, "virtual functions are");
         } else if let DeclKind::Value { definition: None | Some(hir::Definition::Body(_)), .. } = member.kind

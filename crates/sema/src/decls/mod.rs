@@ -7,6 +7,7 @@ mod function;
 mod inherited;
 mod layout;
 mod naming;
+mod noexcept;
 mod redeclaration;
 mod special;
 mod synthesized;
@@ -29,6 +30,7 @@ pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
 pub use layout::{align_of, layout, size_of};
 pub use naming::naming;
 pub(crate) use naming::{function_naming, is_internal};
+pub use noexcept::is_noexcept;
 pub(crate) use redeclaration::{
     are_on_opposite_sides, first_declaration, out_of_line, redeclarations, same_function,
 };
@@ -82,17 +84,12 @@ impl Entity {
 pub(crate) fn declared_type(db: &dyn Db, entity: Entity, _: ()) -> Checked<Ty> {
     let mut cx = Checker::of(db, entity);
     let decl = entity.decl(db);
-    if let (Some(class), Some(function)) = (entity.scope.as_class(), decl.function_type(cx.tree)) {
-        // A trailing result type may use `this`.
-        if function.is_trailing && is_method(db, entity) {
-            cx.this = Some(
-                cx.add_local(None, Ty::from(TyKind::Class(class)).qualified(function.qualifiers).pointer()),
-            );
-        }
+    if let Some(function) = decl.function_type(cx.tree).filter(|function| function.is_trailing) {
+        cx.declare_this_for_signature(entity, function);
     }
     let ty = match decl.kind {
         DeclKind::Class { .. } => TyKind::Class(entity).into(),
-        _ => cx.type_of_decl(decl),
+        _ => cx.type_of_variable(decl),
     };
     cx.finish(ty)
 }

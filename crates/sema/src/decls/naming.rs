@@ -22,7 +22,7 @@ fn unnamed_number(entity: Entity) -> u32 {
         rustc_hash::FxBuildHasher.hash_one(value) as u32 >> 1
     }
     let decl = entity.decl.into_raw().into_u32();
-    match (&*entity.scope, *entity.source.item) {
+    match (&*entity.scope.declaring(), *entity.source.item) {
         (ScopeData::Namespace(_), ItemData::User { name, ordinal, .. }) => {
             hash((name.map(Symbol::as_bytes), ordinal, decl))
         }
@@ -51,6 +51,12 @@ pub fn naming(db: &dyn Db, entity: Entity) -> Naming {
                 .as_function()
                 .map_or_else(Ty::error, |ty| ty.result),
         ),
+        _ if let Some(closure) = entity.closure() => {
+            let [operator, _] = crate::expr::closure_functions(db, entity);
+            let number =
+                if let Parent::Function(_) = parent { closure.number } else { unnamed_number(entity) };
+            Name::Closure(declared_type(db, operator, ()).value, number)
+        }
         _ => typedef_name(tree, entity.decl)
             .map_or_else(|| Name::Unnamed(unnamed_number(entity)), Name::Identifier),
     };
@@ -62,7 +68,14 @@ pub fn naming(db: &dyn Db, entity: Entity) -> Naming {
     } else {
         0
     };
-    Naming { parent, name, args: entity.args.clone(), discriminator }
+    // A lambda in a template's default argument or initializer is another for each specialization.
+    let args = match *entity.scope {
+        ScopeData::Closure { parent, .. } if let ScopeData::Template { params, .. } = &*parent => {
+            Some(params.iter().map(|(_, arg)| arg.clone()).collect())
+        }
+        _ => entity.args.clone(),
+    };
+    Naming { parent, name, args, discriminator }
 }
 
 pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
@@ -103,7 +116,7 @@ pub(crate) fn is_internal(db: &dyn Db, entity: Entity) -> bool {
             is_internal(db, tag)
                 || matches!(
                     naming(db, tag),
-                    Naming { name: Name::Unnamed(_), parent: Parent::Namespace(_), .. }
+                    Naming { name: Name::Unnamed(_) | Name::Closure(..), parent: Parent::Namespace(_), .. }
                 )
         }
         _ => false,

@@ -193,7 +193,9 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
         align: storage_alignment(db, ty, align.max(attributes.aligned.unwrap_or(1))),
         storage,
         linkage,
-        is_defined: definition.is_some(),
+        is_defined: definition.is_some_and(|it| {
+            it.decl(db).parent.is_some() || !crate::is_instantiated_elsewhere(db, variable)
+        }),
         site: chosen.site(db),
     }
 }

@@ -79,7 +79,7 @@ impl Checker<'_> {
                 );
                 self.cast_value(result, self.truth_type())
             }
-            DotStar | ArrowStar => self.fail_unsupported(pos, "pointers to members are"),
+            DotStar | ArrowStar => self.member_through_pointer(op, left, right, pos),
             _ => self.builtin_binary(op, left, right, pos),
         }
     }
@@ -178,6 +178,11 @@ impl Checker<'_> {
             && let Some([left, right]) = self.handles_as_integers(left, right)
         {
             return Some(self.comparison(op, left, right, pos));
+        }
+        if matches!(op, Eq | Ne)
+            && let Some((left, right)) = self.common_member_pointer(left, right)
+        {
+            return Some(self.compare_member_pointers(op, left, right, pos));
         }
         let common = self.common_pointer(left, right)?;
         let (left, right) = (
@@ -427,6 +432,9 @@ impl Checker<'_> {
         if self.number(self.ty(left)).and(self.number(self.ty(right))).is_some() {
             let (left, right, _) = self.balance(left, right);
             return Some((left, right));
+        }
+        if let Some(both) = self.common_member_pointer(left, right) {
+            return Some(both);
         }
         // C lets pointers to different types meet as pointers to `void`.
         let spaces = a

@@ -26,6 +26,17 @@ impl Checker<'_> {
             {
                 return result;
             }
+            Syntax::Paren(inner) if let Syntax::Paren(_) = self.tree[*inner].kind => {
+                return self.check_call(*inner, args, pos);
+            }
+            Syntax::Paren(inner)
+                if let Syntax::Binary(op @ (BinaryOp::DotStar | BinaryOp::ArrowStar), left, right) =
+                    self.tree[*inner].kind =>
+            {
+                let (operands, args) =
+                    ([left, right].map(|operand| self.check_unconverted(operand)), self.check_args(args));
+                return self.call_through_member_pointer(op, operands, args, pos);
+            }
             Syntax::Member { object, arrow, name } if let hir::Name::Destructor(_) = name.last.name => {
                 return self.check_destructor_call(*object, *arrow, pos);
             }
@@ -299,7 +310,7 @@ impl Checker<'_> {
     }
 }
 
-pub(super) fn functions_of(found: impl IntoIterator<Item = Binding>) -> Vec<Function> {
+pub(crate) fn functions_of(found: impl IntoIterator<Item = Binding>) -> Vec<Function> {
     found
         .into_iter()
         .filter_map(

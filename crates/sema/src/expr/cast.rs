@@ -34,8 +34,14 @@ impl Checker<'_> {
         init: &hir::Initializer,
         pos: Pos,
     ) -> ExprId {
-        let ty = self.resolve_type(written);
-        let value = match self.check_init(init) {
+        let mut ty = self.with_class_placeholder(written, |cx| cx.resolve_type(written));
+        let init = self.check_init(init);
+        if ty.has_auto() {
+            ty = self
+                .deduce_class(written, &init, pos)
+                .unwrap_or_else(|| self.invalid_type(pos, "'auto' is not allowed here"));
+        }
+        let value = match init {
             Init::Direct(mut args) if args.len() == 1 && !matches!(args[0], Operand::List(_)) => {
                 return self.cast(CastKind::CStyle, ty, args.remove(0), pos);
             }
@@ -87,7 +93,7 @@ impl Checker<'_> {
     }
 
     /// How far a pointer moves between two classes of which one derives from the other.
-    fn class_adjustment(&mut self, from: Ty, to: Ty, pos: Pos) -> Option<i64> {
+    pub(super) fn class_adjustment(&mut self, from: Ty, to: Ty, pos: Pos) -> Option<i64> {
         let (a, b) = (from.as_class()?, to.as_class()?);
         match (self.relation(from, to), self.relation(to, from)) {
             (Some(0), _) => Some(0),
@@ -135,6 +141,14 @@ impl Checker<'_> {
             _ if from == to || from.is_error() => true,
             (_, TyKind::Block { .. } | TyKind::Opaque(_)) => {
                 return self.convert(value, to, UserConversions::None);
+            }
+            (_, TyKind::MemberPointer { .. }) => {
+                return self
+                    .cast_member_pointer(value, to, kind)
+                    .unwrap_or_else(|| self.invalid_cast(from, to, pos));
+            }
+            (TyKind::MemberPointer { .. }, TyKind::Number(Arithmetic::Bool)) => {
+                return self.member_pointer_truth(value);
             }
             (TyKind::Pointer(a), TyKind::Pointer(b)) => {
                 if may_convert && let Some(bytes) = self.class_adjustment(*a, *b, pos) {

@@ -44,6 +44,8 @@ impl Checker<'_> {
                 let offset = self.unique_base_offset(derived, base, pos);
                 self.adjust_pointer(value, offset as i64, to)
             }
+            _ if from != to && to.as_member_pointer().is_some() => self.convert_member_pointer(value, to),
+            _ if from != to && from.as_member_pointer().is_some() => self.member_pointer_truth(value),
             _ if from != to && matches!(to.kind(), TyKind::Opaque(_) | TyKind::Atomic(_)) => {
                 self.convert_to_opencl(value, to)
             }
@@ -72,6 +74,9 @@ impl Checker<'_> {
     /// Calls the constructor or conversion function that leads to `to`. A failure is reported.
     pub fn apply_user_conversion(&mut self, expr: ExprId, to: Ty, user: UserConversions) -> Option<ExprId> {
         let pos = self.pos(expr);
+        if let Some(invoker) = self.closure_as_function(self.ty(expr), to, pos) {
+            return Some(self.invoker_address(expr, invoker));
+        }
         match self.user_conversion(expr, to, user) {
             Ok((function, _)) if self.object_class(function).is_some() => {
                 return Some(self.call_function(function, Some(expr), Vec::new(), pos));
@@ -90,6 +95,9 @@ impl Checker<'_> {
 
     /// Where an operator or a constant needs a scalar, a class may convert to one.
     pub fn convert_class_to_scalar(&mut self, expr: ExprId) -> ExprId {
+        if let Some(invoker) = self.invoker(self.ty(expr)).filter(|invoker| !invoker.is_template(self.db)) {
+            return self.invoker_address(expr, invoker.into());
+        }
         match self.scalar_conversion_type(expr) {
             Some(scalar) => self.convert(expr, scalar, UserConversions::Implicit),
             None => self.load(expr),

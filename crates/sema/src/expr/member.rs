@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     /// A field of `object`, or of `*this`.
-    pub(super) fn use_field(&mut self, field: Entity, object: Option<ExprId>, pos: Pos) -> ExprId {
+    pub fn use_field(&mut self, field: Entity, object: Option<ExprId>, pos: Pos) -> ExprId {
         let db = self.db;
         let object = object.or_else(|| self.implicit_object(pos));
         if let Some(object) = object

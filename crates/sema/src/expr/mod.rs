@@ -7,8 +7,10 @@ mod builtin;
 mod call;
 mod cast;
 mod convert;
+mod lambda;
 mod literal;
 mod member;
+mod member_pointer;
 mod name;
 mod opencl;
 mod operator;
@@ -16,15 +18,18 @@ mod overload;
 mod rank;
 mod side;
 mod special;
+mod suffix;
 mod unary;
 mod value;
 mod vector;
 
 pub use block::block_layouts;
 pub(crate) use block::{OpenBlock, invoke_name, literal_pointer};
+pub(crate) use call::functions_of;
 use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
 use kernc_intern::Symbol;
-pub(crate) use overload::{Arguments, Callee, UserConversions};
+pub(crate) use lambda::{closure_fields, closure_functions};
+pub(crate) use overload::{Arguments, Callee, Candidate, UserConversions};
 pub(crate) use value::decayed;
 
 use crate::checker::Checker;
@@ -101,6 +106,9 @@ impl Checker<'_> {
         let pos = *pos;
         Operand::Expr(match kind {
             Syntax::Error => self.broken(pos),
+            Syntax::Number(spelling) if let Some(call) = self.suffixed_number(*spelling, pos) => call,
+            Syntax::Char(spelling) if let Some(call) = self.suffixed_char(*spelling, pos) => call,
+            Syntax::String(spellings) if let Some(call) = self.suffixed_string(spellings, pos) => call,
             Syntax::Number(spelling) => self.number_literal(*spelling, pos),
             Syntax::Char(spelling) => self.char_literal(*spelling, pos),
             Syntax::String(spellings) => self.string_literal(spellings, pos),
@@ -157,10 +165,10 @@ impl Checker<'_> {
             }
             Syntax::Delete { global, array, operand } => self.check_delete(*global, *array, *operand, pos),
             Syntax::Pack(_) => self.fail(pos, "a pack expansion is not allowed here"),
-            Syntax::Noexcept(_) => self.fail_unsupported(pos, "the 'noexcept' operator is"),
+            Syntax::Noexcept(operand) => self.check_noexcept(*operand, pos),
             Syntax::Typeid(_) => self.fail_unsupported(pos, "'typeid' is"),
             Syntax::Throw(_) => self.fail_unsupported(pos, "exceptions are"),
-            Syntax::Lambda(_) => self.fail_unsupported(pos, "lambda expressions are"),
+            Syntax::Lambda(lambda) => self.check_lambda(id, lambda, pos),
             Syntax::Block { ty, body } => self.check_block(*ty, *body, pos),
             Syntax::LabelAddress(_) => self.fail_unsupported(pos, "addresses of labels are"),
         })

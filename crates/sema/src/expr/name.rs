@@ -77,7 +77,7 @@ impl Checker<'_> {
     }
 
     /// What the result of a lookup is in an expression; a member's, if there is an `object`.
-    pub(super) fn use_bindings(
+    pub fn use_bindings(
         &mut self,
         mut found: Bindings,
         segment: &hir::Segment,
@@ -100,6 +100,9 @@ impl Checker<'_> {
         }
         let expr = match self.pack_element(found.swap_remove(0), pos) {
             Binding::Local(local) => self.named_local(local, pos),
+            part @ Binding::Part(..) => self.automatic_variable(&part, pos),
+            Binding::Outer(alias) => self.outer_variable(alias, &self.spell(segment), pos),
+            Binding::Arg(Arg::Constant(value, ty)) => self.constant_value(value, ty, pos),
             Binding::Static(variable, ty) => self.place(ExprKind::Variable(variable), ty, pos),
             Binding::Variable(variable) => self.use_variable(variable, explicit, pos),
             Binding::Field(field) => return self.use_field(field, object, pos).into(),
@@ -198,15 +201,16 @@ impl Checker<'_> {
 
     /// A function as an expression, or its address if the set asks for that.
     pub fn function_named(&mut self, function: Function, set: &Overloads) -> ExprId {
-        if let FunctionData::Declared(entity) = *function
-            && is_method(self.db, entity)
-        {
+        if let Some(ty) = self.method_pointer_type(function) {
             return match set.is_address {
-                true => self.fail_unsupported(set.pos, "pointers to members are"),
+                true => self.method_pointer(function, ty, set.pos),
                 false => self.fail(set.pos, "reference to non-static member function must be called"),
             };
         }
         let place = self.function_place(function, set.pos);
+        if !self.ty(place).is_error() {
+            self.body.exprs[place.0 as usize].ty = self.type_as_value(function);
+        }
         if set.is_address { self.address_of(place) } else { place }
     }
 

@@ -56,6 +56,16 @@ pub(crate) struct Candidate {
     pub(super) preference: Preference,
 }
 
+impl Candidate {
+    /// `Less` if its conversions are better, and `None` if each candidate has a better one.
+    pub fn compare_conversions(&self, other: &Self) -> Option<Ordering> {
+        let mut orders = self.conversions.iter().zip(&other.conversions).map(|(a, b)| a.compare(b));
+        orders.try_fold(Ordering::Equal, |so_far, next| {
+            (so_far.is_eq() || next != so_far.reverse()).then(|| so_far.then(next))
+        })
+    }
+}
+
 pub(crate) enum Unresolved {
     NoMatch,
     Ambiguous(Vec<Callee>),
@@ -95,7 +105,12 @@ impl Checker<'_> {
         }
     }
 
-    fn object_conversion(&self, object: ExprId, class: Entity, ty: &FunctionType) -> Option<Conversion> {
+    pub(super) fn object_conversion(
+        &self,
+        object: ExprId,
+        class: Entity,
+        ty: &FunctionType,
+    ) -> Option<Conversion> {
         let mut shape = self.shape(object);
         self.relation(shape.ty, TyKind::Class(class).into())?;
         if ty.ref_qualifier.is_none() {
@@ -106,7 +121,7 @@ impl Checker<'_> {
         self.standard_conversion(shape, param)
     }
 
-    pub(super) fn candidate(&mut self, mut callee: Callee, call: Arguments<'_>) -> Option<Candidate> {
+    pub fn candidate(&mut self, mut callee: Callee, call: Arguments<'_>) -> Option<Candidate> {
         if let Callee::Function(function) = callee
             && let FunctionData::Inherited(class, constructor) = *function
         {
@@ -177,9 +192,9 @@ impl Checker<'_> {
     }
 
     fn is_better(&self, a: &Candidate, b: &Candidate, count: usize) -> bool {
-        let orders = || a.conversions.iter().zip(&b.conversions).map(|(a, b)| a.compare(b));
-        if orders().any(Ordering::is_gt) {
-            return false;
+        let by_conversions = a.compare_conversions(b);
+        if by_conversions != Some(Ordering::Equal) {
+            return by_conversions == Some(Ordering::Less);
         }
         let template = |candidate: &Candidate| match candidate.callee {
             Callee::Function(function) if let FunctionData::Declared(entity) = *function.original() => {
@@ -193,13 +208,12 @@ impl Checker<'_> {
             }
             (a, b) => a.is_some().cmp(&b.is_some()),
         };
-        orders().any(Ordering::is_lt)
-            || a.result
-                .compare(&b.result)
-                .then_with(by_template)
-                .then(a.callee.inheritance_depth().cmp(&b.callee.inheritance_depth()))
-                .then(b.preference.cmp(&a.preference))
-                .is_lt()
+        a.result
+            .compare(&b.result)
+            .then_with(by_template)
+            .then(a.callee.inheritance_depth().cmp(&b.callee.inheritance_depth()))
+            .then(b.preference.cmp(&a.preference))
+            .is_lt()
     }
 
     fn best(&self, mut viable: Vec<Candidate>, count: usize) -> Result<Candidate, Unresolved> {

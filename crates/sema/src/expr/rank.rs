@@ -137,6 +137,11 @@ impl Checker<'_> {
         match operand {
             Operand::Expr(expr) => match self.standard_conversion(self.shape(*expr), to) {
                 None if user != UserConversions::None
+                    && let Some(invoker) = self.closure_as_function(self.ty(*expr), to, self.pos(*expr)) =>
+                {
+                    Some(Conversion { via: Some(invoker), ..Conversion::of_form(Form::User) })
+                }
+                None if user != UserConversions::None
                     && self.dialect.is_cxx()
                     && self.may_bind_converted(*expr, to) =>
                 {
@@ -170,6 +175,7 @@ impl Checker<'_> {
             (Some(from), Some(to)) if from != to && self.dialect.is_cxx() => {
                 base_distance(self.db, from, to).filter(|_| !self.is_defined_later(from))
             }
+            _ if from.with_noexcept(false) == to => Some(0),
             _ => {
                 compatible(self.db, from.unqualified(), to.unqualified(), self.dialect.is_cxx()).then_some(0)
             }
@@ -211,11 +217,14 @@ impl Checker<'_> {
                     ..Conversion::ranked(Rank::Conversion)
                 });
             }
-            (_, TyKind::Pointer(_) | TyKind::Nullptr) if shape.is_null => Rank::Conversion,
+            (_, TyKind::Pointer(_) | TyKind::Nullptr | TyKind::MemberPointer { .. }) if shape.is_null => {
+                Rank::Conversion
+            }
+            (_, TyKind::MemberPointer { .. }) => return self.member_pointer_conversion(from, to),
             (TyKind::Pointer(from), TyKind::Pointer(to)) => {
                 return self.pointer_conversion(*from, *to, shape.is_string);
             }
-            (TyKind::Pointer(_), TyKind::Number(Arithmetic::Bool)) => {
+            (TyKind::Pointer(_) | TyKind::MemberPointer { .. }, TyKind::Number(Arithmetic::Bool)) => {
                 return Some(Conversion { pointer_to_bool: true, ..Conversion::ranked(Rank::Conversion) });
             }
             (TyKind::Pointer(_), TyKind::Number(to))
@@ -239,7 +248,7 @@ impl Checker<'_> {
         Some(Conversion::ranked(rank))
     }
 
-    fn pointer_conversion(&self, from: Ty, to: Ty, is_string: bool) -> Option<Conversion> {
+    pub(super) fn pointer_conversion(&self, from: Ty, to: Ty, is_string: bool) -> Option<Conversion> {
         let is_cxx = self.dialect.is_cxx();
         let lenient = Some(Conversion::ranked(Rank::Incompatible));
         let Some(added) = added_qualifiers(from, to) else {
@@ -314,12 +323,20 @@ impl Checker<'_> {
     /// The member of an overload set that a pointer or reference of this type can refer to.
     pub fn function_of_type(&mut self, set: &Overloads, to: Ty) -> Option<Function> {
         let to = to.without_reference();
-        let wanted = to.pointee().unwrap_or(to).as_function()?;
+        let member = to.as_member_pointer().map(|(_, member)| member);
+        let specified = member.or(to.pointee()).unwrap_or(to);
+        let wanted = specified.with_noexcept(false).as_function()?;
+        let of_its_kind = set
+            .functions
+            .iter()
+            .filter(|&&function| self.object_class(function).is_some() == member.is_some());
         let (templates, plain): (Vec<Function>, _) =
-            set.functions.iter().partition(|function| function.entity().is_template(self.db));
+            of_its_kind.partition(|function| function.entity().is_template(self.db));
         let mut matches: Vec<Function> = plain
             .into_iter()
-            .filter(|&function| self.deduced_signature(function).as_function() == Some(wanted))
+            .filter(|&function| {
+                self.deduced_signature(function).with_noexcept(false).as_function() == Some(wanted)
+            })
             .collect();
         if matches.is_empty() || set.explicit.is_some() {
             let explicit = set.explicit.as_deref().unwrap_or_default();
@@ -334,6 +351,9 @@ impl Checker<'_> {
             };
             matches = all.iter().filter(|a| !is_beaten(a)).map(|&entity| entity.into()).collect();
         }
+        matches.retain(|&function| {
+            specified.as_function() == Some(wanted) || crate::is_noexcept(self.db, function)
+        });
         self.single_preferred(matches)
     }
 }

@@ -13,6 +13,11 @@ use crate::types::arithmetic;
 
 impl Checker<'_> {
     pub(super) fn check_unary(&mut self, op: UnaryOp, written: hir::ExprId, pos: Pos) -> Operand {
+        if op == UnaryOp::AddressOf
+            && let Some(pointer) = self.field_pointer(written, pos)
+        {
+            return pointer.into();
+        }
         let operand = match self.check(written) {
             Operand::Overloads(mut set) if op == UnaryOp::AddressOf => {
                 set.is_address = true;
@@ -20,13 +25,6 @@ impl Checker<'_> {
             }
             other => self.settle(other),
         };
-        let names_member = matches!(&self.tree[written].kind, Syntax::Name(path) if path.is_qualified());
-        if op == UnaryOp::AddressOf
-            && names_member
-            && matches!(self.body[operand].kind, ExprKind::Field { .. })
-        {
-            return self.fail_unsupported(pos, "pointers to members are").into();
-        }
         self.unary(op, operand, pos).into()
     }
 
@@ -215,6 +213,7 @@ impl Checker<'_> {
     pub(super) fn check_pack_size(&mut self, name: Symbol, pos: Pos) -> ExprId {
         match self.lookup(name, Want::Any, pos).first() {
             Some(Binding::Arg(Arg::Pack(args))) => self.int(args.len() as i128, Arithmetic::ULong, pos),
+            Some(Binding::OuterPack(aliases)) => self.int(aliases.len() as i128, Arithmetic::ULong, pos),
             Some(Binding::LocalPack(locals)) => self.int(locals.len() as i128, Arithmetic::ULong, pos),
             _ => self.fail(pos, format!("'{name}' does not refer to the name of a parameter pack")),
         }

@@ -132,10 +132,23 @@ impl Checker<'_> {
             .filter(|_| ty.as_vector().is_none() && !ty.is_volatile())?;
         let literal = match self.body[place].kind {
             ExprKind::Local(local) => *self.local_constants.get(&local)?,
+            ExprKind::Literal(literal) => literal,
+            ExprKind::Deref(address)
+                if let ExprKind::Load(alias) = self.body[address].kind
+                    && let ExprKind::Local(alias) = self.body[alias].kind =>
+            {
+                self.aliases.get(&alias)?.constant?
+            }
             ExprKind::Variable(variable) => self.constant_of(variable, ty)?,
             _ => return None,
         };
         literal.pointers.is_empty().then(|| eval::read_bits(&literal.bytes, 0, number.size()))
+    }
+
+    /// Whether this is the body of `function`, or of a lambda in it.
+    fn is_inside(&self, function: Function) -> bool {
+        self.function.is_some_and(|own| own.function == function)
+  || self.scope.ancestors().any(|scope| matches!(*scope, ScopeData::Closure { parent, .. } if matches!(*parent, ScopeData::Block { function: outer, .. } if outer == function)))
     }
 
     /// The value of a variable of this type that never changes.
@@ -150,9 +163,7 @@ impl Checker<'_> {
                 variable_definition(self.db, entity, ()).value?;
                 checked_initial_value(self.db, entity, ()).value.constant
             }
-            VariableData::Local(function, ..)
-                if self.function.is_some_and(|own| own.function == function) =>
-            {
+            VariableData::Local(function, ..) if self.is_inside(function) => {
                 self.static_constants.get(&variable).copied()
             }
             VariableData::Local(..) => crate::initial_value(self.db, variable).constant,
@@ -262,6 +273,9 @@ impl Checker<'_> {
         }
         let value = self.load(expr);
         let ty = self.ty(value);
+        if ty.as_member_pointer().is_some() {
+            return self.member_pointer_truth(value);
+        }
         if self.number(ty).is_none()
             && !matches!(ty.kind(), TyKind::Pointer(_) | TyKind::Nullptr | TyKind::Error)
         {

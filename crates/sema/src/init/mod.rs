@@ -84,6 +84,13 @@ impl Checker<'_> {
 
     /// Default-initialization, or with `zeroed` value-initialization.
     pub fn without_initializer(&mut self, ty: Ty, zeroed: bool, pos: Pos) -> ExprId {
+        let is_plain = |class| special_members(self.db, class, ()).value.get(DefaultConstructor).is_trivial;
+        if zeroed
+            && ty.innermost().as_class().is_none_or(is_plain)
+            && let Some(null) = self.null_member_pointers(ty, pos)
+        {
+            return null;
+        }
         let nothing = if zeroed { ExprKind::Zero } else { ExprKind::Uninitialized };
         let class = match ty.innermost().as_class() {
             _ if ty.is_reference() => {

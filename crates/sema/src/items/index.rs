@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::model::{Headers, HeadersData, Item, ItemData, Namespace};
+use crate::unit::may_be_root;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Entry {
@@ -388,4 +389,34 @@ pub(crate) fn directive_items(db: &dyn Db, view: View, namespace: Namespace) -> 
         }
     }
     items
+}
+
+/// The system items of a unit that [`may_be_root`] does not rule out.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn unnamed_roots(db: &dyn Db, unit: Unit, _: ()) -> Vec<Item> {
+    let user = user_index(db, unit, ());
+    let in_stream = user.items.iter().zip(&user_outline(db, unit, ()).items).zip(&user.index.items);
+    let in_stream = in_stream
+        .filter(|((_, item), facts)| facts.is_system && is_candidate(item, &user_tokens(db, unit).tokens));
+    header_roots(db, user.headers, ()).iter().copied().chain(in_stream.map(|((&item, _), _)| item)).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn header_roots(db: &dyn Db, headers: Headers, _: ()) -> Vec<Item> {
+    let outlines = index_of_headers(db, headers).outlines.iter().zip(&headers.list);
+    let items = outlines.flat_map(|(outline, &header)| {
+        let tokens = header_tokens(db, header);
+        outline.items.iter().map(move |item| is_candidate(item, tokens))
+    });
+    (0..)
+        .zip(items)
+        .filter(|&(_, is_it)| is_it)
+        .map(|(position, _)| Item::intern(ItemData::Header(headers, position)))
+        .collect()
+}
+
+fn is_candidate(item: &outline::Item, stream: &[kernc_source::Token]) -> bool {
+    let tokens = &stream[item.tokens.start as usize..item.tokens.end as usize];
+    let value = item.names.iter().find(|name| name.kind == NameKind::Value && !name.is_template);
+    value.is_some_and(|name| may_be_root(tokens, name.text, !item.bodies.is_empty()))
 }

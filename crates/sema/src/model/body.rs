@@ -32,6 +32,8 @@ pub struct Body {
     pub statics: Vec<(VariableInfo, InitialValue)>,
     /// The functions and variables that its code refers to.
     pub uses: Vec<(Addressable, Site)>,
+    /// The functions that it defines: those of its lambdas and local classes.
+    pub nested: Vec<Function>,
     /// For the classes that are parts of an `ExprKind::Aggregate`, in case a later part throws.
     pub part_destructors: Vec<(Ty, Function)>,
     pub problems: Vec<Problem>,

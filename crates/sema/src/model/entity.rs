@@ -76,6 +76,12 @@ pub enum ScopeData {
         parent: Scope,
         function: Function,
     },
+    /// What is around a lambda's class. `field` is the declaration that its fields share.
+    Closure {
+        parent: Scope,
+        closure: super::Closure,
+        field: DeclId,
+    },
 }
 
 interned! {
@@ -196,7 +202,7 @@ impl Scope {
     /// The class, namespace or block that it is, or whose template parameters it adds to.
     pub(crate) fn declaring(self) -> Self {
         match *self {
-            ScopeData::Template { parent, .. } => parent.declaring(),
+            ScopeData::Template { parent, .. } | ScopeData::Closure { parent, .. } => parent.declaring(),
             _ => self,
         }
     }
@@ -210,7 +216,9 @@ impl Scope {
         std::iter::successors(Some(self), |scope| match *scope.data() {
             ScopeData::Namespace(_) => None,
             ScopeData::Class(class) => Some(class.scope),
-            ScopeData::Template { parent, .. } | ScopeData::Block { parent, .. } => Some(parent),
+            ScopeData::Template { parent, .. }
+            | ScopeData::Block { parent, .. }
+            | ScopeData::Closure { parent, .. } => Some(parent),
         })
     }
 

@@ -41,6 +41,8 @@ pub enum Name {
     Conversion(Ty),
     /// A class or enum without even a typedef's name, and a number unique in its parent.
     Unnamed(u32),
+    /// A lambda's class: the type of its call operator, and how many with those parameters precede it.
+    Closure(Ty, u32),
 }
 
 /// The sides that a function exists on. Outside CUDA there is only one.

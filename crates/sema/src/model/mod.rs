@@ -1,11 +1,13 @@
 //! The checker's results, as plain data: types, entities, checked bodies and constants.
 
 mod body;
+mod closure;
 mod entity;
 mod facts;
 mod ty;
 
 pub use body::*;
+pub use closure::*;
 pub use entity::*;
 pub use facts::*;
 pub use ty::*;

@@ -41,6 +41,10 @@ pub enum TyKind {
     },
     Array(Ty, Option<u64>),
     Function(FunctionType),
+    MemberPointer {
+        class: Ty,
+        to: Ty,
+    },
     /// A block, and once its literal is known, the function that a call runs.
     Block {
         signature: Ty,
@@ -77,6 +81,11 @@ pub struct FunctionType {
     pub qualifiers: Qualifiers,
     /// `Some(true)` for `&&`.
     pub ref_qualifier: Option<bool>,
+    /// Never set in the type that a function's own declarator states: see `is_noexcept`.
+    pub noexcept: bool,
+    /// In a pattern, the template's parameter that `noexcept` is deduced for. Any other open
+    /// condition is a parameter that does not exist.
+    pub noexcept_param: Option<u32>,
 }
 
 impl FunctionType {
@@ -88,6 +97,8 @@ impl FunctionType {
             has_prototype: true,
             qualifiers: Qualifiers::empty(),
             ref_qualifier: None,
+            noexcept: false,
+            noexcept_param: None,
         }
     }
 }
@@ -98,6 +109,8 @@ pub enum Arg {
     Type(Ty),
     /// Of an integer or enum type.
     Int(i128, Ty),
+    /// The bytes of a pointer, a reference or a pointer to a member.
+    Constant(super::Literal, Ty),
     /// A class or alias template.
     Template(Entity),
     /// Shared, since each element of an expansion looks the whole pack up again.
@@ -112,7 +125,7 @@ pub enum Arg {
 impl Arg {
     pub(crate) fn any_type(&self, test: &impl Fn(Ty) -> bool) -> bool {
         match self {
-            Arg::Type(ty) | Arg::Int(_, ty) => ty.any(test),
+            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.any(test),
             Arg::Pack(args) => args.iter().any(|arg| arg.any_type(test)),
             Arg::Expansion(arg) => arg.any_type(test),
             Arg::Template(_) | Arg::Param(_) | Arg::Dependent(_) => false,
@@ -123,13 +136,13 @@ impl Arg {
         match self {
             Arg::Param(_) | Arg::Dependent(_) | Arg::Expansion(_) => true,
             Arg::Pack(args) => args.iter().any(Arg::is_dependent_value),
-            Arg::Type(_) | Arg::Int(..) | Arg::Template(_) => false,
+            Arg::Type(_) | Arg::Int(..) | Arg::Constant(..) | Arg::Template(_) => false,
         }
     }
 
     pub(crate) fn is_dependent(&self) -> bool {
         match self {
-            Arg::Type(ty) | Arg::Int(_, ty) => ty.is_dependent(),
+            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.is_dependent(),
             Arg::Pack(args) => args.iter().any(Arg::is_dependent),
             _ => self.is_dependent_value(),
         }
@@ -281,6 +294,19 @@ impl Ty {
         if let TyKind::Function(function) = self.kind() { Some(function) } else { None }
     }
 
+    /// The class and the member's type.
+    pub fn as_member_pointer(self) -> Option<(Ty, Ty)> {
+        if let TyKind::MemberPointer { class, to } = *self.kind() { Some((class, to)) } else { None }
+    }
+
+    /// Only a function type changes.
+    pub(crate) fn with_noexcept(self, noexcept: bool) -> Self {
+        match self.as_function().filter(|function| function.noexcept != noexcept) {
+            Some(function) => TyKind::Function(FunctionType { noexcept, ..function.clone() }).into(),
+            None => self,
+        }
+    }
+
     pub fn as_number(self) -> Option<Arithmetic> {
         if let TyKind::Number(number) = *self.kind() { Some(number) } else { None }
     }
@@ -336,6 +362,7 @@ impl Ty {
                 TyKind::Function(function) => {
                     function.result.any(test) || function.params.iter().any(|ty| ty.any(test))
                 }
+                TyKind::MemberPointer { class, to } => class.any(test) || to.any(test),
                 TyKind::Class(class) => class.args.iter().flatten().any(|arg| arg.any_type(test)),
                 _ => false,
             }
@@ -347,6 +374,7 @@ impl Ty {
 
     pub(crate) fn is_dependent(self) -> bool {
         self.any(&|ty| match ty.kind() {
+            TyKind::Function(function) => function.noexcept_param.is_some(),
             TyKind::Class(class) => class.args.iter().flatten().any(Arg::is_dependent_value),
             TyKind::Param(_)
             | TyKind::ParamArray(..)
@@ -363,9 +391,12 @@ impl Ty {
         self.any(&|ty| matches!(ty.kind, TyKind::Auto { .. }))
     }
 
-    /// Whether its values live in memory: a class, an array or a `va_list`.
+    /// Whether its values live in memory: a class, an array, a `va_list` or a pointer to a member.
     pub fn is_aggregate(self) -> bool {
-        matches!(self.kind, TyKind::Class(_) | TyKind::Array(..) | TyKind::VaList)
+        matches!(
+            self.kind,
+            TyKind::Class(_) | TyKind::Array(..) | TyKind::VaList | TyKind::MemberPointer { .. }
+        )
     }
 }
 

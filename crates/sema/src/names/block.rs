@@ -36,11 +36,18 @@ impl LocalNames {
         self.entries.push(LocalName { name, binding, depth: self.depth, shadows });
     }
 
+    /// Declares a name of the block around this one, which has none yet.
+    pub fn declare_around(&mut self, name: Symbol, binding: Binding) {
+        self.depth -= 1;
+        self.declare(name, binding);
+        self.depth += 1;
+    }
+
     pub fn add_directive(&mut self, namespace: Namespace) {
         self.directives.push((namespace, self.depth));
     }
 
-    pub(super) fn directives(&self) -> Vec<Namespace> {
+    pub fn directives(&self) -> Vec<Namespace> {
         self.directives.iter().map(|&(namespace, _)| namespace).collect()
     }
 
@@ -83,6 +90,9 @@ fn blocks_around(tree: &Tree, statement: StmtId, pos: Pos, blocks: &mut Vec<Vec<
         }
         StmtKind::Switch { init, body, .. } | StmtKind::Loop { init, body, .. } => {
             init.iter().chain([body]).copied().collect()
+        }
+        StmtKind::Try { body, handlers } => {
+            [*body].into_iter().chain(handlers.iter().map(|&(_, block)| block)).collect()
         }
         StmtKind::Case { then: child, .. }
         | StmtKind::Default(child)
@@ -158,7 +168,13 @@ impl Checker<'_> {
     pub(super) fn visible_in_block(&self, block: Scope, name: Symbol, want: Want, pos: Pos) -> Bindings {
         let tree = self.tree;
         let mut blocks = Vec::new();
-        if let Some(body) = &tree.body {
+        // A lambda's or a local class's function has its body in place.
+        let own = if let ScopeData::Block { function, .. } = *block { Some(function.entity()) } else { None };
+        let body = match own.filter(|own| own.source == self.source).map(|own| &tree[own.decl].kind) {
+            Some(DeclKind::Value { definition: Some(kernc_hir::Definition::Body(body)), .. }) => Some(body),
+            _ => tree.body.as_ref(),
+        };
+        if let Some(body) = body {
             blocks_around(tree, body.block, pos, &mut blocks);
         }
         let named = |decls: &Vec<DeclId>| {

@@ -49,7 +49,12 @@ fn own_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Binding
     if class.dialect().is_cxx() && tree[definition.decl].identifier() == Some(name) {
         let members = members_named(tree, definition.decl, name);
         if want != Want::Any || members.is_empty() {
-            return [Binding::Tag(TyKind::Class(class).into())].into();
+            let own = if class.is_template(db) {
+                class.with_args(Some(crate::templates::placeholders(db, class)))
+            } else {
+                class
+            };
+            return [Binding::Tag(TyKind::Class(own).into())].into();
         }
     }
     // The scope of a member is the class, or an anonymous record or enum inside it.

@@ -22,9 +22,14 @@ use crate::items::View;
 use crate::model::*;
 
 /// What a name stands for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Binding {
     Local(LocalId),
+    /// A field of an unnamed local: a structured binding, or a member of an anonymous union.
+    Part(LocalId, Entity),
+    /// From inside a lambda, a local of the body around it.
+    Outer(Alias),
+    OuterPack(Vec<Alias>),
     /// A function parameter pack.
     LocalPack(Vec<LocalId>),
     /// A variable that the body being checked defines, and its type.
@@ -162,6 +167,14 @@ impl Checker<'_> {
                 ScopeData::Template { parent, params } => {
                     let param = params.iter().find(|(param, _)| *param == Some(name));
                     (param.map(|(_, arg)| Binding::Arg(arg.clone())).into_iter().collect(), *parent)
+                }
+                ScopeData::Class(class) if class.closure().is_some() => (Bindings::new(), class.scope),
+                ScopeData::Closure { parent, closure, .. } => {
+                    let named = closure.names.iter().filter(|&&(other, _)| other == name);
+                    // Those are all that it needs of the block that it is in.
+                    let beyond =
+                        if let ScopeData::Block { parent, .. } = **parent { parent } else { *parent };
+                    (select(named.map(|(_, binding)| binding.clone()), want, dialect), beyond)
                 }
                 ScopeData::Class(class) => {
                     let definition = class_definition(db, *class, ()).value;

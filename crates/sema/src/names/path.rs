@@ -173,6 +173,9 @@ impl Checker<'_> {
             }
         };
         let Some(args) = &segment.args else {
+            if self.placeholder == Some(pos) && template.decl(self.db).is_tag() {
+                return TyKind::Auto { decltype: false }.into();
+            }
             self.error(
                 pos,
                 format!("use of class template '{}' requires template arguments", self.spell(segment)),

@@ -60,6 +60,11 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         (FunctionData::Finalizer(variable), _) => cx.finalizer_body(variable, out),
 
         (_, Some(written)) => cx.written_body(function, definition, written, out),
+        (FunctionData::Declared(_), None)
+            if let Some(class) = entity.scope.as_class().filter(|it| it.closure().is_some()) =>
+        {
+            cx.invoker_body(entity, class, out)
+        }
         (_, None) => cx.synthesized_body(function, definition.decl(db).pos, out),
     });
     cx.finish_body(definition)
@@ -80,6 +85,22 @@ impl Checker<'_> {
         self.body.params.extend(self.this);
     }
 
+    pub fn declare_own_params(&mut self, decl: &hir::Decl) {
+        for (param, pos) in
+            decl.function_type(self.tree).map(|ty| self.declare_params(ty)).unwrap_or_default()
+        {
+            let ty = self.body[param].ty;
+            let is_by_address = self.require_complete(ty, "parameter", pos)
+                && passes_by_address(self.db, ty)
+                && self.target != Target::Global;
+            self.jumps.by_address.extend(is_by_address.then_some(param));
+            let ty = if is_by_address { ty.reference(false) } else { ty };
+            self.body.locals[param.0 as usize] =
+                Local { ty, align: align_of(self.db, ty), ..self.body[param].clone() };
+            self.body.params.push(param);
+        }
+    }
+
     fn written_body(
         &mut self,
         function: Function,
@@ -91,19 +112,12 @@ impl Checker<'_> {
         self.take(declared_type(db, definition, ()), definition, decl.pos);
         self.take(function_attributes(db, function.entity(), ()), definition, decl.pos);
         self.declare_this(function, decl.pos);
-        for (param, pos) in
-            decl.function_type(self.tree).map(|ty| self.declare_params(ty)).unwrap_or_default()
+        if let Some((class, closure)) =
+            definition.scope.as_class().and_then(|class| Some((class, class.closure()?)))
         {
-            let ty = self.body[param].ty;
-            let is_by_address = self.require_complete(ty, "parameter", pos)
-                && passes_by_address(db, ty)
-                && self.target != Target::Global;
-            self.jumps.by_address.extend(is_by_address.then_some(param));
-            let ty = if is_by_address { ty.reference(false) } else { ty };
-            self.body.locals[param.0 as usize] =
-                Local { ty, align: align_of(db, ty), ..self.body[param].clone() };
-            self.body.params.push(param);
+            self.enter_lambda(class, closure, decl.pos, out);
         }
+        self.declare_own_params(decl);
         if let Some(own) = self.function.filter(|own| own.result.as_class().is_some()) {
             self.require_complete(own.result, "the result", decl.pos);
         }

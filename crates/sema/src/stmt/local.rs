@@ -2,8 +2,11 @@
 
 use kernc_hir::{self as hir, DeclId, DeclKind, Specifiers};
 
+use kernc_intern::sym;
+
 use crate::checker::Checker;
 use crate::decls::{Subject, declared_storage, first_declaration, storage_alignment};
+use crate::expr::{Operand, decayed};
 use crate::init::Init;
 use crate::model::*;
 use crate::names::Binding;
@@ -24,12 +27,21 @@ impl Checker<'_> {
                 };
                 self.declare(decl, binding);
             }
-            DeclKind::Class { .. } if decl.is_anonymous_record() => {
-                self.unsupported(decl.pos, "anonymous unions outside classes are")
-            }
+            DeclKind::Class { .. } if decl.is_anonymous_record() => self.anonymous_union(id, out),
             DeclKind::Class { .. } | DeclKind::Enum { .. } => {
                 let ty = self.tag_type(id);
                 self.check_tag_definition(ty, Entity::new(self.scope, self.source, id));
+                if let Some(class) = ty.as_class() {
+                    let defined = decl.members().iter().filter(|&&member| {
+                        matches!(
+                            self.tree[member].kind,
+                            DeclKind::Value { definition: Some(hir::Definition::Body(_)), .. }
+                        )
+                    });
+                    self.body.nested.extend(defined.map(|&member| {
+                        Function::from(Entity::new(Scope::of_class(class), self.source, member))
+                    }));
+                }
             }
             DeclKind::Using | DeclKind::NamespaceAlias(_) | DeclKind::UsingDirective => {
                 for binding in self.import(decl) {
@@ -70,6 +82,48 @@ impl Checker<'_> {
         }
     }
 
+    /// The same for any form of initializer. `written` is its expression, if it has the form `= x`.
+    pub fn deduce_from_init(
+        &mut self,
+        declared: Ty,
+        init: &mut Init,
+        written: Option<hir::ExprId>,
+        pos: hir::Pos,
+    ) -> Ty {
+        let only = match init {
+            Init::Copy(Operand::List(list)) => {
+                let types: Vec<_> = list
+                    .elements
+                    .iter()
+                    .map(|it| it.value.as_expr().map(|expr| decayed(self.ty(expr))))
+                    .collect();
+                let element = types
+                    .first()
+                    .copied()
+                    .flatten()
+                    .filter(|&first| types.iter().all(|&ty| ty == Some(first)));
+                let class = element
+                    .and_then(|ty| self.library_class(sym!("initializer_list"), vec![Arg::Type(ty)], pos));
+                let Some(class) = class else {
+                    return self.invalid_type(pos, "cannot deduce a 'std::initializer_list' from this list");
+                };
+                return self.without_code(|cx| {
+                    let list = cx.value(ExprKind::Uninitialized, TyKind::Class(class), pos);
+                    cx.deduce_auto(declared, list)
+                });
+            }
+            Init::Copy(only) => only,
+            Init::Direct(args) if args.len() == 1 => &mut args[0],
+            Init::Braces(Operand::List(list)) if list.elements.len() == 1 => &mut list.elements[0].value,
+            _ => {
+                return self.invalid_type(pos, "a variable with deduced type 'auto' requires one initializer");
+            }
+        };
+        let expr = self.settle(only.clone());
+        *only = expr.into();
+        self.deduced_type(declared, written, expr)
+    }
+
     /// Checks a variable's initializer, or takes the one that is `given`. Returns its full type too.
     pub(super) fn variable_init(
         &mut self,
@@ -80,31 +134,14 @@ impl Checker<'_> {
         let written = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
         let mut init =
             given.or_else(|| written.map(|written| self.check_init(written))).unwrap_or(Init::Default);
-        if ty.has_auto() {
-            let only = match &mut init {
-                Init::Copy(only) => Some(only),
-                Init::Direct(args) if args.len() == 1 => args.first_mut(),
-                Init::Braces(crate::expr::Operand::List(list)) if list.elements.len() == 1 => {
-                    Some(&mut list.elements[0].value)
-                }
-                _ => None,
-            };
-            ty = match only {
-                Some(operand) => {
-                    let expr = self.settle(operand.clone());
-                    *operand = expr.into();
-                    self.deduced_type(
-                        ty,
-                        if let Some(&hir::Initializer::Copy(written)) = written {
-                            Some(written)
-                        } else {
-                            None
-                        },
-                        expr,
-                    )
-                }
-                None => self
-                    .invalid_type(decl.pos, "a variable with deduced type 'auto' requires one initializer"),
+        if ty.has_auto()
+            && let DeclKind::Value { ty: stated, .. } = decl.kind
+        {
+            let copied =
+                if let Some(&hir::Initializer::Copy(copied)) = written { Some(copied) } else { None };
+            ty = match self.deduce_class(stated, &init, decl.pos) {
+                Some(class) => class.qualified(ty.qualifiers()),
+                None => self.deduce_from_init(ty, &mut init, copied, decl.pos),
             };
         }
         if matches!(init, Init::Default) && !self.require_complete(ty, "variable", decl.pos) {
@@ -139,7 +176,7 @@ impl Checker<'_> {
 
     pub(super) fn local_variable(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) {
         let decl = &self.tree[id];
-        let ty = self.type_of_decl(decl);
+        let ty = self.type_of_variable(decl);
         let entity = Entity::new(self.scope, self.source, id);
         if ty.as_function().is_some() {
             return self.declare(decl, Binding::Function(entity));

@@ -1,5 +1,6 @@
 //! Function bodies and their statements.
 
+mod bindings;
 mod control;
 mod function;
 mod local;
@@ -104,7 +105,7 @@ impl Checker<'_> {
                 )));
             }
             StmtKind::Asm { .. } => self.unsupported(pos, "inline assembly is"),
-            StmtKind::Bindings { .. } => self.unsupported(pos, "structured bindings are"),
+            StmtKind::Bindings { object, names } => self.structured_bindings(*object, names, None, out),
             StmtKind::IndirectGoto(_) => self.unsupported(pos, "computed 'goto' is"),
             StmtKind::Try { .. } => self.unsupported(pos, "exceptions are"),
         }
@@ -183,10 +184,13 @@ impl Checker<'_> {
         out: &mut Vec<Stmt>,
     ) {
         let pos = self.tree[range].pos;
-        let StmtKind::Decls(decls) = &self.tree[declaration].kind else {
-            return self.unsupported(pos, "structured bindings are");
-        };
-        let range = self.check_unconverted(range);
+        let mut range = self.check(range);
+        if let crate::expr::Operand::List(_) = range {
+            let mut init = Init::Copy(range);
+            let ty = self.deduce_from_init(TyKind::Auto { decltype: false }.into(), &mut init, None, pos);
+            range = self.initialize(ty, init, pos).into();
+        }
+        let range = self.settle(range);
         let range =
             self.hidden_variable(Ty::from(TyKind::Auto { decltype: false }).reference(true), range, out);
         let [begin, end] = ["begin", "end"].map(|name| {
@@ -200,8 +204,13 @@ impl Checker<'_> {
         let (condition, step) = (Some(self.truth(condition)), Some(self.discard(step)));
         let body = self.scoped(|cx, out| {
             let element = cx.unary(hir::UnaryOp::Deref, read, pos);
-            if let Some(&decl) = decls.last() {
-                cx.local_variable(decl, Some(Init::Copy(element.into())), out);
+            let given = Some(Init::Copy(element.into()));
+            match &cx.tree[declaration].kind {
+                StmtKind::Bindings { object, names } => cx.structured_bindings(*object, names, given, out),
+                StmtKind::Decls(decls) if let Some(&decl) = decls.last() => {
+                    cx.local_variable(decl, given, out)
+                }
+                _ => {}
             }
             out.extend(cx.in_loop(|cx| cx.substatement(body)));
         });

@@ -46,6 +46,10 @@ pub(super) fn packs(db: &dyn Db, template: Entity) -> Vec<bool> {
 
 /// The arguments that leave a template a pattern.
 pub(crate) fn placeholders(db: &dyn Db, template: Entity) -> Vec<Arg> {
+    placeholders_from(db, template, 0)
+}
+
+pub(super) fn placeholders_from(db: &dyn Db, template: Entity, first: u32) -> Vec<Arg> {
     let tree = template.tree(db);
     let placeholder = |(index, &param): (u32, &hir::DeclId)| {
         let one = match tree[param].kind {
@@ -58,7 +62,7 @@ pub(crate) fn placeholders(db: &dyn Db, template: Entity) -> Vec<Arg> {
             one
         }
     };
-    (0..).zip(template.template_params(db).unwrap_or_default()).map(placeholder).collect()
+    (first..).zip(template.template_params(db).unwrap_or_default()).map(placeholder).collect()
 }
 
 /// Hands written arguments out to the parameters. `None` if there are too many.
@@ -137,28 +141,10 @@ impl Checker<'_> {
         match (written, path) {
             (TemplateArg::Type(ty), _) if names_type => Arg::Type(self.resolve_type(ty)),
             (TemplateArg::Expr(expr), _) => {
-                self.dependent_value(expr).unwrap_or_else(|| self.value_arg(|cx| cx.check_value(expr)))
+                self.dependent_value(expr).unwrap_or_else(|| self.value_arg(|cx| cx.check(expr)))
             }
-            (_, path) => self.value_arg(|cx| {
-                let named = cx.check_name(path.expect("only a name is read the other way"));
-                let expr = cx.settle(named);
-                cx.load(expr)
-            }),
+            (_, path) => self.value_arg(|cx| cx.check_name(path.expect("only a name is read the other way"))),
         }
-    }
-
-    fn value_arg(&mut self, check: impl FnOnce(&mut Self) -> ExprId) -> Arg {
-        self.without_code(|cx| {
-            let expr = check(cx);
-            let expr = cx.convert_class_to_scalar(expr);
-            let ty = cx.ty(expr);
-            if ty.is_pointer() || *ty.kind() == TyKind::Nullptr {
-                cx.unsupported(cx.pos(expr), "pointers as template arguments are");
-                return error_arg();
-            }
-            let value = cx.int_value(expr, "non-type template argument is not a constant expression");
-            value.map_or_else(error_arg, |value| Arg::Int(value, ty.unqualified()))
-        })
     }
 
     /// What stands for an expression in a pattern, if it names anything that is still open.
@@ -315,6 +301,9 @@ impl Checker<'_> {
                 return Some(arg);
             }
             (arg, _) if arg.is_dependent() => return Some(arg),
+            (Arg::Constant(value, from), ParamKind::Value(to)) => {
+                return self.fit_constant(value, from, to, pos);
+            }
             (arg @ Arg::Int(..), ParamKind::Value(ty)) if ty.is_dependent() => return Some(arg),
             (Arg::Int(value, from), ParamKind::Value(to)) => match self.integer(to) {
                 Some(Arithmetic::Bool) => return Some(Arg::Int((value != 0).into(), to.unqualified())),

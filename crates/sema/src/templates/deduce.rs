@@ -18,6 +18,8 @@ pub(super) struct Deduction {
     is_pack: Vec<bool>,
     /// Whether `T&&` matches an lvalue reference, as in a function template's own parameters.
     forwards: bool,
+    /// The parameters before this one are a class's, whose `T&&` is a plain rvalue reference.
+    pub first_forwarding: u32,
 }
 
 /// A list of arguments without its packs' brackets.
@@ -41,8 +43,11 @@ fn is_bare_param(ty: Ty) -> bool {
 
 impl Deduction {
     pub fn new(db: &dyn Db, template: Entity) -> Self {
-        let is_pack = packs(db, template);
-        Self { args: vec![None; is_pack.len()], is_pack, forwards: false }
+        Self::of_packs(packs(db, template))
+    }
+
+    pub fn of_packs(is_pack: Vec<bool>) -> Self {
+        Self { args: vec![None; is_pack.len()], is_pack, forwards: false, first_forwarding: 0 }
     }
 
     fn bind(&mut self, index: u32, arg: Arg) -> bool {
@@ -78,11 +83,24 @@ impl Deduction {
                 self.ty(*to, actual, false)
             }
             (TyKind::Pointer(p), TyKind::Pointer(a)) => self.ty(*p, *a, loosely),
+            (TyKind::MemberPointer { class: c, to: p }, TyKind::MemberPointer { class: d, to: a }) => {
+                self.ty(*c, *d, false) && self.ty(*p, *a, loosely)
+            }
             (TyKind::Reference { to: p, rvalue: x }, TyKind::Reference { to: a, rvalue: y }) => {
                 x == y && self.ty(*p, *a, false)
             }
             (TyKind::Function(p), TyKind::Function(a)) => {
                 (p.variadic, p.qualifiers, p.ref_qualifier) == (a.variadic, a.qualifiers, a.ref_qualifier)
+                    && match (p.noexcept_param, a.noexcept_param) {
+                        (Some(u32::MAX), _) => true,
+                        (Some(index), Some(other)) => self.bind(index, Arg::Param(other)),
+                        (Some(index), None) => {
+                            self.bind(index, Arg::Int(a.noexcept.into(), Arithmetic::Bool.into()))
+                        }
+                        (None, open) => {
+                            open.is_none() && (p.noexcept == a.noexcept || (loosely && a.noexcept))
+                        }
+                    }
                     && self.ty(p.result, a.result, false)
                     && self.list(&as_args(&p.params), &as_args(&a.params))
             }
@@ -151,7 +169,11 @@ impl Deduction {
     /// Matches a parameter against an argument of this type, as a call does.
     fn argument(&mut self, db: &dyn Db, param: Ty, actual: Ty, is_lvalue: bool) -> bool {
         let (pattern, actual) = match *param.kind() {
-            TyKind::Reference { to, rvalue: true } if is_lvalue && is_bare_param(to) => {
+            TyKind::Reference { to, rvalue: true }
+                if is_lvalue
+                    && is_bare_param(to)
+                    && !matches!(to.kind, TyKind::Param(index) if index < self.first_forwarding) =>
+            {
                 (to, actual.reference(false))
             }
             TyKind::Reference { to, .. } => (to, actual),
@@ -250,22 +272,29 @@ impl Checker<'_> {
         pos: Pos,
     ) -> Option<Entity> {
         self.deduce_function(template, explicit, pos, |cx, deduction, pattern| {
-            let mut rest = args;
-            for (index, &param) in pattern.params.iter().enumerate() {
-                match *param.kind() {
-                    TyKind::Expansion(inner) if index + 1 == pattern.params.len() => {
-                        return deduction
-                            .pack(rest, |deduction, arg| cx.deduce_argument(deduction, inner, arg));
-                    }
-                    TyKind::Expansion(_) => {}
-                    _ if rest
-                        .split_off_first()
-                        .is_none_or(|arg| cx.deduce_argument(deduction, param, arg)) => {}
-                    _ => return false,
-                }
-            }
-            rest.is_empty() || pattern.variadic
+            cx.deduce_arguments(deduction, pattern, args)
         })
+    }
+
+    pub(super) fn deduce_arguments(
+        &mut self,
+        deduction: &mut Deduction,
+        pattern: &FunctionType,
+        mut rest: &[Operand],
+    ) -> bool {
+        for (index, &param) in pattern.params.iter().enumerate() {
+            match *param.kind() {
+                TyKind::Expansion(inner) if index + 1 == pattern.params.len() => {
+                    return deduction
+                        .pack(rest, |deduction, arg| self.deduce_argument(deduction, inner, arg));
+                }
+                TyKind::Expansion(_) => {}
+                _ if rest.split_off_first().is_none_or(|arg| self.deduce_argument(deduction, param, arg)) => {
+                }
+                _ => return false,
+            }
+        }
+        rest.is_empty() || pattern.variadic
     }
 
     fn deduce_argument(&mut self, deduction: &mut Deduction, param: Ty, arg: &Operand) -> bool {
@@ -277,21 +306,53 @@ impl Checker<'_> {
                 self.ty(*expr),
                 self.body[*expr].category == Category::LValue,
             ),
-            Operand::Overloads(set) => match self.only_function(set) {
-                Some(function) => {
-                    let ty = self.deduced_signature(function);
-                    deduction.argument(
-                        self.db,
-                        param,
-                        if set.is_address { ty.pointer() } else { ty },
-                        !set.is_address,
-                    )
+            // Of several functions, one decides only if no other fits.
+            Operand::Overloads(set) => {
+                let only = self.only_function(set);
+                if only.is_none()
+                    && set.functions.iter().any(|function| function.entity().is_template(self.db))
+                {
+                    return true;
                 }
-                None => true,
-            },
-            Operand::List(list) => self.list_element(param).is_none_or(|element| {
-                list.elements.iter().all(|each| self.deduce_argument(deduction, element, &each.value))
-            }),
+                let fit = |&function: &Function| {
+                    let ty = self.type_as_value(function);
+                    let ty = self.method_pointer_type(function).unwrap_or(if set.is_address {
+                        ty.pointer()
+                    } else {
+                        ty
+                    });
+                    let mut trial = deduction.clone();
+                    trial.argument(self.db, param, ty, !set.is_address).then_some(trial)
+                };
+                let mut fits: Vec<_> = only
+                    .as_ref()
+                    .map_or(&set.functions[..], std::slice::from_ref)
+                    .iter()
+                    .filter_map(fit)
+                    .collect();
+                fits.dedup_by(|a, b| a.args == b.args);
+                if let [_] = fits[..] {
+                    *deduction = fits.remove(0);
+                    return true;
+                }
+                only.is_none()
+            }
+            Operand::List(list) => {
+                let element = match *param.without_reference().kind() {
+                    TyKind::Array(element, _) => Some(element),
+                    TyKind::ParamArray(element, index) => {
+                        let length = Arg::Int(list.elements.len() as i128, Arithmetic::ULong.into());
+                        if list.elements.is_empty() || !deduction.bind(index, length) {
+                            return false;
+                        }
+                        Some(element)
+                    }
+                    _ => self.list_element(param),
+                };
+                element.is_none_or(|element| {
+                    list.elements.iter().all(|each| self.deduce_argument(deduction, element, &each.value))
+                })
+            }
         }
     }
 
@@ -330,7 +391,7 @@ impl Checker<'_> {
     /// The type that `declared`, which holds `auto`, becomes for this initializer.
     pub fn deduce_auto(&mut self, declared: Ty, init: ExprId) -> Ty {
         let Expr { ty: actual, category, .. } = self.body[init];
-        let mut deduction = Deduction { args: vec![None], is_pack: vec![false], forwards: false };
+        let mut deduction = Deduction::of_packs(vec![false]);
         fn substitute(ty: Ty, deduced: Ty) -> Ty {
             match *ty.kind() {
                 TyKind::Pointer(to) => substitute(to, deduced).pointer().qualified(ty.qualifiers()),

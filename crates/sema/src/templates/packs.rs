@@ -61,6 +61,7 @@ impl Checker<'_> {
         let length = match &binding {
             Binding::Arg(Arg::Pack(args)) => args.len(),
             Binding::LocalPack(locals) => locals.len(),
+            Binding::OuterPack(aliases) => aliases.len(),
             _ => return binding,
         };
         let Some(mut expansion) = self.expansion else {
@@ -85,6 +86,7 @@ impl Checker<'_> {
                 expansion.is_open |= matches!(self.body[local].ty.kind(), TyKind::Expansion(_));
                 Binding::Local(local)
             }
+            Binding::OuterPack(aliases) => Binding::Outer(aliases[expansion.index]),
             other => other,
         };
         self.expansion = Some(expansion);

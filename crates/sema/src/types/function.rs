@@ -42,8 +42,36 @@ impl Checker<'_> {
             has_prototype: written.has_prototype,
             qualifiers: written.qualifiers & CV,
             ref_qualifier: written.ref_qualifier,
+            noexcept: false,
+            noexcept_param: None,
         })
         .into()
+    }
+
+    /// A function type that declares no function, so that `noexcept` is part of it at once.
+    pub(super) fn specified_function_type(&mut self, written: &hir::FunctionType, pos: Pos) -> Ty {
+        let ty = self.function_type(written, None, pos);
+        let hir::Noexcept::If(condition) = written.noexcept else {
+            return ty.with_noexcept(written.noexcept == hir::Noexcept::Yes);
+        };
+        match (self.dependent_value(condition), ty.as_function()) {
+            (Some(open), Some(function)) => {
+                let noexcept_param = Some(if let Arg::Param(index) = open { index } else { u32::MAX });
+                TyKind::Function(FunctionType { noexcept_param, ..function.clone() }).into()
+            }
+            _ => ty.with_noexcept(self.noexcept_condition(condition)),
+        }
+    }
+
+    /// A member's trailing result type and its exception specification may use `this`.
+    pub fn declare_this_for_signature(&mut self, member: Entity, written: &hir::FunctionType) {
+        let class = member
+            .scope
+            .as_class()
+            .filter(|class| class.closure().is_none() && crate::decls::is_method(self.db, member));
+        self.this = class.map(|class| {
+            self.add_local(None, Ty::from(TyKind::Class(class)).qualified(written.qualifiers).pointer())
+        });
     }
 
     /// Makes a local for each parameter, and binds their names in the current block.
@@ -91,6 +119,7 @@ impl Checker<'_> {
                 let element = self.resolve_type(element);
                 self.pointer_type(element, decl.pos).qualified(qualifiers & CV)
             }
+            DeclKind::Value { ty, .. } if decl.function_type(self.tree).is_some() => self.resolve_type(ty),
             _ => self.type_of_decl(decl),
         };
         if !ty.is_array() {

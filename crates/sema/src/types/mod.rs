@@ -36,17 +36,35 @@ fn basic(written: Basic) -> Ty {
 impl Checker<'_> {
     /// The type of a variable, function, field, parameter or typedef, with its attributes applied.
     pub fn type_of_decl(&mut self, decl: &hir::Decl) -> Ty {
-        let (DeclKind::Value { ty: written, .. } | DeclKind::Typedef(written)) = decl.kind else {
+        let (DeclKind::Value { ty: written, .. }
+        | DeclKind::Typedef(written)
+        | DeclKind::DeductionGuide(written)) = decl.kind
+        else {
             return Ty::error();
         };
         let ty = match (&self.tree[written].kind, decl.name.as_ref().map(|path| path.last.name)) {
             (TypeKind::Function(function), Some(hir::Name::Conversion(to))) => {
                 self.function_type(function, Some(to), decl.pos)
             }
+            (TypeKind::Function(function), _) if !matches!(decl.kind, DeclKind::Typedef(_)) => {
+                self.function_type(function, None, decl.pos)
+            }
             _ => self.resolve_type(written),
         };
         let ty = self.apply_type_attributes(ty, &decl.attributes);
         if decl.specifiers.contains(Specifiers::CONSTEXPR) { ty.qualified(Qualifiers::CONST) } else { ty }
+    }
+
+    /// The same, where a class template's arguments may be left to the initializer.
+    pub fn type_of_variable(&mut self, decl: &hir::Decl) -> Ty {
+        match decl.kind {
+            DeclKind::Value { ty, .. }
+                if decl.parent.is_none() || decl.specifiers.contains(Specifiers::STATIC) =>
+            {
+                self.with_class_placeholder(ty, |cx| cx.type_of_decl(decl))
+            }
+            _ => self.type_of_decl(decl),
+        }
     }
 
     /// One type, or each of a pack expansion.
@@ -86,18 +104,24 @@ impl Checker<'_> {
             }
             TypeKind::Reference { to, rvalue } => {
                 let to = self.resolve_type(*to);
-                return if to.is_void() {
-                    self.invalid_type(*pos, "cannot form a reference to 'void'")
+                let is_qualified = |function: &FunctionType| {
+                    !function.qualifiers.is_empty() || function.ref_qualifier.is_some()
+                };
+                return if to.is_void() || to.as_function().is_some_and(is_qualified) {
+                    self.invalid_type(*pos, format!("cannot form a reference to {}", self.show(to)))
                 } else {
                     to.reference(*rvalue)
                 };
             }
             TypeKind::Array { element, size, .. } => return self.array_type(*element, *size, *pos),
-            TypeKind::Function(function) => return self.function_type(function, None, *pos),
+            TypeKind::Function(function) => return self.specified_function_type(function, *pos),
             TypeKind::Pack(_) => return self.invalid_type(*pos, "a pack expansion is not allowed here"),
             TypeKind::Complex(_) => "complex types are",
             TypeKind::Atomic(_) => "'_Atomic' types are",
-            TypeKind::MemberPointer { .. } => "pointers to members are",
+            TypeKind::MemberPointer { class, to } => {
+                let (class, to) = (self.resolve_type(*class), self.resolve_type(*to));
+                return self.member_pointer_type(class, to, *pos);
+            }
             TypeKind::BlockPointer(signature) => {
                 let signature = self.resolve_type(*signature);
                 return self.block_type(signature, *pos);
@@ -149,6 +173,14 @@ impl Checker<'_> {
             TyKind::Block { .. } => self.reject_block(to, "the target of a pointer", pos),
             TyKind::Reference { .. } => self
                 .invalid_type(pos, format!("cannot form a pointer to the reference type {}", self.show(to))),
+            TyKind::Function(function)
+                if !function.qualifiers.is_empty() || function.ref_qualifier.is_some() =>
+            {
+                self.invalid_type(
+                    pos,
+                    format!("cannot form a pointer to the qualified function type {}", self.show(to)),
+                )
+            }
             TyKind::Function(_) if self.dialect.is_opencl() => {
                 self.invalid_type(pos, "pointers to functions are not allowed")
             }
@@ -247,6 +279,7 @@ impl Checker<'_> {
     pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
         let Expr { ty, category, ref kind, .. } = self.body[expr];
         match (&self.tree[written].kind, kind) {
+            (Syntax::Name(path), _) if let Some(declared) = self.declared_name_type(path) => declared,
             // A reference is named as the place that it refers to.
             (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
                 if self.ty(reference).is_reference() =>
@@ -262,6 +295,27 @@ impl Checker<'_> {
             (Syntax::Name(_) | Syntax::Member { .. }, _) => ty,
             _ if category == Category::Value => ty,
             _ => ty.reference(category == Category::XValue),
+        }
+    }
+
+    /// For the names that are not simply a place of their declared type.
+    fn declared_name_type(&self, path: &hir::Path) -> Option<Ty> {
+        match *self.lookup(path.as_plain()?, Want::Any, path.last.pos).first()? {
+            Binding::Local(local) => Some(self.declared_local_type(local)),
+            Binding::Outer(alias) => Some(alias.declared),
+            Binding::Part(object, field) => {
+                let ty = declared_type(self.db, field, ()).value;
+                Some(ty.qualified(self.body[object].ty.without_reference().qualifiers()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn declared_local_type(&self, local: LocalId) -> Ty {
+        match self.aliases.get(&local) {
+            Some(alias) => alias.declared,
+            None if self.jumps.by_address.contains(&local) => self.body[local].ty.without_reference(),
+            None => self.body[local].ty,
         }
     }
 

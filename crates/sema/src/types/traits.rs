@@ -216,7 +216,8 @@ impl Checker<'_> {
             };
             match demand {
                 Demand::Valid => true,
-                Demand::Trivial | Demand::Nothrow => !cx.body.exprs[mark.exprs..].iter().any(is_call),
+                Demand::Nothrow => !cx.may_throw(mark),
+                Demand::Trivial => !cx.body.exprs[mark.exprs..].iter().any(is_call),
             }
         };
         types.iter().all(|&ty| is_referenceable(ty))

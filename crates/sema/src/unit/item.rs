@@ -49,6 +49,15 @@ impl<'db> Checker<'db> {
         &checked.value
     }
 
+    fn report_body(&mut self, function: Function, side: Side) {
+        let body = body(self.db, function, side);
+        self.body.problems.extend_from_slice(&body.problems);
+        for &nested in &body.nested {
+            let is_on_host = side == Side::Host && function_target(self.db, nested).has_body_on(side);
+            self.report_body(nested, if is_on_host { Side::Host } else { Side::Device });
+        }
+    }
+
     fn check_declaration(&mut self, entity: Entity, roots: &mut Vec<Addressable>) {
         let (db, decl) = (self.db, entity.decl(self.db));
         if decl.templates.iter().any(|head| !head.is_empty()) {
@@ -261,7 +270,7 @@ impl<'db> Checker<'db> {
                     && provides(db, unit, side)
                     && synthesized_kind(db, function).is_none()
                 {
-                    self.body.problems.extend_from_slice(&body(db, function, side).problems);
+                    self.report_body(function, side);
                 }
             }
         }

@@ -1,11 +1,13 @@
 //! A unit as a whole: checking each of the user's items, and finding all that they need.
 
+mod headers;
 mod item;
 mod layouts;
 mod opencl;
 mod reach;
 mod rules;
 
+pub(crate) use headers::may_be_root;
 pub use item::check_item;
 use kernc_preprocess as preprocess;
 use kernc_source::{Db, Diagnostic, Note, Side, Unit};

@@ -37,8 +37,11 @@ struct Walk<'db> {
 
 #[salsa::tracked]
 pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
-    let roots: Vec<Addressable> =
-        user_items(db, unit).iter().flat_map(|&item| &item_roots(db, item, ()).value).copied().collect();
+    let of_headers = crate::items::unnamed_roots(db, unit, ())
+        .iter()
+        .flat_map(|&item| super::headers::system_roots(db, item));
+    let of_user = user_items(db, unit).iter().flat_map(|&item| &item_roots(db, item, ()).value).copied();
+    let roots: Vec<Addressable> = of_headers.chain(of_user).collect();
     let mut walk = Walk {
         db,
         unit,
@@ -163,6 +166,9 @@ impl Walk<'_> {
             if need.side == Side::Host {
                 return;
             }
+        }
+        if !info.is_defined {
+            return;
         }
         if let VariableData::Declared(entity) = *variable {
             checked_initial_value(db, entity, ())

@@ -1,0 +1,264 @@
+//! Names for the parts of an unnamed local: structured bindings, and the members of an anonymous union.
+
+use kernc_hir::{DeclId, DeclKind, Pos};
+use kernc_intern::{Symbol, sym};
+
+use crate::checker::Checker;
+use crate::decls::{bases, class_definition, declared_type, find_field, layout};
+use crate::expr::{Operand, Overloads};
+use crate::init::Init;
+use crate::model::*;
+use crate::names::{Binding, Want, member_bindings};
+
+impl Checker<'_> {
+    /// The place that a `Binding::Local` or a `Binding::Part` names.
+    pub fn automatic_variable(&mut self, variable: &Binding, pos: Pos) -> ExprId {
+        match *variable {
+            Binding::Local(local) => {
+                let place = self.local_place(local, pos);
+                self.through_reference(place)
+            }
+            Binding::Part(local, field) => {
+                let object = self.automatic_variable(&Binding::Local(local), pos);
+                self.use_field(field, Some(object), pos)
+            }
+            _ => self.broken(pos),
+        }
+    }
+
+    /// A copy of the place that `source` builds anew each time it is called. An array is copied by element.
+    pub fn copy_of(&mut self, ty: Ty, source: &dyn Fn(&mut Self) -> ExprId, pos: Pos) -> ExprId {
+        let place = source(self);
+        if !ty.is_array() {
+            return self.initialize(ty, Init::Direct(vec![place.into()]), pos);
+        }
+        let element = ty.innermost();
+        let size = crate::size_of(self.db, element);
+        let mut parts = Vec::new();
+        for offset in (0..ty.element_count()).map(|index| index * size) {
+            let array = source(self);
+            let each = self.subobject(array, offset, None, self.ty(array).innermost());
+            let value = self.initialize(element, Init::Direct(vec![each.into()]), pos);
+            if element.as_class().is_none() || matches!(self.body[value].kind, ExprKind::Load(_)) {
+                return self.derive(place, ExprKind::Load(place), ty.unqualified());
+            }
+            parts.push(Part { offset, bits: None, count: 1, value });
+        }
+        self.value(ExprKind::Aggregate { zeroed: false, parts }, ty.unqualified(), pos)
+    }
+
+    pub(super) fn anonymous_union(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
+        let (ty, pos) = (self.tag_type(id), self.tree[id].pos);
+        let value = self.initialize(ty, Init::Default, pos);
+        let local = self.add_object(None, ty, pos);
+        out.push(Stmt::Local(local, Some(value)));
+        let mut pending = vec![ty];
+        while let Some(class) = pending.pop().and_then(Ty::as_class) {
+            for field in &layout(self.db, class).fields {
+                match field.name {
+                    Some(name) => self.names.declare(name, Binding::Part(local, field.entity)),
+                    None => pending.push(field.ty),
+                }
+            }
+        }
+    }
+
+    /// `auto [names] = init`, where the initializer is `given` in a range `for`.
+    pub(super) fn structured_bindings(
+        &mut self,
+        object: DeclId,
+        names: &[Symbol],
+        given: Option<Init>,
+        out: &mut Vec<Stmt>,
+    ) {
+        let pos = self.tree[object].pos;
+        let parts =
+            self.bound_object(object, given, out).and_then(|local| self.bound_parts(local, names, pos, out));
+        for (index, &name) in names.iter().enumerate() {
+            if self.names.in_this_block(name).next().is_some() {
+                self.error(pos, format!("redefinition of '{name}'"));
+            }
+            self.names.declare(
+                name,
+                parts.as_ref().map_or(Binding::Type(Ty::error()), |parts| parts[index].clone()),
+            );
+        }
+    }
+
+    fn bound_object(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) -> Option<LocalId> {
+        let decl = &self.tree[id];
+        let (declared, pos) = (self.type_of_decl(decl), decl.pos);
+        if decl.specifiers.intersects(kernc_hir::Specifiers::STATIC | kernc_hir::Specifiers::THREAD_LOCAL) {
+            self.error(pos, "a structured binding cannot have a storage class");
+        }
+        let written = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
+        let init = given.or_else(|| written.map(|written| self.check_init(written)));
+        let (ty, value) = match init {
+            Some(Init::Copy(Operand::Expr(array)))
+                if self.ty(array).is_array() && !declared.is_reference() =>
+            {
+                let ty = self.ty(array).qualified(declared.qualifiers());
+                let source = self.hidden_variable(
+                    Ty::from(TyKind::Auto { decltype: false }).reference(true),
+                    array,
+                    out,
+                );
+                (ty, self.copy_of(ty, &|cx| cx.automatic_variable(&Binding::Local(source), pos), pos))
+            }
+            init => self.variable_init(decl, declared, init),
+        };
+        let local = self.add_object(None, ty, pos);
+        self.jumps.guarded.push(local);
+        out.push(Stmt::Local(local, Some(value)));
+        (!ty.has_error()).then_some(local)
+    }
+
+    fn bound_parts(
+        &mut self,
+        local: LocalId,
+        names: &[Symbol],
+        pos: Pos,
+        out: &mut Vec<Stmt>,
+    ) -> Option<Vec<Binding>> {
+        let ty = self.body[local].ty.without_reference();
+        let has_count = |cx: &mut Self, count: u64| {
+            if count != names.len() as u64 {
+                let given = names.len();
+                cx.error(
+                    pos,
+                    format!(
+                        "type {} decomposes into {count} elements, but {given} names were provided",
+                        cx.show(ty)
+                    ),
+                );
+            }
+            (count == names.len() as u64).then_some(())
+        };
+        match *ty.kind() {
+            TyKind::Array(element, Some(length)) => {
+                has_count(self, length)?;
+                let bind = |(index, &name)| {
+                    let array = self.automatic_variable(&Binding::Local(local), pos);
+                    let place =
+                        self.subobject(array, crate::size_of(self.db, element) * index, None, element);
+                    Binding::Local(self.add_alias(
+                        name,
+                        place,
+                        Alias { declared: element, constant: None },
+                        out,
+                    ))
+                };
+                Some((0u64..).zip(names).map(bind).collect())
+            }
+            TyKind::Class(_)
+                if let Some(size) =
+                    self.tuple_member(sym!("tuple_size"), vec![Arg::Type(ty)], sym!("value"), pos) =>
+            {
+                let segment =
+                    kernc_hir::Segment { name: kernc_hir::Name::Identifier(sym!("value")), args: None, pos };
+                let size = self.unevaluated(|cx| {
+                    let size = cx.use_bindings([size].into(), &segment, None);
+                    let size = cx.settle(size);
+                    let size = cx.load(size);
+                    cx.int_value(size, "'std::tuple_size' has no constant value")
+                })?;
+                has_count(self, size as u64)?;
+                (0..)
+                    .zip(names)
+                    .map(|(index, &name)| self.tuple_element(local, index, name, pos, out))
+                    .collect()
+            }
+            TyKind::Class(class) if self.require_complete(ty, "the decomposed object", pos) => {
+                let mut holder = class;
+                while layout(self.db, holder).fields.is_empty()
+                    && let Some(base) = bases(self.db, holder, ())
+                        .value
+                        .iter()
+                        .find(|base| find_field(self.db, base.class, &|_| true).is_some())
+                {
+                    holder = base.class;
+                }
+                let fields = &layout(self.db, holder).fields;
+                if layout(self.db, holder).is_union
+                    || find_field(self.db, class, &|it| it.name.is_none() || !fields.contains(it)).is_some()
+                {
+                    self.error(
+                        pos,
+                        format!(
+                            "cannot decompose {}: its fields must be named, and of one class",
+                            self.show(ty)
+                        ),
+                    );
+                    return None;
+                }
+                has_count(self, fields.len() as u64)?;
+                Some(fields.iter().map(|field| Binding::Part(local, field.entity)).collect())
+            }
+            _ => {
+                self.error(pos, format!("cannot decompose non-class, non-array type {}", self.show(ty)));
+                None
+            }
+        }
+    }
+
+    /// A specialization of one of the library's class templates, if that is declared.
+    pub fn library_class(&mut self, template: Symbol, args: Vec<Arg>, pos: Pos) -> Option<Entity> {
+        let std = Namespace::global().child(Some(sym!("std")));
+        let &Binding::Template(template) = self.lookup_in(std, template, Want::Type).first()? else {
+            return None;
+        };
+        self.specialize_type(template, args, pos).as_class()
+    }
+
+    fn tuple_member(
+        &mut self,
+        template: Symbol,
+        args: Vec<Arg>,
+        member: Symbol,
+        pos: Pos,
+    ) -> Option<Binding> {
+        let class = self.library_class(template, args, pos)?;
+        class_definition(self.db, class, ()).value?;
+        member_bindings(self.db, class, member, Want::Any).pop()
+    }
+
+    fn tuple_element(
+        &mut self,
+        local: LocalId,
+        index: i128,
+        name: Symbol,
+        pos: Pos,
+        out: &mut Vec<Stmt>,
+    ) -> Option<Binding> {
+        let (held, index) = (self.body[local].ty, Arg::Int(index, Arithmetic::ULong.into()));
+        let ty = held.without_reference();
+        let declared = match self.tuple_member(
+            sym!("tuple_element"),
+            vec![index.clone(), Arg::Type(ty)],
+            sym!("type"),
+            pos,
+        ) {
+            Some(Binding::Typedef(typedef)) => *self.take(declared_type(self.db, typedef, ()), typedef, pos),
+            _ => self.invalid_type(pos, format!("'std::tuple_element' has no type for {}", self.show(ty))),
+        };
+        let object = self.automatic_variable(&Binding::Local(local), pos);
+        if !matches!(held.kind(), TyKind::Reference { rvalue: false, .. }) {
+            self.set_category(object, Category::XValue);
+        }
+        let mut members =
+            crate::expr::functions_of(member_bindings(self.db, ty.as_class()?, sym!("get"), Want::Any));
+        members.retain(|member| member.entity().is_template(self.db));
+        let set = Overloads { explicit: Some(vec![index]), ..Overloads::new(members, pos) };
+        let part = match set.functions.is_empty() {
+            true => self.call(Overloads { name: Some(sym!("get")), ..set }.into(), vec![object.into()], pos),
+            false => self.call(Overloads { object: Some(object), ..set }.into(), Vec::new(), pos),
+        };
+        let reference = declared.reference(self.body[part].category != Category::LValue);
+        let value = self.initialize(reference, Init::Copy(part.into()), pos);
+        self.extend_temporaries(value);
+        let alias = self.add_object(Some(name), reference, pos);
+        out.push(Stmt::Local(alias, Some(value)));
+        self.aliases.insert(alias, Alias { declared, constant: None });
+        Some(Binding::Local(alias))
+    }
+}
