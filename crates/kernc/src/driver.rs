@@ -1,6 +1,7 @@
 //! One build: from an invocation's sources to its outputs on the disk.
 
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -30,7 +31,24 @@ pub fn load(path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
     if path.starts_with(kernc_headers::DIR) {
         return kernc_headers::find(path).map(Arc::from).ok_or(ErrorKind::NotFound);
     }
-    std::fs::read(path).map(Arc::from).map_err(|error| error.kind())
+    read_shared(path).map_err(|error| error.kind())
+}
+
+/// Reads a file straight into its final place, where `fs::read` would leave it to be copied.
+fn read_shared(path: &Path) -> io::Result<Arc<[u8]>> {
+    let mut file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() && metadata.len() > 0 {
+        let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, metadata.len() as usize).collect();
+        if file.read_exact(Arc::make_mut(&mut bytes)).is_ok() {
+            return Ok(bytes);
+        }
+        file.rewind()?;
+    }
+    // A pipe has no length, and a file that is being written may have shrunk.
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes.into())
 }
 
 fn cannot_read(path: &Path, error: ErrorKind) -> String {

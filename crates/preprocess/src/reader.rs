@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Moving the arrays touches fresh pages, which costs more than lexing does. So they grow in few
-    /// steps, and `trim` gives the room back to a run that turns out short.
+    /// steps, and `trim` hands the room on to the next run if most is unused.
     #[cold]
     fn grow(&mut self) {
         let more = if self.tokens.is_empty() { 1 << 12 } else { (self.tokens.len() * 3).max(1 << 18) };
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn trim(&mut self) {
-        if self.tokens.len() < self.tokens.capacity() / 8 {
+        if self.tokens.len() < self.tokens.capacity() / 2 {
             self.tokens.shrink_to_fit();
             self.record.token_places.shrink_to_fit();
         }
