@@ -20,11 +20,6 @@ use crate::{depfile, output, timings};
 
 /// The parts of the CUDA toolkit that kernc's runtime stands in for.
 const RUNTIME_LIBRARIES: [&str; 4] = ["cudart", "cudart_static", "cudadevrt", "cuda"];
-const RUNTIME_EXPORTS: [&str; 3] = [
-    "--export-dynamic-symbol=cuda[A-Z]*",
-    "--export-dynamic-symbol=__cuda*",
-    "--export-dynamic-symbol=__kernc_*",
-];
 
 /// Reads one of kernc's own headers, or a file on the disk.
 pub fn load(path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
@@ -279,7 +274,13 @@ impl Driver {
                 Input::LinkerOption(word) => inputs.push(kernc_link::Input::Argument(word.clone())),
             }
         }
-        Ok(Request { system: system(invocation)?, inputs, library_dirs: &invocation.library_dirs, flags })
+        Ok(Request {
+            system: system(invocation)?,
+            inputs,
+            library_dirs: &invocation.library_dirs,
+            flags,
+            runtime: kernc_runtime::ARCHIVE,
+        })
     }
 
     fn link(&self, request: Request, path: &Path) -> Result<(), Failure> {
@@ -287,13 +288,10 @@ impl Driver {
         let device_object =
             (!units.is_empty()).then(|| self.link_device_code(units, Emit::Object)).transpose()?;
         let mut request = request;
-        let memory = |name, bytes| kernc_link::Input::Memory { name, bytes };
-        request.inputs.extend(device_object.as_deref().map(|bytes| memory("the linked device code", bytes)));
-        request.inputs.push(memory("the kernc runtime", kernc_runtime::ARCHIVE));
-        // Every library carries the runtime, and all use the first copy that the dynamic linker finds.
-        // That copy keeps pointers into each, so none may be unloaded.
-        let options: &[&str] = if request.flags.shared { &["-znodelete"] } else { &RUNTIME_EXPORTS };
-        request.inputs.extend(options.iter().map(|&option| kernc_link::Input::Argument(option.into())));
+        let name = "the linked device code";
+        request
+            .inputs
+            .extend(device_object.as_deref().map(|bytes| kernc_link::Input::Memory { name, bytes }));
         Ok(output::write_with(path, |path| kernc_link::link(&request, path))?)
     }
 

@@ -4,6 +4,7 @@
 
 mod archive;
 mod objects;
+mod single_copy;
 mod system;
 
 use std::fs::File;
@@ -14,6 +15,8 @@ use std::path::{Path, PathBuf};
 pub use archive::write_archive;
 pub use objects::{Object, Symbols};
 pub use system::{System, Toolchain};
+
+use crate::single_copy::SingleCopy;
 
 /// Where the x86-64 ABI puts the program that loads shared libraries.
 const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
@@ -37,6 +40,8 @@ pub struct Request<'a> {
     pub inputs: Vec<Input<'a>>,
     pub library_dirs: &'a [PathBuf],
     pub flags: Flags,
+    /// An archive that follows the inputs. However many libraries carry it, a process uses one copy.
+    pub runtime: &'a [u8],
 }
 
 /// The choices that a compiler driver makes for the linker.
@@ -57,7 +62,13 @@ pub fn link(request: &Request, output: &Path) -> Result<(), String> {
     let _span = tracing::info_span!("link").entered();
     let mut memory_files = Vec::new();
     let mut inputs = Vec::new();
-    for input in &request.inputs {
+    let runtime = SingleCopy::new(request.runtime);
+    let is_carrier = request.flags.shared && runtime.is_needed_by(&request.objects()?);
+    let references = is_carrier.then(|| runtime.references());
+    let own = references.as_deref().into_iter().chain([request.runtime]);
+    let mut last = vec![Input::Argument("--no-whole-archive".into())];
+    last.extend(own.map(|bytes| Input::Memory { name: "the kernc runtime", bytes }));
+    for input in request.inputs.iter().chain(&last) {
         inputs.push(match input {
             Input::File(path) => path_argument(path)?,
             Input::Library(name) => format!("-l{name}"),
@@ -70,8 +81,17 @@ pub fn link(request: &Request, output: &Path) -> Result<(), String> {
             }
         });
     }
-    let arguments = arguments(request, inputs, output)?;
-    run(&arguments).map_err(|error| explain(&error.to_string(), &memory_files))
+    if is_carrier {
+        // The runtime keeps pointers into every library that has registered with it.
+        inputs.push("-znodelete".into());
+    } else if !request.flags.shared {
+        inputs.extend(runtime.exports());
+    }
+    run(&arguments(request, inputs, output)?).map_err(|error| explain(&error.to_string(), &memory_files))?;
+    if is_carrier {
+        runtime.mark_unique(output).map_err(|error| format!("cannot finish the library: {error}"))?;
+    }
+    Ok(())
 }
 
 fn run(arguments: &[String]) -> libwild::error::Result {
@@ -105,7 +125,7 @@ fn arguments(request: &Request, inputs: Vec<String>, output: &Path) -> Result<Ve
         all.push(format!("-L{}", path_argument(dir)?));
     }
     all.extend(inputs);
-    all.extend(words("--no-whole-archive -Bdynamic --as-needed"));
+    all.extend(words("-Bdynamic --as-needed"));
     // A system with only a C compiler still links C.
     if system.library_file("libstdc++.so").is_ok() {
         all.push(if flags.static_cxx_library { "-l:libstdc++.a" } else { "-lstdc++" }.into());

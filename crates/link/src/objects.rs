@@ -27,27 +27,27 @@ pub struct Symbols<'a> {
     pub undefined: Vec<&'a str>,
 }
 
-impl Object<'_> {
-    fn elf(&self) -> Option<ElfFile64<'_, LittleEndian>> {
-        ElfFile64::parse(&*self.bytes).ok()
-    }
-
-    /// Empty if it is no ELF file, which is for the linker to report.
-    pub fn symbols(&self) -> Symbols<'_> {
-        let (elf, mut symbols) = (self.elf(), Symbols::default());
-        for symbol in elf.iter().flat_map(|elf| elf.symbols()).filter(|symbol| symbol.is_global()) {
-            if !symbol.is_undefined() {
-                symbols.defined.extend(symbol.name());
-            } else if !symbol.is_weak() {
-                symbols.undefined.extend(symbol.name());
-            }
+/// Empty if it is no ELF file, which is for the linker to report.
+pub(crate) fn symbols(object: &[u8]) -> Symbols<'_> {
+    let (elf, mut symbols) = (ElfFile64::<LittleEndian>::parse(object), Symbols::default());
+    for symbol in elf.iter().flat_map(|elf| elf.symbols()).filter(|symbol| symbol.is_global()) {
+        if !symbol.is_undefined() {
+            symbols.defined.extend(symbol.name());
+        } else if !symbol.is_weak() {
+            symbols.undefined.extend(symbol.name());
         }
-        symbols
+    }
+    symbols
+}
+
+impl Object<'_> {
+    pub fn symbols(&self) -> Symbols<'_> {
+        symbols(&self.bytes)
     }
 
     /// The name and the contents of each symbol that it defines and that starts with `prefix`.
     pub fn contents(&self, prefix: &str) -> Vec<(&str, &[u8])> {
-        let Some(elf) = self.elf() else { return Vec::new() };
+        let Ok(elf) = ElfFile64::<LittleEndian>::parse(&*self.bytes) else { return Vec::new() };
         let found = elf.symbols().filter(|symbol| symbol.is_global()).filter_map(|symbol| {
             let name = symbol.name().ok().filter(|name| name.starts_with(prefix))?;
             let section = elf.section_by_index(symbol.section_index()?).ok()?;

@@ -75,7 +75,7 @@ fn a_device_link_redoes_only_the_kernels_that_change() {
 }
 
 #[test]
-fn shared_libraries_use_the_programs_runtime() {
+fn a_process_has_one_runtime() {
     let library = |name: &str| {
         format!(
             "static __global__ void add(int* n) {{ *n += 20; }}
@@ -110,6 +110,18 @@ fn shared_libraries_use_the_programs_runtime() {
         project.succeeds(&format!("main.c {flags} -lcudart -o app"));
         assert_eq!(project.execute("app").status, status, "{flags}");
     }
+
+    let without_cuda = "#include <dlfcn.h>
+        int main(void) {
+            int (*set_device)(int) = (int (*)(int))dlsym(dlopen(\"./plugin.so\", RTLD_LAZY), \"cudaSetDevice\");
+            int (*last_error)(void) = (int (*)(void))dlsym(dlopen(\"./last.so\", RTLD_LAZY), \"last_error\");
+            int error = set_device(9);
+            return error == 0 || last_error() != error;
+        }\n";
+    project.write("host.c", without_cuda);
+    project.write("last.cu", "extern \"C\" int last_error() { return cudaGetLastError(); }\n");
+    project.succeeds("-shared last.cu -o last.so");
+    project.succeeds("run host.c");
 }
 
 #[test]

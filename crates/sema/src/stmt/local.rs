@@ -116,7 +116,8 @@ impl Checker<'_> {
             Init::Direct(args) if args.len() == 1 => &mut args[0],
             Init::Braces(Operand::List(list)) if list.elements.len() == 1 => &mut list.elements[0].value,
             _ => {
-                return self.invalid_type(pos, "a variable with deduced type 'auto' requires one initializer");
+                return self
+                    .invalid_type(pos, "a variable with deduced type 'auto' requires one initializer");
             }
         };
         let expr = self.settle(only.clone());
