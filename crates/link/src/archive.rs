@@ -18,7 +18,9 @@ pub fn write_archive(objects: &[Object]) -> Result<Vec<u8>, String> {
         }
         add_member(&mut members, &format!("/{}", names.len()), &object.bytes);
         let name = object.name.trim_end_matches(')').rsplit(['/', '(']).next().unwrap_or_default();
-        names.extend(format!("{name}/\n").bytes());
+        // An object that is named after its source must not replace that when it is extracted.
+        let suffix = if name.ends_with(".o") { "" } else { ".o" };
+        names.extend(format!("{name}{suffix}/\n").bytes());
     }
     let room = |bytes: usize| HEADER_BYTES + bytes.next_multiple_of(2);
     let start = MAGIC.len() + room(4 + 4 * offsets.len() + symbols.len()) + room(names.len());

@@ -82,6 +82,7 @@ impl<'a> SingleCopy<'a> {
         for place in places {
             bytes[place] = elf::STB_GNU_UNIQUE << 4 | bytes[place] & 0xf;
         }
+        bytes[std::mem::offset_of!(elf::Ident, os_abi)] = elf::ELFOSABI_GNU;
         Ok(std::fs::write(library, bytes)?)
     }
 }
