@@ -23,7 +23,9 @@ fn specification(db: &dyn Db, function: Function, _: ()) -> Checked<bool> {
     let known = |value| Checked { value, problems: Vec::new() };
     let entity = match *function {
         FunctionData::Declared(entity) => entity,
-        FunctionData::Implicit(..) => return known(is_noexcept_by_default(db, function)),
+        FunctionData::Implicit(..) | FunctionData::Inherited(..) => {
+            return known(is_noexcept_by_default(db, function));
+        }
         _ => return known(false),
     };
     let Some(written) = entity.decl(db).function_type(entity.tree(db)) else {

@@ -32,9 +32,7 @@ impl SpecialMember {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Special {
-    pub is_trivial: bool,
-    pub is_deleted: bool,
+struct Special {
     functions: SmallVec<[Function; 1]>,
     takes_const: bool,
     is_plain: bool,
@@ -52,14 +50,6 @@ impl SpecialMembers {
     /// Whether the job is done as for a struct of C: trivially, and with nothing to choose from.
     pub fn is_plain(&self, kind: SpecialMember) -> bool {
         self.0[kind as usize].is_plain
-    }
-
-    pub fn get(&self, kind: SpecialMember) -> &Special {
-        match kind {
-            MoveConstructor if self.of(kind).is_empty() => self.get(CopyConstructor),
-            MoveAssignment if self.of(kind).is_empty() => self.get(CopyAssignment),
-            _ => &self.0[kind as usize],
-        }
     }
 
     /// Whether a member of this kind can copy a `const` object.
@@ -179,7 +169,7 @@ pub(crate) fn source_param(db: &dyn Db, function: Function) -> Option<Ty> {
 pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<SpecialMembers> {
     let mut all = SpecialMembers::default();
     if !class.dialect().is_cxx() {
-        all.0.iter_mut().for_each(|special| (special.is_plain, special.is_trivial) = (true, true));
+        all.0.iter_mut().for_each(|special| special.is_plain = true);
         return Checked { value: all, problems: Vec::new() };
     }
     let (mut has_constructor, mut has_assignment) = (false, false);
@@ -202,6 +192,8 @@ pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<Spec
     let parts = parts(db, class);
     for (kind, special) in KINDS.into_iter().zip(&mut all.0).filter(|(kind, _)| !declares(&[*kind])) {
         let (exists, has_choice) = match kind {
+            DefaultConstructor | MoveAssignment if class.closure().is_some() => (false, true),
+            CopyAssignment if class.closure().is_some() => (true, true),
             DefaultConstructor => (!has_constructor, has_constructor),
             CopyConstructor => (true, has_other_constructors || declares(&[MoveAssignment])),
             MoveConstructor => (!declares(&KINDS[1..]), has_other_constructors || declares(&KINDS[1..])),
@@ -216,18 +208,6 @@ pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<Spec
                 .iter()
                 .filter_map(|part| part.ty.as_class())
                 .all(|inner| special_members(db, inner, ()).value.takes_const(kind));
-    }
-    for (kind, special) in KINDS.into_iter().zip(&mut all.0) {
-        let is_provided = |function: &Function| matches!(**function, FunctionData::Declared(it) if matches!(definition_of(it.decl(db)), None | Some(Definition::Body(_))));
-        special.is_trivial = !special.functions.is_empty()
-            && !special.functions.iter().any(is_provided)
-            && parts.iter().all(|part| {
-                !(kind == DefaultConstructor && part.has_initializer)
-                    && part
-                        .ty
-                        .as_class()
-                        .is_none_or(|inner| special_members(db, inner, ()).value.get(kind).is_trivial)
-            });
     }
     Checked { value: all, problems: Vec::new() }
 }

@@ -18,6 +18,7 @@ use crate::model::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Obstacle {
     DeclaresMove(Function),
+    Closure,
     Part(Part, &'static str),
     Deleted(Function),
     Inaccessible(Function),
@@ -188,6 +189,9 @@ fn synthesized_member(db: &dyn Db, function: Function, _: ()) -> Synthesized {
             [host, device] = [Some(Obstacle::DeclaresMove(declared)); 2];
         }
     }
+    if class.closure().is_some() && kind.is_assignment() {
+        [host, device] = [Some(Obstacle::Closure); 2];
+    }
     let (target, obstacle) = match (host, device) {
         (None, None) => (Some(Target::HostDevice), None),
         (None, obstacle) => (Some(Target::Host), obstacle),
@@ -299,6 +303,7 @@ pub(crate) fn explain_obstacle(db: &dyn Db, mut function: Function, problem: &mu
                     name(device)
                 ),
             ),
+            Obstacle::Closure => (own, "its class is a lambda's".into()),
             Obstacle::Cycle => (own, "whether it exists depends on itself".into()),
         };
         let what = target.map_or("deleted", Target::keywords);

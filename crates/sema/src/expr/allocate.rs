@@ -1,218 +1,350 @@
-//! `new` and `delete`.
+//! `new`.
 
 use kernc_hir::{self as hir, Pos, TypeKind};
-use kernc_intern::Symbol;
+use kernc_intern::sym;
+use kernc_source::Side;
 
-use super::call::functions_of;
-use super::{Arguments, Operand, UserConversions};
-use crate::checker::Checker;
-use crate::decls::{align_of, size_of};
+use super::deallocate::{Allocation, is_over_aligned};
+use super::{Arguments, Callee, Operand, Overloads, UserConversions, decayed};
+use crate::checker::{Checker, Mark};
+use crate::decls::{is_noexcept, signature, size_of};
 use crate::init::Init;
 use crate::model::*;
-use crate::names::{Want, member_bindings};
 
-/// What the library's `operator new` guarantees.
-const DEFAULT_ALIGNMENT: u32 = 16;
+/// The function that a new-expression calls.
+struct Allocator {
+    function: Function,
+    /// What follows the size.
+    args: Vec<Operand>,
+    is_placement: bool,
+    /// Whether it is the library's placement form, which only returns its argument.
+    is_in_place: bool,
+}
+
+/// The length in `new T[n]`.
+#[derive(Clone, Copy)]
+struct Length {
+    local: LocalId,
+    constant: Option<u64>,
+    /// How many elements have initializers.
+    listed: u64,
+}
+
+/// What is evaluated before the allocation, and the cleanup may need again.
+type Prelude = Vec<ExprId>;
 
 impl Checker<'_> {
-    fn call_allocator(&mut self, name: &str, class: Option<Entity>, args: Vec<Operand>, pos: Pos) -> ExprId {
-        let symbol = Symbol::new(&format!("operator{name}"));
-        let mut functions = class
-            .map(|class| functions_of(member_bindings(self.db, class, symbol, Want::Any)))
-            .unwrap_or_default();
-        if functions.is_empty() {
-            functions = functions_of(self.lookup_in(Namespace::global(), symbol, Want::Any));
-        }
-        match self.choose_function(&functions, Arguments::new(&args, pos), |_| format!("'operator {name}'")) {
-            Some(function) => self.call_function(function, None, args, pos),
-            None => self.broken(pos),
-        }
-    }
-
-    /// The bytes before an array that hold its length, which `delete[]` needs to run destructors.
-    fn cookie_size(&mut self, element: Ty, pos: Pos) -> i64 {
-        let has_destructor = self.unevaluated(|cx| cx.destructor_for(element, pos).is_some());
-        if has_destructor { align_of(self.db, element).max(8).into() } else { 0 }
-    }
-
-    fn cookie(&mut self, array: LocalId, pos: Pos) -> ExprId {
-        let start = self.local_value(array, pos);
-        let address = self.offset_pointer(start, -8, Ty::from(Arithmetic::ULong).pointer());
-        self.deref(address, pos)
-    }
-
     pub(super) fn check_new(
         &mut self,
-        global: bool,
+        is_global: bool,
         placement: &[hir::ExprId],
         written: hir::TypeId,
         init: Option<&hir::Initializer>,
         pos: Pos,
     ) -> ExprId {
-        let (ty, length) = match self.tree[written].kind {
+        let placement = self.check_args(placement);
+        let (declared, length) = match self.tree[written].kind {
             TypeKind::Array { element, size: Some(size), .. } => {
-                (self.resolve_type(element), Some(self.check_unconverted(size)))
+                (TyKind::Array(self.resolve_type(element), None).into(), Some(self.check_length(size)))
             }
             _ => (self.resolve_type(written), None),
         };
+        let mark = self.mark();
+        let mut init = init.map_or(Init::Default, |init| self.check_init(init));
+        let declared = match declared.has_auto() {
+            true => match self.deduce_class(written, &init, pos) {
+                Some(class) => class.qualified(declared.qualifiers()),
+                None => self.deduce_from_init(declared, &mut init, None, pos),
+            },
+            false => declared,
+        };
+        let ty = if let TyKind::Array(element, _) = *declared.kind() { element } else { declared };
+        if ty.is_reference() {
+            return self.fail(pos, format!("cannot allocate reference type {} with new", self.show(ty)));
+        }
         if !self.require_complete(ty, "the allocated object", pos) {
             return self.broken(pos);
         }
-        if align_of(self.db, ty) > DEFAULT_ALIGNMENT && placement.is_empty() {
-            return self.fail_unsupported(pos, "'new' of an over-aligned type is");
-        }
-        if ty.has_auto() || (length.is_none() && ty.is_array()) {
-            return self.fail_unsupported(pos, "'new' of a deduced type or an array typedef is");
-        }
-        let (class, placement) = (ty.as_class().filter(|_| !global), self.check_args(placement));
-        let init = init.map_or(Init::Default, |init| self.check_init(init));
-        let size = self.int(size_of(self.db, ty).into(), Arithmetic::ULong, pos);
-        let Some(length) = length else {
-            let memory =
-                self.call_allocator("new", class, [size.into()].into_iter().chain(placement).collect(), pos);
-            let (pointer, value) = (self.cast_value(memory, ty.pointer()), self.initialize(ty, init, pos));
-            return self.with_saved(pointer, |cx, object| {
-                let (pointer, result) = (cx.local_value(object, pos), cx.local_value(object, pos));
-                let place = cx.deref(pointer, pos);
-                let built = cx.value(ExprKind::Initialize(place, value), Ty::void(), pos);
-                let built = cx.unless_null(object, built, pos);
-                cx.sequence(built, result)
-            });
+        let allocation = Allocation { ty, is_array: declared.is_array(), is_global, pos };
+        let Some(allocator) = self.choose_allocator(allocation, placement) else { return self.broken(pos) };
+        let (object, mut prelude) = (self.add_object(None, ty.pointer(), pos), Prelude::new());
+        let (built, length) = match *declared.kind() {
+            TyKind::Array(_, bound) => {
+                let length = length.or(bound.map(|bound| self.int(bound.into(), Arithmetic::ULong, pos)));
+                let (built, length) = self.build_array(object, length, init, &mut prelude, pos);
+                (built, Some(length))
+            }
+            _ => {
+                let value = self.initialize(ty, init, pos);
+                (self.build_at(object, value, pos), None)
+            }
         };
-        let length = self.convert(length, Arithmetic::ULong.into(), UserConversions::Implicit);
-        self.with_saved(length, |cx, length| cx.new_array(ty, class, (length, size), placement, init, pos))
+        let result = self.allocate(allocation, allocator, length, (object, built, mark), &mut prelude);
+        prelude.into_iter().rfold(result, |rest, saved| self.sequence(saved, rest))
     }
 
-    fn new_array(
+    fn check_length(&mut self, written: hir::ExprId) -> ExprId {
+        let length = self.check_unconverted(written);
+        let length = self.convert_class_to_scalar(length);
+        let (ty, pos) = (self.ty(length), self.pos(length));
+        match (self.number(ty).filter(|number| !number.is_float()), &self.body[length].kind) {
+            (None, _) if !ty.is_error() => self
+                .fail(pos, format!("array size expression must have integral type, not {}", self.show(ty))),
+            (Some(integer), &ExprKind::Scalar(bits)) if integer.wrap(bits as i128) < 0 => {
+                self.fail(pos, "array size is negative")
+            }
+            _ => self.convert(length, Arithmetic::ULong.into(), UserConversions::None),
+        }
+    }
+
+    fn choose_allocator(&mut self, allocation: Allocation, placement: Vec<Operand>) -> Option<Allocator> {
+        let (db, pos) = (self.db, allocation.pos);
+        let name = if allocation.is_array { sym!("operatornew[]") } else { sym!("operatornew") };
+        let functions = self.allocation_functions(allocation, name);
+        let is_placement = !placement.is_empty();
+        let mut args = vec![self.int(1, Arithmetic::ULong, pos).into()];
+        args.extend(placement);
+        if is_over_aligned(db, allocation.ty) {
+            args.insert(1, self.alignment_argument_for(allocation).into());
+            let callees = functions.iter().copied().map(Callee::Function);
+            if self.resolve_overload(callees, Arguments::new(&args, pos)).is_err() {
+                args.remove(1);
+            }
+        }
+        let what = |_: &Self| format!("function for call to 'operator new{}'", allocation.brackets());
+        let function = self.choose_function(&functions, Arguments::new(&args, pos), what)?;
+        let is_in_place = function.owner().is_none()
+            && function.entity().args.is_none()
+            && signature(db, function).as_function()?.params.get(1..) == Some(&[Ty::void().pointer()]);
+        Some(Allocator { function, args: args.split_off(1), is_placement, is_in_place })
+    }
+
+    fn save(&mut self, value: ExprId, prelude: &mut Prelude) -> LocalId {
+        let local = self.add_object(None, self.ty(value), self.pos(value));
+        prelude.push(self.store_in(local, value));
+        local
+    }
+
+    fn store_in(&mut self, local: LocalId, value: ExprId) -> ExprId {
+        self.place(ExprKind::Temporary { local, value, extended: false }, self.ty(value), self.pos(value))
+    }
+
+    /// Builds a value where a pointer points.
+    fn build_at(&mut self, pointer: LocalId, value: ExprId, pos: Pos) -> ExprId {
+        if self.body[value].kind == ExprKind::Uninitialized {
+            return self.value(ExprKind::Zero, Ty::void(), pos);
+        }
+        let address = self.local_value(pointer, pos);
+        let place = self.place(ExprKind::Deref(address), self.ty(value), pos);
+        self.value(ExprKind::Initialize(place, value), Ty::void(), pos)
+    }
+
+    /// The elements that have initializers, and then the rest.
+    fn build_array(
         &mut self,
-        ty: Ty,
-        class: Option<Entity>,
-        (length, size): (LocalId, ExprId),
-        placement: Vec<Operand>,
+        array: LocalId,
+        length: Option<ExprId>,
         init: Init,
+        prelude: &mut Prelude,
         pos: Pos,
-    ) -> ExprId {
-        let is_in_place = matches!(placement[..], [Operand::Expr(address)] if super::decayed(self.ty(address)).is_pointer());
-        let cookie = if is_in_place { 0 } else { self.cookie_size(ty, pos) };
-        if cookie != 0 && !placement.is_empty() {
-            return self.fail_unsupported(pos, "placement 'new[]' of a class with a destructor is");
-        }
-        // A size that overflows becomes one that no allocator can meet.
-        let limit = self.int((i64::MAX as u64 / size_of(self.db, ty).max(1)).into(), Arithmetic::ULong, pos);
-        let [checked, count] = [(); 2].map(|()| self.local_value(length, pos));
-        let fits = self.binary(BinaryOp::Lt, checked, limit.into(), pos);
-        let (bytes, extra) = (
-            self.binary(BinaryOp::Mul, count, size.into(), pos),
-            self.int(cookie.into(), Arithmetic::ULong, pos),
-        );
-        let kind = ExprKind::Conditional(
-            fits,
-            self.binary(BinaryOp::Add, bytes, extra.into(), pos),
-            self.int(-1, Arithmetic::ULong, pos),
-        );
-        let bytes = self.value(kind, Arithmetic::ULong, pos);
-        let memory =
-            self.call_allocator("new[]", class, [bytes.into()].into_iter().chain(placement).collect(), pos);
-        let start = self.offset_pointer(memory, cookie, ty.pointer());
-        self.with_saved(start, |cx, array| {
-            let mut statements = Vec::new();
-            if cookie != 0 {
-                let (place, count) = (cx.cookie(array, pos), cx.local_value(length, pos));
-                statements.push(Stmt::Expr(cx.assign(None, place, count.into(), pos)));
-            }
-            let (listed, rest) = match init {
-                Init::Braces(Operand::List(list)) => (list.elements, Init::Direct(Vec::new())),
-                other => (Vec::new(), other),
-            };
-            let first = cx.int(listed.len() as i128, Arithmetic::ULong, pos);
-            let build = |cx: &mut Self, index, init| {
-                let value = cx.initialize(ty, init, pos);
-                let place = cx.element_at(array, index, pos);
-                (cx.body[value].kind != ExprKind::Uninitialized)
-                    .then(|| cx.value(ExprKind::Initialize(place, value), Ty::void(), pos))
-            };
-            for (index, element) in (0..).zip(listed) {
-                let index = cx.int(index, Arithmetic::ULong, pos);
-                statements.extend(build(cx, index, Init::Copy(element.value)).map(Stmt::Expr));
-            }
-            let end = cx.local_value(length, pos);
-            statements.extend(cx.counted_loop(first, end, pos, |cx, index| {
-                let index = cx.local_value(index, pos);
-                build(cx, index, rest)
-            }));
-            let built = cx.value(ExprKind::Statements(statements, None), Ty::void(), pos);
-            let (built, result) = (cx.unless_null(array, built, pos), cx.local_value(array, pos));
-            cx.sequence(built, result)
-        })
-    }
-
-    fn element_at(&mut self, array: LocalId, index: ExprId, pos: Pos) -> ExprId {
-        let start = self.local_value(array, pos);
-        let address = self.advance(start, index, 1, pos);
-        self.deref(address, pos)
-    }
-
-    fn unless_null(&mut self, pointer: LocalId, action: ExprId, pos: Pos) -> ExprId {
-        let pointer = self.local_value(pointer, pos);
-        let kind =
-            ExprKind::Conditional(self.truth(pointer), action, self.value(ExprKind::Zero, Ty::void(), pos));
-        self.value(kind, Ty::void(), pos)
-    }
-
-    pub(super) fn check_delete(
-        &mut self,
-        global: bool,
-        is_array: bool,
-        operand: hir::ExprId,
-        pos: Pos,
-    ) -> ExprId {
-        let operand = self.check_unconverted(operand);
-        let pointer = self.convert_class_to_scalar(operand);
-        let Some(ty) = self.ty(pointer).pointee() else {
-            return if self.ty(pointer).is_error() {
-                pointer
-            } else {
-                self.fail(pos, format!("cannot delete expression of type {}", self.show_type_of(pointer)))
-            };
+    ) -> (ExprId, Length) {
+        let element = self.body[array].ty.pointee().unwrap_or_default();
+        let zeroed = !matches!(init, Init::Default);
+        let start = match init {
+            Init::Default => None,
+            Init::Direct(args) if args.is_empty() => None,
+            Init::Braces(Operand::List(list)) if list.elements.is_empty() => None,
+            Init::Braces(_) => Some(self.initialize(TyKind::Array(element, None).into(), init, pos)),
+            _ => Some(self.fail(pos, "array 'new' cannot have initialization arguments")),
         };
-        if ty.as_class().is_some() && !self.require_complete(ty, "the deleted object", pos) {
-            return self.broken(pos);
-        }
-        let cookie = if is_array { self.cookie_size(ty, pos) } else { 0 };
-        self.with_saved(pointer, |cx, object| {
-            let destroy = |cx: &mut Self, index| {
-                let (place, destructor) = (cx.element_at(object, index, pos), cx.destructor_for(ty, pos)?);
-                Some(cx.value(ExprKind::Destroy(place, destructor), Ty::void(), pos))
-            };
-            let zero = cx.int(0, Arithmetic::ULong, pos);
-            let mut statements = Vec::new();
-            if cookie != 0 {
-                let length = cx.cookie(object, pos);
-                let length = cx.load(length);
-                statements.extend(cx.counted_loop(zero, length, pos, |cx, done| {
-                    let (length, done, one) = (
-                        cx.cookie(object, pos),
-                        cx.local_value(done, pos),
-                        cx.int(1, Arithmetic::ULong, pos),
-                    );
-                    let left = cx.binary(BinaryOp::Sub, length, done.into(), pos);
-                    let index = cx.binary(BinaryOp::Sub, left, one.into(), pos);
-                    destroy(cx, index)
-                }));
-            } else if !is_array {
-                statements.extend(destroy(cx, zero).map(Stmt::Expr));
+        let listed = start.map_or(0, |start| self.ty(start).element_count() / element.element_count().max(1));
+        let length = match (length, start) {
+            (Some(length), _) => length,
+            (None, Some(_)) => self.int(listed.into(), Arithmetic::ULong, pos),
+            (None, None) => {
+                self.fail(pos, "array size must be specified in new expression with no initializer")
             }
-            let start = cx.local_value(object, pos);
-            let memory = cx.offset_pointer(start, -cookie, Ty::void().pointer());
-            let name = if is_array { "delete[]" } else { "delete" };
-            statements.push(Stmt::Expr(cx.call_allocator(
-                name,
-                ty.as_class().filter(|_| !global),
-                vec![memory.into()],
-                pos,
-            )));
-            let deleted = cx.value(ExprKind::Statements(statements, None), Ty::void(), pos);
-            cx.unless_null(object, deleted, pos)
-        })
+        };
+        let constant =
+            if let ExprKind::Scalar(bits) = self.body[length].kind { Some(bits as u64) } else { None };
+        if constant.is_some_and(|constant| constant < listed) {
+            self.error(pos, "excess elements in array initializer");
+        }
+        let length = Length { local: self.save(length, prelude), constant, listed };
+        let start = start.map(|start| self.build_at(array, start, pos));
+        let rest = match start.is_some() && constant == Some(listed) {
+            true => Vec::new(),
+            false => self.build_rest(array, length, zeroed, pos),
+        };
+        let rest = self.value(ExprKind::Statements(rest, None), Ty::void(), pos);
+        (start.map_or(rest, |start| self.sequence(start, rest)), length)
+    }
+
+    /// How many innermost elements an array of `element`s holds.
+    fn total_count(&mut self, element: Ty, length: Length, pos: Pos) -> ExprId {
+        let (length, each) = (
+            self.local_value(length.local, pos),
+            self.int(element.element_count().into(), Arithmetic::ULong, pos),
+        );
+        self.binary(BinaryOp::Mul, length, each.into(), pos)
+    }
+
+    fn build_rest(&mut self, array: LocalId, length: Length, zeroed: bool, pos: Pos) -> Vec<Stmt> {
+        let element = self.body[array].ty.pointee().unwrap_or_default();
+        let value = self.without_initializer(element.innermost(), zeroed, pos);
+        if self.body[value].kind == ExprKind::Uninitialized {
+            return Vec::new();
+        }
+        let done = self.add_object(None, Arithmetic::ULong.into(), pos);
+        let first = self.int((length.listed * element.element_count()).into(), Arithmetic::ULong, pos);
+        let mut statements = vec![Stmt::Local(done, Some(first))];
+        if self.can_unwind()
+            && let Some(destroy) = self.destroy_elements(array, done, pos)
+        {
+            let action = self.value(ExprKind::Statements(vec![destroy], None), Ty::void(), pos);
+            statements.push(Stmt::Defer { action, only_on_throw: true });
+        }
+        let [index, tested, stepped] = [(); 3].map(|()| self.local_place(done, pos));
+        let (place, end) = (self.element_at(array, index, pos), self.total_count(element, length, pos));
+        statements.push(Stmt::Loop {
+            condition: Some(self.binary(BinaryOp::Lt, tested, end.into(), pos)),
+            step: Some(self.unary(hir::UnaryOp::PreIncrement, stepped, pos)),
+            body: vec![Stmt::Expr(self.value(ExprKind::Initialize(place, value), Ty::void(), pos))],
+            test_first: true,
+        });
+        statements
+    }
+
+    /// A device has no exceptions, so nothing is cleaned up after one there.
+    fn can_unwind(&mut self) -> bool {
+        self.body.depends_on_side |= self.dialect.is_cuda();
+        self.side == Side::Host
+    }
+
+    /// The bytes to ask for. Where no exception may report a bad length, that is more than exist.
+    fn array_size(
+        &mut self,
+        allocation: Allocation,
+        length: Length,
+        cookie: u64,
+        allocator: Function,
+    ) -> ExprId {
+        let (size, pos) = (size_of(self.db, allocation.ty), allocation.pos);
+        let limit = (i64::MAX as u64 - cookie) / size.max(1);
+        let number = |cx: &mut Self, value: u64| cx.int(value.into(), Arithmetic::ULong, pos);
+        match length.constant {
+            Some(count) if count > limit => return self.fail(pos, "array is too large"),
+            Some(count) => return number(self, count * size + cookie),
+            None => {}
+        }
+        let [tested, count] = [(); 2].map(|()| self.local_value(length.local, pos));
+        let [listed, room, size, cookie, mut failed] =
+            [length.listed, limit - length.listed, size, cookie, u64::MAX].map(|value| number(self, value));
+        // A length that is too small wraps around.
+        let unlisted = self.binary(BinaryOp::Sub, tested, listed.into(), pos);
+        let fits = self.binary(BinaryOp::Le, unlisted, room.into(), pos);
+        let bytes = self.binary(BinaryOp::Mul, count, size.into(), pos);
+        let bytes = self.binary(BinaryOp::Add, bytes, cookie.into(), pos);
+        if self.can_unwind() && !is_noexcept(self.db, allocator) {
+            let thrower = Overloads::new(self.functions_named(sym!("__kernc_bad_array_length"), pos), pos);
+            let thrown = self.call(thrower.into(), Vec::new(), pos);
+            failed = self.sequence(thrown, failed);
+        }
+        self.value(ExprKind::Conditional(fits, bytes, failed), Arithmetic::ULong, pos)
+    }
+
+    /// Gets the memory, points `object` into it, and evaluates `built`, which was checked from `mark` on.
+    fn allocate(
+        &mut self,
+        allocation: Allocation,
+        mut allocator: Allocator,
+        length: Option<Length>,
+        (object, mut built, mark): (LocalId, ExprId, Mark),
+        prelude: &mut Prelude,
+    ) -> ExprId {
+        let Allocation { ty, pos, .. } = allocation;
+        if allocator.is_in_place {
+            let address = self.initialize(Ty::void().pointer(), Init::Copy(allocator.args.remove(0)), pos);
+            let address = self.cast_value(address, ty.pointer());
+            prelude.extend([self.store_in(object, address), built]);
+            return self.local_value(object, pos);
+        }
+        let needs_cleanup = self.may_throw(mark) && self.can_unwind();
+        let cookie = self.cookie_size(allocation);
+        let size = match length {
+            Some(length) => self.array_size(allocation, length, cookie, allocator.function),
+            None => self.int(size_of(self.db, ty).into(), Arithmetic::ULong, pos),
+        };
+        let (size, memory) = (self.save(size, prelude), self.add_object(None, Ty::void().pointer(), pos));
+        if needs_cleanup
+            && let Some(cleanup) = self.undo_allocation(allocation, &mut allocator, (memory, size), prelude)
+        {
+            built = self.value(ExprKind::OnThrow { value: built, cleanup }, Ty::void(), pos);
+        }
+        allocator.args.insert(0, self.local_value(size, pos).into());
+        let address = self.call_function(allocator.function, None, allocator.args, pos);
+        let address = self.convert(address, Ty::void().pointer(), UserConversions::None);
+        prelude.push(self.store_in(memory, address));
+
+        let [tested, start] = [(); 2].map(|()| self.local_value(memory, pos));
+        let start = self.offset_pointer(start, cookie as i64, ty.pointer());
+        let mut steps = vec![self.store_in(object, start)];
+        if let Some(length) = length.filter(|_| cookie != 0) {
+            let (place, count) = (self.cookie(object, pos), self.total_count(ty, length, pos));
+            steps.push(self.assign(None, place, count.into(), pos));
+        }
+        steps.push(built);
+        let result = self.local_value(object, pos);
+        let result = steps.into_iter().rfold(result, |rest, step| self.sequence(step, rest));
+        // On a device, any allocator may give null.
+        let kind =
+            ExprKind::Conditional(self.truth(tested), result, self.value(ExprKind::Zero, ty.pointer(), pos));
+        self.value(kind, ty.pointer(), pos)
+    }
+
+    /// The call that frees the memory if the initializer throws. A placement form gets the
+    /// allocator's arguments again, so those are saved first.
+    fn undo_allocation(
+        &mut self,
+        allocation: Allocation,
+        allocator: &mut Allocator,
+        (memory, size): (LocalId, LocalId),
+        prelude: &mut Prelude,
+    ) -> Option<ExprId> {
+        let (db, pos) = (self.db, allocation.pos);
+        let is_on_host =
+            |&function: &Function| crate::decls::function_target(db, function).has_body_on(Side::Host);
+        let memory = self.local_value(memory, pos);
+        if !allocator.is_placement {
+            let deallocator = self.usual_deallocator(allocation).filter(|it| is_on_host(&it.function))?;
+            let size = self.local_value(size, pos);
+            return Some(self.call_deallocator(allocation, deallocator, memory, size));
+        }
+        let own = signature(db, allocator.function).as_function()?;
+        let params = [Ty::void().pointer()].into_iter().chain(own.params.iter().copied().skip(1)).collect();
+        let wanted = FunctionType { variadic: own.variadic, ..FunctionType::new(Ty::void(), params) };
+        let candidates =
+            Overloads::new(self.allocation_functions(allocation, allocation.deallocator_name()), pos);
+        let function =
+            self.function_of_type(&candidates, TyKind::Function(wanted).into()).filter(is_on_host)?;
+        let mut again = vec![memory.into()];
+        for (index, arg) in allocator.args.iter_mut().enumerate() {
+            let param =
+                own.params.get(index + 1).copied().or(arg.as_expr().map(|arg| decayed(self.ty(arg))))?;
+            let value = self.initialize(param, Init::Copy(arg.clone()), pos);
+            let local = self.save(value, prelude);
+            let [first, second] = [(); 2].map(|()| {
+                let saved = self.local_place(local, pos);
+                let saved =
+                    if param.is_reference() { self.value(ExprKind::Load(saved), param, pos) } else { saved };
+                self.through_reference(saved)
+            });
+            *arg = first.into();
+            again.push(second.into());
+        }
+        // The allocator's default arguments serve this call too.
+        let callee = self.function_place(function, pos);
+        let ty = signature(db, function).as_function()?;
+        Some(self.finish_call(callee, ty, Some(allocator.function), Vec::new(), again, pos))
     }
 }

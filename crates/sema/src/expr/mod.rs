@@ -7,6 +7,7 @@ mod builtin;
 mod call;
 mod cast;
 mod convert;
+mod deallocate;
 mod lambda;
 mod literal;
 mod member;

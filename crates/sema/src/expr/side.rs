@@ -46,7 +46,7 @@ impl Checker<'_> {
         }
     }
 
-    /// It serves calls and the addresses of overload sets alike.
+    /// It serves calls, the addresses of overload sets and `operator delete` alike.
     pub fn preference(&mut self, function: Function) -> Preference {
         let target = match *function {
             _ if !self.dialect.is_cuda() => return Preference::Native,
@@ -64,10 +64,15 @@ impl Checker<'_> {
         self.preference_for(target)
     }
 
+    /// Drops the functions that suit this side less than another does.
+    pub fn keep_preferred(&mut self, functions: &mut Vec<Function>) {
+        let best = functions.iter().map(|&function| self.preference(function)).max();
+        functions.retain(|&function| Some(self.preference(function)) == best);
+    }
+
     /// The most preferred of some declarations, if all of those are of one function.
     pub fn single_preferred(&mut self, mut functions: Vec<Function>) -> Option<Function> {
-        let best = functions.iter().map(|&function| self.preference(function)).max()?;
-        functions.retain(|&function| self.preference(function) == best);
+        self.keep_preferred(&mut functions);
         let has_prototype = |&function: &Function| {
             crate::decls::signature(self.db, function).as_function().is_some_and(|ty| ty.has_prototype)
         };

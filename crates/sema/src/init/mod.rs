@@ -6,7 +6,7 @@ mod list;
 use kernc_hir::Pos;
 
 use crate::checker::Checker;
-use crate::decls::{is_aggregate, signature, special_members, synthesized_kind, trivial_kind};
+use crate::decls::{has_trivial, is_aggregate, signature, special_members, synthesized_kind, trivial_kind};
 use crate::expr::{Arguments, List, Operand, UserConversions};
 use crate::model::SpecialMember::*;
 use crate::model::*;
@@ -84,7 +84,7 @@ impl Checker<'_> {
 
     /// Default-initialization, or with `zeroed` value-initialization.
     pub fn without_initializer(&mut self, ty: Ty, zeroed: bool, pos: Pos) -> ExprId {
-        let is_plain = |class| special_members(self.db, class, ()).value.get(DefaultConstructor).is_trivial;
+        let is_plain = |class| has_trivial(self.db, class, DefaultConstructor);
         if zeroed
             && ty.innermost().as_class().is_none_or(is_plain)
             && let Some(null) = self.null_member_pointers(ty, pos)

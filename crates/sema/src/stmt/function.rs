@@ -59,6 +59,9 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         (FunctionData::Initializer(_), _) => out.extend(cx.initializer_body(entity)),
         (FunctionData::Finalizer(variable), _) => cx.finalizer_body(variable, out),
 
+        (FunctionData::Inherited(_, constructor), _) => {
+            cx.inherited_body(function, constructor, definition.decl(db).pos, out)
+        }
         (_, Some(written)) => cx.written_body(function, definition, written, out),
         (FunctionData::Declared(_), None)
             if let Some(class) = entity.scope.as_class().filter(|it| it.closure().is_some()) =>

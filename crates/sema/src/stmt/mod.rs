@@ -3,6 +3,7 @@
 mod bindings;
 mod control;
 mod function;
+mod inherited;
 mod local;
 mod special;
 mod storage;

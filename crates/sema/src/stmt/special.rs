@@ -139,6 +139,20 @@ impl Checker<'_> {
         }
     }
 
+    /// The start of a constructor whose only initializer is that of a base.
+    pub(super) fn initialize_members_from(
+        &mut self,
+        class: Entity,
+        base: Entity,
+        init: Init,
+        pos: Pos,
+        out: &mut Vec<Stmt>,
+    ) {
+        if let Some(this) = self.this {
+            self.initialize_parts(this, (class, 0), &mut vec![(Named::Class(base), init)], pos, out);
+        }
+    }
+
     /// Initializes the parts of the class at `offset` in `*this`: itself, or an anonymous member.
     fn initialize_parts(
         &mut self,
@@ -237,7 +251,7 @@ impl Checker<'_> {
         if ty
             .innermost()
             .as_class()
-            .is_none_or(|class| special_members(self.db, class, ()).value.get(kind).is_trivial)
+            .is_none_or(|class| special_members(self.db, class, ()).value.is_plain(kind))
         {
             let bytes = self.derive(from, ExprKind::Load(from), ty.unqualified());
             return self.build_in(to, bytes);
