@@ -15,6 +15,7 @@
 mod code;
 mod definitions;
 mod device;
+mod directives;
 mod join;
 mod link;
 mod module;

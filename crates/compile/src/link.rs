@@ -109,7 +109,11 @@ fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Err
     };
     let registrars: Vec<Code> = units.iter().map(registrar).collect();
     functions.extend(registrars.iter().chain([&registration]));
-    kernc_native::write_object(&functions, &globals.iter().collect::<Vec<_>>(), &[])
+    kernc_native::write_object(
+        &functions,
+        &globals.iter().collect::<Vec<_>>(),
+        &kernc_native::Directives::default(),
+    )
 }
 
 /// The function that registers the module when it is first called. Stubs and stand-ins may be local

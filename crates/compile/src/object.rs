@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
 use crate::module::Module;
 use crate::tables::{self, Tables};
-use crate::{Errors, device, relocatable};
+use crate::{Errors, device, directives, relocatable};
 
 pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let host = Module::gather(db, unit, Side::Host, errors);
@@ -44,14 +44,22 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let names = |functions: &[sema::Function]| {
         functions.iter().map(|&it| kernc_lower::function_symbol(db, it)).collect()
     };
-    let mut constructors: Vec<Symbol> = names(&program.constructors);
+    let mut directives = directives::gather(db, program, &host, errors);
     if has_device_code || !program.destructors.is_empty() {
         let startup = startup_code(db, registration, names(&program.destructors));
         functions.push(startup);
-        constructors.insert(0, startup.name);
+        let priority = directives.constructors.first().and_then(|&(_, priority)| priority);
+        directives.constructors.insert(0, (startup.name, priority));
     }
-    let globals: Vec<&Global> = host.globals.iter().map(AsRef::as_ref).chain(&device_data).collect();
-    kernc_native::write_object(&functions, &globals, &constructors)
+    let mut guards = &[][..];
+    if !program.thread_constructors.is_empty() {
+        let (code, globals) = directives::thread_start_code(db, names(&program.thread_constructors), ());
+        functions.push(code);
+        guards = globals;
+    }
+    let globals: Vec<&Global> =
+        host.globals.iter().map(AsRef::as_ref).chain(&device_data).chain(guards).collect();
+    kernc_native::write_object(&functions, &globals, &directives)
 }
 
 /// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V module and the tables.

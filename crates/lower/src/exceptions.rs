@@ -35,7 +35,7 @@ impl Lowering<'_> {
     }
 
     fn may_throw(&self, function: Function) -> bool {
-        sema::function_info(self.cx.db, function).naming.name != sema::Name::Destructor
+        !sema::is_noexcept(self.cx.db, function)
     }
 
     /// At the start of the function.

@@ -17,6 +17,7 @@ mod places;
 mod statements;
 mod statics;
 mod stub;
+mod threads;
 mod types;
 mod values;
 
@@ -25,6 +26,7 @@ use kernc_ir as ir;
 use kernc_sema::{self as sema, Function, Site, Target, Variable};
 use kernc_source::{Db, Side};
 
+pub use crate::threads::{lower_thread_start, own_thread_start, thread_start_of};
 use crate::types::Context;
 
 /// A definition, with the unnamed data that it refers to.

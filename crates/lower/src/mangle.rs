@@ -4,13 +4,14 @@
 //! of that spelling. Such symbols are distinct and stable, but are not those of other compilers.
 
 mod names;
+mod tags;
 mod types;
 
 use std::fmt::Write;
 
 use kernc_intern::Symbol;
 use kernc_ir::Linkage;
-use kernc_sema::{self as sema, Function, FunctionData, Name, Namespace, Parent, Site, Ty, Variable};
+use kernc_sema::{self as sema, Function, FunctionData, Name, Namespace, Naming, Parent, Site, Ty, Variable};
 use kernc_source::{Db, Mangling};
 
 use self::names::Details;
@@ -29,6 +30,10 @@ struct Mangler<'db> {
     mode: Mangling,
     text: String,
     seen: Vec<Component>,
+    /// Somewhere in the unit.
+    site: Site,
+    /// In a trial run, the ABI tags of all that has been written.
+    tags_met: Option<Vec<Symbol>>,
 }
 
 pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
@@ -62,11 +67,30 @@ pub(crate) fn variable(db: &dyn Db, variable: Variable) -> Symbol {
         });
     }
     let is_static = info.linkage == Linkage::Internal && !names::is_in_unnamed_namespace(naming.parent);
-    mangled(db, info.site, |mangler| mangler.name(naming, Details { is_static, ..Details::default() }))
+    let tags = Mangler::new(db, info.site).variable_tags(variable);
+    if let Naming { parent: Parent::Namespace(namespace), name: Name::Identifier(name), args: None, .. } =
+        *naming
+        && namespace == Namespace::global()
+        && !is_static
+        && tags.is_empty()
+    {
+        return name;
+    }
+    mangled(db, info.site, |mangler| {
+        mangler.name(naming, Details { is_static, tags: &tags, ..Details::default() })
+    })
+}
+
+/// The name of something that belongs to a variable, such as its guard, by its code in the ABI.
+pub(crate) fn derived(code: &str, variable: Symbol) -> Symbol {
+    Symbol::new(&match variable.as_str().strip_prefix("_Z") {
+        Some(mangled) => format!("_Z{code}{mangled}"),
+        None => format!("_Z{code}{}{variable}", variable.as_str().len()),
+    })
 }
 
 fn mangled(db: &dyn Db, site: Site, write: impl FnOnce(&mut Mangler<'_>)) -> Symbol {
-    let mut mangler = Mangler { db, mode: site.options().mangling, text: "_Z".into(), seen: Vec::new() };
+    let mut mangler = Mangler::new(db, site);
     write(&mut mangler);
     Symbol::new(&mangler.text)
 }
@@ -82,7 +106,11 @@ fn substitution(index: usize) -> String {
     text
 }
 
-impl Mangler<'_> {
+impl<'db> Mangler<'db> {
+    fn new(db: &'db dyn Db, site: Site) -> Self {
+        Self { db, mode: site.options().mangling, text: "_Z".into(), seen: Vec::new(), site, tags_met: None }
+    }
+
     fn put(&mut self, text: impl std::fmt::Display) {
         write!(self.text, "{text}").expect("writing to a string cannot fail");
     }
@@ -112,10 +140,15 @@ impl Mangler<'_> {
 
     /// `<encoding> ::= <name> <bare-function-type>`
     fn encoding(&mut self, function: Function) {
+        self.tagged_encoding(function, &self.function_tags(function));
+    }
+
+    fn tagged_encoding(&mut self, function: Function, tags: &[Symbol]) {
         let info = sema::function_info(self.db, function);
         let ty = info.pattern.unwrap_or(info.ty);
         let details = Details {
             is_static: info.is_static,
+            tags,
             is_unary: info.ty.params.len() + usize::from(info.this.is_some()) == 1,
             method: info.this.map(|_| info.ty),
         };

@@ -131,6 +131,7 @@ impl Lowering<'_> {
             _ => Op::Address(variable_symbol(self.cx.db, variable)),
         };
         match (info.storage, self.cx.is_host()) {
+            (Storage::Thread, true) => self.start_thread(variable),
             (Storage::Thread, false) => self.unsupported("'thread_local' is not supported in device code"),
             (Storage::Shared | Storage::DynamicShared, true) => {
                 self.unsupported("a '__shared__' variable cannot be used in host code");

@@ -1,6 +1,6 @@
 //! Initializing static variables at run time, by the C++ ABI's guards and exit handlers.
 
-use kernc_intern::{Symbol, sym};
+use kernc_intern::sym;
 use kernc_ir::{AddressSpace, AtomicOp, Global, Linkage, MemoryScope, Op, Ordering, Predicate, Type};
 use kernc_sema::{self as sema, ExprId, ExprKind, Function, Storage, Variable, VariableInfo};
 
@@ -9,7 +9,7 @@ use crate::cleanups::Action;
 use crate::function::Lowering;
 use crate::globals::zeroed;
 use crate::places::Place;
-use crate::{function_symbol, variable_symbol};
+use crate::{function_symbol, mangle, variable_symbol};
 
 impl Lowering<'_> {
     pub fn start_static(
@@ -63,11 +63,7 @@ impl Lowering<'_> {
 
     /// Eight bytes, of which the first is set once the variable is initialized.
     fn guard(&mut self, variable: Variable, info: &VariableInfo) -> Place {
-        let guarded = variable_symbol(self.cx.db, variable).as_str();
-        let name = Symbol::new(&match guarded.strip_prefix("_Z") {
-            Some(mangled) => format!("_ZGV{mangled}"),
-            None => format!("_ZGV{}{guarded}", guarded.len()),
-        });
+        let name = mangle::derived("GV", variable_symbol(self.cx.db, variable));
         let linkage = if info.linkage == Linkage::External { Linkage::Internal } else { info.linkage };
         let thread_local = info.storage == Storage::Thread;
         self.globals.add(Global { linkage, thread_local, ..zeroed(name, AddressSpace::Generic, 8, 8) });

@@ -14,11 +14,29 @@ use crate::code::{Code, PERSONALITY_OFFSET, Referent, TABLE_OFFSET, encode_frame
 use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
-/// A position-independent object. The names of `functions` and `globals` must be distinct. The
-/// `constructors` run before `main`, in order.
-pub fn write_object(functions: &[&Code], globals: &[&Global], constructors: &[Symbol]) -> Vec<u8> {
+/// What an object says about symbols, besides defining them.
+#[derive(Default)]
+pub struct Directives {
+    /// To run before `main`, in order. One with a priority runs before those of any object with a higher one, or none.
+    pub constructors: Vec<(Symbol, Option<u16>)>,
+    /// Definitions, and the names of the sections that they go in.
+    pub sections: Vec<(Symbol, Symbol)>,
+    pub aliases: Vec<Alias>,
+    /// The undefined symbols that may stay so.
+    pub weak_references: Vec<Symbol>,
+}
+
+/// Another name for one of the object's definitions.
+pub struct Alias {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    pub target: Symbol,
+}
+
+/// A position-independent object. The names of `functions` and `globals` must be distinct.
+pub fn write_object(functions: &[&Code], globals: &[&Global], directives: &Directives) -> Vec<u8> {
     let _span = tracing::info_span!("write_object").entered();
-    let mut writer = Writer::new();
+    let mut writer = Writer::new(directives);
     for function in functions {
         writer.add_function(Referent::Symbol(function.name), function);
     }
@@ -28,12 +46,15 @@ pub fn write_object(functions: &[&Code], globals: &[&Global], constructors: &[Sy
     for global in globals {
         writer.add_global(global);
     }
-    for &constructor in constructors {
-        let section = writer.common_section(Section::InitArray);
+    for &(constructor, priority) in &directives.constructors {
+        let name = priority.map(|priority| Symbol::new(&format!(".init_array.{priority:05}")));
+        let section = writer.named_section(Section::InitArray, name);
         let offset = writer.object.append_section_data(section, &[0; 8], 8);
         let symbol = writer.symbol(Referent::Symbol(constructor));
         writer.relocate(section, offset, elf::R_X86_64_64, symbol, 0);
     }
+    directives.aliases.iter().for_each(|alias| writer.add_alias(alias));
+    directives.weak_references.iter().for_each(|&name| writer.weaken(name));
     writer.object.write().expect("the sections and symbols are consistent")
 }
 
@@ -83,7 +104,10 @@ impl Section {
 
 struct Writer {
     object: Object<'static>,
-    sections: FxHashMap<Section, SectionId>,
+    /// With its name, if that is not the usual one.
+    sections: FxHashMap<(Section, Option<Symbol>), SectionId>,
+    /// The section that some definitions ask for.
+    placed: FxHashMap<Symbol, Symbol>,
     symbols: FxHashMap<Referent, SymbolId>,
     /// Those referred to, in order of first use.
     stubs: Vec<Stub>,
@@ -92,13 +116,14 @@ struct Writer {
 }
 
 impl Writer {
-    fn new() -> Self {
+    fn new(directives: &Directives) -> Self {
         let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
         // Without it, linkers make the stack executable.
         object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Elf(elf::SHT_PROGBITS));
         let mut writer = Self {
             object,
             sections: FxHashMap::default(),
+            placed: directives.sections.iter().copied().collect(),
             symbols: FxHashMap::default(),
             stubs: Vec::new(),
             cxx_frame: None,
@@ -110,7 +135,7 @@ impl Writer {
 
     fn add_function(&mut self, referent: Referent, code: &Code) {
         let symbol = self.symbol(referent);
-        let section = self.section_for(symbol, code.linkage, Section::Text);
+        let section = self.section_for(code.name, symbol, code.linkage, Section::Text);
         let start = self.object.append_section_data(section, &code.bytes, 16);
         self.define(symbol, code.linkage, elf::STT_FUNC, section, start, code.bytes.len() as u64);
         for relocation in &code.relocations {
@@ -164,7 +189,7 @@ impl Writer {
 
     fn add_global(&mut self, global: &Global) {
         let symbol = self.symbol(Referent::Symbol(global.name));
-        let section = self.section_for(symbol, global.linkage, Section::of(global));
+        let section = self.section_for(global.name, symbol, global.linkage, Section::of(global));
         // Even empty objects have addresses of their own.
         let (size, align) = (global.size.max(1), u64::from(global.align.max(1)));
         let contents = self.object.section_mut(section);
@@ -184,17 +209,45 @@ impl Writer {
     }
 
     /// Where `symbol` goes: a shared one has a section of its own, in a group that the linker keeps once.
-    fn section_for(&mut self, symbol: SymbolId, linkage: Linkage, kind: Section) -> SectionId {
+    fn section_for(&mut self, name: Symbol, symbol: SymbolId, linkage: Linkage, kind: Section) -> SectionId {
+        if let Some(&section) = self.placed.get(&name) {
+            return self
+                .named_section(if kind == Section::Zeros { Section::Data } else { kind }, Some(section));
+        }
         if linkage != Linkage::Shared {
             return self.common_section(kind);
         }
-        let section = add_section(&mut self.object, kind, elf::SHF_GROUP);
+        let section = add_section(&mut self.object, kind, None, elf::SHF_GROUP);
         self.object.add_comdat(write::Comdat { kind: ComdatKind::Any, symbol, sections: vec![section] });
         section
     }
 
     fn common_section(&mut self, kind: Section) -> SectionId {
-        *self.sections.entry(kind).or_insert_with(|| add_section(&mut self.object, kind, 0))
+        self.named_section(kind, None)
+    }
+
+    fn named_section(&mut self, kind: Section, name: Option<Symbol>) -> SectionId {
+        *self.sections.entry((kind, name)).or_insert_with(|| add_section(&mut self.object, kind, name, 0))
+    }
+
+    fn add_alias(&mut self, alias: &Alias) {
+        let [symbol, target] = [alias.name, alias.target].map(|name| self.symbol(Referent::Symbol(name)));
+        let &write::Symbol { section, value, size, flags, .. } = self.object.symbol(target);
+        if let (SymbolSection::Section(section), SymbolFlags::Elf { st_info, .. }) = (section, flags) {
+            self.define(symbol, alias.linkage, st_info & 0xf, section, value, size);
+        }
+    }
+
+    fn weaken(&mut self, name: Symbol) {
+        let Some(&id) = self.symbols.get(&Referent::Symbol(name)) else { return };
+        if let write::Symbol {
+            section: SymbolSection::Undefined,
+            flags: SymbolFlags::Elf { st_info, .. },
+            ..
+        } = self.object.symbol_mut(id)
+        {
+            *st_info = elf::STB_WEAK << 4 | *st_info & 0xf;
+        }
     }
 
     /// The symbol, which is undefined until [`Self::define`].
@@ -242,9 +295,9 @@ impl Writer {
     }
 }
 
-fn add_section(object: &mut Object, section: Section, more_flags: u32) -> SectionId {
-    let (name, kind, flags) = section.header();
-    let id = object.add_section(Vec::new(), name.into(), kind);
+fn add_section(object: &mut Object, section: Section, name: Option<Symbol>, more_flags: u32) -> SectionId {
+    let (usual, kind, flags) = section.header();
+    let id = object.add_section(Vec::new(), name.map_or(usual, Symbol::as_str).into(), kind);
     object.section_mut(id).flags =
         SectionFlags::Elf { sh_flags: (elf::SHF_ALLOC | flags | more_flags).into() };
     id

@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use kernc_intern::Symbol;
 use kernc_link::{Input, Request, System};
-use kernc_native::{Code, clif, compile, write_object};
+use kernc_native::{Code, Directives, clif, compile, write_object};
 
 /// Functions whose names start with `init` are constructors.
 fn object(text: &str, opt_level: u8) -> Vec<u8> {
     let module = kernc_ir::text::parse(text).unwrap();
     let code: Vec<Code> =
         module.functions.iter().map(|function| compile(function, opt_level).unwrap()).collect();
-    let constructors: Vec<Symbol> =
-        code.iter().map(|c| c.name).filter(|n| n.as_str().starts_with("init")).collect();
-    write_object(&Vec::from_iter(&code), &Vec::from_iter(&module.globals), &constructors)
+    let constructors =
+        code.iter().filter(|c| c.name.as_str().starts_with("init")).map(|c| (c.name, None)).collect();
+    write_object(
+        &Vec::from_iter(&code),
+        &Vec::from_iter(&module.globals),
+        &Directives { constructors, ..Directives::default() },
+    )
 }
 
 fn link(units: &[&str], files: &[PathBuf], opt_level: u8, output: &Path) -> Result<(), String> {

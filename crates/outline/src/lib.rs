@@ -34,6 +34,7 @@ pub struct Namespace {
     pub parent: Option<u32>,
     pub name: Option<Symbol>,
     pub is_inline: bool,
+    pub abi_tags: Vec<Symbol>,
 }
 
 /// One declaration at namespace scope.

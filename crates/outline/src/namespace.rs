@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use kernc_intern::sym;
+use kernc_intern::{Symbol, sym};
 use kernc_source::TokenKind::*;
 
 use crate::cursor::Outliner;
@@ -64,6 +64,18 @@ impl Outliner<'_> {
         outline
     }
 
+    /// What an `abi_tag` attribute in a namespace's head lists. Without a list, the tag is the name.
+    fn abi_tags(&self, mut head: std::ops::Range<usize>, name: Option<Symbol>) -> Vec<Symbol> {
+        match head.find(|&at| self.is(at, sym!("abi_tag")) || self.is(at, sym!("__abi_tag__"))) {
+            Some(at) if self.kind(at + 1) == LParen => (at + 2..self.closer(at + 1))
+                .filter(|&at| self.kind(at) == String)
+                .map(|at| Symbol::new(self.tokens[at].text.as_str().trim_matches('"')))
+                .collect(),
+            Some(_) => Vec::from_iter(name),
+            None => Vec::new(),
+        }
+    }
+
     /// The head of a linkage block or of a namespace definition, if one starts at `at`.
     fn block(&self, at: usize, outer: Block, namespaces: &mut Vec<Namespace>) -> Option<Block> {
         let keyword = self.keyword(at).filter(|_| self.dialect.is_cxx())?;
@@ -75,17 +87,19 @@ impl Outliner<'_> {
         (self.keyword(at) == Some(Keyword::Namespace)).then_some(())?;
         let first = namespaces.len();
         let mut parent = outer.namespace;
-        at = self.attributes(at + 1);
+        let mut start = at + 1;
+        at = self.attributes(start);
         loop {
             let name = self.name(at);
-            namespaces.push(Namespace { parent, name, is_inline });
-            parent = Some(namespaces.len() as u32 - 1);
             at = self.attributes(at + usize::from(name.is_some()));
+            namespaces.push(Namespace { parent, name, is_inline, abi_tags: self.abi_tags(start..at, name) });
+            parent = Some(namespaces.len() as u32 - 1);
             match self.kind(at) {
                 LBrace => return Some(Block { open: at, namespace: parent, ..outer }),
                 ColonColon if name.is_some() && namespaces.len() - first < MAX_DEPTH => {
                     is_inline = self.keyword(at + 1) == Some(Keyword::Inline);
                     at += 1 + usize::from(is_inline);
+                    start = at;
                 }
                 _ => {
                     namespaces.truncate(first);

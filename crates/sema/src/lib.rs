@@ -30,8 +30,8 @@ mod types;
 mod unit;
 
 pub use decls::{
-    align_of, function_info, initial_value, is_noexcept, layout, naming, passes_by_address, size_of,
-    variable_info,
+    abi_tags, align_of, function_info, initial_value, is_noexcept, layout, namespace_abi_tags, naming,
+    passes_by_address, size_of, variable_info,
 };
 pub use display::function_name;
 pub use expr::block_layouts;
@@ -40,4 +40,4 @@ pub use model::*;
 pub use stmt::body;
 pub use templates::{is_instantiated_elsewhere, pointed_field};
 pub use types::arithmetic;
-pub use unit::{check_item, diagnostics, layouts_text, program};
+pub use unit::{check_item, diagnostics, layouts_text, needs_thread_start, program};

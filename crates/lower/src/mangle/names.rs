@@ -1,5 +1,6 @@
 //! Mangling names, with the scopes around them.
 
+use kernc_intern::Symbol;
 use kernc_sema::{
     self as sema, Arg, Arithmetic, Entity, Function, FunctionType, Name, NamespaceData, Naming, Parent,
     TyKind,
@@ -9,7 +10,8 @@ use super::{Component, Mangler};
 
 /// What the last part of a function's or variable's name depends on.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Details {
+pub(super) struct Details<'t> {
+    pub tags: &'t [Symbol],
     pub is_static: bool,
     /// For an operator.
     pub is_unary: bool,
@@ -172,6 +174,7 @@ impl Mangler<'_> {
             Parent::Namespace(namespace) => {
                 if let NamespaceData::Nested { parent, name } = *namespace.data() {
                     self.substitutable(Component::Namespace(namespace), |this| {
+                        this.meet_tags_of(namespace);
                         this.prefix(Parent::Namespace(parent));
                         this.source_name(name.map_or("_GLOBAL__N_1", |name| name.as_str()));
                     });
@@ -187,8 +190,10 @@ impl Mangler<'_> {
         let naming = sema::naming(self.db, entity);
         match self.abbreviation(&naming) {
             Some(short) => self.put(short),
-            None => self
-                .substitutable(Component::Type(ty.into()), |this| write(this, &naming, Details::default())),
+            None => self.substitutable(Component::Type(ty.into()), |this| {
+                let tags = &sema::abi_tags(this.db, entity);
+                write(this, &naming, Details { tags, ..Details::default() });
+            }),
         }
     }
 
@@ -247,5 +252,6 @@ impl Mangler<'_> {
                 self.ordinal(index);
             }
         }
+        self.tags(details.tags);
     }
 }

@@ -37,7 +37,12 @@ pub(crate) struct Attributes {
     /// The priority.
     pub constructor: Option<i128>,
     pub destructor: Option<i128>,
+    pub init_priority: Option<i128>,
     pub label: Option<Symbol>,
+    pub section: Option<Symbol>,
+    /// The link name that this is another name for, or with `weakref` a weak reference to.
+    pub alias: Option<Symbol>,
+    pub weakref: bool,
     /// The function that each use of this variable calls instead.
     pub computed_by: Option<Entity>,
     pub is_kernel: bool,
@@ -48,6 +53,11 @@ pub(crate) struct Attributes {
 }
 
 impl Attributes {
+    /// The link name, if they state it.
+    pub fn link_name(&self) -> Option<Symbol> {
+        self.alias.filter(|_| self.weakref).or(self.label)
+    }
+
     /// Adds those of another declaration of the same entity.
     pub fn merge(&mut self, other: &Self) {
         self.aligned = self.aligned.max(other.aligned);
@@ -61,7 +71,11 @@ impl Attributes {
         self.is_kernel |= other.is_kernel;
         self.constructor = self.constructor.or(other.constructor);
         self.destructor = self.destructor.or(other.destructor);
+        self.init_priority = self.init_priority.or(other.init_priority);
         self.label = self.label.or(other.label);
+        self.section = self.section.or(other.section);
+        self.alias = self.alias.or(other.alias);
+        self.weakref |= other.weakref;
         self.required_group_size = self.required_group_size.or(other.required_group_size);
         self.group_size_hint = self.group_size_hint.or(other.group_size_hint);
         self.vector_type_hint = self.vector_type_hint.or(other.vector_type_hint);
@@ -98,6 +112,18 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         "constructor" => rule(function, 0..=1, |cx, attribute, all| all.constructor = cx.priority(attribute)),
         "destructor" => rule(function, 0..=1, |cx, attribute, all| all.destructor = cx.priority(attribute)),
         "asm" => rule(function | variable, 1..=1, |cx, attribute, all| all.label = cx.label(attribute)),
+        "section" => rule(function | variable, 1..=1, |cx, attribute, all| all.section = cx.label(attribute)),
+        "alias" => rule(function | variable, 1..=1, |cx, attribute, all| all.alias = cx.label(attribute)),
+        "weakref" => rule(function | variable, 0..=1, |cx, attribute, all| {
+            all.weakref = true;
+            if !attribute.args.is_empty() {
+                all.alias = cx.label(attribute);
+            }
+        }),
+        "init_priority" => {
+            rule(variable, 1..=1, |cx, attribute, all| all.init_priority = cx.priority(attribute))
+        }
+        "cleanup" => rule(variable, 1..=1, READ_ELSEWHERE),
         "computed_by" => {
             rule(variable, 1..=1, |cx, attribute, all| all.computed_by = cx.function_argument(attribute))
         }
@@ -134,20 +160,15 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
             cx.error(attribute.pos, "the __block storage type is not permitted")
         }),
         "address_space"
-        | "alias"
         | "intel_reqd_sub_group_size"
-        | "cleanup"
         | "ifunc"
-        | "init_priority"
         | "managed"
         | "ms_abi"
         | "ms_struct"
         | "naked"
         | "no_unique_address"
         | "scalar_storage_order"
-        | "section"
-        | "vector_size"
-        | "weakref" => rule(Subject::all(), 0..=usize::MAX, |cx, attribute, _| {
+        | "vector_size" => rule(Subject::all(), 0..=usize::MAX, |cx, attribute, _| {
             cx.unsupported(attribute.pos, &format!("the '{}' attribute is", attribute.name));
         }),
         _ => None,
@@ -317,12 +338,12 @@ impl Checker<'_> {
         let label =
             if let TemplateArg::Expr(expr) = attribute.args[0] { self.string_text(expr) } else { None };
         if label.is_none() {
-            self.error(attribute.pos, "expected a string literal in 'asm'");
+            self.error(attribute.pos, format!("expected a string literal in '{}'", attribute.name));
         }
         label.map(|label| Symbol::new(&label))
     }
 
-    fn function_argument(&mut self, attribute: &hir::Attribute) -> Option<Entity> {
+    pub fn function_argument(&mut self, attribute: &hir::Attribute) -> Option<Entity> {
         if let TemplateArg::Expr(expr) = attribute.args[0]
             && let Syntax::Name(path) = &self.tree[expr].kind
             && let Resolved::Found(found) = self.resolve_path(path, Want::Any)

@@ -344,7 +344,7 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
     };
     let is_kernel = attributes.is_kernel || info.target == Target::Global;
     FunctionInfo {
-        plain_name: attributes.label.or(decl.identifier().filter(|_| is_plain)),
+        plain_name: attributes.link_name().or(decl.identifier().filter(|_| is_plain)),
         pattern: entity
             .args
             .as_ref()

@@ -1,5 +1,6 @@
 //! What declarations mean: one query for each thing that can be asked about one of them.
 
+mod abi_tags;
 mod attributes;
 mod class;
 mod enums;
@@ -13,6 +14,7 @@ mod special;
 mod synthesized;
 mod variable;
 
+pub use abi_tags::{abi_tags, namespace_abi_tags};
 pub(crate) use attributes::{Attributes, DEFAULT_PRIORITY, Subject, validate_attributes};
 pub(crate) use class::{
     base_distance, bases, class_definition, constructors, conversion_functions, destructor, is_aggregate,
@@ -38,7 +40,8 @@ pub(crate) use special::{implicit_members, source_param, special_kind, special_m
 pub use synthesized::passes_by_address;
 pub(crate) use synthesized::{explain_obstacle, has_trivial, is_deleted, is_ignored_move, trivial_kind};
 pub(crate) use variable::{
-    checked_initial_value, declared_storage, storage, storage_alignment, variable_definition, variable_type,
+    checked_initial_value, declared_storage, storage, storage_alignment, variable_attributes,
+    variable_definition, variable_type,
 };
 pub use variable::{initial_value, variable_info};
 

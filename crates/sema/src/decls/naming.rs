@@ -16,8 +16,30 @@ fn typedef_name(tree: &hir::Tree, tag: hir::DeclId) -> Option<Symbol> {
     tree.decls.values().find(names_it)?.identifier()
 }
 
+fn linkage_name(tree: &hir::Tree, tag: hir::DeclId) -> Option<Symbol> {
+    tree[tag].identifier().or_else(|| typedef_name(tree, tag))
+}
+
+/// How many earlier classes, or else static variables, of a function's body have this one's name.
+fn discriminator(tree: &hir::Tree, decl: &hir::Decl, name: Symbol, is_cxx: bool) -> u32 {
+    let may_be_static = |other: &hir::Decl| {
+        !is_cxx
+            || !other.attributes.is_empty()
+            || other.specifiers.intersects(Specifiers::STATIC | Specifiers::THREAD_LOCAL)
+    };
+    let is_namesake = |&(id, other): &(hir::DeclId, &hir::Decl)| {
+        other.pos < decl.pos
+            && other.parent.is_none()
+            && match decl.is_tag() {
+                true => other.declares_tag() && linkage_name(tree, id) == Some(name),
+                false => other.identifier() == Some(name) && !other.is_tag() && may_be_static(other),
+            }
+    };
+    tree.decls.iter().filter(is_namesake).count() as u32
+}
+
 /// A number that is the same in every build, and differs between the unnamed types of one scope.
-fn unnamed_number(entity: Entity) -> u32 {
+fn unnamed_number(tree: &hir::Tree, entity: Entity) -> u32 {
     fn hash(value: impl Hash) -> u32 {
         rustc_hash::FxBuildHasher.hash_one(value) as u32 >> 1
     }
@@ -27,7 +49,13 @@ fn unnamed_number(entity: Entity) -> u32 {
             hash((name.map(Symbol::as_bytes), ordinal, decl))
         }
         (ScopeData::Namespace(_), ItemData::Header(_, position)) => hash((position, decl)),
-        _ => decl,
+        _ if !tree[entity.decl].is_tag() => decl,
+        _ => {
+            let is_sibling = |&(id, other): &(hir::DeclId, &hir::Decl)| {
+                other.is_tag() && other.parent == tree[entity.decl].parent && linkage_name(tree, id).is_none()
+            };
+            tree.decls.iter().take(decl as usize).filter(is_sibling).count() as u32
+        }
     }
 }
 
@@ -54,19 +82,17 @@ pub fn naming(db: &dyn Db, entity: Entity) -> Naming {
         _ if let Some(closure) = entity.closure() => {
             let [operator, _] = crate::expr::closure_functions(db, entity);
             let number =
-                if let Parent::Function(_) = parent { closure.number } else { unnamed_number(entity) };
+                if let Parent::Function(_) = parent { closure.number } else { unnamed_number(tree, entity) };
             Name::Closure(declared_type(db, operator, ()).value, number)
         }
         _ => typedef_name(tree, entity.decl)
-            .map_or_else(|| Name::Unnamed(unnamed_number(entity)), Name::Identifier),
+            .map_or_else(|| Name::Unnamed(unnamed_number(tree, entity)), Name::Identifier),
     };
-    let is_namesake = |other: &&hir::Decl| {
-        other.pos < decl.pos && matches!(name, Name::Identifier(name) if other.identifier() == Some(name))
-    };
-    let discriminator = if let Parent::Function(_) = parent {
-        tree.decls.values().filter(is_namesake).count() as u32
-    } else {
-        0
+    let discriminator = match (parent, name) {
+        (Parent::Function(_), Name::Identifier(name)) => {
+            discriminator(tree, decl, name, entity.dialect().is_cxx())
+        }
+        _ => 0,
     };
     // A lambda in a template's default argument or initializer is another for each specialization.
     let args = match *entity.scope {

@@ -57,6 +57,7 @@ pub(crate) fn variable_definition(db: &dyn Db, variable: Entity, _: ()) -> Check
     let defines = |entity: &Entity| {
         let decl = entity.decl(db);
         match decl.parent {
+            _ if decl.has_attribute(sym!("alias")) || decl.has_attribute(sym!("weakref")) => false,
             Some(_) => decl.specifiers.intersects(Specifiers::INLINE | Specifiers::CONSTEXPR),
             None => !decl
                 .specifiers
@@ -142,17 +143,20 @@ fn local_static(db: &dyn Db, function: Function, side: Side, index: u32) -> &(Va
     body(db, function, side).statics.get(index as usize).unwrap_or_else(|| REMOVED.get_or_init(removed))
 }
 
+/// Those of all its declarations.
+pub(crate) fn variable_attributes(db: &dyn Db, variable: Entity) -> Attributes {
+    let mut attributes = Attributes::default();
+    declarations(db, variable).for_each(|other| attributes.merge(&validate_attributes(db, other, ()).value));
+    attributes
+}
+
 #[salsa::tracked]
 fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
     let definition = variable_definition(db, variable, ()).value;
     let (ty, storage, naming) =
         (variable_type(db, variable, ()).value, storage(db, variable), naming(db, variable));
-    let mut attributes = Attributes::default();
-    let mut specifiers = Specifiers::empty();
-    for declaration in declarations(db, variable) {
-        attributes.merge(&validate_attributes(db, declaration, ()).value);
-        specifiers |= declaration.decl(db).specifiers;
-    }
+    let attributes = variable_attributes(db, variable);
+    let specifiers: Specifiers = declarations(db, variable).map(|other| other.decl(db).specifiers).collect();
     let is_cxx = variable.dialect().is_cxx();
     let is_member = matches!(naming.parent, Parent::Class(_));
     let is_exported = specifiers.intersects(Specifiers::EXTERN | Specifiers::EXTERN_C | Specifiers::INLINE)
@@ -176,18 +180,17 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
         }
         _ => Linkage::External,
     };
-    let is_global = naming.parent == Parent::Namespace(Namespace::global()) && variable.args.is_none();
+
     let is_plain = match is_cxx {
         true => {
-            linkage != Linkage::Internal
-                && (is_global || declarations(db, variable).any(|other| has_c_linkage(db, other)))
+            linkage != Linkage::Internal && declarations(db, variable).any(|other| has_c_linkage(db, other))
         }
-        false => is_global,
+        false => naming.parent == Parent::Namespace(Namespace::global()),
     };
     let chosen = definition.unwrap_or(variable);
     let align = Checker::of(db, chosen).declared_alignment(chosen.decl(db), ty);
     VariableInfo {
-        plain_name: attributes.label.or(variable.decl(db).identifier().filter(|_| is_plain)),
+        plain_name: attributes.link_name().or(variable.decl(db).identifier().filter(|_| is_plain)),
         naming,
         ty,
         align: storage_alignment(db, ty, align.max(attributes.aligned.unwrap_or(1))),

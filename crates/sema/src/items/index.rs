@@ -37,6 +37,7 @@ struct Index {
     namespaces: FxHashSet<Namespace>,
     /// The inline and unnamed namespaces in each.
     transparent: FxHashMap<Namespace, Vec<Namespace>>,
+    abi_tags: Vec<(Namespace, Symbol)>,
 }
 
 impl Index {
@@ -50,6 +51,7 @@ impl Index {
             if self.namespaces.insert(child) && (namespace.is_inline || namespace.name.is_none()) {
                 self.transparent.entry(parent).or_default().push(child);
             }
+            self.abi_tags.extend(namespace.abi_tags.iter().map(|&tag| (child, tag)));
             namespaces.push(child);
         }
         self.names.reserve(outline.items.len());
@@ -419,4 +421,11 @@ fn is_candidate(item: &outline::Item, stream: &[kernc_source::Token]) -> bool {
     let tokens = &stream[item.tokens.start as usize..item.tokens.end as usize];
     let value = item.names.iter().find(|name| name.kind == NameKind::Value && !name.is_template);
     value.is_some_and(|name| may_be_root(tokens, name.text, !item.bodies.is_empty()))
+}
+
+/// A tag may come more than once.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn namespace_tags(db: &dyn Db, view: View, namespace: Namespace) -> Vec<Symbol> {
+    let tags = visible(db, view).into_iter().flat_map(|visible| &visible.index.abi_tags);
+    tags.filter(|(tagged, _)| *tagged == namespace).map(|&(_, tag)| tag).collect()
 }

@@ -110,7 +110,7 @@ pub enum Storage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VariableInfo {
     pub naming: Naming,
-    /// As for a function. A variable in the global namespace has one unless it is internal.
+    /// As for a function.
     pub plain_name: Option<Symbol>,
     /// A reference is stored as a pointer.
     pub ty: Ty,
@@ -228,8 +228,23 @@ pub struct Program {
     pub functions: Vec<(Function, Side)>,
     /// The variables that are used or defined. A `Storage::Device` one may be here for both sides.
     pub variables: Vec<(Variable, Side)>,
-    /// The host functions to run before `main`, in order.
-    pub constructors: Vec<Function>,
+    /// The host functions to run before `main`, in order, with the priority that some state.
+    pub constructors: Vec<(Function, Option<u16>)>,
+    /// The initializers of the `thread_local` variables outside functions, in order.
+    pub thread_constructors: Vec<Function>,
+    pub directives: Vec<(Addressable, Directive)>,
     /// The host functions to run after it.
     pub destructors: Vec<Function>,
+}
+
+/// What the linker is told about one of the host's functions or variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directive {
+    Section(Symbol),
+    /// It is another name for the definition with this link name.
+    Alias(Symbol),
+    /// Its address is null if no unit defines it.
+    WeakReference,
+    /// See [`needs_thread_start`](crate::needs_thread_start).
+    ThreadStart,
 }

@@ -232,6 +232,24 @@ impl Checker<'_> {
             local,
             Some(value).filter(|&value| self.body[value].kind != ExprKind::Uninitialized),
         ));
+        self.defer_cleanup(decl, local, out);
+    }
+
+    /// For the `cleanup` attribute, whose function gets the variable's address at the end of its scope.
+    fn defer_cleanup(&mut self, decl: &hir::Decl, local: LocalId, out: &mut Vec<Stmt>) {
+        let is_cleanup = |attribute: &&hir::Attribute| {
+            attribute.name == kernc_intern::sym!("cleanup") && attribute.args.len() == 1
+        };
+        let Some(function) =
+            decl.attributes.iter().find(is_cleanup).and_then(|it| self.function_argument(it))
+        else {
+            return;
+        };
+        let variable = self.local_place(local, decl.pos);
+        let address = self.address_of(variable);
+        let call = self.call_function(function.into(), None, vec![address.into()], decl.pos);
+        out.push(Stmt::Defer { action: self.discard(call), only_on_throw: false });
+        self.jumps.guarded.push(local);
     }
 
     pub fn check_assertion(&mut self, decl: &hir::Decl) {

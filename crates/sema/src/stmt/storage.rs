@@ -102,38 +102,40 @@ impl Checker<'_> {
             && !initial.is_dynamic
             && storage != Storage::Device
             && !self.has_mutable(ty);
-        if initial.is_dynamic && storage == Storage::Thread {
-            self.unsupported(pos, "dynamic initialization of 'thread_local' variables is");
-        }
+
         for index in (mark.exprs..self.body.exprs.len()).filter(|_| init.is_some()) {
-            self.make_temporary_static(ExprId(index as u32));
+            self.make_temporary_static(ExprId(index as u32), storage);
         }
         let statement = initial.is_dynamic.then_some(Stmt::Static { variable, init, finalizer, once });
         (ty, initial, statement)
     }
 
     /// A temporary that a static reference is bound to becomes a static variable itself.
-    fn make_temporary_static(&mut self, place: ExprId) {
+    fn make_temporary_static(&mut self, place: ExprId, storage: Storage) {
         let (Expr { kind: ExprKind::Temporary { local, value, extended: true }, ty, site, .. }, Some(own)) =
             (self.body[place].clone(), self.function)
         else {
             return;
         };
-        if self.body[local].destructor.is_some() {
-            return self
-                .unsupported(site.pos, "binding a static reference to a temporary with a destructor is");
-        }
+
         let index = self.body.statics.len() as u32;
         let variable = Variable::intern(VariableData::Local(own.function, self.side, index));
         let name = Name::Identifier(kernc_intern::sym!("__temporary"));
         let naming =
             Naming { parent: Parent::Function(own.function), name, args: None, discriminator: index };
-        let (align, storage, linkage) = (self.body[local].align, Storage::Host, Linkage::Internal);
+        let (align, linkage) = (self.body[local].align, Linkage::Internal);
         let info =
             VariableInfo { naming, plain_name: None, ty, align, storage, linkage, is_defined: true, site };
         self.body.statics.push((info, InitialValue::default()));
         let [target, result] = [(); 2].map(|()| self.place(ExprKind::Variable(variable), ty, site.pos));
-        let built = self.derive(value, ExprKind::Initialize(target, value), Ty::void());
+        let mut built = self.derive(value, ExprKind::Initialize(target, value), Ty::void());
+        if self.body[local].destructor.is_some() {
+            let finalizer = Function::intern(FunctionData::Finalizer(variable));
+            self.body.uses.push((Addressable::Function(finalizer), site));
+            let register = Stmt::Static { variable, init: None, finalizer: Some(finalizer), once: false };
+            let register = self.derive(value, ExprKind::Statements(vec![register], None), Ty::void());
+            built = self.sequence(built, register);
+        }
         self.body.exprs[place.0 as usize].kind = ExprKind::Comma(built, result);
     }
 

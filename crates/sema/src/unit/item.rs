@@ -234,6 +234,17 @@ impl<'db> Checker<'db> {
         self.report(validate_attributes(db, declaration, ()));
         let is_instantiation = decl.specifiers.contains(Specifiers::INSTANTIATION);
         let is_specialization = declaration.template_params(db).is_some();
+        if let Attributes { alias: Some(name), weakref: false, .. } =
+            validate_attributes(db, declaration, ()).value
+        {
+            let is_function = ty.as_function().is_some();
+            roots.push(if is_function {
+                Addressable::Function(entity.into())
+            } else {
+                Addressable::Variable(entity.into())
+            });
+            roots.extend(super::directives::aliased(db, declaration, name));
+        }
         if ty.as_function().is_none() {
             let is_field = decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC);
             if !is_field && !is_instantiation && !is_specialization {
@@ -313,7 +324,10 @@ impl<'db> Checker<'db> {
         let initial = self.report(checked_initial_value(db, variable, ()));
         let info = variable_info(db, variable.into());
         let is_named_by_host = info.storage == Storage::Device && self.dialect.is_cuda();
-        if matches!(info.linkage, Linkage::External | Linkage::Weak) || initial.is_dynamic || is_named_by_host
+        if matches!(info.linkage, Linkage::External | Linkage::Weak)
+            || initial.is_dynamic
+            || is_named_by_host
+            || variable_attributes(db, variable).used
         {
             roots.push(Addressable::Variable(variable.into()));
         }

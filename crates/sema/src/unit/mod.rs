@@ -1,5 +1,6 @@
 //! A unit as a whole: checking each of the user's items, and finding all that they need.
 
+mod directives;
 mod headers;
 mod item;
 mod layouts;
@@ -7,6 +8,7 @@ mod opencl;
 mod reach;
 mod rules;
 
+pub use directives::needs_thread_start;
 pub(crate) use headers::may_be_root;
 pub use item::check_item;
 use kernc_preprocess as preprocess;
@@ -54,8 +56,10 @@ fn joined_program(db: &dyn Db, unit: Unit, _: ()) -> Program {
         joined.functions.extend(program.functions.iter().filter(|(_, side)| sides[*side as usize]));
         joined.variables.extend(program.variables.iter().filter(|(_, side)| sides[*side as usize]));
         if sides[Side::Host as usize] {
-            (joined.constructors, joined.destructors) =
-                (program.constructors.clone(), program.destructors.clone());
+            joined.constructors.clone_from(&program.constructors);
+            joined.thread_constructors.clone_from(&program.thread_constructors);
+            joined.destructors.clone_from(&program.destructors);
+            joined.directives.clone_from(&program.directives);
         }
     }
     joined

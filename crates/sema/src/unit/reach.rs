@@ -4,6 +4,7 @@
 use kernc_source::{Db, Side, Unit};
 use rustc_hash::FxHashSet;
 
+use super::directives::directives;
 use super::item::item_roots;
 use super::provides;
 use crate::checker::Checked;
@@ -82,12 +83,18 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
     while let Some(need) = walk.pending.pop() {
         walk.visit(need);
     }
-    let in_order = |mut functions: Vec<((i128, usize), Function)>| {
-        functions.sort_by_key(|&(key, _)| key);
-        functions.into_iter().map(|(_, function)| function).collect()
-    };
-    (walk.result.value.constructors, walk.result.value.destructors) =
-        (in_order(walk.constructors), in_order(destructors));
+    walk.constructors.sort_by_key(|&(key, _)| key);
+    let program = &mut walk.result.value;
+    for &((priority, _), function) in &walk.constructors {
+        match *function {
+            FunctionData::Initializer(variable) if variable_info(db, variable).storage == Storage::Thread => {
+                program.thread_constructors.push(function)
+            }
+            _ => program.constructors.push((function, priority.try_into().ok())),
+        }
+    }
+    destructors.sort_by_key(|&(key, _)| key);
+    program.destructors = destructors.into_iter().map(|(_, function)| function).collect();
     walk.result
 }
 
@@ -96,7 +103,8 @@ impl Walk<'_> {
     fn add_constructor(&mut self, variable: Variable, order: usize) -> Function {
         let function = Function::intern(FunctionData::Initializer(variable));
         if self.constructors.iter().all(|&(_, known)| known != function) {
-            self.constructors.push(((DEFAULT_PRIORITY, order), function));
+            let priority = variable_attributes(self.db, function.entity()).init_priority;
+            self.constructors.push(((priority.unwrap_or(DEFAULT_PRIORITY), order), function));
         }
         function
     }
@@ -106,6 +114,12 @@ impl Walk<'_> {
             return;
         }
         self.visited.push(need);
+        if need.side == Side::Host {
+            self.result
+                .value
+                .directives
+                .extend(directives(self.db, need.target).into_iter().map(|it| (need.target, it)));
+        }
         match need.target {
             Addressable::Function(function) => self.visit_function(function, need),
             Addressable::Variable(variable) => self.visit_variable(variable, need),

@@ -1,0 +1,70 @@
+//! Initializing the `thread_local` variables outside functions, by the C++ ABI.
+//!
+//! One function runs all of a unit's initializers, when a thread first uses any of those variables.
+//! Other units know it by a `_ZTH` name for each variable, which is undefined if there is nothing to run.
+
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{
+    self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Passing, Predicate, Signature,
+    Terminator, Type,
+};
+use kernc_sema::{self as sema, Variable};
+
+use crate::calls::call_simple;
+use crate::function::Lowering;
+use crate::globals::zeroed;
+use crate::{Lowered, mangle, variable_symbol};
+
+pub fn own_thread_start() -> Symbol {
+    sym!("kernc.thread_start")
+}
+
+/// For the variable with this link name.
+pub fn thread_start_of(variable: Symbol) -> Symbol {
+    mangle::derived("TH", variable)
+}
+
+/// The function that [`own_thread_start`] names.
+pub fn lower_thread_start(initializers: &[Symbol]) -> Lowered<ir::Function> {
+    let guard =
+        Global { thread_local: true, ..zeroed(sym!("kernc.thread_started"), AddressSpace::Generic, 1, 1) };
+    let signature = Signature { params: Vec::new(), result: Passing::Value(Type::VOID), named_params: None };
+    let mut definition = ir::Function::new(own_thread_start(), Linkage::Internal, signature);
+    let [run, done] = std::array::from_fn(|_| definition.add_block());
+    definition[done].terminator = Terminator::Return(None);
+
+    let mut builder = Builder::new(&mut definition);
+    let address = builder.push(Op::ThreadLocalAddress(guard.name), &[], Type::PTR);
+    let (state, set) = (builder.load(Type::I8, address, Access::aligned(1)), builder.int(Type::I8, 1));
+    let has_started = builder.compare(Predicate::Eq, state, set);
+    builder.branch(has_started, done, run);
+    // An initializer may use the variables too, so the guard is set first.
+    builder.block = run;
+    builder.store(address, set, Access::aligned(1));
+    for &initializer in initializers {
+        call_simple(&mut builder, initializer, &[], Type::VOID);
+    }
+    builder.jump(done, &[]);
+    Lowered { definition, globals: vec![guard], lines: Vec::new() }
+}
+
+impl Lowering<'_> {
+    /// Before any use of a `thread_local` variable.
+    pub fn start_thread(&mut self, variable: Variable) {
+        let db = self.cx.db;
+        let call = |this: &mut Self, name| {
+            call_simple(&mut this.builder, name, &[], Type::VOID);
+            this.catch_from(None);
+        };
+        if !sema::needs_thread_start(db, variable) {
+            return;
+        }
+        if sema::variable_info(db, variable).is_defined {
+            return call(self, own_thread_start());
+        }
+        let name = thread_start_of(variable_symbol(db, variable));
+        let address = self.builder.push(Op::Address(name), &[], Type::PTR);
+        let exists = self.is_nonzero(address);
+        self.when(exists, |this| call(this, name));
+    }
+}
