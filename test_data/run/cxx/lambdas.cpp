@@ -89,5 +89,6 @@ int main() {
   auto remembers = [] { static int count; return ++count; };
   assert(global(1) == 2 && pointer(2) == 4 && widened(5) == 25 && remembers() == 1 && (+remembers)() == 2);
   int (*takes_class)(Counted) = [](Counted c) { return c.value; };
-  assert(takes_class(8) == 8 && Counted::live == 0);
+  assert(takes_class(8) == 8);
+  assert(Counted::live == 0);
 }
