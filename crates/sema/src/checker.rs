@@ -87,6 +87,8 @@ pub(crate) struct Checker<'db> {
     pub side: Side,
     /// Whether this is the operand of `sizeof` or its kin.
     pub unevaluated: bool,
+    /// How many calls of `attempt` are open, whose errors nobody will read.
+    pub attempts: u32,
     pub local_constants: FxHashMap<LocalId, Literal>,
     pub static_constants: FxHashMap<Variable, Literal>,
     /// The enumerators so far of the enum that is being defined.
@@ -148,6 +150,7 @@ impl<'db> Checker<'db> {
             target: if dialect.is_opencl() { Target::Device } else { Target::Host },
             side: if dialect.is_opencl() { Side::Device } else { Side::Host },
             unevaluated: false,
+            attempts: 0,
             local_constants: FxHashMap::default(),
             static_constants: FxHashMap::default(),
             enumerators: FxHashMap::default(),
@@ -238,7 +241,7 @@ impl<'db> Checker<'db> {
         // One error is enough to fail here; the user's own declarations report all of theirs.
         let Some(problem) = problems.iter().find(|problem| problem.is_error()) else { return };
         let mut problem = problem.clone();
-        if entity.is_instantiated() || !entity.source.item.is_user() {
+        if self.attempts == 0 && (entity.is_instantiated() || !entity.source.item.is_user()) {
             problem.add_note(self.site(pos), || format!("'{}' is required here", entity.display(self.db)));
         }
         self.body.problems.push(problem);
@@ -255,7 +258,9 @@ impl<'db> Checker<'db> {
     /// Runs `check`, and turns its errors into `None`: substitution failure is not an error.
     pub fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let count = self.error_count();
+        self.attempts += 1;
         let result = check(self);
+        self.attempts -= 1;
         let failed = self.has_failed_since(count);
         self.body.problems.truncate(count);
         (!failed).then_some(result)

@@ -210,13 +210,18 @@ impl Checker<'_> {
         let callee = self.function_place(function, pos);
         let Some(ty) = self.ty(callee).as_function() else { return self.broken(pos) };
         let result = self.finish_call(callee, ty, Some(function), this, args, pos);
-        match object.filter(|_| is_static) {
+        match object.filter(|&object| is_static && !self.is_implicit_object(object)) {
             Some(object) => {
                 let object = self.discard(object);
                 self.sequence(object, result)
             }
             None => result,
         }
+    }
+
+    /// Whether it is `*this`, which has no effect to keep and is no constant.
+    fn is_implicit_object(&self, object: ExprId) -> bool {
+        matches!(self.body[object].kind, ExprKind::Deref(this) if matches!(self.body[this].kind, ExprKind::Load(this) if self.this.map(ExprKind::Local).as_ref() == Some(&self.body[this].kind)))
     }
 
     pub(super) fn finish_call(

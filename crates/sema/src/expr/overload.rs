@@ -303,10 +303,23 @@ impl Checker<'_> {
             None => {
                 self.error(call.pos, message);
                 for entity in declared {
-                    self.note(
-                        entity.site(db),
-                        format!("candidate has type {}", self.show(declared_type(db, entity, ()).value)),
-                    );
+                    if self.attempts > 0 {
+                        break;
+                    }
+                    let args = &call.args
+                        [usize::from(call.is_operator && self.object_class(entity.into()).is_some())..];
+                    let explicit = call.explicit.unwrap_or_default();
+                    let note = match entity
+                        .is_template(db)
+                        .then(|| self.substitution_failure(entity, explicit, args, call.pos))
+                        .flatten()
+                    {
+                        Some(failure) => format!("candidate template ignored: {}", failure.message),
+                        None => {
+                            format!("candidate has type {}", self.show(declared_type(db, entity, ()).value))
+                        }
+                    };
+                    self.note(entity.site(db), note);
                 }
             }
         }

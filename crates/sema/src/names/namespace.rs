@@ -77,9 +77,9 @@ pub(crate) fn namespace_bindings(
         let (source, scope) = (item.head(), Scope::from(item_namespace(db, item)));
         let tree = tree(db, source);
         if is_tag {
-            let mut tags =
-                tree.decls.iter().filter(|(_, decl)| decl.is_tag() && decl.identifier() == Some(name));
-            first_tag = tags.next().map(|(decl, _)| Entity::new(scope, source, decl));
+            let mut all = tree.roots.iter().copied().chain(tree.decls.iter().map(|(decl, _)| decl));
+            let tag = all.find(|&decl| tree[decl].is_tag() && tree[decl].identifier() == Some(name));
+            first_tag = tag.map(|decl| Entity::new(scope, source, decl));
             found.extend(first_tag.into_iter().flat_map(|tag| binding_of(db, tag)));
             continue;
         }

@@ -177,6 +177,13 @@ impl Checker<'_> {
             }
             self.body.uses.push((Addressable::Variable(variable), site));
         }
+        for expr in &self.body.exprs {
+            if let ExprKind::Literal(literal) = expr.kind
+                && !literal.pointers.is_empty()
+            {
+                self.body.uses.push((Addressable::Literal(literal), expr.site));
+            }
+        }
         let mut seen = rustc_hash::FxHashSet::default();
         self.body.uses.retain(|&(used, _)| seen.insert(used));
         // Whatever the reason, broken code must never reach the lowering unreported.

@@ -235,8 +235,8 @@ pub(crate) fn is_more_specialized(db: &dyn Db, a: Entity, b: Entity, count: usiz
 
 impl Checker<'_> {
     /// Deduces a function template's arguments by `matches`, which gets its type with the explicit
-    /// ones in place. `None` on any failure, which is no error.
-    fn deduce_function(
+    /// ones in place. A substitution failure is reported.
+    fn substitute_function(
         &mut self,
         template: Entity,
         explicit: &[Arg],
@@ -246,22 +246,50 @@ impl Checker<'_> {
         let db = self.db;
         let mut deduction = Deduction::new(db, template);
         let given = distribute(db, template, explicit.to_vec())?;
-        let open =
-            given.iter().zip(placeholders(db, template)).map(|(given, open)| given.clone().unwrap_or(open));
-        let pattern = declared_type(
-            db,
-            if explicit.is_empty() { template } else { template.with_args(Some(open.collect())) },
-            (),
-        );
-        if pattern.problems.iter().any(Problem::is_error)
-            || !matches(self, &mut deduction, pattern.value.as_function()?)
-        {
+        // Deduction may add to a pack that is given.
+        let with_rest = |(given, open): (&Option<Arg>, Arg)| match (given, open) {
+            (Some(Arg::Pack(first)), Arg::Pack(rest)) => Arg::Pack([&first[..], &rest[..]].concat().into()),
+            (given, open) => given.clone().unwrap_or(open),
+        };
+        let open = given.iter().zip(placeholders(db, template)).map(with_rest);
+        let pattern = if explicit.is_empty() { template } else { template.with_args(Some(open.collect())) };
+        let pattern = self.take(declared_type(db, pattern, ()), pattern, pos);
+        if pattern.has_error() || !matches(self, &mut deduction, pattern.as_function()?) {
             return None;
         }
-        let args = given.into_iter().zip(deduction.args).map(|(given, deduced)| given.or(deduced)).collect();
-        let function = self.attempt(|cx| cx.complete_args(template, args, pos))??;
-        let ty = declared_type(db, function, ());
-        (!ty.problems.iter().any(Problem::is_error) && !ty.value.has_error()).then_some(function)
+        let joined = |(given, deduced): (Option<Arg>, Option<Arg>)| match (given, deduced) {
+            (Some(Arg::Pack(first)), Some(Arg::Pack(rest))) => Some(Arg::Pack([first, rest].concat().into())),
+            (given, deduced) => given.or(deduced),
+        };
+        let function =
+            self.complete_args(template, given.into_iter().zip(deduction.args).map(joined).collect(), pos)?;
+        (!self.take(declared_type(db, function, ()), function, pos).has_error()).then_some(function)
+    }
+
+    /// The same, where a failure is no error.
+    fn deduce_function(
+        &mut self,
+        template: Entity,
+        explicit: &[Arg],
+        pos: Pos,
+        matches: impl FnOnce(&mut Self, &mut Deduction, &FunctionType) -> bool,
+    ) -> Option<Entity> {
+        self.attempt(|cx| cx.substitute_function(template, explicit, pos, matches))?
+    }
+
+    /// Why substitution fails for a call, if that is what rules the template out.
+    pub fn substitution_failure(
+        &mut self,
+        template: Entity,
+        explicit: &[Arg],
+        args: &[Operand],
+        pos: Pos,
+    ) -> Option<Problem> {
+        let count = self.error_count();
+        self.substitute_function(template, explicit, pos, |cx, deduction, pattern| {
+            cx.deduce_arguments(deduction, pattern, args)
+        });
+        self.body.problems.drain(count..).find(Problem::is_error)
     }
 
     pub fn deduce_call(
@@ -380,11 +408,11 @@ impl Checker<'_> {
     /// The specialization of a conversion function template that yields `to`.
     pub fn deduce_conversion(&mut self, template: Entity, to: Ty, pos: Pos) -> Option<Entity> {
         self.deduce_function(template, &[], pos, |_, deduction, pattern| {
-            deduction.ty(
-                pattern.result.without_reference().unqualified(),
-                to.without_reference().unqualified(),
-                false,
-            )
+            let (result, target) = (pattern.result.without_reference(), to.without_reference());
+            match pattern.result.is_reference() && to.is_reference() {
+                true => deduction.ty(result, target, true),
+                false => deduction.ty(crate::expr::decayed(result), target.unqualified(), true),
+            }
         })
     }
 
