@@ -10,10 +10,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use kernc_intern::Symbol;
+use kernc_intern::{Symbol, sym};
 pub use kernc_ir::{AccessMode, AddressSpace, Opaque};
 use kernc_ir::{Builder, Scalar, Type, Value};
-use kernc_source::{Dialect, Side};
+use kernc_source::{Dialect, Language, Side};
 use smallvec::SmallVec;
 
 use crate::name::Found;
@@ -146,6 +146,18 @@ pub fn overloads(name: Symbol, dialect: Dialect) -> Vec<Builtin> {
         signature::expand(name, found, dialect, &mut overloads);
     }
     overloads
+}
+
+/// The builtin that does what the C library's function `name` does.
+pub fn of_library_function(name: Symbol, dialect: Dialect) -> Option<Symbol> {
+    let builtin = Symbol::new(&format!("__builtin_{name}"));
+    name::find(builtin.as_str(), dialect).any(|found| found.row().is_in_library).then_some(builtin)
+}
+
+/// A builtin without parameters that gives the address of the host function with this link name.
+pub fn function_address(name: Symbol) -> Builtin {
+    let unnamed = overloads(sym!("__builtin_function_address"), Dialect::new(Language::C)).pop();
+    Builtin { name, ..unnamed.expect("the table has this row") }
 }
 
 impl Builtin {

@@ -24,6 +24,8 @@ pub(crate) struct Row {
     pub types: Types,
     pub signatures: &'static str,
     pub side: Option<Side>,
+    /// Whether the C library has it too, without the prefix.
+    pub is_in_library: bool,
     pub emit: Emit,
 }
 
@@ -36,22 +38,26 @@ pub(crate) struct Types {
 }
 
 const fn row(stems: &'static str, types: Types, signatures: &'static str, emit: Emit) -> Row {
-    Row { stems, suffix: Suffix::None, types, signatures, side: None, emit }
+    Row { stems, suffix: Suffix::None, types, signatures, side: None, is_in_library: false, emit }
 }
 
 /// A function of libm, at each precision.
 const fn libm(stems: &'static str, signatures: &'static str, emit: Emit) -> Row {
-    row(stems, C_FLOATS, signatures, emit).then(Precision)
+    row(stems, C_FLOATS, signatures, emit).then(Precision).in_library()
 }
 
 /// A function that only the host's C library has.
 const fn libc(stems: &'static str, signatures: &'static str) -> Row {
-    row(stems, PLAIN, signatures, control::library).on_host()
+    row(stems, PLAIN, signatures, control::library).on_host().in_library()
 }
 
 impl Row {
     const fn then(self, suffix: Suffix) -> Self {
         Self { suffix, ..self }
+    }
+
+    const fn in_library(self) -> Self {
+        Self { is_in_library: true, ..self }
     }
 
     const fn on_host(self) -> Self {
@@ -359,15 +365,16 @@ const GNU: &[Row] = &[
     row("prefetch", PLAIN, "void(const void*, ...)", control::nothing),
     row("ia32_pause", PLAIN, "void()", control::nothing).on_host(),
     row("unreachable trap abort", PLAIN, "void()", control::stop),
-    row("alloca", PLAIN, "void*(size_t)", memory::alloca).on_host(),
+    row("function_address", PLAIN, "void*()", control::address).on_host(),
+    row("alloca", PLAIN, "void*(size_t)", memory::alloca).on_host().in_library(),
 
-    row("memcpy", PLAIN, "P(void*, const void*, size_t)", memory::copy),
-    row("memmove", PLAIN, "P(void*, const void*, size_t)", memory::copy_overlapping),
-    row("memset", PLAIN, "P(void*, int, size_t)", memory::fill),
+    row("memcpy", PLAIN, "P(void*, const void*, size_t)", memory::copy).in_library(),
+    row("memmove", PLAIN, "P(void*, const void*, size_t)", memory::copy_overlapping).in_library(),
+    row("memset", PLAIN, "P(void*, int, size_t)", memory::fill).in_library(),
     row("memcmp", PLAIN, "int(const void*, const void*, size_t)", memory::compare),
     row("strcmp", PLAIN, "int(const char*, const char*)", memory::compare),
     row("strncmp", PLAIN, "int(const char*, const char*, size_t)", memory::compare),
-    row("strlen", PLAIN, "size_t(const char*)", memory::length),
+    row("strlen", PLAIN, "size_t(const char*)", memory::length).in_library(),
     libc("memchr", "void*(const void*, int, size_t)"),
     libc("strchr strrchr", "char*(const char*, int)"),
     libc("strstr strpbrk", "char*(const char*, const char*)"),

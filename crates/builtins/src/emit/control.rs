@@ -1,6 +1,6 @@
 //! Work-items, barriers, hints, and calls that leave the function.
 
-use kernc_ir::{Intrinsic, Predicate, Terminator, Type, Value, WorkItem};
+use kernc_ir::{Intrinsic, Op, Predicate, Terminator, Type, Value, WorkItem};
 use kernc_source::Side;
 
 use super::Call;
@@ -18,6 +18,12 @@ pub(crate) fn library(call: &mut Call) -> Option<Value> {
     let name = call.builtin.name.as_str().trim_start_matches("__builtin_");
     let result = call.library(name, call.args, call.result());
     (call.result() != Type::VOID).then_some(result)
+}
+
+/// The address of the function that the builtin is named after.
+pub(crate) fn address(call: &mut Call) -> Option<Value> {
+    let name = call.builtin.name;
+    Some(call.push(Op::Address(name), &[], Type::PTR))
 }
 
 pub(crate) fn stop(call: &mut Call) -> Option<Value> {

@@ -1,11 +1,12 @@
 //! Builtins: those of the table, and the few that need the checker itself.
 
 mod atomic;
+mod undeclared;
 
 use kernc_builtins::{self as builtins, Builtin, BuiltinType, ValueType};
 use kernc_hir::{self as hir, Pos, TemplateArg};
 use kernc_intern::Symbol;
-use kernc_source::{Db, Dialect};
+use kernc_source::{Db, Dialect, Language};
 
 use super::overload::Unresolved;
 use super::rank::Rank;
@@ -54,6 +55,9 @@ impl Checker<'_> {
         let overloads = builtin_overloads(self.db, name, self.dialect);
         let index = match overloads {
             [] if let Some(call) = self.call_opencl_builtin(name, &args, pos) => return call,
+            [] if self.dialect.language == Language::C && !name.as_str().starts_with("__") => {
+                return self.call_undeclared(name, args, pos);
+            }
             [] => return self.fail(pos, format!("use of undeclared identifier '{name}'")),
             [_] => 0,
             _ => {

@@ -1,0 +1,14 @@
+// Functions that are called without a declaration, as C89 allows.
+// flags: -w
+struct pair { long first; double second; };
+
+int main(void) {
+    struct pair pair = {2, 0.5};
+    char *text = malloc(16);
+    snprintf(text, 16, "%.1f", sqrt(6.25f));
+    if (strcmp(text, "2.5") || atoi(text) != 2) exit(1);
+    return later((char)1, 1.5f, pair) != 5 || popcount(0) != 7;
+}
+
+int later(int small, double promoted, struct pair pair) { return small + promoted + pair.first + pair.second; }
+int popcount(int ignored) { return 7; }
