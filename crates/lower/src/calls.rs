@@ -15,6 +15,8 @@ const PACKED_ALIGN: u32 = 8;
 enum Callee {
     Direct(Function),
     Indirect(Value),
+    /// With its offset in the vtable.
+    Virtual(Function, u64),
 }
 
 /// Calls a function that takes and returns only wide scalars.
@@ -36,6 +38,9 @@ impl Lowering<'_> {
         let (callee, ty) = match self.body[named].kind {
             ExprKind::Function(function) => {
                 (Callee::Direct(function), written.unwrap_or(sema::function_info(self.cx.db, function).ty))
+            }
+            ExprKind::Virtual(function, offset) => {
+                (Callee::Virtual(function, offset), written.expect("a callee's type"))
             }
             _ => {
                 let is_place = self.body[callee].ty.as_function().is_some();
@@ -63,7 +68,9 @@ impl Lowering<'_> {
         to: Option<&Place>,
     ) -> Option<Value> {
         let info = match callee {
-            Callee::Direct(function) => Some(sema::function_info(self.cx.db, function)),
+            Callee::Direct(function) | Callee::Virtual(function, _) => {
+                Some(sema::function_info(self.cx.db, function))
+            }
             Callee::Indirect(_) => None,
         };
         let mut values: Values = this.into_iter().collect();
@@ -98,10 +105,19 @@ impl Lowering<'_> {
                 values.push(address);
                 Op::CallIndirect(signature)
             }
+            Callee::Virtual(_, offset) => {
+                let address = self.read_vtable(values[usize::from(to.is_some())], offset as i64, Type::PTR);
+                values.push(address);
+                Op::CallIndirect(signature)
+            }
         };
         let value = self.builder.push(op, &values, result_type);
-        self.catch_from(if let Callee::Direct(function) = callee { Some(function) } else { None });
-        if info.is_some_and(|info| info.is_noreturn) {
+        self.catch_from(if let Callee::Direct(function) | Callee::Virtual(function, _) = callee {
+            Some(function)
+        } else {
+            None
+        });
+        if matches!(callee, Callee::Direct(_)) && info.is_some_and(|info| info.is_noreturn) {
             self.end_block(Terminator::Unreachable);
         }
         (result_type != Type::VOID).then_some(value)

@@ -11,6 +11,7 @@ use crate::exceptions::Unwinding;
 use crate::globals::Globals;
 use crate::places::Place;
 use crate::statements::Jumps;
+use crate::thunks::takes_vtt;
 use crate::types::Context;
 use crate::{Lowered, function_symbol};
 
@@ -56,11 +57,15 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     let types = parameter_types(info, body);
     let passing = |&ty: &Ty| if kernel.is_some() { cx.passing_bytes(ty) } else { cx.passing(ty) };
     let mut params: Vec<Passing> = types.iter().map(passing).collect();
+    if takes_vtt(function, body) {
+        params.insert(1, Passing::Value(Type::PTR));
+    }
+    let named = params.len();
     let variadic = info.ty.variadic && info.ty.has_prototype;
     if variadic && !cx.is_host() {
         params.push(Passing::Value(Type::PTR));
     }
-    let signature = cx.signature(params, info.ty.result, variadic.then_some(types.len()));
+    let signature = cx.signature(params, info.ty.result, variadic.then_some(named));
     let mut definition = ir::Function::new(function_symbol(cx.db, function), info.linkage, signature);
     definition.inlining = info.inlining;
     definition.kernel = kernel;
@@ -87,7 +92,8 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         site: info.site,
         error: None,
     };
-    lowering.receive_arguments(locals, &types, info.ty.result);
+    let arguments = lowering.enter_function(function, info.ty.result);
+    lowering.receive_arguments(arguments, locals, &types, info.ty.result);
     if let Some(index) = block {
         lowering.find_captures(owner, index);
     }
@@ -114,8 +120,8 @@ fn parameter_types(info: &FunctionInfo, body: &Body) -> Vec<Ty> {
 }
 
 impl Lowering<'_> {
-    fn receive_arguments(&mut self, locals: &[LocalId], types: &[Ty], result: Ty) {
-        let mut arguments = self.builder.function.params().to_vec().into_iter();
+    fn receive_arguments(&mut self, arguments: Vec<Value>, locals: &[LocalId], types: &[Ty], result: Ty) {
+        let mut arguments = arguments.into_iter();
         self.check_supported(self.cx.value_type(result));
         if result.is_aggregate() {
             self.result = arguments.next().map(|pointer| Place::new(pointer, self.cx.align_of(result)));

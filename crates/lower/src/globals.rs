@@ -4,7 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use kernc_intern::Symbol;
 use kernc_ir::{AddressSpace, Global, Linkage, Relocation};
-use kernc_sema::{self as sema, Addressable, ItemData, Literal, NamespaceData, Site, Storage, Variable};
+use kernc_sema::{
+    self as sema, Addressable, ItemData, Literal, NamespaceData, Site, Storage, Table, Variable, VariableData,
+};
 use kernc_source::Side;
 use rustc_hash::FxHashMap;
 
@@ -132,6 +134,12 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
             definition.bytes.clone_from(&literal.bytes);
             definition.relocations = globals.relocations(literal);
         }
+    }
+    if let VariableData::Table(Table::TypeName(_), ..) = *variable {
+        // The library compares by address the names that start with a star.
+        let star = if info.linkage == Linkage::Internal { "*" } else { "" };
+        definition.bytes = format!("{star}{}\0", name.as_str().trim_start_matches("_ZTS")).into_bytes();
+        definition.size = definition.bytes.len() as u64;
     }
     Some(Lowered { definition, globals: globals.into_list(), lines: Vec::new() })
 }

@@ -18,6 +18,7 @@ mod statements;
 mod statics;
 mod stub;
 mod threads;
+mod thunks;
 mod types;
 mod values;
 

@@ -4,6 +4,7 @@
 //! of that spelling. Such symbols are distinct and stable, but are not those of other compilers.
 
 mod names;
+mod special;
 mod tags;
 mod types;
 
@@ -11,7 +12,10 @@ use std::fmt::Write;
 
 use kernc_intern::Symbol;
 use kernc_ir::Linkage;
-use kernc_sema::{self as sema, Function, FunctionData, Name, Namespace, Naming, Parent, Site, Ty, Variable};
+use kernc_sema::{
+    self as sema, Entry, Function, FunctionData, Name, Namespace, Naming, Parent, Site, Ty, Variable,
+    VariableData,
+};
 use kernc_source::{Db, Mangling};
 
 use self::names::Details;
@@ -44,6 +48,7 @@ pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
         FunctionData::Declared(_)
         | FunctionData::Implicit(..)
         | FunctionData::Inherited(..)
+        | FunctionData::Entry(..)
         | FunctionData::Block(..)
         | FunctionData::BlockKernel(_) => {
             let info = sema::function_info(db, function);
@@ -56,6 +61,9 @@ pub(crate) fn variable(db: &dyn Db, variable: Variable) -> Symbol {
     let info = sema::variable_info(db, variable);
     if let Some(name) = info.plain_name {
         return name;
+    }
+    if let VariableData::Table(table, ..) = *variable {
+        return mangled(db, info.site, |mangler| mangler.table(table));
     }
     let naming = &info.naming;
     if let (false, Name::Identifier(name)) = (info.site.options().dialect.is_cxx(), naming.name) {
@@ -140,6 +148,9 @@ impl<'db> Mangler<'db> {
 
     /// `<encoding> ::= <name> <bare-function-type>`
     fn encoding(&mut self, function: Function) {
+        if let FunctionData::Entry(target, Entry::Thunk { this, result }) = *function {
+            return self.thunk(target, this, result);
+        }
         self.tagged_encoding(function, &self.function_tags(function));
     }
 
@@ -151,6 +162,7 @@ impl<'db> Mangler<'db> {
             tags,
             is_unary: info.ty.params.len() + usize::from(info.this.is_some()) == 1,
             method: info.this.map(|_| info.ty),
+            entry: if let FunctionData::Entry(_, entry) = *function { Some(entry) } else { None },
         };
         self.name(&info.naming, details);
         if info.naming.args.is_some() && matches!(info.naming.name, Name::Identifier(_)) {

@@ -95,6 +95,8 @@ pub(crate) struct Checker<'db> {
     pub enumerators: FxHashMap<(Entity, DeclId), (i128, Ty)>,
     /// Only a static object can be made larger than its type.
     pub may_fill_flexible_array: bool,
+    /// The base that is being initialized, which may be abstract.
+    pub constructed_base: Option<Entity>,
     pub jumps: Jumps,
     pub open_blocks: Vec<OpenBlock>,
     /// The locals that stand for captures and structured bindings.
@@ -155,6 +157,7 @@ impl<'db> Checker<'db> {
             static_constants: FxHashMap::default(),
             enumerators: FxHashMap::default(),
             may_fill_flexible_array: false,
+            constructed_base: None,
             jumps: Jumps::default(),
             open_blocks: Vec::new(),
             aliases: FxHashMap::default(),

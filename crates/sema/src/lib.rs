@@ -9,6 +9,7 @@
 //! | `items` | which items there are, and their syntax |
 //! | `names` | what a name refers to |
 //! | `types`, `decls` | what a written type and a declaration mean |
+//! | `classes` | what is virtual, and what the vtables and `type_info` objects hold |
 //! | `templates` | arguments, deduction and specialization |
 //! | `expr`, `init`, `stmt` | checked bodies |
 //! | `eval` | constants |
@@ -16,6 +17,7 @@
 //! | `model` | the results, as plain data |
 
 mod checker;
+mod classes;
 mod decls;
 mod display;
 mod eval;
@@ -31,7 +33,7 @@ mod unit;
 
 pub use decls::{
     abi_tags, align_of, function_info, initial_value, is_noexcept, layout, namespace_abi_tags, naming,
-    passes_by_address, size_of, variable_info,
+    passes_by_address, shares_body, size_of, variable_info,
 };
 pub use display::function_name;
 pub use expr::block_layouts;

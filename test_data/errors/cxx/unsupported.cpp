@@ -1,7 +1,5 @@
 // What kernc lacks is refused by name.
-struct Shape { virtual int area(); };        // error: virtual functions are not supported yet
 struct Base { Base(int); int member; };
-struct Shared : virtual Base {};             // error: virtual base classes are not supported yet
 struct Heir : Base { using Base::Base; };    // error: inheriting constructors are not supported yet
 int Base::*selector;                         // error: pointers to members are not supported yet
 

@@ -2,8 +2,8 @@
 
 use kernc_intern::Symbol;
 use kernc_sema::{
-    self as sema, Arg, Arithmetic, Entity, Function, FunctionType, Name, NamespaceData, Naming, Parent,
-    TyKind,
+    self as sema, Arg, Arithmetic, Entity, Entry, Function, FunctionType, Name, NamespaceData, Naming,
+    Parent, TyKind,
 };
 
 use super::{Component, Mangler};
@@ -17,6 +17,8 @@ pub(super) struct Details<'t> {
     pub is_unary: bool,
     /// The type of a member function that has a `this`.
     pub method: Option<&'static FunctionType>,
+    /// For a constructor or a destructor.
+    pub entry: Option<Entry>,
 }
 
 pub(super) fn is_in_unnamed_namespace(parent: Parent) -> bool {
@@ -217,8 +219,7 @@ impl Mangler<'_> {
         (rest.len() == companions.len() && rest.iter().zip(companions).all(is_companion)).then_some(short)
     }
 
-    /// `<unqualified-name>`. Without virtual bases, one constructor and one destructor serve both
-    /// complete objects and bases.
+    /// `<unqualified-name>`
     fn unqualified(&mut self, naming: &Naming, details: Details) {
         match naming.name {
             Name::Identifier(name) => {
@@ -235,8 +236,14 @@ impl Mangler<'_> {
                     self.source_name(name.as_str());
                 }
             }
-            Name::Constructor => self.put("C1"),
-            Name::Destructor => self.put("D1"),
+            Name::Constructor | Name::Destructor => {
+                self.put(if naming.name == Name::Constructor { 'C' } else { 'D' });
+                self.put(match details.entry {
+                    Some(Entry::Deleting) => 0,
+                    Some(_) => 2,
+                    None => 1,
+                });
+            }
             Name::Conversion(ty) => {
                 self.put("cv");
                 self.ty(ty);

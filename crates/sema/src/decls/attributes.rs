@@ -150,6 +150,7 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         "read_only" | "write_only" | "read_write" => {
             rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, READ_ELSEWHERE)
         }
+        "no_unique_address" => rule(Subject::all(), 0..=0, READ_ELSEWHERE),
         "convergent" => rule(Subject::all(), 0..=0, |_, _, _| {}),
         "nosvm" if subject != Subject::FUNCTION => rule(Subject::all(), 0..=0, |cx, attribute, _| {
             if cx.dialect.is_opencl() && !cx.dialect.is_opencl_2() {
@@ -166,7 +167,6 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         | "ms_abi"
         | "ms_struct"
         | "naked"
-        | "no_unique_address"
         | "scalar_storage_order"
         | "vector_size" => rule(Subject::all(), 0..=usize::MAX, |cx, attribute, _| {
             cx.unsupported(attribute.pos, &format!("the '{}' attribute is", attribute.name));

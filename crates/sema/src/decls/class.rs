@@ -39,6 +39,8 @@ pub(crate) struct Base {
     pub class: Entity,
     /// Whether it is written with the parameters of a template.
     pub is_dependent: bool,
+    pub is_virtual: bool,
+    pub is_public: bool,
 }
 
 #[salsa::tracked(cycle_result = cyclic)]
@@ -51,17 +53,21 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
         return Checked::default();
     }
     let mut cx = Checker::of(db, definition);
-    let mut bases = Vec::new();
+    let mut bases: Vec<Base> = Vec::new();
     for base in &body.bases {
         let pos = cx.tree[base.ty].pos;
-        if base.is_virtual {
-            cx.unsupported(pos, "virtual base classes are");
-        }
+        let (is_virtual, is_public) = (base.is_virtual, base.access == Access::Public);
         let is_dependent = definition.is_instantiated() && cx.depends_on_parameters(base.ty, definition);
         for ty in cx.resolve_types(base.ty) {
             match ty.as_class() {
+                Some(base) if bases.iter().any(|earlier| earlier.class == base) => {
+                    cx.error(pos, format!("base class {} is specified more than once", cx.show(ty)))
+                }
                 Some(base) if cx.require_definition(base, pos) => {
-                    bases.push(Base { class: base, is_dependent })
+                    if is_final(db, base) {
+                        cx.error(pos, format!("base {} is marked 'final'", cx.show(ty)));
+                    }
+                    bases.push(Base { class: base, is_dependent, is_virtual, is_public })
                 }
                 None if !ty.is_error() => cx.error(pos, "base specifier must name a class"),
                 _ => {}
@@ -69,6 +75,11 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
         }
     }
     cx.finish(bases)
+}
+
+pub(crate) fn is_final(db: &dyn Db, class: Entity) -> bool {
+    let definition = class_definition(db, class, ()).value;
+    definition.is_some_and(|definition| definition.decl(db).specifiers.contains(Specifiers::FINAL))
 }
 
 impl Checker<'_> {
@@ -117,7 +128,7 @@ pub(crate) fn base_distance(db: &dyn Db, derived: Entity, base: Entity) -> Optio
 }
 
 /// The members that the class itself declares.
-pub(super) fn members(
+pub(crate) fn members(
     db: &dyn Db,
     class: Entity,
     wanted: impl Fn(&hir::Decl, &hir::Tree) -> bool,
@@ -156,17 +167,29 @@ pub(crate) fn destructor(db: &dyn Db, class: Entity) -> Function {
     )
 }
 
-/// Its own, and its bases'.
+/// Its own, and those of its bases that nothing hides.
 pub(crate) fn conversion_functions(db: &dyn Db, class: Entity) -> Vec<Entity> {
-    let mut all = members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Conversion(_))));
-    let own = all.clone();
-    for base in &bases(db, class, ()).value {
-        let is_hidden = |&inherited: &Entity| own.iter().any(|&own| super::same_function(db, own, inherited));
-        all.extend(
-            conversion_functions(db, base.class).into_iter().filter(|inherited| !is_hidden(inherited)),
-        );
+    let own = |class| members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Conversion(_))));
+    let mut all = own(class);
+    for function in bases(db, class, ()).value.iter().flat_map(|base| conversion_functions(db, base.class)) {
+        if !all.contains(&function) {
+            all.push(function);
+        }
     }
-    all
+    let hides = |outer: Entity, inner: Entity| {
+        let owners = outer.scope.as_class().zip(inner.scope.as_class());
+        owners.is_some_and(|(derived, base)| derived != base && base_distance(db, derived, base).is_some())
+            && super::same_function(db, outer, inner)
+    };
+    all.iter().copied().filter(|&inner| !all.iter().any(|&outer| hides(outer, inner))).collect()
+}
+
+/// It needs no layout.
+pub(crate) fn has_virtual_base(db: &dyn Db, class: Entity, wanted: Entity) -> bool {
+    bases(db, class, ())
+        .value
+        .iter()
+        .any(|base| (base.is_virtual && base.class == wanted) || has_virtual_base(db, base.class, wanted))
 }
 
 /// Whether a braced list initializes its members directly.
@@ -183,5 +206,8 @@ pub(crate) fn is_aggregate(db: &dyn Db, class: Entity) -> bool {
         }
         _ => super::inherits_constructors(decl),
     };
-    !class.dialect().is_cxx() || class.closure().is_none() && members(db, class, prevents).is_empty()
+    !class.dialect().is_cxx()
+        || class.closure().is_none()
+            && members(db, class, prevents).is_empty()
+            && !super::layout(db, class).is_dynamic
 }

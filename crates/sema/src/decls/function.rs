@@ -27,7 +27,7 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
     match *function {
         FunctionData::Declared(entity) => declared_type(db, entity, ()).value,
         FunctionData::Implicit(class, kind) => TyKind::Function(implicit_signature(db, class, kind)).into(),
-        FunctionData::Inherited(_, constructor) => signature(db, constructor),
+        FunctionData::Inherited(_, target) | FunctionData::Entry(target, _) => signature(db, target),
         FunctionData::Block(owner, index) => body(db, owner, Side::Device)
             .blocks
             .get(index as usize)
@@ -96,7 +96,9 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
                 .unwrap_or(first),
         },
         FunctionData::Implicit(..) | FunctionData::Inherited(..) => inferred_target(db, function),
-        FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => function_target(db, owner),
+        FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) | FunctionData::Entry(owner, _) => {
+            function_target(db, owner)
+        }
         FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
             VariableData::Declared(_)
                 if !matches!(super::storage(db, entity), Storage::Host | Storage::Thread) =>
@@ -105,6 +107,15 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
             }
             _ => Target::Host,
         },
+    }
+}
+
+/// Whether an entry is the function's own code again. Nothing can hand variable arguments on.
+pub fn shares_body(db: &dyn Db, function: Function, entry: Entry) -> bool {
+    match entry {
+        Entry::BaseObject => true,
+        Entry::Deleting => false,
+        Entry::Thunk { .. } => as_function(signature(db, function)).variadic,
     }
 }
 
@@ -169,6 +180,13 @@ fn is_static(db: &dyn Db, function: Entity) -> bool {
 pub(crate) fn function_linkage(db: &dyn Db, function: Function) -> Linkage {
     let function = match *function {
         FunctionData::Declared(entity) => entity,
+        FunctionData::Entry(target, entry) => {
+            return match (function_linkage(db, target), entry) {
+                // Any unit with a vtable that needs it has a copy.
+                (Linkage::External | Linkage::Weak, Entry::Thunk { .. }) => Linkage::Shared,
+                (linkage, _) => linkage,
+            };
+        }
         FunctionData::Implicit(class, _) if !is_internal(db, class) => return Linkage::Shared,
         FunctionData::Inherited(class, constructor)
             if !is_internal(db, class) && !is_internal(db, constructor.entity()) =>
@@ -313,6 +331,16 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
                 this: Some(literal_pointer()),
                 kernel: Some(Kernel { is_block: true, ..Kernel::default() }),
                 ..info
+            };
+        }
+        FunctionData::Entry(target, entry) => {
+            let own = function_info(db, target);
+            let only_calls = matches!(entry, Entry::Thunk { .. }) && !shares_body(db, target, entry);
+            return FunctionInfo {
+                plain_name: None,
+                linkage: info.linkage,
+                is_defined: own.is_defined || only_calls,
+                ..own.clone()
             };
         }
         FunctionData::Initializer(_) | FunctionData::Finalizer(_) => return info,

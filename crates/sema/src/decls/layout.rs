@@ -1,10 +1,15 @@
 //! Sizes, alignments and offsets, by the x86-64 System V and Itanium C++ ABIs. Devices use the same.
 
+mod inheritance;
+mod overlap;
+
 use kernc_hir::{self as hir, Access, ClassKey, DeclKind, Name, Pos, Specifiers};
 use kernc_intern::{Symbol, sym};
 use kernc_source::Db;
 use rustc_hash::FxHashSet;
 
+use self::inheritance::VirtualBases;
+use self::overlap::Occupant;
 use super::class::assertions;
 use super::{bases, class_definition, declared_type, enum_underlying, validate_attributes};
 use crate::checker::{Checked, Checker, cyclic};
@@ -117,24 +122,16 @@ struct Builder<'a, 'db> {
     layout: Layout,
     /// Where the next member may start, in bits.
     end: u64,
+    /// Where the padding ends that members have given up, in bytes.
+    padded_end: u64,
     packed: bool,
     /// From `#pragma pack`.
     max_align: u32,
-    /// Two objects of one empty class may not share an address.
-    empty_objects: FxHashSet<(Entity, u64)>,
-}
-
-/// The empty classes at the very start of an object, or among its bases.
-fn empty_subobjects(db: &dyn Db, class: Entity, offset: u64, all: &mut Vec<(Entity, u64)>) {
-    let layout = layout(db, class);
-    if layout.data_size == 0 {
-        all.push((class, offset));
-    }
-    let first =
-        layout.fields.first().and_then(|field| Some((field.ty.innermost().as_class()?, field.offset)));
-    for (inner, at) in layout.bases.iter().copied().chain(first) {
-        empty_subobjects(db, inner, offset + at, all);
-    }
+    /// The bases and members of empty classes so far.
+    empty: Vec<Occupant>,
+    /// Those of other classes.
+    filled: Vec<Occupant>,
+    virtual_bases: VirtualBases,
 }
 
 impl Builder<'_, '_> {
@@ -142,34 +139,36 @@ impl Builder<'_, '_> {
         if self.layout.is_union { 0 } else { self.end.div_ceil(8).next_multiple_of(align.into()) }
     }
 
-    /// The first offset from `offset` on where no empty class meets its like.
-    fn avoid_empty_twins(&mut self, class: Entity, mut offset: u64, align: u32) -> u64 {
-        let mut objects = Vec::new();
-        if self.cx.dialect.is_cxx() && !self.layout.is_union {
-            empty_subobjects(self.cx.db, class, 0, &mut objects);
-        }
-        while objects.iter().any(|&(class, at)| self.empty_objects.contains(&(class, offset + at))) {
-            offset = (offset + u64::from(align)).max(self.first_free(align));
-        }
-        self.empty_objects.extend(objects.into_iter().map(|(class, at)| (class, offset + at)));
-        offset
+    fn extend_data(&mut self, to: u64) {
+        self.end = self.end.max(to.min(2 * MAX_OBJECT_SIZE) * 8);
     }
 
-    fn add_base(&mut self, class: Entity) {
-        let base = layout(self.cx.db, class);
-        let align = base.align.clamp(1, self.max_align);
-        let offset = self.avoid_empty_twins(
-            class,
-            if base.data_size == 0 { 0 } else { self.first_free(align) },
-            align,
-        );
-        match base.data_size {
-            0 => self.layout.size = self.layout.size.max(offset + base.size),
-            size => self.end = (offset + size) * 8,
+    fn note_data_member(&mut self) {
+        (self.layout.is_empty, self.layout.is_nearly_empty) = (false, false);
+    }
+
+    /// A member that `may_overlap` gives up its padding, and takes no room if it is empty.
+    fn place_object(&mut self, ty: Ty, align: u32, may_overlap: bool) -> u64 {
+        let db = self.cx.db;
+        let overlapped = ty.as_class().filter(|_| may_overlap).map(|class| layout(db, class));
+        let is_empty = overlapped.is_some_and(|inner| inner.is_empty);
+        let offset = match ty.innermost().as_class() {
+            Some(_) => self.occupy(&[Occupant { ty, offset: 0, is_base: false }], is_empty, align),
+            None => self.first_free(align),
+        };
+        if !is_empty {
+            self.note_data_member();
+            self.extend_data(
+                offset + overlapped.map_or(size_of(db, ty), |inner| inner.base_size.max(inner.data_size)),
+            );
         }
-        self.layout.align = self.layout.align.max(align);
-        self.layout.bases.push((class, offset));
-        self.layout.is_pod = false;
+        match overlapped {
+            Some(inner) if is_empty => self.layout.size = self.layout.size.max(offset + inner.size),
+            Some(inner) => self.padded_end = self.padded_end.max(offset + inner.size),
+            None => {}
+        }
+        self.layout.is_nearly_empty &= offset == 0;
+        offset
     }
 
     fn add_field(&mut self, entity: Entity, is_last: bool) {
@@ -197,9 +196,11 @@ impl Builder<'_, '_> {
         let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
         let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.max_align);
         let has_init = decl.has_initializer();
+        let may_overlap = decl.has_attribute(sym!("no_unique_address"));
         let inner = ty.innermost().as_class();
         self.layout.is_pod &= decl.access == Access::Public
             && !has_init
+            && !may_overlap
             && !ty.is_reference()
             && inner.is_none_or(|class| layout(db, class).is_pod);
 
@@ -208,12 +209,7 @@ impl Builder<'_, '_> {
                 let Some(place) = self.place_bits(decl, ty, width, align, packed) else { return };
                 place
             }
-            _ => {
-                let offset = self.first_free(align);
-                let offset = inner.map_or(offset, |class| self.avoid_empty_twins(class, offset, align));
-                self.end = self.end.max((offset + size_of(db, ty)).min(2 * MAX_OBJECT_SIZE) * 8);
-                (offset, None)
-            }
+            _ => (self.place_object(ty, align, may_overlap), None),
         };
         self.layout.align = self.layout.align.max(align);
         self.layout.fields.push(Field { name: decl.identifier(), entity, ty, offset, bits });
@@ -250,6 +246,9 @@ impl Builder<'_, '_> {
                     start = start.next_multiple_of(u64::from(align) * 8);
                 }
                 self.end = self.end.max(start + width);
+                if width > 0 {
+                    self.note_data_member();
+                }
                 return decl
                     .name
                     .is_some()
@@ -282,7 +281,7 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
     let layout = Layout {
         align: attributes.aligned.unwrap_or(1),
         is_union: *key == ClassKey::Union,
-        is_pod: true,
+
         ..Layout::default()
     };
     let max_align = if body.pack == 0 { u32::MAX } else { body.pack.into() };
@@ -292,14 +291,18 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
         end: 0,
         packed: attributes.packed,
         max_align,
-        empty_objects: FxHashSet::default(),
+        padded_end: 0,
+        empty: Vec::new(),
+        filled: Vec::new(),
+        virtual_bases: VirtualBases::default(),
     };
 
-    for base in builder.cx.take(bases(db, class, ()), class, decl.pos) {
-        if builder.cx.require_complete(TyKind::Class(base.class).into(), "base class", decl.pos) {
-            builder.add_base(base.class);
-        }
-    }
+    let mut direct = builder.cx.take(bases(db, class, ()), class, decl.pos).clone();
+    direct
+        .retain(|base| builder.cx.require_complete(TyKind::Class(base.class).into(), "base class", decl.pos));
+    let declares_virtual =
+        body.members.iter().any(|&member| tree[member].specifiers.contains(Specifiers::VIRTUAL));
+    builder.add_leading_bases(&direct, declares_virtual);
     crate::expr::closure_fields(class).into_iter().for_each(|field| builder.add_field(field, false));
     let last_field = body.members.iter().rfind(|&&member| is_field(&tree[member], tree));
     let mut names: FxHashSet<Symbol> = FxHashSet::default();
@@ -313,28 +316,33 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
                 Entity::new(Scope::of_class(class), definition.source, *id),
                 Some(id) == last_field,
             );
-        } else if member.specifiers.contains(Specifiers::VIRTUAL) {
-            builder.cx.unsupported(member.pos, "virtual functions are");
         } else if let DeclKind::Value { definition: None | Some(hir::Definition::Body(_)), .. } = member.kind
         {
             let is_destructor =
                 matches!(member.name.as_ref().map(|path| path.last.name), Some(Name::Destructor(_)));
-            let is_assignment = member.identifier() == Some(sym!("operator="));
+            let is_assignment = member.identifier() == Some(sym!("operator=")) && member.templates.is_empty();
             builder.layout.is_pod &= !(member.is_constructor(tree) || is_destructor || is_assignment);
         }
     }
 
-    let (mut layout, used) = (builder.layout, builder.end.div_ceil(8));
-    let least = u64::from(cx.dialect.is_cxx() && (used > 0 || layout.fields.is_empty()));
-    layout.size = layout.size.max(used).max(least).next_multiple_of(layout.align.into());
-    layout.data_size = if layout.is_pod && used > 0 { layout.size } else { used };
+    builder.layout.base_size = builder.layout.size.max(builder.end.div_ceil(8));
+    builder.layout.base_align = builder.layout.align;
+    builder.add_virtual_bases(&direct);
+
+    let (mut layout, used, padded_end) = (builder.layout, builder.end.div_ceil(8), builder.padded_end);
+    let least = u64::from(cx.dialect.is_cxx() && layout.is_empty);
+    layout.size = layout.size.max(used).max(padded_end).max(least).next_multiple_of(layout.align.into());
+    layout.data_size = used;
+    if layout.is_pod && !layout.is_empty {
+        (layout.data_size, layout.base_size) = (layout.size, layout.size);
+    }
     if layout.size > MAX_OBJECT_SIZE {
         cx.error(decl.pos, "class is too large");
     }
     cx.finish(layout)
 }
 
-/// The offset of each `base` object in a `derived` one.
+/// The offset of each `base` object in a `derived` one, apart from those in its virtual bases.
 pub(crate) fn base_offset(db: &dyn Db, derived: Entity, base: Entity) -> Vec<u64> {
     if derived == base {
         return vec![0];
@@ -352,7 +360,8 @@ pub(crate) struct FieldPlace {
     pub offset: u64,
 }
 
-/// The first field that is `wanted`, among a class's own, those of its anonymous members and its bases'.
+/// The first field that is `wanted`, among a class's own, those of its anonymous members and its
+/// non-virtual bases'.
 pub(crate) fn find_field(db: &dyn Db, class: Entity, wanted: &impl Fn(&Field) -> bool) -> Option<FieldPlace> {
     let layout = layout(db, class);
     if let Some(&field) = layout.fields.iter().find(|field| wanted(field)) {

@@ -17,21 +17,22 @@ mod variable;
 pub use abi_tags::{abi_tags, namespace_abi_tags};
 pub(crate) use attributes::{Attributes, DEFAULT_PRIORITY, Subject, validate_attributes};
 pub(crate) use class::{
-    base_distance, bases, class_definition, constructors, conversion_functions, destructor, is_aggregate,
+    base_distance, bases, class_definition, constructors, conversion_functions, destructor, has_virtual_base,
+    is_aggregate, is_final, members,
 };
 pub(crate) use enums::{enum_definition, enum_underlying, enumerators, is_scoped};
-pub use function::function_info;
 pub(crate) use function::{
     declared_target, function_attributes, function_definition, function_linkage, function_target,
     has_c_linkage, is_method, signature,
 };
+pub use function::{function_info, shares_body};
 pub(crate) use inherited::{checked_inherited_bases, inherited_bases, inherits_constructors};
 use kernc_hir::{DeclId, DeclKind};
 use kernc_source::Db;
 pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
 pub use layout::{align_of, layout, size_of};
 pub use naming::naming;
-pub(crate) use naming::{function_naming, is_internal};
+pub(crate) use naming::{function_naming, has_internal_type, is_internal};
 pub use noexcept::is_noexcept;
 pub(crate) use redeclaration::{
     are_on_opposite_sides, first_declaration, out_of_line, redeclarations, same_function,

@@ -108,6 +108,7 @@ pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
     use SpecialMember::*;
     match *function {
         FunctionData::Declared(entity) => naming(db, entity),
+        FunctionData::Entry(target, _) => function_naming(db, target),
         FunctionData::Inherited(class, constructor) => {
             Naming { parent: Parent::Class(class), ..function_naming(db, constructor) }
         }
@@ -130,29 +131,34 @@ pub(crate) fn function_naming(db: &dyn Db, function: Function) -> Naming {
         }
         FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
             VariableData::Declared(entity) => naming(db, entity),
-            VariableData::Local(..) => variable_info(db, variable).naming.clone(),
+            VariableData::Local(..) | VariableData::Table(..) => variable_info(db, variable).naming.clone(),
         },
     }
 }
 
 /// Whether its scope or its template arguments keep an entity within this unit.
 pub(crate) fn is_internal(db: &dyn Db, entity: Entity) -> bool {
-    let is_internal_type = |ty: Ty| match *ty.kind() {
-        TyKind::Class(tag) | TyKind::Enum(tag) => {
-            is_internal(db, tag)
-                || matches!(
-                    naming(db, tag),
-                    Naming { name: Name::Unnamed(_) | Name::Closure(..), parent: Parent::Namespace(_), .. }
-                )
-        }
-        _ => false,
-    };
     let by_scope = match naming(db, entity).parent {
         Parent::Namespace(namespace) => namespace
             .ancestors()
             .any(|namespace| matches!(*namespace, NamespaceData::Nested { name: None, .. })),
-        Parent::Class(class) => is_internal_type(TyKind::Class(class).into()),
+        Parent::Class(class) => is_internal_type(db, TyKind::Class(class).into()),
         Parent::Function(function) => function_linkage(db, function) != Linkage::Shared,
     };
-    by_scope || entity.args.iter().flatten().any(|arg| arg.any_type(&is_internal_type))
+    by_scope || entity.args.iter().flatten().any(|arg| arg.any_type(&|ty| is_internal_type(db, ty)))
+}
+
+fn is_internal_type(db: &dyn Db, ty: Ty) -> bool {
+    ty.as_tag().is_some_and(|tag| {
+        is_internal(db, tag)
+            || matches!(
+                naming(db, tag),
+                Naming { name: Name::Unnamed(_) | Name::Closure(..), parent: Parent::Namespace(_), .. }
+            )
+    })
+}
+
+/// Whether a type is made of one that other units cannot name.
+pub(crate) fn has_internal_type(db: &dyn Db, ty: Ty) -> bool {
+    ty.any(&|part| is_internal_type(db, part))
 }

@@ -26,6 +26,7 @@ fn specification(db: &dyn Db, function: Function, _: ()) -> Checked<bool> {
         FunctionData::Implicit(..) | FunctionData::Inherited(..) => {
             return known(is_noexcept_by_default(db, function));
         }
+        FunctionData::Entry(target, _) => return known(is_noexcept(db, target)),
         _ => return known(false),
     };
     let Some(written) = entity.decl(db).function_type(entity.tree(db)) else {
@@ -81,7 +82,9 @@ enum Effect {
 fn effect(body: &Body, expr: &Expr) -> Effect {
     match expr.kind {
         ExprKind::Call { callee, .. } => match body[callee] {
-            Expr { kind: ExprKind::Function(function), .. } => Effect::Calls(function),
+            Expr { kind: ExprKind::Function(function) | ExprKind::Virtual(function, _), .. } => {
+                Effect::Calls(function)
+            }
             Expr { ty, .. } => {
                 Effect::MayThrow(ty.pointee().unwrap_or(ty).as_function().is_none_or(|ty| !ty.noexcept))
             }

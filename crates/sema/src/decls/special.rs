@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::class::members;
 use super::{declared_type, inherited_bases, layout, signature};
 use crate::checker::{Checked, cyclic};
+use crate::classes::{has_virtual_destructor, is_abstract};
 use crate::model::SpecialMember::*;
 use crate::model::*;
 
@@ -94,18 +95,29 @@ fn add_fields(db: &dyn Db, class: Entity, is_variant: bool, parts: &mut Vec<Part
     }
 }
 
-pub(super) fn parts(db: &dyn Db, class: Entity) -> Vec<Part> {
-    let of_base = |base: &super::class::Base| Part {
-        ty: TyKind::Class(base.class).into(),
+/// An assignment acts on the direct bases. The other members leave virtual bases to the complete object.
+pub(super) fn parts(db: &dyn Db, class: Entity, kind: SpecialMember) -> Vec<Part> {
+    let of_base = |base: Entity| Part {
+        ty: TyKind::Class(base).into(),
         field: None,
         is_variant: false,
         has_initializer: false,
         is_inactive: false,
         is_mutable: false,
     };
-    let mut parts = super::bases(db, class, ()).value.iter().map(of_base).collect();
+    let direct =
+        super::bases(db, class, ()).value.iter().filter(|base| kind.is_assignment() || !base.is_virtual);
+
+    let shared =
+        layout(db, class).virtual_bases.iter().filter(|_| !kind.is_assignment() && !is_abstract(db, class));
+    let mut parts = shared.map(|&(base, _)| base).chain(direct.map(|base| base.class)).map(of_base).collect();
     add_fields(db, class, false, &mut parts);
     parts
+}
+
+/// Whether a member of this kind is not trivial because its class is dynamic.
+pub(super) fn handles_vtable(db: &dyn Db, class: Entity, kind: SpecialMember) -> bool {
+    if kind == Destructor { has_virtual_destructor(db, class) } else { layout(db, class).is_dynamic }
 }
 
 impl Part {
@@ -189,7 +201,8 @@ pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<Spec
     let declared = KINDS.map(|kind| !all.of(kind).is_empty());
     let declares = |kinds: &[SpecialMember]| kinds.iter().any(|&kind| declared[kind as usize]);
     let has_other_constructors = has_constructor || !inherited_bases(db, class).is_empty();
-    let parts = parts(db, class);
+    // Every part counts here, so that this query needs no virtual function.
+    let parts = parts(db, class, CopyAssignment);
     for (kind, special) in KINDS.into_iter().zip(&mut all.0).filter(|(kind, _)| !declares(&[*kind])) {
         let (exists, has_choice) = match kind {
             DefaultConstructor | MoveAssignment if class.closure().is_some() => (false, true),
@@ -202,7 +215,9 @@ pub(crate) fn special_members(db: &dyn Db, class: Entity, _: ()) -> Checked<Spec
             Destructor => (true, false),
         };
         special.functions.extend(exists.then(|| Function::intern(FunctionData::Implicit(class, kind))));
-        special.is_plain = !has_choice && parts.iter().all(|part| part.is_plain(db, kind));
+        special.is_plain = !has_choice
+            && !handles_vtable(db, class, kind)
+            && parts.iter().all(|part| part.is_plain(db, kind));
         special.takes_const = matches!(kind, CopyConstructor | CopyAssignment)
             && parts
                 .iter()

@@ -7,7 +7,7 @@ use kernc_hir::{Access, DeclKind, Definition, Specifiers};
 use kernc_source::{Db, Side};
 
 use super::class::members;
-use super::special::{Part, definition_of, parts};
+use super::special::{Part, definition_of, handles_vtable, parts};
 use super::{class_definition, function_target, source_param, special_members, synthesized_kind};
 use crate::checker::Checker;
 use crate::function_name;
@@ -162,7 +162,8 @@ fn is_fully_initialized(db: &dyn Db, class: Entity) -> bool {
     };
     let defaults = special_members(db, class, ()).value.of(DefaultConstructor);
     let is_synthesized = defaults.iter().any(|&function| synthesized_kind(db, function).is_some());
-    (!is_synthesized && !members(db, class, is_provided).is_empty()) || parts(db, class).iter().all(is_set)
+    (!is_synthesized && !members(db, class, is_provided).is_empty())
+        || parts(db, class, DefaultConstructor).iter().all(is_set)
 }
 
 fn depends_on_itself(_: &dyn Db, _: salsa::Id, _: Function, _: ()) -> Synthesized {
@@ -175,9 +176,10 @@ fn synthesized_member(db: &dyn Db, function: Function, _: ()) -> Synthesized {
     let Some(definition) = class_definition(db, class, ()).value else { return PLAIN };
     let mut cx = Checker::new(db, definition.source, Scope::of_class(class));
     (cx.target, cx.unevaluated) = (Target::HostDevice, true);
-    let is_trivial = !matches!(*function, FunctionData::Inherited(..));
-    let mut survey = Survey { cx, function, class, kind, is_trivial, is_constexpr: kind != Destructor };
-    let parts = parts(db, class);
+    let is_trivial = !matches!(*function, FunctionData::Inherited(..)) && !handles_vtable(db, class, kind);
+    let is_constexpr = kind != Destructor && super::layout(db, class).virtual_bases.is_empty();
+    let mut survey = Survey { cx, function, class, kind, is_trivial, is_constexpr };
+    let parts = parts(db, class, kind);
     let mut host = survey.on_side(Side::Host, &parts);
     let differs = survey.cx.body.depends_on_side || !survey.is_trivial;
     let mut device =

@@ -103,6 +103,7 @@ pub(crate) fn variable_type(db: &dyn Db, variable: Entity, _: ()) -> Checked<Ty>
 pub fn variable_info(db: &dyn Db, variable: Variable) -> &VariableInfo {
     match *variable {
         VariableData::Declared(entity) => merged_variable(db, entity, ()),
+        VariableData::Table(table, side, near) => crate::classes::table_info(db, table, side, near),
         VariableData::Local(function, side, index) => &local_static(db, function, side, index).0,
     }
 }
@@ -110,6 +111,7 @@ pub fn variable_info(db: &dyn Db, variable: Variable) -> &VariableInfo {
 pub fn initial_value(db: &dyn Db, variable: Variable) -> &InitialValue {
     match *variable {
         VariableData::Declared(entity) => &checked_initial_value(db, entity, ()).value,
+        VariableData::Table(table, side, near) => crate::classes::table_value(db, table, side, near),
         VariableData::Local(function, side, index) => &local_static(db, function, side, index).1,
     }
 }

@@ -47,7 +47,9 @@ impl Evaluator<'_, '_> {
             {
                 self.cx.body.statics.get(index as usize)?.0.ty
             }
-            VariableData::Local(..) => crate::variable_info(self.cx.db, variable).ty,
+            VariableData::Local(..) | VariableData::Table(..) => {
+                crate::variable_info(self.cx.db, variable).ty
+            }
         })
     }
 

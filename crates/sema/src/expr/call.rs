@@ -38,13 +38,16 @@ impl Checker<'_> {
                 return self.call_through_member_pointer(op, operands, args, pos);
             }
             Syntax::Member { object, arrow, name } if let hir::Name::Destructor(_) = name.last.name => {
-                return self.check_destructor_call(*object, *arrow, pos);
+                return self.check_destructor_call(*object, *arrow, name);
             }
             _ => {}
         }
-        let callee = self.check_callee(callee);
-        let args = self.check_args(args);
+        let (is_qualified, callee) = (self.is_qualified_callee(callee), self.check_callee(callee));
+        let (is_function, args) = (matches!(callee, Operand::Overloads(_)), self.check_args(args));
         let call = self.call(callee, args, pos);
+        if is_qualified && is_function {
+            self.bypass_vtable(call);
+        }
         if let Some(kernel) =
             self.called_kernel(call).filter(|_| !self.unevaluated && self.side == kernc_source::Side::Host)
         {
@@ -185,15 +188,15 @@ impl Checker<'_> {
         mut args: Vec<Operand>,
         pos: Pos,
     ) -> ExprId {
-        let mut this = Vec::new();
+        let (mut this, mut callee) = (Vec::new(), None);
         if let Some(class) = self.object_class(function) {
             let Some(object) = object
                 .filter(|&object| self.relation(self.ty(object), TyKind::Class(class).into()).is_some())
             else {
                 return self.fail(pos, "call to non-static member function without an object argument");
             };
-            let object = self.materialize(object);
-            let object = self.base_object(object, class);
+            let whole = self.materialize(object);
+            let object = self.base_object(whole, class);
             if trivial_kind(self.db, function).is_some()
                 && let Some(source) = args.pop()
             {
@@ -205,9 +208,10 @@ impl Checker<'_> {
                 return self.place(ExprKind::Assign(object, value), self.ty(object), pos);
             }
             this.push(self.address_of(object));
+            callee = Some(self.method_place(function, whole, pos));
         }
         let is_static = this.is_empty();
-        let callee = self.function_place(function, pos);
+        let callee = callee.unwrap_or_else(|| self.function_place(function, pos));
         let Some(ty) = self.ty(callee).as_function() else { return self.broken(pos) };
         let result = self.finish_call(callee, ty, Some(function), this, args, pos);
         match object.filter(|&object| is_static && !self.is_implicit_object(object)) {

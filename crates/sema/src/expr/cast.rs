@@ -76,7 +76,7 @@ impl Checker<'_> {
         }
         let may_convert = matches!(kind, CastKind::CStyle | CastKind::Static);
         match to.kind() {
-            _ if kind == CastKind::Dynamic => self.fail_unsupported(pos, "'dynamic_cast' is"),
+            _ if kind == CastKind::Dynamic => self.dynamic_cast(to, expr, pos),
             TyKind::Void => {
                 let expr = self.discard(expr);
                 self.value(ExprKind::Convert(expr), Ty::void(), pos)
@@ -106,6 +106,11 @@ impl Checker<'_> {
     fn cast_to_reference(&mut self, kind: CastKind, to: Ty, expr: ExprId, pos: Pos) -> ExprId {
         let (from, referred) = (self.ty(expr), to.without_reference());
         let may_convert = matches!(kind, CastKind::CStyle | CastKind::Static);
+        if may_convert && let Some(base) = self.proper_base(from, referred) {
+            let place = self.materialize(expr);
+            let object = self.base_object(place, base);
+            return self.cast_to_reference(kind, to, object, pos);
+        }
         let adjustment = if may_convert { self.class_adjustment(from, referred, pos) } else { None };
         let is_related = adjustment.is_some() || self.relation(from, referred).is_some();
         let address = if !(is_related && self.body[expr].is_place())
@@ -128,7 +133,7 @@ impl Checker<'_> {
         self.through_reference(address)
     }
 
-    fn invalid_cast(&mut self, from: Ty, to: Ty, pos: Pos) -> ExprId {
+    pub(super) fn invalid_cast(&mut self, from: Ty, to: Ty, pos: Pos) -> ExprId {
         self.fail(pos, format!("cannot cast from type {} to type {}", self.show(from), self.show(to)))
     }
 
@@ -151,6 +156,9 @@ impl Checker<'_> {
                 return self.member_pointer_truth(value);
             }
             (TyKind::Pointer(a), TyKind::Pointer(b)) => {
+                if may_convert && let Some(base) = self.proper_base(*a, *b) {
+                    return self.base_pointer(value, base, to);
+                }
                 if may_convert && let Some(bytes) = self.class_adjustment(*a, *b, pos) {
                     return self.adjust_pointer(value, bytes, to);
                 }

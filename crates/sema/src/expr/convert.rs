@@ -41,8 +41,7 @@ impl Checker<'_> {
         let value = self.load(expr);
         match (from.pointee().and_then(Ty::as_class), to.pointee().and_then(Ty::as_class)) {
             (Some(derived), Some(base)) if derived != base && self.dialect.is_cxx() => {
-                let offset = self.unique_base_offset(derived, base, pos);
-                self.adjust_pointer(value, offset as i64, to)
+                self.base_pointer(value, base, to)
             }
             _ if from != to && to.as_member_pointer().is_some() => self.convert_member_pointer(value, to),
             _ if from != to && from.as_member_pointer().is_some() => self.member_pointer_truth(value),

@@ -215,6 +215,24 @@ impl Checker<'_> {
         object: LocalId,
     ) -> Vec<Stmt> {
         let pointer = self.local_value(object, pos);
+        let place = self.deref(pointer, pos);
+        let pointer = self.local_value(object, pos);
+        match self.call_virtual_destructor(place, !is_global, pos) {
+            Some(call) if is_global => {
+                let (whole, address) =
+                    (self.add_object(None, Ty::void().pointer(), pos), self.whole_object_address(pointer));
+                let memory = self.local_value(whole, pos);
+                // The object's size is not known.
+                let free = self.deallocate_object(Ty::void(), true, memory, pos);
+                return [
+                    vec![Stmt::Local(whole, Some(address))],
+                    destroy_and_free(Some(Stmt::Expr(call)), free),
+                ]
+                .concat();
+            }
+            Some(call) => return vec![Stmt::Expr(call)],
+            None => {}
+        }
         let free = self.deallocate_object(ty, is_global, pointer, pos);
         let destroy = self.destructor_for(ty, pos).map(|destructor| {
             let pointer = self.local_value(object, pos);

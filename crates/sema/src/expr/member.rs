@@ -64,19 +64,8 @@ impl Checker<'_> {
                     .into();
             }
         };
-        let mut object = self.materialize(object);
-        let mut owner = Owner::Type(ty.unqualified());
-        if name.is_qualified() {
-            // The qualifier is looked up in the class first.
-            let in_class = self
-                .elsewhere(self.source, Scope::of_class(class), |cx| cx.attempt(|cx| cx.resolve_owner(name)));
-            owner = in_class.unwrap_or_else(|| self.resolve_owner(name));
-            if let Owner::Type(base) = owner
-                && let Some(base) = base.as_class().filter(|_| self.relation(ty, base).is_some())
-            {
-                object = self.base_object(object, base);
-            }
-        }
+        let object = self.materialize(object);
+        let (object, owner) = self.qualified_object(object, name);
         match self.resolve_segment(owner, &name.last, Want::Any) {
             Resolved::Found(found) if !found.is_empty() => {
                 return self.use_bindings(found, &name.last, Some(object));
@@ -94,6 +83,23 @@ impl Checker<'_> {
         self.broken(pos).into()
     }
 
+    /// The part of a place that a member's qualifier names, and where to look the member up.
+    fn qualified_object(&mut self, object: ExprId, name: &Path) -> (ExprId, Owner) {
+        let ty = self.ty(object);
+        let Some(class) = ty.as_class().filter(|_| name.is_qualified()) else {
+            return (object, Owner::Type(ty.unqualified()));
+        };
+        // The qualifier is looked up in the class first.
+        let in_class =
+            self.elsewhere(self.source, Scope::of_class(class), |cx| cx.attempt(|cx| cx.resolve_owner(name)));
+        match in_class.unwrap_or_else(|| self.resolve_owner(name)) {
+            owner @ Owner::Type(named) if let Some(base) = self.proper_base(ty, named) => {
+                (self.base_object(object, base), owner)
+            }
+            owner => (object, owner),
+        }
+    }
+
     /// A field of `object`, or of `*this`.
     pub fn use_field(&mut self, field: Entity, object: Option<ExprId>, pos: Pos) -> ExprId {
         let db = self.db;
@@ -104,12 +110,14 @@ impl Checker<'_> {
             if !self.require_complete(self.ty(object), "the object", pos) {
                 return self.broken(pos);
             }
-            if let Some(place) = find_field(db, class, &|candidate| candidate.entity == field) {
-                let owner = field
-                    .scope
-                    .as_class()
-                    .filter(|&owner| self.relation(self.ty(object), TyKind::Class(owner).into()).is_some());
-                owner.map(|owner| self.unique_base_offset(class, owner, pos));
+            // The members of an anonymous struct or union are those of the class around it.
+            let mut owners = field.scope.ancestors().filter_map(Scope::as_class);
+            let owner = owners.find(|&owner| owner == class || !owner.decl(db).is_anonymous_record());
+            if let Some(owner) =
+                owner.filter(|&owner| self.relation(self.ty(object), TyKind::Class(owner).into()).is_some())
+                && let Some(place) = find_field(db, owner, &|candidate| candidate.entity == field)
+            {
+                let object = self.base_object(object, owner);
                 let place = self.field_place(object, place);
                 return self.through_reference(place);
             }
@@ -133,9 +141,15 @@ impl Checker<'_> {
         self.subobject(object, offset, field.bits, field.ty.qualified(inherited))
     }
 
-    pub(super) fn check_destructor_call(&mut self, object: hir::ExprId, arrow: bool, pos: Pos) -> ExprId {
+    pub(super) fn check_destructor_call(&mut self, object: hir::ExprId, arrow: bool, name: &Path) -> ExprId {
+        let pos = name.last.pos;
         let object = self.check_object(object, arrow, pos);
-        let object = self.materialize(object);
+        let mut object = self.materialize(object);
+        if name.is_qualified() {
+            object = self.qualified_object(object, name).0;
+        } else if let Some(call) = self.call_virtual_destructor(object, false, pos) {
+            return call;
+        }
         match self.destructor_for(self.ty(object), pos) {
             Some(destructor) => self.value(ExprKind::Destroy(object, destructor), Ty::void(), pos),
             None => self.value(ExprKind::Convert(object), Ty::void(), pos),

@@ -80,8 +80,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn method_pointer(&mut self, function: Function, ty: Ty, pos: Pos) -> ExprId {
-        let place = self.function_place(function, pos);
-        let words = [self.address_of(place), self.int(0, Arithmetic::Long, pos)];
+        let first = match crate::classes::vtable_offset(self.db, function) {
+            Some(offset) => {
+                let tagged = self.int((offset + 1).into(), Arithmetic::Long, pos);
+                self.cast_value(tagged, Ty::void().pointer())
+            }
+            None => {
+                let place = self.function_place(function, pos);
+                self.address_of(place)
+            }
+        };
+        let words = [first, self.int(0, Arithmetic::Long, pos)];
         self.words(&words, ty, pos)
     }
 

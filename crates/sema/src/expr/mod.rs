@@ -1,6 +1,7 @@
 //! Expressions: from syntax to typed nodes in which every conversion is explicit.
 
 mod allocate;
+mod bases;
 mod binary;
 mod block;
 mod builtin;
@@ -8,6 +9,7 @@ mod call;
 mod cast;
 mod convert;
 mod deallocate;
+mod dispatch;
 mod lambda;
 mod literal;
 mod member;
@@ -17,6 +19,7 @@ mod opencl;
 mod operator;
 mod overload;
 mod rank;
+mod rtti;
 mod side;
 mod special;
 mod suffix;
@@ -167,7 +170,7 @@ impl Checker<'_> {
             Syntax::Delete { global, array, operand } => self.check_delete(*global, *array, *operand, pos),
             Syntax::Pack(_) => self.fail(pos, "a pack expansion is not allowed here"),
             Syntax::Noexcept(operand) => self.check_noexcept(*operand, pos),
-            Syntax::Typeid(_) => self.fail_unsupported(pos, "'typeid' is"),
+            Syntax::Typeid(operand) => self.check_typeid(*operand, pos),
             Syntax::Throw(_) => self.fail_unsupported(pos, "exceptions are"),
             Syntax::Lambda(lambda) => self.check_lambda(id, lambda, pos),
             Syntax::Block { ty, body } => self.check_block(*ty, *body, pos),

@@ -110,6 +110,19 @@ impl Checker<'_> {
         problems.push(problem);
     }
 
+    /// Reports device code. In a `__host__ __device__` function that is an error only if the device runs it.
+    pub fn require_host(&mut self, keyword: &str, pos: Pos) {
+        self.body.depends_on_side |= self.dialect.is_cuda();
+        if self.side == Side::Host || self.unevaluated {
+            return;
+        }
+        let problem = Problem::error(self.site(pos), format!("cannot use '{keyword}' in device code"));
+        match self.target {
+            Target::HostDevice => self.body.deferred_problems.push(problem),
+            _ => self.body.problems.push(problem),
+        }
+    }
+
     pub(super) fn check_side(&mut self, function: Function, pos: Pos) {
         if self.dialect.is_cuda() {
             let (db, target) = (self.db, function_target(self.db, function));

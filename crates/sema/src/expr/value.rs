@@ -3,9 +3,7 @@
 use kernc_hir::Pos;
 
 use crate::checker::Checker;
-use crate::decls::{
-    align_of, base_offset, checked_initial_value, destructor, trivial_kind, variable_definition,
-};
+use crate::decls::{align_of, checked_initial_value, destructor, trivial_kind, variable_definition};
 use crate::eval;
 use crate::init::Init;
 use crate::model::*;
@@ -166,7 +164,9 @@ impl Checker<'_> {
             VariableData::Local(function, ..) if self.is_inside(function) => {
                 self.static_constants.get(&variable).copied()
             }
-            VariableData::Local(..) => crate::initial_value(self.db, variable).constant,
+            VariableData::Local(..) | VariableData::Table(..) => {
+                crate::initial_value(self.db, variable).constant
+            }
         }
     }
 
@@ -304,27 +304,6 @@ impl Checker<'_> {
         self.set_category(part, self.body[of].category)
     }
 
-    pub fn unique_base_offset(&mut self, derived: Entity, base: Entity, pos: Pos) -> u64 {
-        self.require_complete(TyKind::Class(derived).into(), "the object", pos);
-        let offsets = base_offset(self.db, derived, base);
-        if offsets.len() > 1 {
-            let (derived, base) = (derived.display(self.db), base.display(self.db));
-            self.error(
-                pos,
-                format!("ambiguous conversion from derived class '{derived}' to base class '{base}'"),
-            );
-        }
-        offsets.first().copied().unwrap_or(0)
-    }
-
-    /// The `base` in a place that is one, or derives from it.
-    pub fn base_object(&mut self, place: ExprId, base: Entity) -> ExprId {
-        let ty = self.ty(place);
-        let Some(derived) = ty.as_class().filter(|&class| class != base) else { return place };
-        let offset = self.unique_base_offset(derived, base, self.pos(place));
-        self.subobject(place, offset, None, Ty::from(TyKind::Class(base)).qualified(ty.qualifiers()))
-    }
-
     pub fn offset_pointer(&mut self, pointer: ExprId, bytes: i64, to: Ty) -> ExprId {
         let index = self.int(bytes.into(), Arithmetic::Long, self.pos(pointer));
         let moved = self.derive(pointer, ExprKind::Offset { pointer, index, stride: 1 }, self.ty(pointer));
@@ -344,22 +323,5 @@ impl Checker<'_> {
     pub fn sequence(&mut self, first: ExprId, second: ExprId) -> ExprId {
         let both = self.derive(second, ExprKind::Comma(first, second), self.ty(second));
         self.set_category(both, self.body[second].category)
-    }
-
-    /// Converts a pointer between a class and its base, and keeps a null one null.
-    pub fn adjust_pointer(&mut self, pointer: ExprId, bytes: i64, to: Ty) -> ExprId {
-        if bytes == 0 {
-            return self.cast_value(pointer, to);
-        }
-        let pos = self.pos(pointer);
-        self.with_saved(pointer, |cx, local| {
-            let (tested, moved) = (cx.local_value(local, pos), cx.local_value(local, pos));
-            let kind = ExprKind::Conditional(
-                cx.truth(tested),
-                cx.offset_pointer(moved, bytes, to),
-                cx.value(ExprKind::Zero, to, pos),
-            );
-            cx.value(kind, to, pos)
-        })
     }
 }

@@ -167,6 +167,7 @@ impl Checker<'_> {
         else {
             return self.broken(pos);
         };
+        self.reject_abstract(ty, pos);
         let kind = match (trivial_kind(db, constructor), &args[..]) {
             (Some(_), &[source]) => ExprKind::Load(self.through_reference(source)),
             (Some(_), _) => ExprKind::Uninitialized,

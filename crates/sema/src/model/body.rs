@@ -27,6 +27,9 @@ pub struct Body {
     /// If control reaches its end, the function returns: an undefined value, unless it is `void`.
     pub statements: Vec<Stmt>,
     pub label_count: u32,
+    /// In a constructor or destructor of a class with virtual bases: what its `Entry::BaseObject` is
+    /// passed after `this`. Otherwise it starts out null.
+    pub vtt: Option<LocalId>,
     /// In the order of their `^`.
     pub blocks: Vec<BlockLiteral>,
     pub statics: Vec<(VariableInfo, InitialValue)>,
@@ -194,6 +197,8 @@ pub enum ExprKind {
     Local(LocalId),
     Variable(Variable),
     Function(Function),
+    /// Only as a callee: what overrides the function, at this offset in the vtable of the call's `this`.
+    Virtual(Function, u64),
     /// Its address space is its type's.
     Literal(Literal),
     /// Builds the value in the local. Its life ends with the full expression, or if `extended`

@@ -121,6 +121,7 @@ pub enum FunctionData {
     Implicit(Entity, SpecialMember),
     /// The constructor that a class inherits from this one of a direct base.
     Inherited(Entity, Function),
+    Entry(Function, super::Entry),
     /// Runs a variable's initializer before `main`.
     Initializer(Variable),
     /// Destroys a variable at exit. It takes one pointer, and ignores it.
@@ -140,6 +141,8 @@ pub enum VariableData {
     Declared(Entity),
     /// An index into `Body::statics` of this function on this side.
     Local(Function, Side, u32),
+    /// With an item that tells its unit.
+    Table(super::Table, Side, Item),
 }
 
 interned! {
@@ -267,11 +270,12 @@ impl Function {
     pub(crate) fn entity(self) -> Entity {
         match *self {
             FunctionData::Declared(entity) | FunctionData::Implicit(entity, _) => entity,
-            FunctionData::Inherited(_, constructor) => constructor.entity(),
+            FunctionData::Inherited(_, target) | FunctionData::Entry(target, _) => target.entity(),
             FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) => owner.entity(),
             FunctionData::Initializer(variable) | FunctionData::Finalizer(variable) => match *variable {
                 VariableData::Declared(entity) => entity,
                 VariableData::Local(function, ..) => function.entity(),
+                VariableData::Table(..) => unreachable!("a table is constant"),
             },
         }
     }

@@ -173,12 +173,35 @@ pub struct Layout {
     pub align: u32,
     /// The size without the padding at its end that a derived class may reuse; 0 if it is empty.
     pub data_size: u64,
+    /// What it takes as a base, which lacks its virtual bases.
+    pub base_size: u64,
+    pub base_align: u32,
     pub is_union: bool,
     /// Whether it is a POD as C++03 defines it, whose padding no derived class reuses.
     pub is_pod: bool,
+    pub is_empty: bool,
+    /// Whether it has virtual functions or virtual bases, and so starts with a vtable pointer.
+    pub is_dynamic: bool,
+    /// Whether that pointer is all that it holds outside its virtual bases.
+    pub is_nearly_empty: bool,
+    /// The direct bases that are not virtual. The first dynamic one is its primary base.
     pub bases: Vec<(Entity, u64)>,
+    /// Indirect ones too, in order of construction, with their offsets in a complete object.
+    pub virtual_bases: Vec<(Entity, u64)>,
+    /// Its primary base, which shares its vtable pointer, if that base is virtual.
+    pub virtual_primary: Option<Entity>,
     /// In order of declaration, without unnamed bit-fields.
     pub fields: Vec<Field>,
+}
+
+impl Layout {
+    pub(crate) fn direct_base_offset(&self, base: Entity) -> Option<u64> {
+        self.bases.iter().find(|&&(class, _)| class == base).map(|&(_, offset)| offset)
+    }
+
+    pub(crate) fn virtual_base_offset(&self, base: Entity) -> Option<u64> {
+        self.virtual_bases.iter().find(|&&(class, _)| class == base).map(|&(_, offset)| offset)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

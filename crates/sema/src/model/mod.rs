@@ -2,12 +2,14 @@
 
 mod body;
 mod closure;
+mod dynamic;
 mod entity;
 mod facts;
 mod ty;
 
 pub use body::*;
 pub use closure::*;
+pub use dynamic::*;
 pub use entity::*;
 pub use facts::*;
 pub use ty::*;

@@ -6,7 +6,7 @@ use kernc_source::Db;
 use smallvec::SmallVec;
 
 use super::{Binding, Bindings, Want, binding_of, select};
-use crate::decls::{bases, class_definition, inherits_constructors};
+use crate::decls::{bases, class_definition, has_virtual_base, inherits_constructors};
 use crate::model::*;
 
 /// The declarations that a class's own scope has for `name`: its members, the enumerators of its
@@ -72,14 +72,46 @@ fn own_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Binding
     select(bindings, want, class.dialect())
 }
 
+/// The declarations in one class, and the nearest virtual base that the search went through.
+struct Found {
+    bindings: Bindings,
+    class: Entity,
+    virtual_base: Option<Entity>,
+}
+
+fn search_bases(
+    db: &dyn Db,
+    class: Entity,
+    (name, want): (Symbol, Want),
+    skip_dependent: bool,
+    through: Option<Entity>,
+    all: &mut Vec<Found>,
+) {
+    for base in bases(db, class, ()).value.iter().filter(|base| !(skip_dependent && base.is_dependent)) {
+        let virtual_base = if base.is_virtual { Some(base.class) } else { through };
+        match own_bindings(db, base.class, name, want) {
+            bindings if bindings.is_empty() => {
+                search_bases(db, base.class, (name, want), false, virtual_base, all)
+            }
+            bindings => all.push(Found { bindings, class: base.class, virtual_base }),
+        }
+    }
+}
+
 fn search(db: &dyn Db, class: Entity, name: Symbol, want: Want, skip_dependent: bool) -> Bindings {
     let mut found = own_bindings(db, class, name, want);
     if found.is_empty() && class.dialect().is_cxx() {
-        for base in bases(db, class, ()).value.iter().filter(|base| !(skip_dependent && base.is_dependent)) {
-            for binding in search(db, base.class, name, want, false) {
-                if !found.contains(&binding) {
-                    found.push(binding);
-                }
+        let mut all = Vec::new();
+        search_bases(db, class, (name, want), skip_dependent, None, &mut all);
+        // What hides a member of a virtual base does so on every path to it.
+        let is_visible = |inner: &&Found| {
+            inner
+                .virtual_base
+                .is_none_or(|base| !all.iter().any(|outer| has_virtual_base(db, outer.class, base)))
+        };
+        for binding in all.iter().filter(is_visible).flat_map(|found| &found.bindings) {
+            if !found.contains(binding) {
+                found.push(binding.clone());
             }
         }
     }

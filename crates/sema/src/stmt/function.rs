@@ -14,6 +14,11 @@ pub fn body(db: &dyn Db, function: Function, side: Side) -> &Body {
     if let FunctionData::Block(owner, _) | FunctionData::BlockKernel(owner) = *function {
         return body(db, owner, side);
     }
+    if let FunctionData::Entry(target, entry) = *function
+        && shares_body(db, target, entry)
+    {
+        return body(db, target, side);
+    }
     // One check serves both sides, unless it met something that differs between them.
     if side == Side::Device && function_target(db, function) == Target::HostDevice {
         let on_host = check_body(db, function, Side::Host);
@@ -38,7 +43,10 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
             class_definition(db, class, ()).value
         }
         FunctionData::Initializer(_) => variable_definition(db, entity, ()).value,
-        FunctionData::Finalizer(_) => Some(entity),
+        FunctionData::Entry(target, _) if let FunctionData::Implicit(class, _) = *target => {
+            class_definition(db, class, ()).value
+        }
+        FunctionData::Finalizer(_) | FunctionData::Entry(..) => Some(entity),
         FunctionData::Block(..) | FunctionData::BlockKernel(_) => None,
     };
     let Some(definition) = definition else { return Body::default() };
@@ -59,6 +67,7 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         (FunctionData::Initializer(_), _) => out.extend(cx.initializer_body(entity)),
         (FunctionData::Finalizer(variable), _) => cx.finalizer_body(variable, out),
 
+        (FunctionData::Entry(target, entry), _) => cx.entry_body(target, entry, definition.decl(db).pos, out),
         (FunctionData::Inherited(_, constructor), _) => {
             cx.inherited_body(function, constructor, definition.decl(db).pos, out)
         }
@@ -144,6 +153,7 @@ impl Checker<'_> {
                 self.error(written.pos, "only constructors take base initializers")
             }
             (Name::Destructor, Some(class)) => {
+                self.start_destructor(class, written.pos, out);
                 let epilogue = self.new_label();
                 self.jumps.epilogue = Some(epilogue);
                 out.extend([Stmt::Block(self.substatement(written.block)), Stmt::Label(epilogue)]);
@@ -159,7 +169,7 @@ impl Checker<'_> {
         let ignored = self.add_object(None, Ty::void().pointer(), pos);
         self.body.params.push(ignored);
         let place = self.place(ExprKind::Variable(variable), ty, pos);
-        out.extend(self.destroy(place));
+        out.extend(self.destroy(place).map(Stmt::Expr));
     }
 
     fn finish_body(mut self, definition: Entity) -> Body {

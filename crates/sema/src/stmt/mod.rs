@@ -1,5 +1,6 @@
 //! Function bodies and their statements.
 
+mod bases;
 mod bindings;
 mod control;
 mod function;

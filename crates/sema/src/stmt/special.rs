@@ -1,61 +1,62 @@
 //! What constructors, destructors and assignments do to bases and fields without being told.
 
 use kernc_hir::{self as hir, Pos};
+use kernc_source::Side;
 
 use crate::checker::Checker;
-use crate::decls::{FieldPlace, find_field, layout, signature, special_kind, special_members};
+use crate::classes::is_abstract;
+use crate::decls::{FieldPlace, bases, find_field, layout, signature, special_kind, special_members};
 use crate::init::Init;
 use crate::model::SpecialMember::*;
 use crate::model::*;
 use crate::names::{Binding, Resolved, Want};
 
-/// A direct base or a field.
-#[derive(Clone, Copy)]
-enum Subobject {
-    Base(Entity, u64),
-    Field(FieldPlace),
-}
-
 /// What a constructor's initializer names.
 #[derive(Clone, Copy, PartialEq)]
-enum Named {
+pub(super) enum Named {
     Class(Entity),
     Field(Entity),
 }
 
 impl Checker<'_> {
-    fn subobjects(&self, class: Entity) -> Vec<Subobject> {
-        let layout = layout(self.db, class);
-        let bases = layout.bases.iter().map(|&(base, offset)| Subobject::Base(base, offset));
-        let is_sized = |field: &&Field| !matches!(field.ty.kind(), TyKind::Array(_, None));
-        bases
-            .chain(
-                layout
-                    .fields
-                    .iter()
-                    .filter(is_sized)
-                    .map(|&field| Subobject::Field(FieldPlace { field, offset: field.offset })),
-            )
-            .collect()
+    /// Those of the class at `offset` in an object.
+    fn own_fields(&self, class: Entity, offset: u64) -> Vec<FieldPlace> {
+        let sized = layout(self.db, class)
+            .fields
+            .iter()
+            .filter(|field| !matches!(field.ty.kind(), TyKind::Array(_, None)));
+        sized.map(|&field| FieldPlace { field, offset: offset + field.offset }).collect()
     }
 
-    /// A part of the object that a pointer or reference in `holder` leads to.
-    fn part_of(&mut self, holder: LocalId, part: Subobject, pos: Pos) -> ExprId {
+    /// The object that a pointer or reference in `holder` leads to.
+    fn object_in(&mut self, holder: LocalId, pos: Pos) -> ExprId {
         let address = self.local_place(holder, pos);
         let address = self.derive(address, ExprKind::Load(address), self.ty(address));
-        let object = if self.ty(address).is_reference() {
+        if self.ty(address).is_reference() {
             self.through_reference(address)
         } else {
             self.deref(address, pos)
-        };
-        match part {
-            Subobject::Base(base, offset) => self.subobject(
-                object,
-                offset,
-                None,
-                Ty::from(TyKind::Class(base)).qualified(self.ty(object).qualifiers()),
-            ),
-            Subobject::Field(place) => self.field_place(object, place),
+        }
+    }
+
+    fn field_in(&mut self, holder: LocalId, field: FieldPlace, pos: Pos) -> ExprId {
+        let object = self.object_in(holder, pos);
+        self.field_place(object, field)
+    }
+
+    /// A direct or virtual base, which may be ambiguous by its name.
+    fn base_in(
+        &mut self,
+        holder: LocalId,
+        class: Entity,
+        (base, is_virtual): (Entity, bool),
+        pos: Pos,
+    ) -> ExprId {
+        let object = self.object_in(holder, pos);
+        let ty = Ty::from(TyKind::Class(base)).qualified(self.ty(object).qualifiers());
+        match layout(self.db, class).direct_base_offset(base).filter(|_| !is_virtual) {
+            Some(offset) => self.subobject(object, offset, None, ty),
+            None => self.virtual_base_object(object, class, base),
         }
     }
 
@@ -64,9 +65,26 @@ impl Checker<'_> {
             .then(|| Stmt::Expr(self.derive(value, ExprKind::Initialize(place, value), Ty::void())))
     }
 
-    pub(super) fn destroy(&mut self, place: ExprId) -> Option<Stmt> {
+    pub(super) fn destroy(&mut self, place: ExprId) -> Option<ExprId> {
         let destructor = self.destructor_for(self.ty(place), self.pos(place))?;
-        Some(Stmt::Expr(self.derive(place, ExprKind::Destroy(place, destructor), Ty::void())))
+        Some(self.derive(place, ExprKind::Destroy(place, destructor), Ty::void()))
+    }
+
+    /// Follows each part that a constructor has built.
+    pub(super) fn undo_on_throw(
+        &mut self,
+        out: &mut Vec<Stmt>,
+        undo: impl FnOnce(&mut Self) -> Option<ExprId>,
+    ) {
+        if self.side == Side::Host {
+            out.extend(undo(self).map(|action| Stmt::Defer { action, only_on_throw: true }));
+        }
+    }
+
+    fn destroy_field(&mut self, this: LocalId, field: FieldPlace, pos: Pos) -> Option<ExprId> {
+        field.field.name.and(field.field.ty.innermost().as_class())?;
+        let place = self.field_in(this, field, pos);
+        self.destroy(place)
     }
 
     fn member_init(&mut self, class: Entity, written: &hir::MemberInit) -> Option<(Named, Init)> {
@@ -84,9 +102,10 @@ impl Checker<'_> {
             },
         };
         let own = layout(self.db, class);
+        let own_bases = || own.bases.iter().chain(&own.virtual_bases);
         let is_own = |named: &Named| match *named {
-            Named::Class(other) => other == class || own.bases.iter().any(|&(base, _)| base == other),
-            Named::Field(field) => own.bases.iter().all(|&(base, _)| {
+            Named::Class(other) => other == class || own_bases().any(|&(base, _)| base == other),
+            Named::Field(field) => own_bases().all(|&(base, _)| {
                 find_field(self.db, base, &|inherited| inherited.entity == field).is_none()
             }),
         };
@@ -111,11 +130,9 @@ impl Checker<'_> {
         pos: Pos,
         out: &mut Vec<Stmt>,
     ) {
-        let Some(this) =
-            self.this.filter(|_| self.require_complete(TyKind::Class(class).into(), "the class", pos))
-        else {
+        if !self.require_complete(TyKind::Class(class).into(), "the class", pos) {
             return;
-        };
+        }
         let mut inits = Vec::new();
         for init in written {
             match init.is_pack {
@@ -127,37 +144,47 @@ impl Checker<'_> {
                 false => inits.extend(self.member_init(class, init)),
             }
         }
+        self.initialize_with(class, inits, pos, out);
+    }
+
+    /// The start of a constructor whose initializers have been checked.
+    pub(super) fn initialize_with(
+        &mut self,
+        class: Entity,
+        mut inits: Vec<(Named, Init)>,
+        pos: Pos,
+        out: &mut Vec<Stmt>,
+    ) {
+        let Some(this) = self.this else { return };
+        self.declare_vtt(class, pos);
         if let [(Named::Class(delegate), init)] = &inits[..]
             && *delegate == class
         {
-            let value = self.initialize(TyKind::Class(class).into(), init.clone(), pos);
-            return out.extend(self.implicit_object(pos).and_then(|object| self.build_in(object, value)));
+            return self.delegate(class, init.clone(), pos, out);
         }
-        self.initialize_parts(this, (class, 0), &mut inits, pos, out);
+        for base in self.own_bases(class) {
+            let index = inits.iter().position(|(named, _)| *named == Named::Class(base.class));
+            self.construct_base(base, index.map_or(Init::Default, |index| inits.remove(index).1), pos, out);
+        }
+        if is_abstract(self.db, class) {
+            let own = layout(self.db, class);
+            inits.retain(
+                |(named, _)| !matches!(*named, Named::Class(base) if own.virtual_base_offset(base).is_some()),
+            );
+        }
+        self.set_vtable_pointers(class, pos, out);
+        self.initialize_fields(this, (class, 0), false, &mut inits, pos, out);
         if !inits.is_empty() {
             self.error(pos, "multiple initializations given for one member or base class");
         }
     }
 
-    /// The start of a constructor whose only initializer is that of a base.
-    pub(super) fn initialize_members_from(
-        &mut self,
-        class: Entity,
-        base: Entity,
-        init: Init,
-        pos: Pos,
-        out: &mut Vec<Stmt>,
-    ) {
-        if let Some(this) = self.this {
-            self.initialize_parts(this, (class, 0), &mut vec![(Named::Class(base), init)], pos, out);
-        }
-    }
-
-    /// Initializes the parts of the class at `offset` in `*this`: itself, or an anonymous member.
-    fn initialize_parts(
+    /// Initializes the fields of the class at `offset` in `*this`: itself, or an anonymous member.
+    fn initialize_fields(
         &mut self,
         this: LocalId,
         (class, offset): (Entity, u64),
+        is_in_union: bool,
         inits: &mut Vec<(Named, Init)>,
         pos: Pos,
         out: &mut Vec<Stmt>,
@@ -170,43 +197,41 @@ impl Checker<'_> {
             .is_some()
         };
         let has_choice = is_union && is_named_inside(self, class, inits);
-        for part in self.subobjects(class) {
-            let (part, named, field) = match part {
-                Subobject::Base(base, _) => (part, Named::Class(base), None),
-                Subobject::Field(place) => (
-                    Subobject::Field(FieldPlace { offset: offset + place.offset, ..place }),
-                    Named::Field(place.field.entity),
-                    Some(place.field),
-                ),
-            };
-            if let Some(field) = field.filter(|field| field.name.is_none())
-                && let Some(inner) = field.ty.as_class()
-            {
+        for part @ FieldPlace { field, offset } in self.own_fields(class, offset) {
+            if let Some(inner) = field.ty.as_class().filter(|_| field.name.is_none()) {
                 if !has_choice || is_named_inside(self, inner, inits) {
-                    self.initialize_parts(this, (inner, offset + field.offset), inits, pos, out);
+                    self.initialize_fields(this, (inner, offset), is_in_union || is_union, inits, pos, out);
                 }
                 continue;
             }
-            let place = self.part_of(this, part, pos);
-            let value = match inits.iter().position(|(other, _)| *other == named) {
+            let place = self.field_in(this, part, pos);
+            let value = match inits.iter().position(|(named, _)| *named == Named::Field(field.entity)) {
                 Some(index) => self.initialize(self.ty(place), inits.remove(index).1, pos),
                 None if has_choice => continue,
-                None if let Some(value) = field.and_then(|field| self.default_member_init(field)) => value,
+                None if let Some(value) = self.default_member_init(field) => value,
                 None if is_union => continue,
                 None => self.initialize(self.ty(place), Init::Default, pos),
             };
             out.extend(self.build_in(place, value));
+            if !is_in_union && !is_union {
+                self.undo_on_throw(out, |cx| cx.destroy_field(this, part, pos));
+            }
         }
+    }
+
+    pub(super) fn start_destructor(&mut self, class: Entity, pos: Pos, out: &mut Vec<Stmt>) {
+        self.declare_vtt(class, pos);
+        self.set_vtable_pointers(class, pos, out);
     }
 
     /// The end of a destructor.
     pub(super) fn destroy_members(&mut self, class: Entity, pos: Pos, out: &mut Vec<Stmt>) {
         let Some(this) = self.this.filter(|_| !layout(self.db, class).is_union) else { return };
-        for part in self.subobjects(class).into_iter().rev() {
-            if !matches!(part, Subobject::Field(place) if place.field.name.is_none()) {
-                let place = self.part_of(this, part, pos);
-                out.extend(self.destroy(place));
-            }
+        for field in self.own_fields(class, 0).into_iter().rev() {
+            out.extend(self.destroy_field(this, field, pos).map(Stmt::Expr));
+        }
+        for base in self.own_bases(class).into_iter().rev() {
+            out.extend(self.destroy_base(base, pos).map(Stmt::Expr));
         }
     }
 
@@ -224,6 +249,7 @@ impl Checker<'_> {
         let param = signature(self.db, function).as_function().and_then(|ty| ty.params.first());
         let (Some(this), Some(&param)) = (self.this, param) else {
             return if kind == Destructor {
+                self.start_destructor(class, pos, out);
                 self.destroy_members(class, pos, out)
             } else {
                 self.initialize_members(class, &[], pos, out)
@@ -231,9 +257,26 @@ impl Checker<'_> {
         };
         let source = self.add_object(None, param, pos);
         self.body.params.push(source);
-        for part in self.subobjects(class) {
-            let [to, from] = [this, source].map(|holder| self.part_of(holder, part, pos));
+        if kind.is_assignment() {
+            for base in &bases(self.db, class, ()).value {
+                let [to, from] = [this, source]
+                    .map(|holder| self.base_in(holder, class, (base.class, base.is_virtual), pos));
+                out.extend(self.copy_part(kind, to, from, pos));
+            }
+        } else {
+            self.declare_vtt(class, pos);
+            for base in self.own_bases(class) {
+                let from = self.base_in(source, class, (base.class, base.is_virtual), pos);
+                self.construct_base(base, Init::Direct(vec![from.into()]), pos, out);
+            }
+            self.set_vtable_pointers(class, pos, out);
+        }
+        for field in self.own_fields(class, 0) {
+            let [to, from] = [this, source].map(|holder| self.field_in(holder, field, pos));
             out.extend(self.copy_part(kind, to, from, pos));
+            if !kind.is_assignment() && !layout(self.db, class).is_union {
+                self.undo_on_throw(out, |cx| cx.destroy_field(this, field, pos));
+            }
         }
         if matches!(kind, CopyAssignment | MoveAssignment)
             && let Some(object) = self.implicit_object(pos)
@@ -276,6 +319,7 @@ impl Checker<'_> {
         }
         if matches!(kind, CopyAssignment | MoveAssignment) {
             let assigned = self.assign(None, to, from.into(), pos);
+            self.bypass_vtable(assigned);
             return Some(Stmt::Expr(self.discard(assigned)));
         }
         let value = self.initialize(ty, Init::Direct(vec![from.into()]), pos);

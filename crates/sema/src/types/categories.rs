@@ -56,7 +56,10 @@ pub(super) fn is_standard_layout(db: &dyn Db, ty: Ty) -> bool {
         let (fields, bases) = (&layout(db, class).fields, all_bases(db, class));
         let access = |field: &Field| field.entity.decl(db).access;
         let has_fields = |class: &&Entity| !layout(db, **class).fields.is_empty();
-        fields.iter().all(|field| access(field) == access(&fields[0]) && is_standard_layout(db, field.ty))
+        !layout(db, class).is_dynamic
+            && fields
+                .iter()
+                .all(|field| access(field) == access(&fields[0]) && is_standard_layout(db, field.ty))
             && direct_bases(db, class).all(|base| is_standard_layout(db, TyKind::Class(base).into()))
             && (1..bases.len()).all(|index| !bases[..index].contains(&bases[index]))
             && bases.iter().chain([&class]).filter(has_fields).count() <= 1
@@ -83,6 +86,7 @@ pub(super) fn is_literal(db: &dyn Db, ty: Ty) -> bool {
     };
     has_trivial(db, ty, Destructor)
         && has_literal_fields
+        && layout.virtual_bases.is_empty()
         && direct_bases(db, class).all(|base| is_literal(db, TyKind::Class(base).into()))
         && (is_aggregate(db, class) || constructors(db, class).into_iter().any(is_constexpr))
 }

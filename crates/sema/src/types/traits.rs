@@ -1,13 +1,12 @@
 //! The built-in traits that give a value, which the C++ library builds on.
 
-use kernc_hir::{ClassKey, DeclKind, Pos, Specifiers};
+use kernc_hir::{ClassKey, DeclKind, Pos};
 
 use super::categories::*;
 use super::transform::is_referenceable;
 use crate::checker::Checker;
-use crate::decls::{
-    base_distance, class_definition, destructor, is_aggregate, is_deleted, is_scoped, layout,
-};
+use crate::classes::{has_virtual_destructor, is_abstract, is_polymorphic};
+use crate::decls::{base_distance, destructor, is_aggregate, is_deleted, is_final, is_scoped, layout};
 use crate::init::Init;
 use crate::model::SpecialMember::*;
 use crate::model::*;
@@ -94,15 +93,12 @@ impl Checker<'_> {
         let (class, element) = (ty.as_class(), ty.innermost().unqualified());
         let original = element.qualified(Qualifiers::CONST).reference(false);
         Some(match (name, rest) {
-            ("__is_empty", []) => {
-                !self.is_union(ty) && class.is_some_and(|class| layout(db, class).data_size == 0)
-            }
-            ("__is_final", []) => class
-                .and_then(|class| class_definition(db, class, ()).value)
-                .is_some_and(|it| it.decl(db).specifiers.contains(Specifiers::FINAL)),
+            ("__is_empty", []) => !self.is_union(ty) && class.is_some_and(|class| layout(db, class).is_empty),
+            ("__is_final", []) => class.is_some_and(|class| is_final(db, class)),
             ("__is_aggregate", []) => ty.is_array() || class.is_some_and(|class| is_aggregate(db, class)),
-            // A class with a virtual function has been refused above.
-            ("__is_abstract" | "__is_polymorphic" | "__has_virtual_destructor", []) => false,
+            ("__is_abstract", []) => class.is_some_and(|class| is_abstract(db, class)),
+            ("__is_polymorphic", []) => class.is_some_and(|class| is_polymorphic(db, class)),
+            ("__has_virtual_destructor", []) => class.is_some_and(|class| has_virtual_destructor(db, class)),
             ("__is_trivially_copyable", []) => is_trivially_copyable(db, ty),
             ("__is_trivial", []) => is_trivial(db, ty),
             ("__is_standard_layout", []) => is_standard_layout(db, ty),

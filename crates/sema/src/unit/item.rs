@@ -123,6 +123,9 @@ impl<'db> Checker<'db> {
             _ if !decl.is_definition() => return,
             TyKind::Class(class) => {
                 self.report(class_layout(db, class, ()));
+                if self.dialect.is_cxx() {
+                    self.report(crate::classes::virtual_rules(db, class, ()));
+                }
                 class_definition(db, class, ()).value
             }
             TyKind::Enum(of) => {
@@ -150,6 +153,9 @@ impl<'db> Checker<'db> {
     fn check_members(&mut self, class: Entity, is_definition: bool, roots: &mut Vec<Addressable>) {
         let db = self.db;
         let Some(definition) = class_definition(db, class, ()).value else { return };
+        if !is_definition && layout(db, class).is_dynamic {
+            roots.push(Addressable::Variable(Table::Virtual(class).variable(Side::Host, class.source.item)));
+        }
         for &decl in definition.decl(db).members() {
             let member = Entity::new(Scope::of_class(class), definition.source, decl);
             let is_function =

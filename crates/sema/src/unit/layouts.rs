@@ -57,6 +57,9 @@ fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String)
             ClassKey::Union => "union",
         };
         *text += &format!("{key} {} size {} align {}\n", class.display(cx.db), layout.size, layout.align);
+        if layout.is_dynamic {
+            *text += "  0 <vtable>\n";
+        }
         for (base, offset) in &layout.bases {
             *text += &format!("  {offset} <base {}>\n", base.display(cx.db));
         }
@@ -70,6 +73,9 @@ fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String)
                 field.offset,
                 field.name.map_or("<anonymous>", |name| name.as_str())
             );
+        }
+        for (base, offset) in &layout.virtual_bases {
+            *text += &format!("  {offset} <virtual base {}>\n", base.display(cx.db));
         }
         cx.elsewhere(cx.source, Scope::of_class(class), |cx| records(cx, &body.members, text));
     }

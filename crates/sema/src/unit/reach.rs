@@ -8,6 +8,7 @@ use super::directives::directives;
 use super::item::item_roots;
 use super::provides;
 use crate::checker::Checked;
+use crate::classes::{exported_with, virtual_rules};
 use crate::decls::*;
 use crate::items::user_items;
 use crate::model::*;
@@ -77,7 +78,19 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
             Addressable::Literal(_) => continue,
         };
         let sides = [Side::Host, Side::Device].into_iter().filter(|&side| exists_on[side as usize]);
-        walk.pending.extend(sides.map(|side| Need { target, side, from: None, depth: 0 }));
+        for side in sides {
+            let others = if let Addressable::Function(function) = target {
+                exported_with(db, function, side)
+            } else {
+                Vec::new()
+            };
+            walk.pending.extend([target].into_iter().chain(others).map(|target| Need {
+                target,
+                side,
+                from: None,
+                depth: 0,
+            }));
+        }
     }
     walk.pending.reverse();
     while let Some(need) = walk.pending.pop() {
@@ -189,6 +202,20 @@ impl Walk<'_> {
                 .problems
                 .iter()
                 .for_each(|problem| self.report(problem, self.visited.len() - 1));
+        }
+        if let VariableData::Table(Table::Virtual(class), side, near) = *variable {
+            // Nothing else checks an instantiated class.
+            virtual_rules(db, class, ())
+                .problems
+                .iter()
+                .for_each(|problem| self.report(problem, self.visited.len() - 1));
+            // GCC puts them in one COMDAT group, so whichever copy is kept must have both.
+            if side == Side::Host && !layout(db, class).virtual_bases.is_empty() {
+                self.pending.push(Need {
+                    target: Addressable::Variable(Table::Vtt(class).variable(side, near)),
+                    ..need
+                });
+            }
         }
         let initial = initial_value(db, variable);
         if let Some(literal) = initial.constant {
