@@ -163,6 +163,7 @@ impl Arg {
                 (_, Some(field)) => format!("&{}", field.display(db)),
                 _ => "nullptr".into(),
             },
+            Arg::Overloads(functions, _) => function_name(db, functions[0]),
             Arg::Template(template) => template.display(db),
             Arg::Pack(args) => args
                 .iter()

@@ -223,6 +223,7 @@ impl Mangler<'_> {
                 self.ty(ty.unqualified());
                 self.put(format_args!("{}{}E", if value < 0 { "n" } else { "" }, value.unsigned_abs()));
             }
+            Arg::Overloads(..) => unreachable!("a specialization has its function chosen"),
             Arg::Constant(value, ty) => self.constant(value, ty),
             Arg::Template(template) => {
                 let naming = sema::naming(self.db, template);

@@ -23,7 +23,7 @@ pub(crate) fn is_scoped(db: &dyn Db, ty: Ty) -> bool {
 }
 
 #[salsa::tracked(cycle_result = cyclic)]
-fn fixed_underlying(db: &dyn Db, of: Entity, _: ()) -> Checked<Option<Arithmetic>> {
+pub(crate) fn fixed_underlying(db: &dyn Db, of: Entity, _: ()) -> Checked<Option<Arithmetic>> {
     let mut cx = Checker::of(db, of);
     let fixed = match of.decl(db).kind {
         DeclKind::Enum { underlying: Some(written), .. } => {

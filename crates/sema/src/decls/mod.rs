@@ -20,7 +20,7 @@ pub(crate) use class::{
     base_distance, bases, class_definition, constructors, conversion_functions, destructor, has_virtual_base,
     is_aggregate, is_final, members,
 };
-pub(crate) use enums::{enum_definition, enum_underlying, enumerators, is_scoped};
+pub(crate) use enums::{enum_definition, enum_underlying, enumerators, fixed_underlying, is_scoped};
 pub(crate) use function::{
     declared_target, function_attributes, function_definition, function_linkage, function_target,
     has_c_linkage, is_method, signature,

@@ -52,10 +52,11 @@ fn common_number(a: Arithmetic, b: Arithmetic) -> Arithmetic {
 
 impl Checker<'_> {
     pub fn binary(&mut self, op: BinaryOp, left: ExprId, right: Operand, pos: Pos) -> ExprId {
-        if let Some(result) = self.overloaded_operator(spelling(op), &[left.into(), right.clone()], pos) {
+        let mut operands = [left.into(), right];
+        if let Some(result) = self.overloaded_operator(spelling(op), &mut operands, pos) {
             return result;
         }
-        let right = self.settle(right);
+        let [left, right] = operands.map(|operand| self.settle(operand));
         if self.ty(left).is_error() || self.ty(right).is_error() {
             return self.broken(pos);
         }
@@ -279,7 +280,13 @@ impl Checker<'_> {
         }
     }
 
-    pub fn assign(&mut self, op: Option<BinaryOp>, place: ExprId, value: Operand, pos: Pos) -> ExprId {
+    pub fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        mut place: ExprId,
+        mut value: Operand,
+        pos: Pos,
+    ) -> ExprId {
         let ty = self.ty(place);
         // A plain struct is copied without overload resolution, even a volatile one.
         let is_plain = op.is_none()
@@ -290,11 +297,14 @@ impl Checker<'_> {
                     && all.is_plain(SpecialMember::CopyConstructor)
                     && all.is_plain(SpecialMember::Destructor)
             });
-        if !is_plain && (op.is_some() || ty.as_class().is_some()) {
+        if op.is_some() || (!is_plain && ty.as_class().is_some()) {
             let name = op.map_or_else(|| "=".into(), |op| format!("{}=", spelling(op)));
-            if let Some(result) = self.overloaded_operator(&name, &[place.into(), value.clone()], pos) {
+            let mut operands = [place.into(), value];
+            if let Some(result) = self.overloaded_operator(&name, &mut operands, pos) {
                 return result;
             }
+            let [left, right] = operands;
+            (place, value) = (self.settle(left), right);
         }
         if let Some(op) = op {
             let value = self.settle(value);
@@ -364,6 +374,8 @@ impl Checker<'_> {
 
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, pos: Pos) -> ExprId {
         let condition = self.truth(condition);
+        let [then, otherwise] =
+            if self.dialect.is_cxx() { self.meet(then, otherwise) } else { [then, otherwise] };
         let (Expr { ty: a, category, .. }, b) = (self.body[then].clone(), self.ty(otherwise));
         if a.is_fixed_handle() {
             return self
@@ -394,8 +406,55 @@ impl Checker<'_> {
                 ),
             );
         };
-        let ty = if self.ty(otherwise).is_error() { Ty::error() } else { self.ty(then) };
+        let kept = if a.as_class().is_some() && self.dialect.is_cxx() {
+            a.qualifiers() | b.qualifiers()
+        } else {
+            Qualifiers::empty()
+        };
+        let ty = if self.ty(otherwise).is_error() { Ty::error() } else { self.ty(then).qualified(kept) };
         self.value(ExprKind::Conditional(condition, then, otherwise), ty, pos)
+    }
+
+    /// If one arm of a conditional converts to what the other is, and not the other way round, converts it.
+    fn meet(&mut self, left: ExprId, right: ExprId) -> [ExprId; 2] {
+        let (a, b) = (self.ty(left), self.ty(right));
+        if a.unqualified() == b.unqualified() || a.as_class().or(b.as_class()).is_none() {
+            return [left, right];
+        }
+        let convert = |cx: &mut Self, arm: ExprId, to: Ty| {
+            let value = cx.initialize(to, Init::Copy(arm.into()), cx.pos(arm));
+            cx.through_reference(value)
+        };
+        match (self.conversion_target(left, right), self.conversion_target(right, left)) {
+            (Some(to), None) => [convert(self, left, to), right],
+            (None, Some(to)) => [left, convert(self, right, to)],
+            _ => [left, right],
+        }
+    }
+
+    /// The type that `arm` converts to in order to match `other`, if it can.
+    fn conversion_target(&mut self, arm: ExprId, other: ExprId) -> Option<Ty> {
+        let (from, Expr { ty, category, .. }) = (self.ty(arm), self.body[other].clone());
+        if category != Category::Value {
+            // Only a reference that binds directly counts, and one to a type without `const` binds no other way.
+            let direct = ty.unqualified().qualified(
+                if from.as_class().is_some() && self.relation(from, ty).is_some() {
+                    from.qualifiers()
+                } else {
+                    Qualifiers::empty()
+                },
+            );
+            let is_alike = self.relation(from, ty).is_none()
+                || (self.body[arm].category == category && ty.qualifiers().contains(from.qualifiers()));
+            let reference = ty.reference(category == Category::XValue);
+            let probe = if category == Category::LValue { direct.reference(false) } else { reference };
+            if is_alike && self.classify(&arm.into(), probe, UserConversions::Implicit).is_some() {
+                return Some(reference);
+            }
+        }
+        let is_downward = self.relation(ty, from).is_some();
+        (!is_downward && self.classify(&arm.into(), decayed(ty), UserConversions::Implicit).is_some())
+            .then(|| decayed(ty))
     }
 
     /// The two arms of a conditional, as values of one type.
@@ -415,15 +474,6 @@ impl Checker<'_> {
         }
         if a == b && (self.dialect.is_cxx() || self.number(a).is_none()) {
             return both_as(self, a);
-        }
-        if a.as_class().or(b.as_class()).is_some() {
-            let mut converts =
-                |from: ExprId, to| self.classify(&from.into(), to, UserConversions::Implicit).is_some();
-            match (converts(left, b), converts(right, a)) {
-                (true, false) => return both_as(self, b),
-                (false, true) => return both_as(self, a),
-                _ => {}
-            }
         }
         let (left, right) = (self.convert_class_to_scalar(left), self.convert_class_to_scalar(right));
         if a.as_vector().or(b.as_vector()).is_some() {

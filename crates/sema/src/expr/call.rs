@@ -128,16 +128,17 @@ impl Checker<'_> {
     }
 
     pub fn call(&mut self, callee: Operand, args: Vec<Operand>, pos: Pos) -> ExprId {
-        let callee = match callee {
+        let mut callee = match callee {
             Operand::Overloads(set) => return self.call_overloads(*set, args, pos),
             other => self.settle(other),
         };
-        let mut operands = vec![callee.into()];
         if self.ty(callee).as_class().is_some() {
+            let mut operands = vec![callee.into()];
             operands.extend(args.iter().cloned());
-            if let Some(result) = self.overloaded_operator("()", &operands, pos) {
+            if let Some(result) = self.overloaded_operator("()", &mut operands, pos) {
                 return result;
             }
+            callee = self.settle(operands.swap_remove(0));
         }
         let callee = if self.ty(callee).as_function().is_some() {
             callee

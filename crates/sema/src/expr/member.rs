@@ -19,7 +19,7 @@ impl Checker<'_> {
             return object;
         }
         for _ in 0..MAX_ARROWS {
-            let Some(next) = self.overloaded_operator("->", &[object.into()], pos) else { break };
+            let Some(next) = self.overloaded_operator("->", &mut [object.into()], pos) else { break };
             object = next;
         }
         let pointer = self.load(object);
@@ -157,11 +157,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_index(&mut self, base: hir::ExprId, index: hir::ExprId, pos: Pos) -> ExprId {
-        let (base, index) = (self.check_unconverted(base), self.check(index));
-        if let Some(result) = self.overloaded_operator("[]", &[base.into(), index.clone()], pos) {
+        let mut operands = [self.check_unconverted(base).into(), self.check(index)];
+        if let Some(result) = self.overloaded_operator("[]", &mut operands, pos) {
             return result;
         }
-        let index = self.settle(index);
+        let [base, index] = operands.map(|operand| self.settle(operand));
         let (base_type, index) = (self.ty(base), self.convert_class_to_scalar(index));
         if base_type.as_vector().is_some() {
             return self.lane(base, index, pos);

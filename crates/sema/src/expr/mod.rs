@@ -5,6 +5,7 @@ mod bases;
 mod binary;
 mod block;
 mod builtin;
+mod builtin_operator;
 mod call;
 mod cast;
 mod convert;

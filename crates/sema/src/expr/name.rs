@@ -138,8 +138,30 @@ impl Checker<'_> {
         }
     }
 
+    /// A static variable of the function around a local class, unless it is a constant.
+    fn outer_static(&mut self, declaration: Entity, pos: Pos) -> Option<ExprId> {
+        let (db, ScopeData::Block { function, .. }) = (self.db, &*declaration.scope) else { return None };
+        let is_static = declaration.decl(db).specifiers.contains(hir::Specifiers::STATIC);
+        if !is_static || self.unevaluated || declared_type(db, declaration, ()).value.is_const() {
+            return None;
+        }
+        let side =
+            if function_target(db, *function).has_body_on(self.side) { self.side } else { return None };
+        let mut statics = (0..).zip(&crate::body(db, *function, side).statics);
+        let (index, (info, _)) = statics.find(|(_, (info, _))| info.site == declaration.site(db))?;
+        self.body.depends_on_side = true;
+        Some(self.place(
+            ExprKind::Variable(Variable::intern(VariableData::Local(*function, side, index))),
+            info.ty,
+            pos,
+        ))
+    }
+
     pub fn use_variable(&mut self, declaration: Entity, explicit: Option<Vec<Arg>>, pos: Pos) -> ExprId {
         let db = self.db;
+        if let Some(place) = self.outer_static(declaration, pos) {
+            return place;
+        }
         if self.reject_outer_local(declaration, pos) {
             return self.broken(pos);
         }

@@ -5,12 +5,11 @@ use kernc_intern::{Symbol, sym};
 
 use super::call::functions_of;
 use super::overload::Unresolved;
-use super::{Arguments, Callee, Operand, decayed};
+use super::{Arguments, Callee, Operand, UserConversions};
 use crate::checker::Checker;
 use crate::decls::{implicit_members, signature};
 use crate::model::*;
 use crate::names::{Want, member_bindings};
-use crate::types::promote_number;
 
 impl Checker<'_> {
     pub(super) fn assignment_operators(&self, class: Entity) -> Vec<Function> {
@@ -30,38 +29,12 @@ impl Checker<'_> {
         all
     }
 
-    /// The type of the built-in operator that competes for these operands, if any does.
-    fn builtin_operator(&mut self, spelling: &str, operands: &[Operand]) -> Option<Ty> {
-        let mut params = Vec::new();
-        for operand in operands {
-            let expr = operand.as_expr()?;
-            let ty = if self.ty(expr).as_class().is_some() {
-                self.scalar_conversion_type(expr)?
-            } else {
-                decayed(self.ty(expr))
-            };
-            params.push(self.number(ty).map_or(ty, |number| promote_number(number).into()));
-        }
-        let is_assignment = spelling.ends_with('=') && !matches!(spelling, "==" | "!=" | "<=" | ">=");
-        let is_arithmetic = params.iter().all(|ty| ty.as_number().is_some());
-        let is_applicable = match spelling {
-            "[]" => params[0].is_pointer(),
-            "+" | "-" | "==" | "!=" | "<" | ">" | "<=" | ">=" | "!" | "&&" | "||" => {
-                params.iter().all(|ty| ty.as_number().is_some() || ty.is_pointer())
-            }
-            "()" | "->" | "," | "++" | "--" => false,
-            "&" => is_arithmetic && params.len() == 2,
-            _ => is_arithmetic && !is_assignment,
-        };
-        let ty = FunctionType::new(Ty::void(), params);
-        is_applicable.then(|| TyKind::Function(ty).into())
-    }
-
-    /// The call that an operator is, or `None` if the built-in one is meant.
+    /// The call that an operator is, or `None` if the built-in one is meant. Operands of class type
+    /// have then been converted for that.
     pub(super) fn overloaded_operator(
         &mut self,
         spelling: &str,
-        operands: &[Operand],
+        operands: &mut [Operand],
         pos: Pos,
     ) -> Option<ExprId> {
         let types = || operands.iter().filter_map(Operand::as_expr).map(|expr| self.ty(expr));
@@ -90,17 +63,44 @@ impl Checker<'_> {
             };
             functions.extend(free.into_iter().filter(|function| has_class || takes_enum(function)));
         }
-        if functions.is_empty() {
+        let is_logical = matches!(spelling, "!" | "&&" | "||");
+        if functions.is_empty() && (!has_class || is_logical) {
             return None;
         }
+        let mut builtins = self.builtin_operators(spelling, operands);
+        let params_of =
+            |&function: &Function| signature(self.db, function).as_function().map(|ty| &ty.params);
+        builtins.retain(|params| {
+            has_class || functions.iter().all(|function| params_of(function) != Some(params))
+        });
+        let builtin = |params: Vec<Ty>| {
+            Callee::Builtin(TyKind::Function(FunctionType::new(Ty::void(), params)).into(), 0)
+        };
+        let callees =
+            builtins.into_iter().map(builtin).chain(functions.iter().copied().map(Callee::Function));
         let call = Arguments { is_operator: true, ..Arguments::new(operands, pos) };
-        let builtin = self.builtin_operator(spelling, operands).map(|ty| Callee::Builtin(ty, 0));
-        match self.resolve_overload(
-            builtin.into_iter().chain(functions.iter().copied().map(Callee::Function)),
-            call,
-        ) {
+        match self.resolve_overload(callees, call) {
             Ok(chosen) => {
-                let Callee::Function(function) = chosen.callee else { return None };
+                let function = match chosen.callee {
+                    Callee::Function(function) => function,
+                    Callee::Builtin(ty, _) => {
+                        let converted = if spelling == "()" { 1 } else { operands.len() };
+                        for (operand, &param) in
+                            operands.iter_mut().zip(&ty.as_function()?.params).take(converted)
+                        {
+                            if let Some(expr) = operand
+                                .as_expr()
+                                .filter(|&expr| self.ty(expr).as_class().is_some() && !is_logical)
+                            {
+                                *operand = self
+                                    .apply_user_conversion(expr, param, UserConversions::Implicit)
+                                    .unwrap_or(expr)
+                                    .into();
+                            }
+                        }
+                        return None;
+                    }
+                };
                 let is_member = self.object_class(function).is_some();
                 Some(self.call_function(
                     function,
@@ -109,7 +109,9 @@ impl Checker<'_> {
                     pos,
                 ))
             }
-            Err(Unresolved::NoMatch) if !matches!(spelling, "=" | "()" | "[]") => None,
+            Err(Unresolved::NoMatch) if functions.is_empty() || !matches!(spelling, "=" | "()" | "[]") => {
+                None
+            }
             Err(failure) => {
                 self.report_unresolved(failure, &functions, call, &format!("overload of '{name}'"));
                 Some(self.broken(pos))

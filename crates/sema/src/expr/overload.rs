@@ -365,7 +365,8 @@ impl Checker<'_> {
                 let Some(deduced) = self.deduce_conversion(function, to, pos) else { continue };
                 function = deduced;
             }
-            let yields = signature(db, function.into()).as_function().map_or_else(Ty::error, |ty| ty.result);
+            let yields =
+                self.deduced_signature(function.into()).as_function().map_or_else(Ty::error, |ty| ty.result);
             let Some(result) = self.standard_conversion(Shape::of_result(yields), to) else { continue };
             if !is_explicit(db, function.into())
                 || (user == UserConversions::Explicit && result.rank == Rank::Exact)
@@ -382,16 +383,24 @@ impl Checker<'_> {
         Ok((function, Conversion { form: Form::User, via: Some(function), ..best.result }))
     }
 
-    /// The scalar type that a class converts to where an operator needs one, if there is just one.
-    pub fn scalar_conversion_type(&mut self, expr: ExprId) -> Option<Ty> {
+    /// What a class's conversion functions yield, but for templates and explicit ones.
+    pub(super) fn implicit_conversion_results(&self, class: Entity) -> Vec<Ty> {
         let db = self.db;
-        let functions = conversion_functions(db, self.ty(expr).as_class().filter(|_| self.dialect.is_cxx())?);
-        let usable = functions
+        let usable = conversion_functions(db, class)
             .into_iter()
             .filter(|&function| !function.is_template(db) && !is_explicit(db, function.into()));
-        let results = usable.filter_map(|function| {
-            Some(super::decayed(signature(db, function.into()).as_function()?.result.without_reference()))
-        });
+        usable
+            .filter_map(|function| Some(self.deduced_signature(function.into()).as_function()?.result))
+            .collect()
+    }
+
+    /// The scalar type that a class converts to where an operator needs one, if there is just one.
+    pub fn scalar_conversion_type(&mut self, expr: ExprId) -> Option<Ty> {
+        let class = self.ty(expr).as_class().filter(|_| self.dialect.is_cxx())?;
+        let results = self
+            .implicit_conversion_results(class)
+            .into_iter()
+            .map(|ty| super::decayed(ty.without_reference()));
         let mut scalars: Vec<Ty> = results.filter(|ty| ty.as_class().is_none()).collect();
         if self.ty(expr).is_const() || scalars.iter().all(|ty| ty.is_pointer()) {
             // `operator T*()` and `operator const T*() const` are told apart by the object.

@@ -12,6 +12,8 @@ use crate::types::{compatible, promote_number};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
     Exact,
+    /// The promotion of an enum to the type under it.
+    ToUnderlying,
     Promotion,
     Conversion,
     /// From a scalar to an OpenCL vector.
@@ -236,7 +238,8 @@ impl Checker<'_> {
                 Rank::Incompatible
             }
             (TyKind::Number(Arithmetic::Float), TyKind::Number(Arithmetic::Double)) => Rank::Promotion,
-            (_, TyKind::Number(to)) if number? == *to || promote_number(number?) == *to => Rank::Promotion,
+            (_, TyKind::Number(to)) if number? == *to => Rank::ToUnderlying,
+            (_, TyKind::Number(to)) if promote_number(number?) == *to => Rank::Promotion,
             (_, TyKind::Number(_)) => Rank::Conversion,
             (_, TyKind::Enum(_)) if !is_cxx => number.and(Some(Rank::Conversion))?,
             (_, TyKind::Vector(..)) => number.and(Some(Rank::Splat))?,

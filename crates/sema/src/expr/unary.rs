@@ -28,7 +28,7 @@ impl Checker<'_> {
         self.unary(op, operand, pos).into()
     }
 
-    pub fn unary(&mut self, op: UnaryOp, operand: ExprId, pos: Pos) -> ExprId {
+    pub fn unary(&mut self, op: UnaryOp, mut operand: ExprId, pos: Pos) -> ExprId {
         use UnaryOp::*;
         let spelling = match op {
             Plus => "+",
@@ -49,9 +49,10 @@ impl Checker<'_> {
         if ty.as_class().is_some() || ty.is_enum() {
             let mut operands = vec![operand.into()];
             operands.extend(is_postfix.then(|| self.int(0, Arithmetic::Int, pos).into()));
-            if let Some(result) = self.overloaded_operator(spelling, &operands, pos) {
+            if let Some(result) = self.overloaded_operator(spelling, &mut operands, pos) {
                 return result;
             }
+            operand = self.settle(operands.swap_remove(0));
         }
         let result = match op {
             AddressOf => return self.take_address(operand, pos),

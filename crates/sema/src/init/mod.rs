@@ -78,6 +78,11 @@ impl Checker<'_> {
                 };
                 self.class_from_args(class, vec![source.into()], !is_related, pos)
             }
+            TyKind::Number(Arithmetic::Bool)
+                if user == UserConversions::Explicit && *self.ty(expr).kind() == TyKind::Nullptr =>
+            {
+                self.truth(expr)
+            }
             _ => self.convert(expr, ty, user),
         }
     }
@@ -194,6 +199,14 @@ impl Checker<'_> {
         match (ty.kind(), only) {
             (_, Some(only)) if is_copy || self.is_string_for(ty, only) => {
                 self.initialize_from(ty, only.into(), user)
+            }
+            (&TyKind::Enum(of), Some(only))
+                if is_direct
+                    && self.number(self.ty(only)).is_some()
+                    && let Some(underlying) = crate::decls::fixed_underlying(self.db, of, ()).value =>
+            {
+                let value = self.list_initialize(underlying.into(), list, false);
+                self.cast_value(value, ty)
             }
             (TyKind::Reference { to, .. }, _) => {
                 let value = self.initialize(*to, Init::Copy(Operand::List(Box::new(list))), pos);

@@ -111,6 +111,8 @@ pub enum Arg {
     Int(i128, Ty),
     /// The bytes of a pointer, a reference or a pointer to a member.
     Constant(super::Literal, Ty),
+    /// Functions that a parameter's type will choose from, and whether `&` was applied. No specialization has it.
+    Overloads(std::sync::Arc<[super::Function]>, bool),
     /// A class or alias template.
     Template(Entity),
     /// Shared, since each element of an expansion looks the whole pack up again.
@@ -128,7 +130,7 @@ impl Arg {
             Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.any(test),
             Arg::Pack(args) => args.iter().any(|arg| arg.any_type(test)),
             Arg::Expansion(arg) => arg.any_type(test),
-            Arg::Template(_) | Arg::Param(_) | Arg::Dependent(_) => false,
+            Arg::Template(_) | Arg::Overloads(..) | Arg::Param(_) | Arg::Dependent(_) => false,
         }
     }
 
@@ -136,7 +138,7 @@ impl Arg {
         match self {
             Arg::Param(_) | Arg::Dependent(_) | Arg::Expansion(_) => true,
             Arg::Pack(args) => args.iter().any(Arg::is_dependent_value),
-            Arg::Type(_) | Arg::Int(..) | Arg::Constant(..) | Arg::Template(_) => false,
+            Arg::Type(_) | Arg::Int(..) | Arg::Constant(..) | Arg::Overloads(..) | Arg::Template(_) => false,
         }
     }
 

@@ -198,6 +198,17 @@ impl Checker<'_> {
                 return found;
             }
         }
-        Bindings::new()
+        let definition = own.and_then(|own| crate::decls::function_definition(self.db, own, ()));
+        let param = definition.filter(|_| want == Want::Any).and_then(|definition| {
+            let tree = definition.tree(self.db);
+            let param = definition
+                .decl(self.db)
+                .function_type(tree)?
+                .params
+                .iter()
+                .find(|&&param| tree[param].identifier() == Some(name))?;
+            Some(Binding::Variable(Entity::new(block, definition.source, *param)))
+        });
+        param.into_iter().collect()
     }
 }

@@ -66,14 +66,20 @@ impl Checker<'_> {
                 (TyKind::Class(class), Name::Identifier(name)) => member_bindings(db, *class, name, want),
                 (TyKind::Class(class), Name::Conversion(to)) => {
                     let to = self.resolve_type(to);
-                    let yields = |function: &Entity| {
-                        declared_type(db, *function, ()).value.as_function().is_some_and(|ty| ty.result == to)
+                    let yielding = |function: Entity| {
+                        let function = if function.is_template(db) {
+                            self.deduce_conversion(function, to, pos)?
+                        } else {
+                            function
+                        };
+                        let types =
+                            [declared_type(db, function, ()).value, self.deduced_signature(function.into())];
+                        types
+                            .iter()
+                            .any(|ty| ty.as_function().is_some_and(|ty| ty.result == to))
+                            .then_some(Binding::Function(function))
                     };
-                    conversion_functions(db, *class)
-                        .into_iter()
-                        .filter(yields)
-                        .map(Binding::Function)
-                        .collect()
+                    conversion_functions(db, *class).into_iter().filter_map(yielding).collect()
                 }
                 (TyKind::Enum(of), Name::Identifier(name)) => {
                     self.enumerator_named(*of, name).into_iter().collect()

@@ -26,7 +26,7 @@ pub(crate) fn param_kinds(db: &dyn Db, template: Entity, _: ()) -> Checked<Vec<(
         let kind = match decl.kind {
             DeclKind::TypeParam { .. } => ParamKind::Type,
             DeclKind::TemplateParam { .. } => ParamKind::Template,
-            _ => ParamKind::Value(cx.param_type(decl)),
+            _ => cx.value_param_kinds(decl).pop().unwrap_or(ParamKind::Value(Ty::void())),
         };
         (kind, decl.specifiers.contains(Specifiers::PACK))
     };
@@ -248,17 +248,44 @@ impl Checker<'_> {
                 None => self.default_template_arg(template, &args, pos)?,
             };
             let expected = match param.kind {
-                DeclKind::TypeParam { .. } => ParamKind::Type,
-                DeclKind::TemplateParam { .. } => ParamKind::Template,
-                _ => {
-                    ParamKind::Value(self.elsewhere(template.source, template.scope_with(db, &args), |cx| {
-                        cx.param_type(param)
-                    }))
-                }
+                DeclKind::TypeParam { .. } => vec![ParamKind::Type],
+                DeclKind::TemplateParam { .. } => vec![ParamKind::Template],
+                _ => self.elsewhere(template.source, template.scope_with(db, &args), |cx| {
+                    cx.value_param_kinds(param)
+                }),
             };
-            args.push(self.fit_arg(arg, expected, pos)?);
+            args.push(match (arg, &expected[..]) {
+                (arg, &[expected]) => self.fit_arg(arg, expected, pos)?,
+                (Arg::Pack(each), _) if each.len() == expected.len() => {
+                    let fitted = each
+                        .iter()
+                        .zip(expected)
+                        .map(|(arg, expected)| self.fit_arg(arg.clone(), expected, pos));
+                    Arg::Pack(fitted.collect::<Option<_>>()?)
+                }
+                (arg, _) if arg.is_dependent() => arg,
+                _ => {
+                    self.error(
+                        pos,
+                        format!("wrong number of template arguments for '{}'", template.display(db)),
+                    );
+                    return None;
+                }
+            });
         }
         Some(template.with_args(Some(args)))
+    }
+
+    /// One kind, unless the parameter's type expands a pack, as in `template <T... values>`.
+    fn value_param_kinds(&mut self, param: &hir::Decl) -> Vec<ParamKind> {
+        let expands =
+            param.specifiers.contains(Specifiers::PACK) && self.attempt(|cx| cx.param_type(param)).is_none();
+        let types = if expands {
+            self.expand_types(param.pos, |cx| cx.param_type(param))
+        } else {
+            vec![self.param_type(param)]
+        };
+        types.into_iter().map(ParamKind::Value).collect()
     }
 
     fn default_template_arg(&mut self, template: Entity, earlier: &[Arg], pos: Pos) -> Option<Arg> {
@@ -301,6 +328,9 @@ impl Checker<'_> {
                 return Some(arg);
             }
             (arg, _) if arg.is_dependent() => return Some(arg),
+            (Arg::Overloads(functions, is_address), ParamKind::Value(to)) => {
+                return self.fit_overloads(&functions, is_address, to, pos);
+            }
             (Arg::Constant(value, from), ParamKind::Value(to)) => {
                 return self.fit_constant(value, from, to, pos);
             }

@@ -7,7 +7,7 @@ use kernc_source::Db;
 
 use crate::checker::Checker;
 use crate::decls::layout;
-use crate::expr::Operand;
+use crate::expr::{Operand, Overloads};
 use crate::init::Init;
 use crate::model::*;
 
@@ -25,6 +25,13 @@ impl Checker<'_> {
     pub(super) fn value_arg(&mut self, check: impl FnOnce(&mut Self) -> Operand) -> Arg {
         let arg = self.without_code(|cx| {
             let operand = check(cx);
+            if let Operand::Overloads(set) = &operand
+                && set.explicit.is_none()
+                && !set.functions.is_empty()
+                && cx.only_function(set).is_none()
+            {
+                return Some(Arg::Overloads(set.functions[..].into(), set.is_address));
+            }
             let expr = cx.settle(operand);
             let (ty, pos) = (cx.ty(expr), cx.pos(expr));
             let is_integer = cx.scalar_conversion_type(expr).is_some() || cx.integer(ty).is_some();
@@ -62,6 +69,20 @@ impl Checker<'_> {
     pub fn constant_value(&mut self, value: Literal, ty: Ty, pos: kernc_hir::Pos) -> ExprId {
         let stored = self.place(ExprKind::Literal(value), ty, pos);
         self.derive(stored, ExprKind::Load(stored), ty)
+    }
+
+    pub(super) fn fit_overloads(
+        &mut self,
+        functions: &[Function],
+        is_address: bool,
+        to: Ty,
+        pos: kernc_hir::Pos,
+    ) -> Option<Arg> {
+        self.without_code(|cx| {
+            let set = Overloads { is_address, ..Overloads::new(functions.to_vec(), pos) };
+            let converted = cx.initialize(to, Init::Copy(set.into()), pos);
+            cx.constant_arg(converted, pos)
+        })
     }
 
     /// Converts such an argument for a parameter of type `to`.

@@ -6,7 +6,7 @@
 use kernc_hir::Pos;
 use kernc_source::Db;
 
-use super::args::{distribute, packs, placeholders};
+use super::args::{ParamKind, distribute, packs, param_kinds, placeholders};
 use crate::checker::Checker;
 use crate::decls::{bases, declared_type};
 use crate::expr::Operand;
@@ -48,6 +48,23 @@ impl Deduction {
 
     pub fn of_packs(is_pack: Vec<bool>) -> Self {
         Self { args: vec![None; is_pack.len()], is_pack, forwards: false, first_forwarding: 0 }
+    }
+
+    /// The arguments, with those that follow from the types of the deduced values.
+    pub fn finish(mut self, db: &dyn Db, template: Entity) -> Vec<Option<Arg>> {
+        if self.args.contains(&None)
+            && self.args.iter().any(|arg| matches!(arg, Some(Arg::Int(..) | Arg::Constant(..))))
+        {
+            for (index, &(kind, _)) in param_kinds(db, template, ()).value.iter().enumerate() {
+                if let (ParamKind::Value(pattern), &Some(Arg::Int(_, ty) | Arg::Constant(_, ty))) =
+                    (kind, &self.args[index])
+                    && !pattern.has_auto()
+                {
+                    self.ty(pattern, ty, false);
+                }
+            }
+        }
+        self.args
     }
 
     fn bind(&mut self, index: u32, arg: Arg) -> bool {
@@ -261,8 +278,11 @@ impl Checker<'_> {
             (Some(Arg::Pack(first)), Some(Arg::Pack(rest))) => Some(Arg::Pack([first, rest].concat().into())),
             (given, deduced) => given.or(deduced),
         };
-        let function =
-            self.complete_args(template, given.into_iter().zip(deduction.args).map(joined).collect(), pos)?;
+        let function = self.complete_args(
+            template,
+            given.into_iter().zip(deduction.finish(db, template)).map(joined).collect(),
+            pos,
+        )?;
         (!self.take(declared_type(db, function, ()), function, pos).has_error()).then_some(function)
     }
 

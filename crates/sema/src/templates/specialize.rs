@@ -77,7 +77,7 @@ fn specialized(db: &dyn Db, specialization: Entity, _: ()) -> Checked<Option<Ent
 fn matching_args(db: &dyn Db, specialization: Entity, args: &[Arg]) -> Option<Vec<Option<Arg>>> {
     let pattern = specialized(db, specialization, ()).value?;
     let mut deduction = Deduction::new(db, specialization);
-    deduction.list(pattern.args.as_ref()?, args).then_some(deduction.args)
+    deduction.list(pattern.args.as_ref()?, args).then(|| deduction.finish(db, specialization))
 }
 
 /// The specialization that defines a class or variable instead of its primary template, bound to
