@@ -4,6 +4,7 @@ mod case;
 mod diagnostics;
 mod judges;
 mod process;
+mod seeded;
 mod suites;
 
 use std::fmt;
@@ -31,20 +32,30 @@ pub fn run(args: &[&str]) -> Result<bool> {
             _ => bail!("{USAGE}"),
         }
     }
-    let suites = Suites::new(tools::kernc()?, bless)?;
+    let kernc = tools::kernc()?;
+    let suites = Suites::new(kernc.clone(), bless)?;
     let report = Report::default();
     if !files_only {
         cargo_test(filter, &report)?;
         report.record("codegen --check", codegen::run(true));
     }
-    let cases = Mutex::new(Case::all()?.into_iter().filter(|case| case.name.contains(filter)));
-    let next_case = || cases.lock().expect("no test panics").next();
+    let cases = Case::all()?.into_iter().filter(|case| case.name.contains(filter));
+    in_parallel(cases, |case| suites.run(&case, &report));
+    let seeds = seeded::seeds()?
+        .map(|seed| (format!("seeded/{seed}"), seed))
+        .filter(|(name, _)| name.contains(filter));
+    in_parallel(seeds, |(name, seed)| report.record(name, seeded::run(&kernc, seed)));
+    Ok(report.finish())
+}
+
+fn in_parallel<T>(jobs: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) {
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().expect("no test panics").next();
     std::thread::scope(|scope| {
         for _ in 0..THREADS {
-            scope.spawn(|| std::iter::from_fn(next_case).for_each(|case| suites.run(&case, &report)));
+            scope.spawn(|| std::iter::from_fn(next).for_each(&run));
         }
     });
-    Ok(report.finish())
 }
 
 /// Runs the crates' own tests, and adds their counts to the report.

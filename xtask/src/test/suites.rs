@@ -179,7 +179,7 @@ impl Job<'_> {
 }
 
 /// Fails with the first line that differs.
-fn compare(expected: &[u8], actual: &[u8]) -> Result<()> {
+pub fn compare(expected: &[u8], actual: &[u8]) -> Result<()> {
     if expected == actual {
         return Ok(());
     }
