@@ -244,7 +244,8 @@ impl Outliner<'_> {
         let open = path.end;
         if self.kind(open) != LParen {
             // Old C implies `int`.
-            return !self.dialect.is_cxx() && matches!(self.kind(open), Eq | Comma);
+            let is_array = self.kind(open) == LBracket && self.kind(open + 1) != LBracket;
+            return !self.dialect.is_cxx() && (is_array || matches!(self.kind(open), Eq | Comma | Semicolon));
         }
         let class = match context.scope {
             Scope::Class { name, .. } if !path.is_qualified => name,
