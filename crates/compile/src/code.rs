@@ -17,7 +17,7 @@ use crate::{Workers, work};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Body {
     Written(Function),
-    /// Relocatable device code, in a link.
+    /// Made from several: relocatable device code in a link, or a kernel with its callees in it.
     Joined(Joined),
 }
 
@@ -68,6 +68,7 @@ pub(crate) struct CpuKernelCode {
     pub code: Code,
     pub static_shared_bytes: u64,
     pub frame_bytes: u64,
+    pub needs: simt::Needs,
 }
 
 /// Runs the unit's queries on several threads, so that assembly finds their results.
@@ -84,13 +85,11 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
         } else if unit.options.is_relocatable {
             tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         } else if sema::function_info(db, function).kernel.is_some() {
-            tasks.push((|db, it| _ = kernel_spirv(db, Body::Written(it), ()), function));
-            tasks.extend(
-                with_native_code.then_some((
-                    (|db, it| _ = cpu_kernel_code(db, Body::Written(it), ())) as Query,
-                    function,
-                )),
-            );
+            tasks.push((|db, it| _ = as_written(db, it).map(|it| kernel_spirv(db, it, ())), function));
+            tasks.extend(with_native_code.then_some((
+                (|db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ()))) as Query,
+                function,
+            )));
         } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
             tasks.push((|db, it| _ = function_spirv(db, Body::Written(it), ()), function));
         } else {
@@ -98,6 +97,12 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
         }
     }
     workers.map(db, &tasks, |db, &(query, function)| query(db, function));
+}
+
+/// The kernel, unless it is sure to be replaced by one with its callees in it.
+fn as_written(db: &dyn Db, kernel: Function) -> Option<Body> {
+    let body = final_ir(db, kernel, Side::Device).ok()?;
+    (!simt::calls_through_pointers(body)).then_some(Body::Written(kernel))
 }
 
 /// A host function, or a kernel's stub.
@@ -132,11 +137,12 @@ pub(crate) fn function_spirv(db: &dyn Db, function: Body, _: ()) -> Result<Spirv
 pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Body, _: ()) -> Result<CpuKernelCode, String> {
     let body = kernel.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_kernel_code").entered());
-    let CpuKernel { function, static_shared_bytes, frame_bytes } = cpu_kernel(db, kernel, body)?;
+    let CpuKernel { function, static_shared_bytes, frame_bytes, needs } = cpu_kernel(db, kernel, body)?;
     Ok(CpuKernelCode {
         code: kernc_native::compile(&function, CUDA_DEVICE_LEVEL)?,
         static_shared_bytes,
         frame_bytes,
+        needs,
     })
 }
 
@@ -145,7 +151,7 @@ pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Body, _: ()) -> Result<CpuKer
 pub(crate) fn cpu_function_code(db: &dyn Db, function: Body, _: ()) -> Result<Code, String> {
     let body = function.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_function_code").entered());
-    kernc_native::compile(&cpu_function(body)?, CUDA_DEVICE_LEVEL)
+    kernc_native::compile(&cpu_function(body), CUDA_DEVICE_LEVEL)
 }
 
 /// The function that runs one block of `kernel`, whose IR is `body`.
@@ -155,8 +161,8 @@ pub(crate) fn cpu_kernel(db: &dyn Db, kernel: Body, body: &ir::Function) -> Resu
     Ok(kernel)
 }
 
-pub(crate) fn cpu_function(body: &ir::Function) -> Result<ir::Function, String> {
-    let mut function = simt::cpu_function(body)?;
+pub(crate) fn cpu_function(body: &ir::Function) -> ir::Function {
+    let mut function = simt::cpu_function(body);
     optimize(&mut function, CUDA_DEVICE_LEVEL, "adapting a function to the CPU");
-    Ok(function)
+    function
 }

@@ -16,8 +16,6 @@ use crate::module::{Member, Module};
 
 /// CUDA's generic pointers and program-scope variables need what this version of OpenCL has.
 const CUDA_OPENCL_VERSION: u32 = 300;
-const FUNCTION_ADDRESS: &str =
-    "it uses a variable that holds a function's address, which SPIR-V cannot express";
 
 pub(crate) struct Spirv {
     /// The module without the refused functions, or why there is none.
@@ -41,11 +39,7 @@ pub(crate) fn whole_spirv(db: &dyn Db, dialect: Dialect, module: &Module, errors
 pub(crate) fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
     let _span = tracing::info_span!("spirv_module").entered();
     let is_cuda = dialect.is_cuda();
-    let unfit = holders_of_function_addresses(module);
     let code = |member: &Member| -> Result<&SpirvCode, &str> {
-        if member.references.iter().any(|name| unfit.contains(name)) {
-            return Err(FUNCTION_ADDRESS);
-        }
         let query = if member.is_kernel() { kernel_spirv } else { function_spirv };
         query(db, member.function, ()).as_ref().map_err(String::as_str)
     };
@@ -87,28 +81,6 @@ pub(crate) fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
     Spirv { bytes: assemble(), refusals }
 }
 
-/// The globals from which a function's address can be reached.
-fn holders_of_function_addresses(module: &Module) -> FxHashSet<Symbol> {
-    let functions: FxHashSet<Symbol> = module.functions.iter().map(|member| member.ir.name).collect();
-    let mut holders = FxHashSet::default();
-    loop {
-        let count = holders.len();
-        // A global mostly precedes those that it points to.
-        for global in module.globals.iter().rev() {
-            if global
-                .relocations
-                .iter()
-                .any(|it| functions.contains(&it.target) || holders.contains(&it.target))
-            {
-                holders.insert(global.name);
-            }
-        }
-        if holders.len() == count {
-            return holders;
-        }
-    }
-}
-
 /// The kernel that tells the runtime where a driver has put each variable, and stores the pointers that
 /// they start out with. The runtime runs it once, before any other.
 fn address_kernel(module: &Module) -> ir::Function {
@@ -132,7 +104,7 @@ fn address_kernel(module: &Module) -> ir::Function {
         let entry = builder.offset(table, 8 * index as i64);
         builder.store(entry, address, Access::aligned(8));
         for relocation in &variable.relocations {
-            // A function's address stays null: whatever could read it is refused.
+            // A function's address is a number, and in the initializer.
             let Some(&space) = spaces.get(&relocation.target) else { continue };
             let target = builder.push(Op::Address(relocation.target), &[], Type::ptr(space));
             let pointer = builder.offset(target, relocation.addend);

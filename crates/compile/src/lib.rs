@@ -12,6 +12,7 @@
 //!
 //! Relocatable device code stops after `lowered`. The link joins and inlines it, and takes it from there.
 
+mod calls;
 mod code;
 mod definitions;
 mod device;

@@ -27,9 +27,10 @@ pub fn link_device_code(
     let _span = tracing::info_span!("device_link").entered();
     let mut messages = Vec::new();
     let scope = Scope::new(&mut units, &mut messages);
-    let module = gather(db, workers, &scope, &mut messages);
+    let mut module = gather(db, workers, &scope, &mut messages);
     let list = messages.into_iter().map(|message| Diagnostic::error(message, None)).collect();
     let mut errors = Errors { db, unit: None, list };
+    module.resolve_calls(&mut errors);
     let output = errors.list.is_empty().then(|| {
         workers.map(db, &module.functions, |db, member| warm(db, member));
         if emit == Emit::Spirv {

@@ -86,6 +86,9 @@ impl<'db> Module<'db> {
                 }
             }
         }
+        if is_closed {
+            module.resolve_calls(errors);
+        }
         module
     }
 

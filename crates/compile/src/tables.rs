@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
-use kernc_runtime::abi::{Kernel, Module, Param, Variable};
+use kernc_runtime::abi::{self, Kernel, Module, Param, Variable};
 
 use crate::code::CpuKernelCode;
 use crate::join::written_name;
@@ -134,6 +134,11 @@ impl Tables {
                 .u32(offset_of!(Param, size), size)
                 .u32(offset_of!(Param, is_pointer), is_pointer.into());
         }
+        let needs = [
+            (on_cpu.needs.services, abi::NEEDS_SERVICES),
+            (on_cpu.needs.stacks, abi::NEEDS_STACKS),
+            (on_cpu.needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
+        ];
         let max_threads = kernel.kernel.as_ref().and_then(|kernel| kernel.max_threads);
         self.kernels
             .add::<Kernel>()
@@ -148,6 +153,7 @@ impl Tables {
             .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
             .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.static_shared_bytes)
             .u64(offset_of!(Kernel, frame_bytes), on_cpu.frame_bytes)
+            .u64(offset_of!(Kernel, needs), needs.iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum())
             .u64(offset_of!(Kernel, max_threads), max_threads.unwrap_or(0).into());
     }
 

@@ -65,6 +65,10 @@ pub enum Simt {
     Step,
     /// An `I64` count of ticks that never falls.
     Clock,
+    /// The `Global` address of what the runtime keeps for all kernels.
+    Services,
+    /// The `Generic` address of the thread's call stack.
+    Stack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -80,7 +80,7 @@ impl Op {
                     | Intrinsic::WorkDimensions
                     | Intrinsic::Variable(_)
                     | Intrinsic::DynamicShared
-                    | Intrinsic::Simt(Simt::Rank)
+                    | Intrinsic::Simt(Simt::Rank | Simt::Services)
             ),
             _ => false,
         }

@@ -15,7 +15,8 @@ pub struct Module {
 }
 
 /// In SPIR-V a kernel takes its own parameters, then a `local` pointer for dynamic shared memory,
-/// then `blockDim` as three `uint`s. Its work-group is the block, flattened to one dimension.
+/// then `blockDim` as three `uint`s, then its [`Services`]. Its work-group is the block, flattened to one
+/// dimension.
 #[repr(C)]
 pub struct Kernel {
     /// The host function that stands for it in `cudaLaunchKernel`.
@@ -33,7 +34,43 @@ pub struct Kernel {
     pub frame_bytes: u64,
     /// From `__launch_bounds__`, or 0.
     pub max_threads: u64,
+    /// The sum of `NEEDS_` constants.
+    pub needs: u64,
 }
+
+pub const NEEDS_SERVICES: u64 = 1;
+pub const NEEDS_STACKS: u64 = 2;
+/// A block may spin until another has run.
+pub const NEEDS_OTHER_BLOCKS: u64 = 4;
+
+/// What kernels share besides variables, in device memory. `kernc/cuda_services.h` declares it too.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Services {
+    /// 0, or the `cudaError_t` of the first thread that could not go on.
+    pub failure: u32,
+    pub stack_count: u32,
+    pub stack_bytes: u64,
+    /// The address of the call stacks, each aligned to 128 bytes.
+    pub stacks: u64,
+    /// That of a `u32` for each, which is 1 while a thread has it.
+    pub stacks_taken: u64,
+    /// The clock of a device that has no other.
+    pub ticks: u64,
+    pub is_cooperative: u32,
+    /// How often a block of the cooperative launch has come to the grid's barrier.
+    pub arrived: u32,
+    /// The address of the heap, which is counted in [`HEAP_UNIT`]s.
+    pub heap: u64,
+    /// That of a bit for each unit.
+    pub heap_taken: u64,
+    pub heap_units: u64,
+    pub heap_used: u64,
+    /// Where the next search for free units starts.
+    pub heap_next: u64,
+}
+
+pub const HEAP_UNIT: usize = 16;
 
 #[repr(C)]
 pub struct Param {
@@ -67,4 +104,10 @@ pub struct Block {
     pub grid_dim: [u32; 3],
     pub block_dim: [u32; 3],
     pub block_idx: [u32; 3],
+    /// The [`Services`], or null if the kernel needs none.
+    pub services: *mut u8,
+    /// Gives nanoseconds.
+    pub clock: extern "C" fn(*const Block) -> u64,
+    /// Says that the block's threads can do nothing but spin.
+    pub stall: unsafe extern "C" fn(*const Block),
 }

@@ -7,6 +7,7 @@ mod format;
 mod launch;
 mod log;
 mod memory;
+mod services;
 mod transfer;
 
 use std::collections::BTreeMap;
@@ -29,9 +30,11 @@ pub type Handle = usize;
 /// Null, `cudaStreamLegacy` and `cudaStreamPerThread` always exist.
 const LAST_DEFAULT_STREAM: Handle = 2;
 
+const STACK_LIMIT: usize = 0;
 pub const PRINTF_BUFFER_LIMIT: usize = 1;
+const HEAP_LIMIT: usize = 2;
 
-/// By `cudaLimit`. Only the size of the printf buffer has an effect.
+/// By `cudaLimit`. Only the three above have an effect.
 const DEFAULT_LIMITS: [usize; 7] = [1024, 8 << 20, 8 << 20, 2, 2048, 64, 0];
 
 /// Filled by constructors before `main`, when no device should be opened yet.
@@ -78,6 +81,7 @@ pub struct State {
     /// The addresses of a module's variables, or why it did not load.
     modules: BTreeMap<usize, Result<Vec<usize>>>,
     log: Option<log::Log>,
+    services: services::Services,
     /// The flags of each stream.
     pub streams: BTreeMap<Handle, u32>,
     pub events: BTreeMap<Handle, Event>,
@@ -102,6 +106,7 @@ impl State {
             allocations: memory::Allocations::default(),
             modules: BTreeMap::new(),
             log: None,
+            services: services::Services::default(),
             streams: BTreeMap::new(),
             events: BTreeMap::new(),
             dynamic_shared_limits: BTreeMap::new(),
@@ -171,7 +176,9 @@ impl Context {
     /// Waits for the device, and prints what its kernels have logged.
     pub fn synchronize(&mut self) -> Result {
         self.finish()?;
-        self.print_log().inspect_err(|&error| self.state.sticky = Some(error))
+        self.print_log()
+            .and_then(|()| self.check_services())
+            .inspect_err(|&error| self.state.sticky = Some(error))
     }
 
     pub fn reset(&mut self) {

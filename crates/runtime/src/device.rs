@@ -78,8 +78,9 @@ pub trait Device: Send {
     fn unload(&mut self);
 
     /// # Safety
-    /// The kernel's module is loaded, the shape is valid and the arguments suit the kernel.
-    unsafe fn launch(&mut self, launch: &Launch) -> Result;
+    /// The kernel's module is loaded, the shape is valid and the arguments suit the kernel, as do the
+    /// [`Services`](crate::abi::Services) at `services`.
+    unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result;
 
     /// Waits for all queued work.
     fn finish(&mut self) -> Result;

@@ -20,7 +20,7 @@ typedef struct {
   const char *name, *refusal;
   void (*run_block)(const Block *);
   const Param *params;
-  uint64_t param_count, shared_bytes, frame_bytes, max_threads;
+  uint64_t param_count, shared_bytes, frame_bytes, max_threads, needs;
 } Kernel;
 typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; } Variable;
 typedef struct {

@@ -11,8 +11,8 @@ mod sweeps;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    AddressSpace, Block, Builder, Conversion, Function, Global, Inlining, Linkage, Passing, Signature, Type,
-    Value,
+    AddressSpace, Block, Builder, Conversion, Function, Global, Inlining, Linkage, Op, Passing, Signature,
+    Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,7 @@ use crate::cell::{Cell, restore};
 use crate::emit::Emit;
 use crate::prepare::{LOCAL, prepare};
 use crate::rename::renamed;
+use crate::services::{GLOBAL, Needs};
 
 /// The offsets of the fields of the runtime's `abi::Block`.
 mod field {
@@ -31,6 +32,9 @@ mod field {
     pub const GRID_DIM: i64 = 32;
     pub const BLOCK_DIM: i64 = 44;
     pub const BLOCK_IDX: i64 = 56;
+    pub const SERVICES: i64 = 72;
+    pub const CLOCK: i64 = 80;
+    pub const STALL: i64 = 88;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +44,7 @@ pub struct CpuKernel {
     pub static_shared_bytes: u64,
     /// For each thread.
     pub frame_bytes: u64,
+    pub needs: Needs,
 }
 
 /// `global` gives the `Local` globals that the kernel refers to.
@@ -49,12 +54,7 @@ pub fn for_cpu<'g>(
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu").entered();
     let layout = Layout::new(prepare(kernel)?, global)?;
-    let signature = Signature {
-        params: vec![Passing::Value(Type::PTR)],
-        result: Passing::Value(Type::VOID),
-        named_params: None,
-    };
-    let mut function = Function::new(kernel.name, Linkage::Internal, signature);
+    let mut function = Function::new(kernel.name, Linkage::Internal, takes_block(Type::VOID));
     function.inlining = Inlining::Never;
     if layout.slot_offsets.is_empty() {
         function.slots.clone_from(&layout.kernel.slots);
@@ -70,7 +70,19 @@ pub fn for_cpu<'g>(
         function: renamed(function),
         static_shared_bytes: layout.static_shared_bytes,
         frame_bytes: layout.frame_bytes,
+        needs: layout.needs,
     })
+}
+
+fn takes_block(result: Type) -> Signature {
+    Signature { params: vec![Passing::Value(Type::PTR)], result: Passing::Value(result), named_params: None }
+}
+
+/// Calls the runtime's function that this field of the `abi::Block` holds.
+fn call_runtime(builder: &mut Builder<'_>, field: i64, result: Type) -> Value {
+    let block = builder.function.params()[0];
+    let function = builder.load_at(Type::PTR, block, field);
+    builder.push(Op::CallIndirect(Box::new(takes_block(result))), &[block, function], result)
 }
 
 /// What is the same throughout one call of the new function.
@@ -80,6 +92,7 @@ struct Launch<'l> {
     static_shared: Value,
     dynamic_shared: Value,
     frames: Value,
+    services: Value,
     grid_dim: [Value; 3],
     block_dim: [Value; 3],
     block_idx: [Value; 3],
@@ -140,6 +153,7 @@ impl<'l> Launch<'l> {
             static_shared: builder.load_at(LOCAL, block, field::STATIC_SHARED),
             dynamic_shared: builder.load_at(LOCAL, block, field::DYNAMIC_SHARED),
             frames: builder.load_at(private, block, field::FRAMES),
+            services: builder.load_at(GLOBAL, block, field::SERVICES),
             grid_dim,
             block_dim,
             block_idx,

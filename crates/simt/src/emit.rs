@@ -1,7 +1,9 @@
 //! Short ways to write the code that the transforms add.
 
 use kernc_intern::Symbol;
-use kernc_ir::{BinaryOp, Builder, Intrinsic, Predicate, Target, Terminator, Type, UnaryOp, Value, WorkItem};
+use kernc_ir::{
+    BinaryOp, Builder, Intrinsic, Predicate, Simt, Target, Terminator, Type, UnaryOp, Value, WorkItem,
+};
 
 use crate::cell::{restore, save};
 
@@ -19,6 +21,8 @@ pub trait Emit {
     fn lowest_lane(&mut self, lanes: Value) -> Value;
     /// The bits of `lanes` that are not in `removed`.
     fn without(&mut self, lanes: Value, removed: Value) -> Value;
+    /// The thread's `I32` index in its flattened block.
+    fn rank(&mut self) -> Value;
     /// The `I32` size of the block along each dimension.
     fn block_dim(&mut self) -> [Value; 3];
     fn product(&mut self, sizes: [Value; 3]) -> Value;
@@ -86,6 +90,10 @@ impl Emit for Builder<'_> {
     fn without(&mut self, lanes: Value, removed: Value) -> Value {
         let kept = self.unary(UnaryOp::Not, removed);
         self.binary(BinaryOp::And, lanes, kept)
+    }
+
+    fn rank(&mut self) -> Value {
+        self.intrinsic(Intrinsic::Simt(Simt::Rank), &[], Type::I32)
     }
 
     fn block_dim(&mut self) -> [Value; 3] {

@@ -1,9 +1,11 @@
 //! Reshapes CUDA kernels for devices that are not NVIDIA GPUs, from IR to IR.
 //!
 //! The input is a kernel into which everything that [needs it](kernc_ir::Function::needs_kernel) is
-//! inlined. The output follows the runtime's `abi.rs`, and should go through `passes::optimize`:
+//! inlined, or [taken](CallGraph::take_in_callees). The output follows the runtime's `abi.rs`, and should go through `passes::optimize`:
 //! where a transform would have to rebuild SSA form, it uses slots and leaves that to promotion.
 
+mod call_graph;
+mod calls;
 mod cell;
 mod cpu;
 mod dispatch;
@@ -13,12 +15,15 @@ mod lockstep;
 mod opencl;
 mod prepare;
 mod rename;
+mod services;
 mod spin;
 mod split;
 mod uniform;
 mod wait;
 mod warp;
 
+pub use call_graph::{CallGraph, calls_through_pointers, reach};
 pub use cpu::{CpuKernel, for_cpu};
 pub use opencl::{OpenClKernel, for_opencl};
 pub use rename::{cpu_function, cpu_global, cpu_symbol};
+pub use services::Needs;

@@ -6,12 +6,13 @@ mod converge;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, AddressSpace, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam,
-    MemoryScope, Op, Ordering, Passing, Simt, Type, Value, WorkItem,
+    Access, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam, MemoryScope, Op,
+    Ordering, Passing, Simt, Type, Value, WorkItem,
 };
 
 use crate::emit::Unflatten;
 use crate::prepare::{LOCAL, Prepared, local_variable, prepare, prepend, replace_intrinsics};
+use crate::services::{GLOBAL, count_ticks};
 use crate::wait::{BARRIER, Wait};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub struct OpenClKernel {
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     let _span = tracing::info_span!("simt_for_opencl").entered();
-    let Prepared { kernel: mut function, is_uniform, warps } = prepare(kernel)?;
+    let Prepared { kernel: mut function, is_uniform, warps, .. } = prepare(kernel)?;
     let has_records = warps.waits.within_warps() || warps.waits.has(Wait::Pause);
     let mut globals = Vec::from_iter(has_records.then(|| warps.variable.clone()));
     if function.listed().any(|value| function[value].op == Op::Intrinsic(Intrinsic::BarrierCount)) {
@@ -32,6 +33,9 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
             (intrinsic == Intrinsic::BarrierCount).then(|| count_votes(builder, counter, args[0]))
         });
     }
+    replace_intrinsics(&mut function, |builder, intrinsic, _| {
+        (intrinsic == Intrinsic::Simt(Simt::Clock)).then(|| count_ticks(builder))
+    });
     if !is_uniform {
         let flags = add_local(&mut globals, kernel.name, "flags", 8);
         converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps));
@@ -47,11 +51,10 @@ fn add_local(globals: &mut Vec<Global>, kernel: Symbol, suffix: &str, size: u64)
 }
 
 fn make_pointers_global(kernel: &mut Function) {
-    let global = Type::ptr(AddressSpace::Global);
     for (index, param) in kernel.params().to_vec().into_iter().enumerate() {
         if kernel[param].ty == Type::PTR {
-            kernel.signature.params[index] = Passing::Value(global);
-            let specific = kernel.add_param(Function::ENTRY, global);
+            kernel.signature.params[index] = Passing::Value(GLOBAL);
+            let specific = kernel.add_param(Function::ENTRY, GLOBAL);
             kernel[Function::ENTRY].params.swap_remove(index);
             kernel[param].op = Op::Convert(Conversion::AddressSpace);
             kernel[param].args.push(specific);
@@ -80,6 +83,7 @@ fn flatten_block(kernel: &mut Function) {
     let dynamic_shared = add_hidden_param(kernel, "__dynamic_shared", "char*", LOCAL);
     let sizes =
         ["__block_x", "__block_y", "__block_z"].map(|name| add_hidden_param(kernel, name, "uint", Type::I32));
+    let services = add_hidden_param(kernel, "__services", "void*", GLOBAL);
     let (flat, rank, indices) = prepend(kernel, |builder| {
         let flat = builder.push(Op::Undef, &[], Type::I64);
         let rank = builder.resize(flat, Type::I32, false);
@@ -89,6 +93,7 @@ fn flatten_block(kernel: &mut Function) {
         let (values, dimension) = match intrinsic {
             Intrinsic::DynamicShared => return Some(dynamic_shared),
             Intrinsic::Simt(Simt::Rank) => return Some(rank),
+            Intrinsic::Simt(Simt::Services) => return Some(services),
             Intrinsic::WorkItem(WorkItem::LocalId, dimension) => (indices, dimension),
             Intrinsic::WorkItem(WorkItem::LocalSize, dimension) => (sizes, dimension),
             _ => return None,

@@ -7,11 +7,12 @@ use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
 use kernc_ir::{
     Access, AddressSpace, BinaryOp, Builder, Conversion, Function, Global, Inst, Intrinsic, Linkage, Op,
-    Passing, Terminator, Type, Value, WorkItem,
+    Passing, Simt, Terminator, Type, Value, WorkItem,
 };
 
 use crate::lockstep::keep_warps_in_step;
-use crate::spin::insert_pauses;
+use crate::services::{Needs, borrow_stack, uses};
+use crate::spin::{insert_pauses, may_wait_for_other_blocks};
 use crate::uniform::Uniformity;
 use crate::wait::{Wait, Waits};
 use crate::warp::Warps;
@@ -23,6 +24,7 @@ pub struct Prepared {
     /// Whether all threads reach each wait together. Then the waits are barriers.
     pub is_uniform: bool,
     pub warps: Warps,
+    pub needs: Needs,
 }
 
 pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
@@ -39,13 +41,21 @@ pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
     insert_pauses(&mut kernel);
     keep_warps_in_step(&mut kernel);
     let waits = Waits::of(&kernel);
-    if !waits.is_empty() {
+    let needs = Needs {
+        services: waits.has(Wait::Pause) || uses(&kernel, Simt::Services) || uses(&kernel, Simt::Clock),
+        stacks: uses(&kernel, Simt::Stack),
+        other_blocks: may_wait_for_other_blocks(&kernel),
+    };
+    if needs.stacks {
+        borrow_stack(&mut kernel);
+    }
+    if !waits.is_empty() || needs.stacks {
         compact(&mut kernel);
     }
     let is_uniform =
         waits.is_empty() || (!waits.has(Wait::Pause) && Uniformity::new(&kernel).has_uniform_waits(&kernel));
     let warps = Warps::lower(&mut kernel, is_uniform);
-    Ok(Prepared { kernel, is_uniform, warps })
+    Ok(Prepared { kernel, is_uniform, warps, needs })
 }
 
 /// A shared variable that a transform needs, named after the kernel.

@@ -9,15 +9,8 @@ pub fn cpu_symbol(name: Symbol) -> Symbol {
 }
 
 /// The CPU device's copy of a device function that is still called after inlining.
-pub fn cpu_function(function: &Function) -> Result<Function, String> {
-    if let Some(need) = function.needs_kernel() {
-        return Err(format!(
-            "`{}` uses {need}, which the CPU device supports only in functions that can be inlined into \
-             their kernel: not recursive, and not called through a pointer",
-            function.name.as_str()
-        ));
-    }
-    Ok(renamed(function.clone()))
+pub fn cpu_function(function: &Function) -> Function {
+    renamed(function.clone())
 }
 
 /// The CPU device's copy of a device variable.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::emit::Emit;
 use crate::flow::{Flow, blocks_with};
-use crate::prepare::base_of;
+use crate::prepare::{LOCAL, base_of};
 use crate::wait::PAUSE;
 
 /// More than a loop over a warp's lanes takes, whose threads a pause would put out of step.
@@ -46,6 +46,13 @@ pub fn insert_pauses(function: &mut Function) {
             pause_now_and_then(function, header, latch, &incoming[header.index()]);
         }
     }
+}
+
+/// Whether it pauses, and polls memory that other blocks can write to.
+pub fn may_wait_for_other_blocks(function: &Function) -> bool {
+    let insts = || function.listed().map(|value| &function[value]);
+    insts().any(|inst| inst.op == Op::Intrinsic(PAUSE))
+        && insts().any(|inst| polls(function, inst) && function[base_of(function, inst.args[0])].ty != LOCAL)
 }
 
 fn polls(function: &Function, inst: &Inst) -> bool {

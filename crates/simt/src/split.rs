@@ -17,16 +17,32 @@ pub struct Site {
 
 /// The sites are in the order in which the program runs.
 pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
-    let mut sites = Vec::new();
+    let cuts = split_at(kernel, |op| Wait::of(op).is_some());
+    let site = |(before, after): (Block, Block)| {
+        let wait = *kernel[before].insts.last()?;
+        Some(Site { before, wait, kind: Wait::of(&kernel[wait].op)?, after })
+    };
+    let mut sites: Vec<Site> = cuts.into_iter().filter_map(site).collect();
+    if sites.iter().any(|site| site.kind != Wait::Barrier) {
+        let flow = Flow::new(kernel);
+        sites.sort_by_cached_key(|site| flow.order(site.before));
+    }
+    sites
+}
+
+/// Ends a block with each instruction that passes `test`. Gives that block, and the one that it jumps to
+/// with the result.
+pub fn split_at(kernel: &mut Function, test: impl Fn(&Op) -> bool) -> Vec<(Block, Block)> {
+    let mut cuts = Vec::new();
     for block in kernel.block_ids() {
         let insts = std::mem::take(&mut kernel[block].insts);
         let terminator = std::mem::take(&mut kernel[block].terminator);
         let mut builder = Builder::at(kernel, block);
         for value in insts {
-            let Some(kind) = Wait::of(&builder.function[value].op) else {
+            if !test(&builder.function[value].op) {
                 builder.keep(value);
                 continue;
-            };
+            }
             let wait = builder.function.add_inst(builder.function[value].clone());
             let after = builder.function.add_block();
             builder.keep(wait);
@@ -38,16 +54,12 @@ pub fn split_at_waits(kernel: &mut Function) -> Vec<Site> {
                 builder.function[value].args.clear();
                 builder.function[after].params.push(value);
             }
-            sites.push(Site { before: builder.block, wait, kind, after });
+            cuts.push((builder.block, after));
             builder.block = after;
         }
         builder.terminate(terminator);
     }
-    if sites.iter().any(|site| site.kind != Wait::Barrier) {
-        let flow = Flow::new(kernel);
-        sites.sort_by_cached_key(|site| flow.order(site.before));
-    }
-    sites
+    cuts
 }
 
 /// For each site, the values from before it that are used after it, in rising order.

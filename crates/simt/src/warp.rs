@@ -79,7 +79,7 @@ impl Warps {
 
     /// The running thread's record and lane.
     pub fn own_place(&self, builder: &mut Builder<'_>) -> (Value, Value) {
-        let (records, rank) = (builder.push(Op::Address(self.name()), &[], LOCAL), rank(builder));
+        let (records, rank) = (builder.push(Op::Address(self.name()), &[], LOCAL), builder.rank());
         (self.record(builder, records, rank), builder.binary_with(BinaryOp::And, rank, LANES - 1))
     }
 
@@ -135,13 +135,9 @@ fn operation(intrinsic: Intrinsic) -> Option<Simt> {
     }
 }
 
-fn rank(builder: &mut Builder<'_>) -> Value {
-    builder.intrinsic(Intrinsic::Simt(Simt::Rank), &[], Type::I32)
-}
-
 /// The lanes of the running thread's warp that have a thread.
 pub fn own_lanes(builder: &mut Builder<'_>) -> Value {
-    let (sizes, rank) = (builder.block_dim(), rank(builder));
+    let (sizes, rank) = (builder.block_dim(), builder.rank());
     let (threads, first) = (builder.product(sizes), builder.binary_with(BinaryOp::And, rank, -LANES));
     lanes_from(builder, first, threads)
 }

@@ -104,7 +104,7 @@ fn on_opencl(module: &Module, [x, y, z]: [u64; 3]) -> Vec<u8> {
         assert!(cfg.successors(block).iter().all(is_natural), "irreducible:\n{kernel}");
     }
     let buffer = machine.allocate(BUFFER_BYTES);
-    let args = vec![buffer, argument(&mut machine, kernel), machine.dynamic_shared, x, y, z];
+    let args = vec![buffer, argument(&mut machine, kernel), machine.dynamic_shared, x, y, z, 0];
     assert!(
         machine.launch(kernel, [x * y * z, 1, 1], |_| args.clone()),
         "threads part at a barrier:\n{kernel}"
@@ -248,19 +248,13 @@ fn device_code_is_renamed_or_refused() {
          entry:
            call @g() -> void
            return
-         }
-         function @g() -> void external {
-         entry:
-           barrier local
-           return
          }",
     )
     .unwrap();
     let global = "global @table.device internal global size 8 align 8 relocation 0 @f.device 0 generic\n";
     assert_eq!(cpu_global(&module.globals[0]).to_string(), global);
     let function = "function @f.device() -> void internal {\nb0:\n  call @g.device() -> void\n  return\n}\n";
-    assert_eq!(cpu_function(&module.functions[0]).unwrap().to_string(), function);
-    assert!(cpu_function(&module.functions[1]).unwrap_err().contains("`g` uses a barrier"));
+    assert_eq!(cpu_function(&module.functions[0]).to_string(), function);
     let undefined = kernel("i32", "%p: ptr.local = address @other\nstore align 4 %p, %n\nreturn");
     assert_eq!(cpu_kernel(&undefined).unwrap_err(), "the shared variable `other` is not defined");
 }

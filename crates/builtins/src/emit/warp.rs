@@ -1,6 +1,6 @@
-//! What CUDA's warp functions and clock are written in.
+//! What CUDA's warp functions, clock and heap are written in.
 
-use kernc_ir::{Intrinsic, Predicate, Simt, Value};
+use kernc_ir::{AddressSpace, Conversion, Intrinsic, Predicate, Simt, Type, Value};
 
 use super::Call;
 
@@ -19,4 +19,9 @@ pub(crate) fn simt(call: &mut Call) -> Option<Value> {
     };
     let result = call.result();
     Some(call.intrinsic(Intrinsic::Simt(op), &args, result))
+}
+
+pub(crate) fn services(call: &mut Call) -> Option<Value> {
+    let address = call.intrinsic(Intrinsic::Simt(Simt::Services), &[], Type::ptr(AddressSpace::Global));
+    Some(call.convert(Conversion::AddressSpace, address, Type::PTR))
 }

@@ -26,4 +26,5 @@ __KERNC_DEVICE void __threadfence_system() { __kernc_fence_system(); }
 /* CUDA promises only an upper bound on the sleep. */
 __KERNC_DEVICE void __nanosleep(unsigned) {}
 
+#include <kernc/cuda_services.h>
 #include <kernc/cuda_warp.h>

@@ -76,6 +76,9 @@ names! {
         "local_id" = LocalId, "local_size" = LocalSize, "group_id" = GroupId, "group_count" = GroupCount,
         "global_id" = GlobalId, "global_size" = GlobalSize, "global_offset" = GlobalOffset
     }
-    Simt { "rank" = Rank, "offer" = Offer, "offered" = Offered, "vote" = Vote, "step" = Step, "clock" = Clock }
+    Simt {
+        "rank" = Rank, "offer" = Offer, "offered" = Offered, "vote" = Vote, "step" = Step, "clock" = Clock,
+        "services" = Services, "stack" = Stack
+    }
     Rounding { "rte" = NearestEven, "rtz" = TowardZero, "rtp" = Up, "rtn" = Down }
 }

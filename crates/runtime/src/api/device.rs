@@ -63,18 +63,14 @@ extern "C" fn cudaDeviceReset() -> Status {
     }))
 }
 
-fn limit(context: &mut Context, which: u32) -> Result<&mut usize> {
-    context.state.limits.get_mut(which as usize).ok_or(Error::UnsupportedLimit)
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn cudaDeviceSetLimit(which: u32, value: usize) -> Status {
-    call(|context| limit(context, which).map(|limit| *limit = value))
+    call(|context| context.set_limit(which as usize, value))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaDeviceGetLimit(value: Out<usize>, which: u32) -> Status {
-    answer(value, |context| limit(context, which).copied())
+    answer(value, |context| context.state.limits.get(which as usize).copied().ok_or(Error::UnsupportedLimit))
 }
 
 #[unsafe(no_mangle)]

@@ -7,10 +7,10 @@ use super::device::{LAST_BANK_CONFIG, LAST_CACHE_CONFIG};
 use super::properties::{BLOCKS_PER_PROCESSOR, COMPUTE_CAPABILITY, WARP_SIZE};
 use super::{Out, Status, answer, call, status, store};
 use crate::abi;
-use crate::context::{self, Handle};
+use crate::context::{self, Context, Handle};
 use crate::device::Launch;
-use crate::error::Error;
-use crate::module::Module;
+use crate::error::{Error, Result};
+use crate::module::{Kernel, Module};
 
 const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
 const PREFERRED_SHARED_MEMORY_CARVEOUT: u32 = 9;
@@ -76,16 +76,39 @@ unsafe extern "C" fn cudaLaunchKernel(
     stream: Handle,
 ) -> Status {
     call(|context| {
-        let kernel = context::kernel(stub)
-            .map_err(|error| error.because("cannot launch a function that is no kernel"))?;
-        context.check_stream(stream).map_err(|error| {
-            error.because(format_args!("cannot launch {}: its stream does not exist", kernel.name()))
-        })?;
+        let kernel = kernel_to_launch(context, stub, stream)?;
         // SAFETY: the caller's promise.
         unsafe {
             context.launch(&Launch { kernel, grid: grid.0, block: block.0, dynamic_shared_bytes, args })
         }
     })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cudaLaunchCooperativeKernel(
+    stub: *const c_void,
+    grid: Dim3,
+    block: Dim3,
+    args: *const *const u8,
+    dynamic_shared_bytes: usize,
+    stream: Handle,
+) -> Status {
+    call(|context| {
+        let kernel = kernel_to_launch(context, stub, stream)?;
+        let launch = Launch { kernel, grid: grid.0, block: block.0, dynamic_shared_bytes, args };
+        let most_blocks = BLOCKS_PER_PROCESSOR as u64 * u64::from(context.description().processors);
+        // SAFETY: the caller's promise.
+        unsafe { context.launch_cooperatively(&launch, most_blocks) }
+    })
+}
+
+fn kernel_to_launch(context: &Context, stub: *const c_void, stream: Handle) -> Result<Kernel> {
+    let kernel =
+        context::kernel(stub).map_err(|error| error.because("cannot launch a function that is no kernel"))?;
+    context.check_stream(stream).map_err(|error| {
+        error.because(format_args!("cannot launch {}: its stream does not exist", kernel.name()))
+    })?;
+    Ok(kernel)
 }
 
 #[repr(C)]

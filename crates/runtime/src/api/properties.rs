@@ -118,7 +118,7 @@ properties! { |device|
     concurrent_managed_access: i32 = device.has_shared_memory.into(), attribute 89;
     compute_preemption_supported: i32 = 0, attribute 90;
     can_use_host_pointer_for_registered_mem: i32 = device.reaches_host_memory.into(), attribute 91;
-    cooperative_launch: i32 = 0, attribute 95;
+    cooperative_launch: i32 = 1, attribute 95;
     cooperative_multi_device_launch: i32 = 0, attribute 96;
     shared_mem_per_block_optin: usize = device.max_shared_bytes, attribute 97;
     max_blocks_per_multi_processor: i32 = BLOCKS_PER_PROCESSOR, attribute 106;

@@ -89,11 +89,12 @@ impl Context {
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result {
         self.check_launch(launch)?;
         self.load(launch.kernel.module)?;
+        let services = self.services_for(launch)?;
         if let Some(log) = &mut self.state.log {
             log.may_have_records = true;
         }
         // SAFETY: the module is loaded, the shape is checked, and the rest is the caller's promise.
-        unsafe { self.device.launch(launch) }?;
+        unsafe { self.device.launch(launch, services) }?;
         FINISH_ON_EXIT.try_with(|_| ()).or_else(|_| self.finish())
     }
 }

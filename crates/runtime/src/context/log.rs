@@ -89,7 +89,7 @@ impl Context {
 
     /// # Safety
     /// Both ranges are valid.
-    unsafe fn copy_now(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
+    pub(super) unsafe fn copy_now(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
         // SAFETY: the caller's promise, which covers the wait.
         unsafe { self.device.copy(to, from, size) }?;
         self.finish()

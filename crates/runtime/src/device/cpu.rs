@@ -2,6 +2,7 @@
 
 mod grid;
 mod pool;
+mod stall;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -28,7 +29,7 @@ pub fn open() -> Box<dyn Device> {
         name: NAME.into(),
         memory_bytes: (libc::sysconf(libc::SC_PHYS_PAGES) * libc::sysconf(libc::SC_PAGESIZE)) as usize,
         processors: processors as u32,
-        // Nominal: programs only print it or divide by it.
+        // The clock counts nanoseconds.
         clock_khz: 1_000_000,
         max_block_threads: MAX_BLOCK_THREADS,
         max_shared_bytes: MAX_SHARED_BYTES,
@@ -76,9 +77,9 @@ impl Device for Cpu {
 
     fn unload(&mut self) {}
 
-    unsafe fn launch(&mut self, launch: &Launch) -> Result {
+    unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {
         // SAFETY: the caller's promise.
-        unsafe { self.pool.run(launch) }
+        unsafe { self.pool.run(launch, services) }
     }
 
     fn finish(&mut self) -> Result {

@@ -242,7 +242,7 @@ impl Device for OpenCl {
         }
     }
 
-    unsafe fn launch(&mut self, launch: &Launch) -> Result {
+    unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {
         let (cl, name) = (self.cl, launch.kernel.name());
         let doing = format_args!("launch {name}");
         if let Some(reason) = launch.kernel.spirv_refusal() {
@@ -274,6 +274,8 @@ impl Device for OpenCl {
             for (axis, size) in launch.block.iter().enumerate() {
                 set(params.len() + 1 + axis, size_of::<u32>(), ptr::from_ref(size).cast())?;
             }
+            let last = params.len() + 1 + launch.block.len();
+            checked((cl.set_pointer_arg)(kernel, last as u32, services), last)?;
             let status = self.enqueue(kernel, [x * threads, y, z], [threads, 1, 1]);
             check(status, Error::LaunchOutOfResources, doing)?;
             check((cl.flush)(self.queue), Error::LaunchFailure, doing)

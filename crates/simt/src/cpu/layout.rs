@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cell::stored_type;
 use crate::prepare::Prepared;
+use crate::services::Needs;
 use crate::split::{Site, live_across, split_at_waits};
 use crate::uniform::Uniformity;
 use crate::warp::Warps;
@@ -36,6 +37,7 @@ pub struct Layout {
     /// Whether all threads reach each site together.
     pub is_uniform: bool,
     pub warps: Warps,
+    pub needs: Needs,
     keeping: FxHashMap<Value, Keeping>,
     /// Each slot's offset in the frame. Empty if no thread waits: then all can use the same slots in turn.
     pub slot_offsets: Vec<u64>,
@@ -46,7 +48,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new<'g>(
-        Prepared { mut kernel, is_uniform, warps }: Prepared,
+        Prepared { mut kernel, is_uniform, warps, needs }: Prepared,
         global: &dyn Fn(Symbol) -> Option<&'g Global>,
     ) -> Result<Self, String> {
         let (shared_offsets, static_shared_bytes) = place_shared(&kernel, warps.name(), global)?;
@@ -81,6 +83,7 @@ impl Layout {
             live,
             is_uniform,
             warps,
+            needs,
             keeping,
             slot_offsets,
             frame_bytes: frame.size(),

@@ -2,13 +2,16 @@
 
 use kernc_ir::cfg::Cfg;
 use kernc_ir::{
-    BinaryOp, Block, Builder, Function, Intrinsic, Op, Simt, Terminator, Type, Value, Values, WorkItem,
+    AtomicOp, BinaryOp, Block, Builder, Function, Intrinsic, Op, Predicate, Simt, Terminator, Type, Value,
+    Values, WorkItem,
 };
 use rustc_hash::FxHashMap;
 
 use super::layout::Keeping;
-use super::{Launch, Thread};
+use super::{Launch, Thread, call_runtime, field};
 use crate::cell::{Cell, restore, save};
+use crate::emit::Emit;
+use crate::prepare::LOCAL;
 use crate::wait::Wait;
 
 /// Regions overlap where waits are conditional, so their copies can outgrow the kernel.
@@ -135,6 +138,14 @@ impl<'r, 'f> Region<'r, 'f> {
             }
             Op::Address(name) if name == launch.layout.warps.name() => launch.records,
             Op::Intrinsic(Intrinsic::Simt(Simt::Rank)) => self.thread.rank,
+            Op::Intrinsic(Intrinsic::Simt(Simt::Services)) => launch.services,
+            Op::Intrinsic(Intrinsic::Simt(Simt::Clock)) => {
+                call_runtime(self.builder, field::CLOCK, Type::I64)
+            }
+            // No other thread runs while this one changes its block's memory.
+            Op::Atomic(op, ..) if self.builder.ty(args[0]) == LOCAL && inst.ty.is_int() => {
+                update_in_place(self.builder, op, &args, inst.ty)
+            }
             Op::Intrinsic(Intrinsic::DynamicShared) => launch.dynamic_shared,
             Op::Intrinsic(Intrinsic::WorkItem(item, dimension)) => {
                 let values = match item {
@@ -217,4 +228,29 @@ impl<'r, 'f> Region<'r, 'f> {
         }
         self.builder.terminate(terminator);
     }
+}
+
+/// An atomic operation with a result, as plain accesses.
+fn update_in_place(builder: &mut Builder<'_>, op: AtomicOp, args: &[Value], ty: Type) -> Value {
+    let old = builder.load_at(ty, args[0], 0);
+    let Some(&operand) = args.get(1) else { return old };
+    let mut choose = |predicate, then, otherwise| {
+        let holds = builder.compare(predicate, old, operand);
+        builder.select(holds, then, otherwise)
+    };
+    let new = match op {
+        AtomicOp::Load | AtomicOp::Store | AtomicOp::Exchange => operand,
+        AtomicOp::CompareExchange => choose(Predicate::Eq, args[2], old),
+        AtomicOp::SMin => choose(Predicate::SLt, old, operand),
+        AtomicOp::SMax => choose(Predicate::SLt, operand, old),
+        AtomicOp::UMin => choose(Predicate::ULt, old, operand),
+        AtomicOp::UMax => choose(Predicate::ULt, operand, old),
+        AtomicOp::Add => builder.binary(BinaryOp::Add, old, operand),
+        AtomicOp::Sub => builder.binary(BinaryOp::Sub, old, operand),
+        AtomicOp::And => builder.binary(BinaryOp::And, old, operand),
+        AtomicOp::Or => builder.binary(BinaryOp::Or, old, operand),
+        AtomicOp::Xor => builder.binary(BinaryOp::Xor, old, operand),
+    };
+    builder.store_at(args[0], 0, new);
+    old
 }

@@ -11,7 +11,7 @@ use kernc_ir::{BinaryOp, Builder, Predicate, Terminator, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::region::Region;
-use super::{Launch, Thread};
+use super::{Launch, Thread, call_runtime, field};
 use crate::cell::Cell;
 use crate::emit::{Emit, Unflatten};
 use crate::warp::{LANES, Warps, lanes_from};
@@ -74,6 +74,10 @@ impl Launch<'_> {
             }
         });
         let [at_barrier, paused] = [at_barriers, at_pauses].map(|cell| cell.get(builder));
+        if self.layout.needs.other_blocks {
+            let spins = builder.compare_with(Predicate::Ne, paused, 0);
+            builder.when(spins, |builder| _ = call_runtime(builder, field::STALL, Type::VOID));
+        }
         let waiting = builder.binary(BinaryOp::Or, at_barrier, paused);
         let any = builder.compare_with(Predicate::Ne, waiting, 0);
         builder.branch(any, round, exit);

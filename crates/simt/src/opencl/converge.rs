@@ -27,12 +27,16 @@ use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
 use crate::emit::Emit;
 use crate::flow::Flow;
 use crate::prepare::LOCAL;
+use crate::services::{Failure, has_failed, report};
 use crate::split::split_at_waits;
 use crate::wait::{BARRIER, Wait};
-use crate::warp::{Warps, own_lanes};
+use crate::warp::{LANES, Warps, own_lanes};
 
 const ENDED: usize = 0;
 const STARTING: usize = 1;
+/// A block gives up after this many pauses in a row, counted for each of its threads and a warp
+/// more: some seconds. OpenCL does not promise that the block that it waits for will ever start.
+const MAX_PAUSES: i128 = 1 << 29;
 const FLAG: Access = Access { align: 4, volatile: true };
 
 /// What is the same in each round.
@@ -41,6 +45,8 @@ struct Rounds {
     /// The [`Wait::bit`] that goes with the state.
     kind: Cell,
     round: Cell,
+    /// Since the last barrier.
+    pauses: Cell,
     /// Two `I32`s.
     flags: Symbol,
     meeting: Block,
@@ -60,8 +66,9 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
     kernel[exit].terminator = Terminator::Return(None);
 
     let builder = &mut Builder::new(kernel);
-    let [state, kind, round] = [Type::I32, Type::I8, Type::I32].map(|ty| Cell::new(builder, ty));
-    let rounds = Rounds { state, kind, round, flags, meeting, dispatch, exit };
+    let [state, kind, round, pauses] =
+        [Type::I32, Type::I8, Type::I32, Type::I32].map(|ty| Cell::new(builder, ty));
+    let rounds = Rounds { state, kind, round, pauses, flags, meeting, dispatch, exit };
     let leave = |builder: &mut Builder<'_>, from: Block, new_state: usize, wait: Option<Wait>, to: Block| {
         builder.block = from;
         state.set_int(builder, new_state);
@@ -69,6 +76,7 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
         builder.jump(to, &[]);
     };
     round.set_int(builder, 0);
+    pauses.set_int(builder, 0);
     leave(builder, Function::ENTRY, STARTING, Some(Wait::Barrier), meeting);
     let mut cases = vec![(STARTING, start)];
     for site in &sites {
@@ -115,7 +123,33 @@ impl Rounds {
         builder.branch(any_is_running, self.dispatch, self.exit);
     }
 
+    fn end_if_stalled(&self, builder: &mut Builder<'_>) {
+        let kind = self.kind.get(builder);
+        let [at_barrier, has_paused] = [Wait::Barrier, Wait::Pause]
+            .map(|wait| builder.compare_with(Predicate::Eq, kind, wait.bit().into()));
+        builder.when(at_barrier, |builder| self.pauses.set_int(builder, 0));
+        builder.when(has_paused, |builder| {
+            let (before, sizes) = (self.pauses.get(builder), builder.block_dim());
+            let threads = builder.product(sizes);
+            let weight = builder.binary_with(BinaryOp::Add, threads, LANES);
+            let pauses = builder.binary(BinaryOp::Add, before, weight);
+            self.pauses.set(builder, pauses);
+            let limit = builder.int(Type::I32, MAX_PAUSES);
+            let (is_stalled, has_failed) =
+                (builder.compare(Predicate::ULt, limit, pauses), has_failed(builder));
+            let gives_up = builder.binary(BinaryOp::Or, is_stalled, has_failed);
+            builder.when(gives_up, |builder| {
+                report(builder, Failure::Stalled);
+                self.state.set_int(builder, ENDED);
+                self.kind.set_int(builder, 0);
+            });
+        });
+    }
+
     fn emit_scheduling(&self, builder: &mut Builder<'_>, warps: &Warps) {
+        if warps.waits.has(Wait::Pause) {
+            self.end_if_stalled(builder);
+        }
         let ((round, running), (record, lane)) = (self.begin(builder), warps.own_place(builder));
         let busy = builder.offset(running, 4);
         let (state, kind) = (self.state.get(builder), self.kind.get(builder));

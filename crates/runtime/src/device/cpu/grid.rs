@@ -1,7 +1,11 @@
 //! The blocks of one launch, and how threads share them out.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread::{self, Thread};
+use std::time::Instant;
 
+use super::stall::{Running, stall};
 use crate::abi;
 use crate::device::Launch;
 
@@ -12,6 +16,9 @@ const CHUNKS_PER_THREAD: u64 = 16;
 pub struct Grid {
     run_block: unsafe extern "C" fn(*const abi::Block),
     args: *const *const u8,
+    services: *mut u8,
+    /// It waits until the grid is done.
+    launcher: Thread,
     grid_dim: [u32; 3],
     block_dim: [u32; 3],
     /// The lines of static shared memory, dynamic shared memory and frames.
@@ -20,6 +27,8 @@ pub struct Grid {
     chunk: u64,
     next: AtomicU64,
     done: AtomicU64,
+    /// How many threads were started for this grid alone.
+    pub extra_threads: AtomicU64,
 }
 
 // SAFETY: the arguments are only read, and only while the launching thread waits.
@@ -38,7 +47,7 @@ struct Line {
 pub struct Scratch(Vec<Line>);
 
 impl Grid {
-    pub fn new(launch: &Launch, threads: usize) -> Grid {
+    pub fn new(launch: &Launch, services: *mut u8, threads: usize) -> Grid {
         let kernel = launch.kernel;
         let frames = (kernel.frame_bytes as usize).saturating_mul(launch.block_threads());
         let bytes = [kernel.static_shared_bytes as usize, launch.dynamic_shared_bytes, frames];
@@ -46,11 +55,19 @@ impl Grid {
         Grid {
             run_block: kernel.run_block,
             args: launch.args,
+            services,
+            launcher: thread::current(),
             grid_dim: launch.grid,
             block_dim: launch.block,
             lines: bytes.map(|bytes| bytes.div_ceil(size_of::<Line>())),
             blocks,
-            chunk: (blocks / (threads as u64 * CHUNKS_PER_THREAD)).max(1),
+            // A block that spins must not hold up the rest of its chunk.
+            chunk: if kernel.needs & abi::NEEDS_OTHER_BLOCKS != 0 {
+                1
+            } else {
+                (blocks / (threads as u64 * CHUNKS_PER_THREAD)).max(1)
+            },
+            extra_threads: AtomicU64::new(0),
             next: AtomicU64::new(0),
             done: AtomicU64::new(0),
         }
@@ -61,7 +78,26 @@ impl Grid {
     }
 
     pub fn is_done(&self) -> bool {
-        self.done.load(Ordering::Acquire) == self.blocks
+        self.blocks_done() == self.blocks
+    }
+
+    pub fn blocks_done(&self) -> u64 {
+        self.done.load(Ordering::Acquire)
+    }
+
+    pub fn has_blocks_to_take(&self) -> bool {
+        self.next.load(Ordering::Relaxed) < self.blocks
+    }
+
+    /// Works on it from another thread than the launcher.
+    pub fn help(self: &Arc<Self>, scratch: &mut Scratch) {
+        if self.reserve(scratch) {
+            // SAFETY: the scratch is reserved, and the launcher waits until the grid is done.
+            unsafe { self.work(scratch) };
+            if self.is_done() {
+                self.launcher.unpark();
+            }
+        }
     }
 
     /// Whether `scratch` could be grown to hold one block.
@@ -78,9 +114,9 @@ impl Grid {
     ///
     /// # Safety
     /// `scratch` is reserved, and the launch's arguments live until the grid is done.
-    pub unsafe fn work(&self, scratch: &mut Scratch) {
+    pub unsafe fn work(self: &Arc<Self>, scratch: &mut Scratch) {
         let lines = scratch.0.as_mut_ptr();
-        let mut block = abi::Block {
+        let block = abi::Block {
             args: self.args,
             static_shared: lines.cast(),
             dynamic_shared: lines.wrapping_add(self.lines[0]).cast(),
@@ -88,7 +124,11 @@ impl Grid {
             grid_dim: self.grid_dim,
             block_dim: self.block_dim,
             block_idx: [0; 3],
+            services: self.services,
+            clock,
+            stall,
         };
+        let mut running = Running::new(block, self);
         let [width, height, _] = self.grid_dim.map(u64::from);
         loop {
             let first = self.next.fetch_add(self.chunk, Ordering::Relaxed);
@@ -98,11 +138,16 @@ impl Grid {
             let end = self.blocks.min(first + self.chunk);
             for index in first..end {
                 let row = index / width;
-                block.block_idx = [index % width, row % height, row / height].map(|at| at as u32);
+                let block = running.start([index % width, row % height, row / height].map(|at| at as u32));
                 // SAFETY: the grid is not done, so the arguments live; the buffers are this thread's.
-                unsafe { (self.run_block)(&block) };
+                unsafe { (self.run_block)(block) };
             }
             self.done.fetch_add(end - first, Ordering::Release);
         }
     }
+}
+
+extern "C" fn clock(_: *const abi::Block) -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
 }

@@ -6,7 +6,7 @@
 use std::hint;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
-use std::thread::{self, Thread};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::grid::{Grid, Scratch};
@@ -36,8 +36,8 @@ struct Board {
 
 #[derive(Default)]
 struct Posting {
-    /// The latest grid, and who waits for it.
-    job: Option<(Arc<Grid>, Thread)>,
+    /// The latest grid.
+    job: Option<Arc<Grid>>,
     sleepers: usize,
 }
 
@@ -48,8 +48,8 @@ impl Pool {
 
     /// # Safety
     /// The arguments suit the kernel.
-    pub unsafe fn run(&mut self, launch: &Launch) -> Result {
-        let grid = Arc::new(Grid::new(launch, self.threads));
+    pub unsafe fn run(&mut self, launch: &Launch, services: *mut u8) -> Result {
+        let grid = Arc::new(Grid::new(launch, services, self.threads));
         if !grid.reserve(&mut self.scratch) {
             let name = launch.kernel.name();
             let reason = format_args!("cannot launch {name}: no memory for the local variables of a block");
@@ -72,16 +72,14 @@ impl Board {
         let board = Arc::new(Board::default());
         for _ in 0..workers {
             let board = board.clone();
-            let builder = thread::Builder::new().name("kernc-device".into()).stack_size(STACK_BYTES);
-            // Where the system allows no more threads, fewer do the work.
-            let _ = builder.spawn(move || board.serve());
+            start_worker(move || board.serve());
         }
         board
     }
 
     fn post(&self, grid: &Arc<Grid>) {
         let mut posting = self.posting.lock().unwrap();
-        posting.job = Some((grid.clone(), thread::current()));
+        posting.job = Some(grid.clone());
         self.launches.fetch_add(1, Ordering::Relaxed);
         let has_sleepers = posting.sleepers > 0;
         drop(posting);
@@ -104,17 +102,14 @@ impl Board {
             let job = posting.job.clone();
             drop(posting);
 
-            if let Some((grid, launcher)) = job
-                && grid.reserve(&mut scratch)
-            {
-                // SAFETY: the scratch is reserved, and the launcher waits until the grid is done.
-                unsafe { grid.work(&mut scratch) };
-                if grid.is_done() {
-                    launcher.unpark();
-                }
-            }
+            job.inspect(|grid| grid.help(&mut scratch));
         }
     }
+}
+
+/// Where the system allows no more threads, fewer do the work.
+pub fn start_worker(work: impl FnOnce() + Send + 'static) {
+    let _ = thread::Builder::new().name("kernc-device".into()).stack_size(STACK_BYTES).spawn(work);
 }
 
 /// Whether `condition` came to hold within [`POLL_TIME`].
