@@ -71,6 +71,12 @@ pub fn lower_function(
     if info.target == Target::Global && cx.is_host() {
         return Ok(stub::lower(cx, function));
     }
+    if matches!(*function, sema::FunctionData::Block(..)) && !info.site.options().dialect.is_opencl() {
+        return Err((
+            info.site,
+            "generating code for a block literal is not supported outside OpenCL C".into(),
+        ));
+    }
     if let sema::FunctionData::BlockKernel(invoke) = *function {
         return Ok(blocks::kernel(cx, function, invoke));
     }

@@ -91,6 +91,10 @@ fn directives(options: Options) -> String {
             text.define("__FAST_RELAXED_MATH__ 1");
         }
     } else {
+        if options.blocks {
+            text.define("__BLOCKS__ 1");
+            text.define("__block __attribute__((__blocks__(byref)))");
+        }
         let name = if dialect.language == Language::C { "__STDC_VERSION__" } else { "__cplusplus" };
         text.define(format_args!("{name} {}L", dialect.version));
         text.0 += include_str!("predefined/host.h");

@@ -99,6 +99,8 @@ pub(crate) struct Checker<'db> {
     pub constructed_base: Option<Entity>,
     pub jumps: Jumps,
     pub open_blocks: Vec<OpenBlock>,
+    /// The `__block` variables.
+    pub shared_with_blocks: Vec<LocalId>,
     /// The locals that stand for captures and structured bindings.
     pub aliases: FxHashMap<LocalId, Alias>,
     /// The parameters of each lambda so far.
@@ -160,6 +162,7 @@ impl<'db> Checker<'db> {
             constructed_base: None,
             jumps: Jumps::default(),
             open_blocks: Vec::new(),
+            shared_with_blocks: Vec::new(),
             aliases: FxHashMap::default(),
             lambdas: Vec::new(),
             placeholder: None,

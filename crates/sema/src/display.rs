@@ -76,6 +76,9 @@ impl Ty {
             )
         };
         let name = match self.kind() {
+            TyKind::Pointer(to) if let TyKind::Block { signature, .. } = *to.kind() => {
+                return indirect(signature, "^");
+            }
             TyKind::Pointer(to) => return indirect(*to, "*"),
             TyKind::MemberPointer { class, to } => {
                 return indirect(*to, &format!("{}::*", class.display(db)));

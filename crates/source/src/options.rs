@@ -99,6 +99,8 @@ pub struct OptionsData {
     pub fast_math: bool,
     /// `-cl-single-precision-constant`.
     pub single_precision_constants: bool,
+    /// `-fblocks`.
+    pub blocks: bool,
     /// `-cl-ext`.
     pub extensions: Extensions,
     pub mangling: Mangling,
@@ -122,6 +124,7 @@ impl OptionsData {
             is_relocatable: false,
             fast_math: false,
             single_precision_constants: false,
+            blocks: false,
             extensions: Extensions::default(),
             mangling: Mangling::default(),
             build_time: 0,

@@ -99,6 +99,9 @@ impl Mangler<'_> {
         match *ty.kind() {
             TyKind::Vector(number, lanes) => wrap(format_args!("Dv{lanes}_"), number.into()),
             TyKind::Block { signature, .. } => wrap(format_args!("U13block_pointer"), signature),
+            TyKind::Pointer(to) if let TyKind::Block { signature, .. } = *to.kind() => {
+                wrap(format_args!("U13block_pointer"), signature)
+            }
             TyKind::Pointer(to) => wrap(format_args!("P"), to),
             TyKind::Reference { to, rvalue: false } => wrap(format_args!("R"), to),
             TyKind::Reference { to, rvalue: true } => wrap(format_args!("O"), to),

@@ -10,6 +10,15 @@ use crate::model::*;
 use crate::names::{Binding, Resolved, Want};
 
 const MAX_ALIGNMENT: i128 = 1 << 28;
+/// As in clang, these are ignored with a warning where they do not apply.
+const CUDA_ATTRIBUTES: [&str; 6] = ["constant", "device", "global", "host", "launch_bounds", "shared"];
+const INCOMPATIBLE: [[&str; 2]; 5] = [
+    ["global", "device"],
+    ["global", "host"],
+    ["shared", "constant"],
+    ["managed", "shared"],
+    ["managed", "constant"],
+];
 /// Of a constructor or destructor that states none: after all that do.
 pub(crate) const DEFAULT_PRIORITY: i128 = 65536;
 
@@ -45,6 +54,8 @@ pub(crate) struct Attributes {
     pub weakref: bool,
     /// The function that each use of this variable calls instead.
     pub computed_by: Option<Entity>,
+    /// `__block`.
+    pub is_shared_with_blocks: bool,
     pub is_kernel: bool,
     pub required_group_size: Option<[u32; 3]>,
     pub group_size_hint: Option<[u32; 3]>,
@@ -138,10 +149,7 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
             rule(function, 1..=1, |cx, attribute, all| all.vector_type_hint = cx.vector_hint(attribute))
         }
         "launch_bounds" => rule(function, 1..=3, |cx, attribute, all| {
-            all.max_threads = cx
-                .int_argument(attribute, 0)
-                .and_then(|threads| threads.try_into().ok())
-                .filter(|&threads| threads > 0);
+            all.max_threads = cx.launch_bounds(attribute);
         }),
         "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
         "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
@@ -157,8 +165,11 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
                 cx.error(attribute.pos, "attribute 'nosvm' requires OpenCL C 2.0");
             }
         }),
-        "blocks" => rule(Subject::all(), 0..=1, |cx, attribute, _| {
-            cx.error(attribute.pos, "the __block storage type is not permitted")
+        "blocks" => rule(Subject::all(), 0..=1, |cx, attribute, all| {
+            all.is_shared_with_blocks = true;
+            if cx.dialect.is_opencl() || cx.function.is_none() {
+                cx.error(attribute.pos, "the __block storage type is not permitted");
+            }
         }),
         "address_space"
         | "intel_reqd_sub_group_size"
@@ -168,6 +179,8 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         | "ms_struct"
         | "naked"
         | "scalar_storage_order"
+        | "property"
+        | "thread"
         | "vector_size" => rule(Subject::all(), 0..=usize::MAX, |cx, attribute, _| {
             cx.unsupported(attribute.pos, &format!("the '{}' attribute is", attribute.name));
         }),
@@ -216,10 +229,20 @@ impl Checker<'_> {
     pub fn attributes(&mut self, decl: &hir::Decl, subject: Subject) -> Attributes {
         let mut all = Attributes::default();
         for attribute in &decl.attributes {
-            let Some(rule) = rule(attribute.name.as_str(), subject) else { continue };
+            // The headers spell `__declspec(x)` as the two attributes `declspec` and `x`.
+            let is_align =
+                attribute.name.as_str() == "align" && decl.has_attribute(kernc_intern::sym!("declspec"));
+            let Some(rule) = rule(if is_align { "aligned" } else { attribute.name.as_str() }, subject) else {
+                continue;
+            };
             let (name, pos) = (attribute.spelling, attribute.pos);
             if !rule.subjects.contains(subject) {
-                self.error(pos, format!("'{name}' attribute only applies to {}", describe(rule.subjects)));
+                let message = format!("'{name}' attribute only applies to {}", describe(rule.subjects));
+                if CUDA_ATTRIBUTES.contains(&attribute.name.as_str()) {
+                    self.warn(pos, message)
+                } else {
+                    self.error(pos, message)
+                }
             } else if !rule.args.contains(&attribute.args.len()) {
                 self.error(pos, format!("'{name}' attribute cannot take {} arguments", attribute.args.len()));
             } else {
@@ -227,6 +250,15 @@ impl Checker<'_> {
             }
         }
         self.check_access(decl);
+        for pair in INCOMPATIBLE.iter().filter(|_| decl.attributes.len() > 1) {
+            let find = |name| decl.attributes.iter().find(|attribute| attribute.name.as_str() == name);
+            if let [Some(first), Some(second)] = pair.map(find) {
+                self.error(
+                    first.pos.max(second.pos),
+                    format!("'{}' and '{}' attributes are not compatible", pair[0], pair[1]),
+                );
+            }
+        }
         let is_for_kernels = |attribute: &&hir::Attribute| {
             matches!(
                 attribute.name.as_str(),
@@ -268,6 +300,7 @@ impl Checker<'_> {
 
     pub fn int_argument(&mut self, attribute: &hir::Attribute, index: usize) -> Option<i128> {
         match attribute.args.get(index) {
+            Some(&TemplateArg::Expr(expr)) if self.dependent_value(expr).is_some() => {}
             Some(&TemplateArg::Expr(expr)) => return self.constant_int(expr),
             _ => self.error(
                 attribute.pos,
@@ -275,6 +308,16 @@ impl Checker<'_> {
             ),
         }
         None
+    }
+
+    /// The most threads in a block. The other arguments are hints, as is a bound that is not positive.
+    fn launch_bounds(&mut self, attribute: &hir::Attribute) -> Option<u32> {
+        let bounds: Vec<_> =
+            (0..attribute.args.len()).map(|index| self.int_argument(attribute, index)).collect();
+        if bounds.iter().flatten().any(|&bound| bound > u32::MAX.into()) {
+            self.error(attribute.pos, "a launch bound must fit a 32-bit unsigned integer");
+        }
+        u32::try_from(bounds[0]?).ok().filter(|&threads| threads > 0)
     }
 
     fn priority(&mut self, attribute: &hir::Attribute) -> Option<i128> {

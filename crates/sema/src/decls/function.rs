@@ -3,7 +3,7 @@
 use kernc_hir::{self as hir, DeclKind, Definition, Specifiers};
 use kernc_intern::{Symbol, sym};
 use kernc_ir::KernelParam;
-use kernc_source::{Db, Side};
+use kernc_source::Db;
 
 use super::special::implicit_signature;
 use super::synthesized::{inferred_target, is_constexpr};
@@ -28,7 +28,7 @@ pub(crate) fn signature(db: &dyn Db, function: Function) -> Ty {
         FunctionData::Declared(entity) => declared_type(db, entity, ()).value,
         FunctionData::Implicit(class, kind) => TyKind::Function(implicit_signature(db, class, kind)).into(),
         FunctionData::Inherited(_, target) | FunctionData::Entry(target, _) => signature(db, target),
-        FunctionData::Block(owner, index) => body(db, owner, Side::Device)
+        FunctionData::Block(owner, index) => body(db, owner, function_target(db, owner).first_side())
             .blocks
             .get(index as usize)
             .map_or_else(Ty::error, |block| block.signature),
@@ -83,10 +83,15 @@ pub(crate) fn function_target(db: &dyn Db, function: Function) -> Target {
     match *function {
         _ if entity.dialect().is_opencl() => Target::Device,
         _ if !entity.dialect().is_cuda() => Target::Host,
-        FunctionData::Declared(_)
-            if !states_side(entity.decl(db)) && synthesized_kind(db, function).is_some() =>
-        {
-            inferred_target(db, function)
+        FunctionData::Declared(_) if synthesized_kind(db, function).is_some() => {
+            // A keyword that contradicts what the member calls is ignored, as nvcc ignores any there.
+            let (inferred, stated) = (
+                inferred_target(db, function),
+                declared_target(db, entity).filter(|_| states_side(entity.decl(db))),
+            );
+            stated
+                .filter(|&stated| stated == Target::HostDevice || inferred == Target::HostDevice)
+                .unwrap_or(inferred)
         }
         FunctionData::Declared(_) => match declared_target(db, entity).unwrap_or(Target::Host) {
             first @ (Target::Global | Target::HostDevice) => first,
@@ -358,8 +363,7 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         info.ty = as_function(declared_type(db, definition, ()).value);
     }
     if info.ty.result.has_auto() && definition.is_some() {
-        let side = if info.target.has_body_on(Side::Host) { Side::Host } else { Side::Device };
-        let result = body(db, function, side).deduced_result.unwrap_or_default();
+        let result = body(db, function, info.target.first_side()).deduced_result.unwrap_or_default();
         info.ty = as_function(TyKind::Function(FunctionType { result, ..info.ty.clone() }).into());
     }
     let class = entity.scope.as_class().filter(|_| is_method(db, entity));

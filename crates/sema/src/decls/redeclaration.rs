@@ -38,7 +38,9 @@ pub(crate) fn same_function(db: &dyn Db, a: Entity, b: Entity) -> bool {
 
 pub(crate) fn are_on_opposite_sides(db: &dyn Db, a: Entity, b: Entity) -> bool {
     let sides = [declared_target(db, a), declared_target(db, b)];
-    sides.contains(&Some(Target::Host)) && sides.contains(&Some(Target::Device))
+    let is_destructor =
+        || matches!(&a.decl(db).name, Some(path) if matches!(path.last.name, Name::Destructor(_)));
+    sides.contains(&Some(Target::Host)) && sides.contains(&Some(Target::Device)) && !is_destructor()
 }
 
 /// Whether `b`, in the scope of `a`, declares what `a` does.
@@ -90,6 +92,12 @@ fn in_namespace(db: &dyn Db, entity: Entity, view: View) -> Vec<Entity> {
         }
     }
     found.retain(|&other| redeclares(db, entity, other));
+    // CUDA's headers only declare what kernc's define as static, so the user may define it.
+    let is_static = |other: &Entity| other.decl(db).specifiers.contains(Specifiers::STATIC);
+    let is_users = |other: &Entity| other.source.item.is_user() && other.decl(db).is_definition();
+    if entity.dialect().is_cuda() && entity.source.item.is_user() && found.iter().any(is_users) {
+        found.retain(|other| other.source.item.is_user() || !is_static(other));
+    }
     found
 }
 

@@ -47,7 +47,7 @@ impl Checker<'_> {
             TypeKind::Array { element, size: Some(size), .. } => {
                 (TyKind::Array(self.resolve_type(element), None).into(), Some(self.check_length(size)))
             }
-            _ => (self.resolve_type(written), None),
+            _ => (self.with_class_placeholder(written, |cx| cx.resolve_type(written)), None),
         };
         let mark = self.mark();
         let mut init = init.map_or(Init::Default, |init| self.check_init(init));

@@ -1,8 +1,11 @@
-//! OpenCL C's blocks.
+//! Blocks.
 //!
-//! The language lets every call be resolved while compiling, so a block's type names its invoke
+//! OpenCL C lets every call be resolved while compiling, so a block's type names its invoke
 //! function, and its value is only the address of what it captured. A literal is checked into the
 //! body around it, and shares its locals.
+//!
+//! Under `-fblocks` a block is an ordinary pointer, to a `TyKind::Block` without an invoke function.
+//! Calls follow the blocks ABI. A literal is only checked: lowering its invoke function is an error.
 
 use kernc_hir::{self as hir, Pos, TypeKind};
 use kernc_intern::Symbol;
@@ -12,6 +15,9 @@ use super::Operand;
 use crate::checker::{Checker, CurrentFunction};
 use crate::decls::{function_naming, size_of};
 use crate::model::*;
+
+/// In the blocks ABI, after the class pointer, the flags and a reserved word.
+const INVOKE_OFFSET: i64 = 16;
 
 /// A literal whose body is being checked.
 pub(crate) struct OpenBlock {
@@ -73,19 +79,28 @@ fn lay_out(
 impl Checker<'_> {
     /// Whether the dialect has blocks. If not, that is reported.
     pub fn require_blocks(&mut self, pos: Pos) -> bool {
-        match (self.dialect.is_opencl_2(), self.dialect.is_opencl()) {
-            (true, _) => self.require_feature("device_enqueue", pos),
-            (_, true) => self.error(pos, "blocks require OpenCL C 2.0 or later"),
-            _ => self.unsupported(pos, "blocks outside OpenCL C are"),
+        let is_enabled = if self.dialect.is_opencl() {
+            self.dialect.is_opencl_2()
+        } else {
+            self.source.item.options().blocks
+        };
+        match (is_enabled, self.dialect.is_opencl()) {
+            (true, true) => self.require_feature("device_enqueue", pos),
+            (true, false) => {}
+            (false, true) => self.error(pos, "blocks require OpenCL C 2.0 or later"),
+            (false, false) => self.error(pos, "blocks support is disabled: compile with -fblocks"),
         }
-        self.dialect.is_opencl_2()
+        is_enabled
     }
 
-    /// A variable of this type never changes, which is what makes its calls direct.
+    /// In OpenCL C a variable of this type never changes, which is what makes its calls direct.
     pub fn block_type(&mut self, signature: Ty, pos: Pos) -> Ty {
         match signature.as_function() {
             _ if !self.require_blocks(pos) || signature.is_error() => Ty::error(),
             None => self.invalid_type(pos, "block pointer to non-function type is invalid"),
+            Some(_) if !self.dialect.is_opencl() => {
+                Ty::from(TyKind::Block { signature, invoke: None }).pointer()
+            }
             Some(ty) if ty.variadic => {
                 self.invalid_type(pos, "invalid prototype, variadic arguments are not allowed in OpenCL")
             }
@@ -151,12 +166,18 @@ impl Checker<'_> {
         let literal = &mut self.body.blocks[index];
         (literal.signature, literal.params, literal.statements) = (signature, params, statements);
         let invoke = Function::intern(FunctionData::Block(outer.function, index as u32));
+        if !self.dialect.is_opencl() {
+            self.body.uses.push((Addressable::Function(invoke), self.site(pos)));
+            let (code, ty) =
+                (self.place(ExprKind::Function(invoke), signature, pos), self.block_type(signature, pos));
+            return self.value(ExprKind::AddressOf(code), ty, pos);
+        }
         self.value(ExprKind::Block(index as u32), TyKind::Block { signature, invoke: Some(invoke) }, pos)
     }
 
     /// A local that the source names. Inside a block, one from outside is a read-only copy.
     pub(super) fn named_local(&mut self, local: LocalId, pos: Pos) -> ExprId {
-        if !self.is_captured(local) {
+        if !self.is_outside_block(local) {
             return self.local_place(local, pos);
         }
         // The blocks in between have to capture it too, to hand it on.
@@ -169,15 +190,40 @@ impl Checker<'_> {
             }
         }
         let ty = self.body[local].ty;
-        self.place(
-            ExprKind::Local(local),
-            ty.with_qualifiers((ty.qualifiers() & CV) | Qualifiers::CONST | Qualifiers::GENERIC),
-            pos,
-        )
+        if ty.is_array() && !self.dialect.is_opencl() && !self.unevaluated {
+            return self.fail(pos, "cannot refer to declaration with an array type inside block");
+        }
+        let space = if self.dialect.is_opencl() { Qualifiers::GENERIC } else { Qualifiers::empty() };
+        let access = if self.is_captured(local) { Qualifiers::CONST } else { Qualifiers::empty() };
+        self.place(ExprKind::Local(local), ty.with_qualifiers((ty.qualifiers() & CV) | access | space), pos)
     }
 
+    /// Whether the block that is being checked has a copy of it.
     pub(super) fn is_captured(&self, local: LocalId) -> bool {
+        self.is_outside_block(local) && !self.shared_with_blocks.contains(&local)
+    }
+
+    fn is_outside_block(&self, local: LocalId) -> bool {
         self.open_blocks.last().is_some_and(|open| (local.0 as usize) < open.first_local)
+    }
+
+    /// A literal holds its invoke function, which takes the literal first.
+    pub(super) fn call_block_pointer(
+        &mut self,
+        block: ExprId,
+        ty: &FunctionType,
+        args: Vec<Operand>,
+        pos: Pos,
+    ) -> ExprId {
+        let params = [Ty::void().pointer()].into_iter().chain(ty.params.iter().copied()).collect();
+        let invoke = Ty::from(TyKind::Function(FunctionType { params, ..ty.clone() })).pointer();
+        self.with_saved(block, |cx, saved| {
+            let [holder, literal] = [(); 2].map(|()| cx.local_value(saved, pos));
+            let slot = cx.offset_pointer(holder, INVOKE_OFFSET, invoke.pointer());
+            let slot = cx.deref(slot, pos);
+            let (callee, literal) = (cx.load(slot), cx.cast_value(literal, Ty::void().pointer()));
+            cx.finish_call(callee, ty, None, vec![literal], args, pos)
+        })
     }
 
     pub(super) fn call_block(&mut self, block: ExprId, args: Vec<Operand>, pos: Pos) -> ExprId {

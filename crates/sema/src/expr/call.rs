@@ -48,9 +48,7 @@ impl Checker<'_> {
         if is_qualified && is_function {
             self.bypass_vtable(call);
         }
-        if let Some(kernel) =
-            self.called_kernel(call).filter(|_| !self.unevaluated && self.side == kernc_source::Side::Host)
-        {
+        if let Some(kernel) = self.called_kernel(call).filter(|_| !self.unevaluated) {
             self.error(
                 pos,
                 format!("call to global function '{}' not configured", crate::function_name(self.db, kernel)),
@@ -81,6 +79,7 @@ impl Checker<'_> {
         if self.target != Target::Host && self.target != Target::HostDevice {
             return self.fail_unsupported(pos, "launching a kernel from device code is");
         }
+        self.require_host("<<< >>>", pos);
         let kernel = self.check_callee(kernel);
         let configuration = self.check_args(configuration);
         let push = self.functions_named(sym!("__cudaPushCallConfiguration"), pos);
@@ -97,6 +96,9 @@ impl Checker<'_> {
                 pos,
                 format!("kernel call to non-global function '{}'", crate::function_name(self.db, function)),
             );
+        }
+        if !self.ty(call).is_void() && !self.ty(call).is_error() {
+            return self.fail(pos, "a kernel must have void return type");
         }
         let nothing = self.value(ExprKind::Zero, Ty::void(), pos);
         self.value(ExprKind::Conditional(failed, nothing, call), Ty::void(), pos)
@@ -148,6 +150,11 @@ impl Checker<'_> {
         let ty = self.ty(callee);
         match ty.pointee().unwrap_or(ty).as_function() {
             _ if ty.is_block() => self.call_block(callee, args, pos),
+            _ if let Some(&TyKind::Block { signature, .. }) = ty.pointee().map(Ty::kind)
+                && let Some(function) = signature.as_function() =>
+            {
+                self.call_block_pointer(callee, function, args, pos)
+            }
             Some(function) => self.finish_call(callee, function, None, Vec::new(), args, pos),
             None if ty.has_error() => self.broken(pos),
             None => self.fail(

@@ -79,18 +79,22 @@ impl Checker<'_> {
         Some(Deallocator { function, takes_size: after_size.is_some(), takes_alignment })
     }
 
-    /// The side decides first, then the alignment, and then the size: [expr.delete].
+    /// The alignment decides first, and then the size: [expr.delete].
     pub(super) fn usual_deallocator(&mut self, allocation: Allocation) -> Option<Deallocator> {
         let (db, ty) = (self.db, allocation.ty);
         let mut functions = self.allocation_functions(allocation, allocation.deallocator_name());
         functions.retain(|&function| self.as_deallocator(function).is_some());
-        self.keep_preferred(&mut functions);
+        let ranked = self.with_preferences(functions);
         let is_size_known = size_of(db, ty) != 0 && (!allocation.is_array || needs_destruction(db, ty));
         // Among the declarations of one function the last wins, which is the user's if there is one.
-        functions.into_iter().filter_map(|function| self.as_deallocator(function)).max_by_key(|it| {
+        let all = ranked
+            .into_iter()
+            .filter_map(|(function, preference)| Some((self.as_deallocator(function)?, preference)));
+        let best = all.max_by_key(|&(it, preference)| {
             let wants_size = it.function.owner().is_none() && is_size_known;
-            (it.takes_alignment == is_over_aligned(db, ty), it.takes_size == wants_size)
-        })
+            (it.takes_alignment == is_over_aligned(db, ty), it.takes_size == wants_size, preference)
+        });
+        best.map(|(deallocator, _)| deallocator)
     }
 
     pub(super) fn call_deallocator(

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Operand;
 use super::rank::{Conversion, Form, Rank, Shape};
-use super::side::Preference;
+use super::side::{Preference, keep_callable};
 use crate::checker::Checker;
 use crate::decls::*;
 use crate::model::*;
@@ -217,10 +217,7 @@ impl Checker<'_> {
     }
 
     fn best(&self, mut viable: Vec<Candidate>, count: usize) -> Result<Candidate, Unresolved> {
-        // What this side cannot call is chosen only if there is nothing else, to be reported.
-        if viable.iter().any(|candidate| candidate.preference > Preference::WrongSide) {
-            viable.retain(|candidate| candidate.preference > Preference::WrongSide);
-        }
+        keep_callable(&mut viable, |candidate| candidate.preference);
         let is_same = |a: &Candidate, b: &Candidate| match (a.callee, b.callee) {
             (Callee::Function(a), Callee::Function(b)) => self.is_same_function(a, b),
             (a, b) => a == b,

@@ -21,7 +21,20 @@ pub(crate) enum Preference {
     Native,
 }
 
+/// What this side cannot call is chosen only if there is nothing else, to be reported. Among the
+/// rest, the preference decides where the language's own rules leave a tie.
+pub(super) fn keep_callable<T>(all: &mut Vec<T>, preference: impl Fn(&T) -> Preference) {
+    if all.iter().any(|one| preference(one) > Preference::WrongSide) {
+        all.retain(|one| preference(one) > Preference::WrongSide);
+    }
+}
+
 impl Target {
+    /// A side that has the function's body.
+    pub(crate) fn first_side(self) -> Side {
+        if self.has_body_on(Side::Host) { Side::Host } else { Side::Device }
+    }
+
     pub(crate) fn keywords(self) -> &'static str {
         match self {
             Target::Host => "__host__",
@@ -64,15 +77,21 @@ impl Checker<'_> {
         self.preference_for(target)
     }
 
-    /// Drops the functions that suit this side less than another does.
-    pub fn keep_preferred(&mut self, functions: &mut Vec<Function>) {
-        let best = functions.iter().map(|&function| self.preference(function)).max();
-        functions.retain(|&function| Some(self.preference(function)) == best);
+    /// The functions that compete on this side, each with its preference.
+    pub(super) fn with_preferences(&mut self, functions: Vec<Function>) -> Vec<(Function, Preference)> {
+        let mut all = functions.into_iter().map(|function| (function, self.preference(function))).collect();
+        keep_callable(&mut all, |&(_, preference)| preference);
+        all
     }
 
     /// The most preferred of some declarations, if all of those are of one function.
-    pub fn single_preferred(&mut self, mut functions: Vec<Function>) -> Option<Function> {
-        self.keep_preferred(&mut functions);
+    pub fn single_preferred(&mut self, functions: Vec<Function>) -> Option<Function> {
+        let ranked = self.with_preferences(functions);
+        let best = ranked.iter().map(|&(_, preference)| preference).max()?;
+        let functions: Vec<_> = ranked
+            .into_iter()
+            .filter_map(|(function, preference)| (preference == best).then_some(function))
+            .collect();
         let has_prototype = |&function: &Function| {
             crate::decls::signature(self.db, function).as_function().is_some_and(|ty| ty.has_prototype)
         };
@@ -127,7 +146,8 @@ impl Checker<'_> {
         if self.dialect.is_cuda() {
             let (db, target) = (self.db, function_target(self.db, function));
             let preference = self.preference_for(target);
-            if preference <= Preference::WrongSide {
+            // Any code may take a kernel's address. Calls and launches have their own rules.
+            if preference <= Preference::WrongSide && target != Target::Global {
                 let what = format!("{} function '{}'", target.keywords(), crate::function_name(db, function));
                 self.wrong_side(preference, what, self.site(pos), |problem| {
                     explain_obstacle(db, function, problem);

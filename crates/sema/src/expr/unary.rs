@@ -68,7 +68,7 @@ impl Checker<'_> {
             }
             Deref => {
                 let pointer = self.convert_class_to_scalar(operand);
-                if !self.ty(pointer).is_pointer() {
+                if self.ty(pointer).pointee().is_none_or(Ty::is_block) {
                     return self.fail(
                         pos,
                         format!(
@@ -132,7 +132,7 @@ impl Checker<'_> {
             _ if self.ty(place).is_fixed_handle() => self
                 .fail(pos, format!("invalid argument type {} to unary expression", self.show_type_of(place))),
             _ if self.ty(place).is_block() => self.fail(pos, "cannot take the address of a block"),
-            &ExprKind::Local(local) if self.is_captured(local) => {
+            &ExprKind::Local(local) if self.is_captured(local) && self.dialect.is_opencl() => {
                 self.fail(pos, "taking address of a capture is not allowed")
             }
             _ if category != Category::LValue => self.fail(

@@ -199,7 +199,8 @@ impl Checker<'_> {
         if self.dialect.is_opencl() {
             self.check_opencl_local(decl, ty, is_private);
         }
-        let requested = self.attributes(decl, Subject::VARIABLE).aligned.unwrap_or(1);
+        let attributes = self.attributes(decl, Subject::VARIABLE);
+        let requested = attributes.aligned.unwrap_or(1);
         let is_automatic = match self.automatic(ty).address_space() {
             Some(space) => space == AddressSpace::Private,
             None => storage == Storage::Host || ty.is_error(),
@@ -209,6 +210,7 @@ impl Checker<'_> {
         }
 
         let local = self.add_local(decl.identifier(), ty);
+        self.shared_with_blocks.extend(attributes.is_shared_with_blocks.then_some(local));
         self.declare(decl, Binding::Local(local));
         let (ty, value) = self.variable_init(decl, ty, given);
         let align = self.declared_alignment(decl, ty).max(requested);

@@ -3,6 +3,7 @@
 mod bases;
 mod bindings;
 mod control;
+mod device;
 mod function;
 mod inherited;
 mod local;

@@ -2,6 +2,7 @@
 
 use kernc_hir::{self as hir, DeclId, Specifiers};
 
+use super::device::DYNAMIC_INITIALIZATION;
 use crate::checker::Checker;
 use crate::decls::{self, declared_type, layout, naming, storage_alignment, variable_definition};
 use crate::model::*;
@@ -49,11 +50,15 @@ impl Checker<'_> {
                 let what = if self.dialect.is_opencl() { "'__local'" } else { "__shared__" };
                 self.error(pos, format!("initialization is not supported for {what} variables"));
             }
-            self.require_complete(
+            let is_complete = self.require_complete(
                 if storage == Storage::Shared { ty } else { ty.innermost() },
                 "variable",
                 pos,
             );
+            if is_complete && storage == Storage::Shared && self.dialect.is_cuda() && !decl.has_initializer()
+            {
+                self.check_shared_variable(variable, ty, pos);
+            }
             return (ty, InitialValue::default(), None);
         }
         if storage == Storage::Constant && !decl.has_initializer() {
@@ -79,6 +84,9 @@ impl Checker<'_> {
         }
         match constant {
             Ok(constant) => {
+                if is_on_device && self.dialect.is_cuda() {
+                    self.check_device_variable(ty, mark, pos);
+                }
                 initial.constant =
                     Some(constant).filter(|_| self.body[value].kind != ExprKind::Uninitialized);
                 // A block's code is still needed.
@@ -90,7 +98,7 @@ impl Checker<'_> {
                 self.not_constant(pos, "initializer element is not a compile-time constant", reason);
             }
             Err(reason) if is_on_device => {
-                self.not_constant(pos, "dynamic initialization is not supported for __device__, __constant__ and __shared__ variables", reason);
+                self.not_constant(pos, DYNAMIC_INITIALIZATION, reason);
             }
             Err(_) => init = Some(value),
         }
@@ -155,6 +163,12 @@ impl Checker<'_> {
     fn misplacement(&self, decl: &hir::Decl, ty: Ty, storage: Storage) -> Option<String> {
         let is_static = decl.specifiers.contains(Specifiers::STATIC);
         if !self.dialect.is_opencl() {
+            if storage == Storage::Device && !is_static {
+                return Some(
+                    "__constant__, __device__ and __managed__ are not allowed on non-static local variables"
+                        .into(),
+                );
+            }
             let is_for_device = matches!(storage, Storage::Shared | Storage::DynamicShared | Storage::Device);
             return (is_for_device && self.target == Target::Host)
                 .then(|| "__device__ and __shared__ variables are not allowed in __host__ functions".into());

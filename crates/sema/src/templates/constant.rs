@@ -23,7 +23,7 @@ pub fn pointed_field(db: &dyn Db, value: Literal, ty: Ty) -> Option<Entity> {
 
 impl Checker<'_> {
     pub(super) fn value_arg(&mut self, check: impl FnOnce(&mut Self) -> Operand) -> Arg {
-        let arg = self.without_code(|cx| {
+        let arg = self.unevaluated(|cx| {
             let operand = check(cx);
             if let Operand::Overloads(set) = &operand
                 && set.explicit.is_none()

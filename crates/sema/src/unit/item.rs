@@ -10,7 +10,7 @@ use crate::items::{View, body_count, is_system, item_namespace, tree};
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want};
 use crate::stmt::body;
-use crate::templates::specialized_function;
+use crate::templates::{explicit_specialization, specialized_function};
 
 pub fn check_item(db: &dyn Db, item: Item) -> &[Problem] {
     &item_roots(db, item, ()).problems
@@ -61,7 +61,7 @@ impl<'db> Checker<'db> {
     fn check_declaration(&mut self, entity: Entity, roots: &mut Vec<Addressable>) {
         let (db, decl) = (self.db, entity.decl(self.db));
         if decl.templates.iter().any(|head| !head.is_empty()) {
-            return;
+            return self.check_pattern(entity);
         }
         match &decl.kind {
             DeclKind::Value { .. } => self.check_value_declaration(entity, roots),
@@ -261,6 +261,7 @@ impl<'db> Checker<'db> {
         if is_instantiation || is_specialization {
             let Some(function) = *self.report(specialized_function(db, declaration, ())) else { return };
             entity = function;
+            self.check_constexpr_agrees(&explicit_specialization(db, function), declaration);
         } else {
             self.check_redeclaration(entity, declaration);
         }

@@ -5,6 +5,7 @@ mod headers;
 mod item;
 mod layouts;
 mod opencl;
+mod patterns;
 mod reach;
 mod rules;
 

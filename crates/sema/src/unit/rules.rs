@@ -14,6 +14,7 @@ impl Checker<'_> {
         let (db, decl) = (self.db, declaration.decl(self.db));
         let ty = declared_type(db, declaration, ()).value;
         let all = &redeclarations(db, entity, ()).value;
+        self.check_constexpr_agrees(all, declaration);
         let Some(&earlier) = all.iter().take_while(|&&other| other != declaration).last() else { return };
         let before = declared_type(db, earlier, ()).value;
         let name = declaration.display(db);
@@ -36,6 +37,23 @@ impl Checker<'_> {
         self.note(earlier.site(db), "previous declaration is here");
     }
 
+    /// `all` are the declarations of one entity.
+    pub(super) fn check_constexpr_agrees(&mut self, all: &[Entity], declaration: Entity) {
+        let (db, decl) = (self.db, declaration.decl(self.db));
+        let is_constexpr = |entity: Entity| entity.decl(db).specifiers.contains(Specifiers::CONSTEXPR);
+        if let Some(&first) = all.first().filter(|first| first.source.item.is_user())
+            && all.contains(&declaration)
+            && decl.function_type(self.tree).is_some()
+            && is_constexpr(first) != is_constexpr(declaration)
+        {
+            self.error(
+                decl.pos,
+                format!("the declarations of '{}' differ in 'constexpr'", declaration.display(db)),
+            );
+            self.note(first.site(db), "previous declaration is here");
+        }
+    }
+
     pub(super) fn check_function_rules(&mut self, function: Function, declaration: Entity) {
         let (db, decl) = (self.db, declaration.decl(self.db));
         let Some(ty) = declared_type(db, declaration, ()).value.as_function() else { return };
@@ -53,8 +71,9 @@ impl Checker<'_> {
         {
             return;
         }
+        let result = if ty.result.has_auto() { function_info(db, function).ty.result } else { ty.result };
         let problem = match () {
-            _ if !ty.result.is_void() && !ty.result.is_dependent() && !ty.result.is_error() => {
+            _ if !result.is_void() && !result.is_dependent() && !result.is_error() => {
                 Some("a kernel must have void return type")
             }
             _ if is_method(db, declaration) && decl.parent.is_some() => {
