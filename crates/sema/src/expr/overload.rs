@@ -51,12 +51,18 @@ pub(crate) struct Candidate {
     pub callee: Callee,
     /// The object's first, unless this is an operator.
     pub conversions: SmallVec<[Conversion; 4]>,
+    has_object: bool,
     /// From a conversion function's result to what is wanted.
     result: Conversion,
     pub(super) preference: Preference,
 }
 
 impl Candidate {
+    fn set_object_distance(&mut self, distance: u32) {
+        let rank = if distance == 0 { Rank::Exact } else { Rank::Conversion };
+        self.conversions[0] = Conversion { rank, distance, ..self.conversions[0] };
+    }
+
     /// `Less` if its conversions are better, and `None` if each candidate has a better one.
     pub fn compare_conversions(&self, other: &Self) -> Option<Ordering> {
         let mut orders = self.conversions.iter().zip(&other.conversions).map(|(a, b)| a.compare(b));
@@ -166,13 +172,12 @@ impl Checker<'_> {
         if lacks_args || (args.len() > ty.params.len() && !ty.variadic) {
             return None;
         }
-        let (mut conversions, mut result) = (SmallVec::new(), Conversion::EXACT);
+        let (mut conversions, mut result, mut has_object) = (SmallVec::new(), Conversion::EXACT, false);
         match class.zip(object) {
             Some((class, object)) => {
-                // A base's member counts as the class's own, which hides it only if they are alike.
                 let conversion = self.object_conversion(object, class, ty)?;
-                result.distance = conversion.distance;
-                conversions.push(Conversion { rank: Rank::Exact, distance: 0, ..conversion });
+                (result.distance, has_object) = (conversion.distance, true);
+                conversions.push(conversion);
             }
             None if !call.is_operator => conversions.push(Conversion::of_form(Form::Ignored)),
             None => {}
@@ -188,7 +193,7 @@ impl Checker<'_> {
             return None;
         }
         let preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
-        Some(Candidate { callee, conversions, result, preference })
+        Some(Candidate { callee, conversions, has_object, result, preference })
     }
 
     fn is_better(&self, a: &Candidate, b: &Candidate, count: usize) -> bool {
@@ -243,7 +248,13 @@ impl Checker<'_> {
         callees: impl IntoIterator<Item = Callee>,
         call: Arguments<'_>,
     ) -> Result<Candidate, Unresolved> {
-        let viable = callees.into_iter().filter_map(|callee| self.candidate(callee, call)).collect();
+        let mut viable: Vec<_> =
+            callees.into_iter().filter_map(|callee| self.candidate(callee, call)).collect();
+        // What a using-declaration brings in counts as a member of the class that has it, whose own hides it only if they are alike.
+        let nearest = viable.iter().filter(|it| it.has_object).map(|it| it.conversions[0].distance).min();
+        for candidate in viable.iter_mut().filter(|it| it.has_object) {
+            candidate.set_object_distance(nearest.unwrap_or(0));
+        }
         self.best(viable, call.args.len())
     }
 
@@ -369,10 +380,13 @@ impl Checker<'_> {
                 || (user == UserConversions::Explicit && result.rank == Rank::Exact)
             {
                 let call = Arguments { is_operator: true, ..Arguments::new(&args, pos) };
-                viable.extend(
-                    self.candidate(Callee::Function(function.into()), call)
-                        .map(|candidate| Candidate { result, ..candidate }),
-                );
+                viable.extend(self.candidate(Callee::Function(function.into()), call).map(
+                    |mut candidate| {
+                        // An inherited conversion function counts as the class's own.
+                        candidate.set_object_distance(0);
+                        Candidate { result, ..candidate }
+                    },
+                ));
             }
         }
         let best = self.best(viable, 1)?;
