@@ -29,6 +29,14 @@ pub(crate) fn virtual_rules(db: &dyn Db, class: Entity, _: ()) -> Checked<()> {
     for member in members(db, class, may_be_wrong) {
         problems.extend(misdeclaration(db, class, member).map(|why| Problem::error(member.site(db), why)));
     }
+    for field in &layout(db, class).fields {
+        if field.ty.innermost().as_class().is_some_and(|inner| is_abstract(db, inner)) {
+            problems.push(Problem::error(
+                field.entity.site(db),
+                format!("field has abstract class type '{}'", field.ty.display(db)),
+            ));
+        }
+    }
     if !is_dynamic {
         return Checked { value: (), problems };
     }

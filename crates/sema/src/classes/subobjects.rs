@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use kernc_source::Db;
 
-use super::virtuals::{Signature, Virtual, any_member, is_pure, virtuals};
+use super::virtuals::{Signature, Virtual, any_member, is_polymorphic, is_pure, virtuals};
 use crate::checker::{Checked, cyclic};
 use crate::decls::{base_offset, bases, layout};
 use crate::model::*;
@@ -159,5 +159,5 @@ pub(super) fn unimplemented_function(db: &dyn Db, class: Entity, _: ()) -> Optio
 }
 
 pub(crate) fn is_abstract(db: &dyn Db, class: Entity) -> bool {
-    layout(db, class).is_dynamic && unimplemented_function(db, class, ()).is_some()
+    is_polymorphic(db, class) && unimplemented_function(db, class, ()).is_some()
 }

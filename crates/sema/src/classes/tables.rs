@@ -28,7 +28,7 @@ impl Words {
     }
 
     pub fn address(&self, table: Table) -> Addressable {
-        Addressable::Variable(table.variable(self.side, self.near))
+        Addressable::Variable(table.variable(self.near))
     }
 
     pub fn table(&mut self, table: Table, addend: u64) {
@@ -72,8 +72,7 @@ pub(crate) fn exported_with(db: &dyn Db, function: Function, side: Side) -> Vec<
     let own = virtual_function(db, function);
     entries.extend(own.into_iter().flat_map(|own| subobjects(db, class).entries(db, own)));
     let is_key = own.is_some() && side == Side::Host && key_function(db, class) == Some(function);
-    let vtable =
-        is_key.then(|| Addressable::Variable(Table::Virtual(class).variable(side, class.source.item)));
+    let vtable = is_key.then(|| Addressable::Variable(Table::Virtual(class).variable(class.source.item)));
     entries.into_iter().map(Addressable::Function).chain(vtable).collect()
 }
 

@@ -91,7 +91,7 @@ pub(super) fn virtuals(db: &dyn Db, class: Entity) -> &Virtuals {
 #[salsa::tracked(cycle_result = cyclic)]
 fn virtual_functions(db: &dyn Db, class: Entity, _: ()) -> Checked<Virtuals> {
     let mut inherited: Vec<Virtual> = Vec::new();
-    for base in bases(db, class, ()).value.iter().filter(|base| layout(db, base.class).is_dynamic) {
+    for base in bases(db, class, ()).value.iter().filter(|base| is_polymorphic(db, base.class)) {
         let (of_base, known) = (virtuals(db, base.class), inherited.len());
         for function in of_base.own.iter().chain(&of_base.inherited) {
             if !inherited[..known].contains(function) {
@@ -102,7 +102,7 @@ fn virtual_functions(db: &dyn Db, class: Entity, _: ()) -> Checked<Virtuals> {
     let inherits = |name| inherited.iter().any(|function| function.signature.name == name);
     // Only these need their types resolved.
     let may_be_virtual = |decl: &hir::Decl, tree: &hir::Tree| {
-        decl.function_type(tree).is_some()
+        matches!(decl.kind, DeclKind::Value { .. })
             && decl.templates.is_empty()
             && !decl.is_constructor(tree)
             && (decl.specifiers.contains(Specifiers::VIRTUAL)
@@ -137,19 +137,26 @@ fn virtual_functions(db: &dyn Db, class: Entity, _: ()) -> Checked<Virtuals> {
 
 /// `None` if the function is not virtual.
 pub(crate) fn virtual_function(db: &dyn Db, function: Function) -> Option<Virtual> {
-    let class = function.owner().filter(|&class| class.dialect().is_cxx() && layout(db, class).is_dynamic)?;
+    let class = function.owner().filter(|&class| is_polymorphic(db, class))?;
     virtuals(db, class).own.iter().copied().find(|own| own.function == function)
 }
 
 /// Whether a member of the class or of a base passes `test`. It reads only their syntax.
 pub(super) fn any_member(db: &dyn Db, class: Entity, test: &impl Fn(&hir::Decl) -> bool) -> bool {
-    layout(db, class).is_dynamic
+    is_polymorphic(db, class)
         && (!members(db, class, |decl, _| test(decl)).is_empty()
             || bases(db, class, ()).value.iter().any(|base| any_member(db, base.class, test)))
 }
 
+/// It needs no layout, so a member's type may depend on it.
 pub(crate) fn is_polymorphic(db: &dyn Db, class: Entity) -> bool {
-    any_member(db, class, &|decl| decl.specifiers.contains(Specifiers::VIRTUAL))
+    #[salsa::tracked(cycle_result = cyclic)]
+    fn polymorphic(db: &dyn Db, class: Entity, _: ()) -> Checked<bool> {
+        let value = !members(db, class, |decl, _| decl.specifiers.contains(Specifiers::VIRTUAL)).is_empty()
+            || bases(db, class, ()).value.iter().any(|base| is_polymorphic(db, base.class));
+        Checked { value, problems: Vec::new() }
+    }
+    polymorphic(db, class, ()).value
 }
 
 pub(crate) fn has_virtual_destructor(db: &dyn Db, class: Entity) -> bool {

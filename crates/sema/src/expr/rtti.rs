@@ -2,7 +2,6 @@
 
 use kernc_hir::{Pos, TemplateArg};
 use kernc_intern::{Symbol, sym};
-use kernc_source::Side;
 
 use crate::checker::Checker;
 use crate::classes::{TYPE_INFO, is_polymorphic};
@@ -15,7 +14,7 @@ const NO_HINT: i128 = -1;
 impl Checker<'_> {
     /// The host's `std::type_info` object for a type. Whoever asks for it has to record the use.
     pub fn type_info(&self, ty: Ty) -> Variable {
-        Table::TypeInfo(ty.without_reference().unqualified()).variable(Side::Host, self.source.item)
+        Table::TypeInfo(ty.without_reference().unqualified()).variable(self.source.item)
     }
 
     /// The `void *` to a byte of a table.
@@ -30,7 +29,7 @@ impl Checker<'_> {
         let params = args.iter().map(|&arg| self.ty(arg)).collect();
         // Those without arguments are there to throw.
         let ty = FunctionType { noexcept: !args.is_empty(), ..FunctionType::new(result, params) };
-        let address = self.table_address(Table::Library(name).variable(Side::Host, self.source.item), 0, pos);
+        let address = self.table_address(Table::Library(name).variable(self.source.item), 0, pos);
         let callee = self.cast_value(address, Ty::from(TyKind::Function(ty)).pointer());
         self.value(ExprKind::Call { callee, args }, result, pos)
     }

@@ -45,7 +45,8 @@ pub enum Table {
 
 impl Table {
     /// `near` is any item of the unit, for a table that belongs to no class or enum.
-    pub(crate) fn variable(self, side: Side, near: Item) -> Variable {
+    /// Code names the host's, which on a device stands for the device's own.
+    pub(crate) fn variable(self, near: Item) -> Variable {
         let owner = match self {
             Table::Virtual(class) | Table::Construction { class, .. } | Table::Vtt(class) => Some(class),
             Table::TypeInfo(ty) | Table::TypeName(ty) => {
@@ -58,7 +59,19 @@ impl Table {
             }
             Table::Library(_) => None,
         };
-        Variable::intern(VariableData::Table(self, side, owner.map_or(near, |owner| owner.source.item)))
+        Variable::intern(VariableData::Table(self, Side::Host, owner.map_or(near, |owner| owner.source.item)))
+    }
+}
+
+impl super::Addressable {
+    /// What code on `side` gets when it names this.
+    pub(crate) fn on(self, side: Side) -> Self {
+        match self {
+            Self::Variable(variable) if let VariableData::Table(table, _, near) = *variable => {
+                Self::Variable(Variable::intern(VariableData::Table(table, side, near)))
+            }
+            _ => self,
+        }
     }
 }
 

@@ -55,8 +55,7 @@ impl Checker<'_> {
     }
 
     fn own_table(&mut self, table: Table, offset: u64, pos: Pos) -> ExprId {
-        self.body.depends_on_side = true;
-        self.table_address(table.variable(self.side, self.source.item), offset, pos)
+        self.table_address(table.variable(self.source.item), offset, pos)
     }
 
     /// The address of an entry in the VTT that the running constructor or destructor uses.

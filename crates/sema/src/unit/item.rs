@@ -154,7 +154,7 @@ impl<'db> Checker<'db> {
         let db = self.db;
         let Some(definition) = class_definition(db, class, ()).value else { return };
         if !is_definition && layout(db, class).is_dynamic {
-            roots.push(Addressable::Variable(Table::Virtual(class).variable(Side::Host, class.source.item)));
+            roots.push(Addressable::Variable(Table::Virtual(class).variable(class.source.item)));
         }
         for &decl in definition.decl(db).members() {
             let member = Entity::new(Scope::of_class(class), definition.source, decl);

@@ -122,7 +122,8 @@ impl Walk<'_> {
         function
     }
 
-    fn visit(&mut self, need: Need) {
+    fn visit(&mut self, mut need: Need) {
+        need.target = need.target.on(need.side);
         if !self.seen.insert((need.target, need.side)) {
             return;
         }
@@ -211,10 +212,8 @@ impl Walk<'_> {
                 .for_each(|problem| self.report(problem, self.visited.len() - 1));
             // GCC puts them in one COMDAT group, so whichever copy is kept must have both.
             if side == Side::Host && !layout(db, class).virtual_bases.is_empty() {
-                self.pending.push(Need {
-                    target: Addressable::Variable(Table::Vtt(class).variable(side, near)),
-                    ..need
-                });
+                self.pending
+                    .push(Need { target: Addressable::Variable(Table::Vtt(class).variable(near)), ..need });
             }
         }
         let initial = initial_value(db, variable);
