@@ -11,6 +11,7 @@ mod cpu;
 mod dispatch;
 mod emit;
 mod flow;
+mod leader;
 mod lockstep;
 mod opencl;
 mod prepare;

@@ -6,6 +6,7 @@
 use kernc_ir::{AddressSpace, Builder, Function, Inst, Op, Type, Value};
 
 use crate::flow::{Flow, blocks_with};
+use crate::leader::step_before_leaders;
 use crate::prepare::base_of;
 use crate::wait::{STEP, Wait};
 
@@ -14,6 +15,7 @@ pub fn keep_warps_in_step(function: &mut Function) {
     if function.listed().any(|value| is_read(&function[value])) {
         step_before_exchanges(function);
     }
+    step_before_leaders(function);
     // A thread that skips a part of a loop must not start the next turn ahead of the others.
     let stepping = blocks_with(function, |inst| inst.op == Op::Intrinsic(STEP));
     if !stepping.is_empty() {

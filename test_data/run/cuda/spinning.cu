@@ -1,4 +1,4 @@
-// A thread may spin until a later one of its block has run, and barriers still wait for it.
+// A thread may spin until a later one has run, and barriers still wait for it.
 #include "../check.h"
 
 __global__ void backwards(int *order) {
@@ -31,11 +31,37 @@ __global__ void without_barriers(volatile int *flag) {
     EXPECT(*flag == 7);
 }
 
+// The loops count their turns, and the second has one lane poll for its warp.
+__global__ void counting(volatile int *flag) {
+    int turns = 0, seen = 0;
+    if (threadIdx.x < 32) {
+        while (*flag != 8) turns++;
+        __syncwarp();
+        *flag = 9;
+    } else {
+        if (threadIdx.x == 32) *flag = 8;
+        for (; seen != 9; turns++) seen = __shfl_sync(~0u, threadIdx.x == 40 ? *flag : 0, 8);
+    }
+    EXPECT(turns >= 0);
+}
+
+// Each block waits for the next.
+__global__ void blocks_backwards(int *turn) {
+    while (atomicAdd(turn, 0) != gridDim.x - 1 - blockIdx.x) {}
+    atomicAdd(turn, 1);
+}
+
 int main() {
     int *memory;
     CUDA(cudaMalloc(&memory, 65 * sizeof(int)));
     CUDA(cudaMemset(memory, 0, 65 * sizeof(int)));
     backwards<<<1, 64>>>(memory);
     without_barriers<<<1, 64>>>(memory + 64);
+    counting<<<1, 64>>>(memory + 64);
+    // A driver runs only as many blocks at once as it has processors.
+    cudaDeviceProp device;
+    CUDA(cudaGetDeviceProperties(&device, 0));
+    CUDA(cudaMemset(memory, 0, sizeof(int)));
+    blocks_backwards<<<device.multiProcessorCount + (strstr(device.name, "kernc") ? 20 : 0), 1>>>(memory);
     FINISH();
 }

@@ -41,7 +41,15 @@ __global__ void rotate() {
     EXPECT(values[31 - threadIdx.x] == (32 - threadIdx.x) % 32);
 }
 
+// One thread reads what its warp has written, through any memory.
+__device__ int squares[32];
+__global__ void leader() {
+    for (int index = threadIdx.x; index < 32; index += blockDim.x) squares[index] = index * index;
+    if (threadIdx.x == 0) EXPECT(squares[blockDim.x - 1] == 19 * 19 && squares[31] == 31 * 31);
+}
+
 int main() {
+    leader<<<1, 20>>>();
     sum<<<3, 128>>>();
     scan<<<2, dim3(16, 6)>>>(32);
     rotate<<<2, 32>>>();
