@@ -80,3 +80,19 @@ __device__ inline void *operator new(size_t __size) { return malloc(__size); }
 __device__ inline void *operator new[](size_t __size) { return malloc(__size); }
 __device__ inline void operator delete(void *__memory) noexcept { free(__memory); }
 __device__ inline void operator delete[](void *__memory) noexcept { free(__memory); }
+
+/* The address to free is kept just before the aligned one. */
+__KERNC_DEVICE void *__kernc_allocate_aligned(size_t __size, std::align_val_t __align) {
+  size_t __step = (size_t)__align < 16 ? 16 : (size_t)__align;
+  char *__start = (char *)malloc(__size + __step < __size ? __size : __size + __step);
+  if (!__start) return 0;
+  void **__aligned = (void **)(__start + __step - (size_t)__start % __step);
+  __aligned[-1] = __start;
+  return __aligned;
+}
+__KERNC_DEVICE void __kernc_free_aligned(void *__memory) { free(__memory ? ((void **)__memory)[-1] : 0); }
+
+__device__ inline void *operator new(size_t __n, std::align_val_t __a) { return __kernc_allocate_aligned(__n, __a); }
+__device__ inline void *operator new[](size_t __n, std::align_val_t __a) { return __kernc_allocate_aligned(__n, __a); }
+__device__ inline void operator delete(void *__memory, std::align_val_t) noexcept { __kernc_free_aligned(__memory); }
+__device__ inline void operator delete[](void *__memory, std::align_val_t) noexcept { __kernc_free_aligned(__memory); }
