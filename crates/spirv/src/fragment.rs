@@ -17,8 +17,8 @@ use spirv::{Capability, Decoration, FunctionControl, FunctionParameterAttribute,
 use crate::declaration::{Data, Declaration, FunctionType, Shape};
 use crate::encode::{Id, Instruction, Stream};
 
-/// The most parameters that SPIR-V lets a function have.
-const MAX_PARAMS: usize = 255;
+/// What fits in a call instruction. SPIR-V promises only 255, but drivers take as many as OpenCL allows.
+const MAX_PARAMS: usize = 65_531;
 
 /// Marks an id as an index into [`Fragment::declarations`]. Other ids count from [`Fragment::ID`].
 const DECLARED: u32 = 1 << 31;
