@@ -41,12 +41,17 @@ pub(crate) fn gather(db: &dyn Db, program: &Program, host: &Module, errors: &mut
                 format!("the alias's target '{target}' is not defined in this file"),
             ),
             Directive::ThreadStart if !is_defined => all.weak_references.push(lower::thread_start_of(name)),
-            Directive::ThreadStart if linkage == Linkage::Internal => {}
-            Directive::ThreadStart => all.aliases.push(Alias {
-                name: lower::thread_start_of(name),
-                linkage,
-                target: lower::own_thread_start(),
-            }),
+            Directive::ThreadStart
+                if let Addressable::Variable(variable) = subject
+                    && linkage != Linkage::Internal =>
+            {
+                all.aliases.push(Alias {
+                    name: lower::thread_start_of(name),
+                    linkage,
+                    target: lower::defined_thread_start(db, variable),
+                })
+            }
+            Directive::ThreadStart => {}
         }
     }
     all

@@ -43,6 +43,7 @@ pub enum Intrinsic {
     /// An instruction that only OpenCL devices have, by its name in SPIR-V without the `Op`:
     /// `ImageWrite`, `ReadPipe`, `GroupIAdd`. The arguments are its operands, among which a kernel is
     /// its `Address`. The number is its literal operand, if it has one. It may have any effect.
+    /// The host has a few of its own, such as `x86_cpuid`, which take the address of four registers.
     Instruction(Symbol, Option<u32>),
     /// The value of one of SPIR-V's builtin variables that is no `WorkItem`: `SubgroupSize`.
     Variable(Symbol),

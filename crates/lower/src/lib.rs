@@ -27,7 +27,7 @@ use kernc_ir as ir;
 use kernc_sema::{self as sema, Function, Site, Target, Variable};
 use kernc_source::{Db, Side};
 
-pub use crate::threads::{lower_thread_start, own_thread_start, thread_start_of};
+pub use crate::threads::{defined_thread_start, lower_thread_start, thread_start_of};
 use crate::types::Context;
 
 /// A definition, with the unnamed data that it refers to.

@@ -8,15 +8,25 @@ use kernc_ir::{
     self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Passing, Predicate, Signature,
     Terminator, Type,
 };
-use kernc_sema::{self as sema, Variable};
+use kernc_sema::{self as sema, Function, FunctionData, Variable};
+use kernc_source::Db;
 
 use crate::calls::call_simple;
 use crate::function::Lowering;
 use crate::globals::zeroed;
-use crate::{Lowered, mangle, variable_symbol};
+use crate::{Lowered, function_symbol, mangle, variable_symbol};
 
-pub fn own_thread_start() -> Symbol {
+fn own_thread_start() -> Symbol {
     sym!("kernc.thread_start")
+}
+
+/// The function that initializes a variable of this unit. An inline variable or a template's is in no
+/// order with the others, and has a guard of its own.
+pub fn defined_thread_start(db: &dyn Db, variable: Variable) -> Symbol {
+    match sema::variable_info(db, variable).linkage {
+        Linkage::Shared => function_symbol(db, Function::intern(FunctionData::Initializer(variable))),
+        _ => own_thread_start(),
+    }
 }
 
 /// For the variable with this link name.
@@ -24,7 +34,7 @@ pub fn thread_start_of(variable: Symbol) -> Symbol {
     mangle::derived("TH", variable)
 }
 
-/// The function that [`own_thread_start`] names.
+/// The function that runs the unit's ordered initializers.
 pub fn lower_thread_start(initializers: &[Symbol]) -> Lowered<ir::Function> {
     let guard =
         Global { thread_local: true, ..zeroed(sym!("kernc.thread_started"), AddressSpace::Generic, 1, 1) };
@@ -60,7 +70,11 @@ impl Lowering<'_> {
             return;
         }
         if sema::variable_info(db, variable).is_defined {
-            return call(self, own_thread_start());
+            let is_own = matches!(*self.owner, FunctionData::Initializer(own) | FunctionData::Finalizer(own) if own == variable);
+            if !is_own {
+                call(self, defined_thread_start(db, variable));
+            }
+            return;
         }
         let name = thread_start_of(variable_symbol(db, variable));
         let address = self.builder.push(Op::Address(name), &[], Type::PTR);

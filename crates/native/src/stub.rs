@@ -13,6 +13,8 @@ pub enum Stub {
     /// The same, to the address that follows this many bytes of arguments on the stack.
     VariadicIndirect(u32),
     X87(X87),
+    /// Runs this instruction on the `rax`, `rbx`, `rcx` and `rdx` that its argument points to.
+    OnRegisters(&'static str, &'static [u8]),
 }
 
 /// An operation on `long double`s, which it takes and gives as 128-bit integers.
@@ -73,12 +75,33 @@ impl X87 {
     }
 }
 
+/// `mov r8, rbx; mov rax, [rdi]; mov rbx, [rdi+8]; mov rcx, [rdi+16]; mov rdx, [rdi+24]`
+const LOAD_REGISTERS: &[u8] =
+    &[0x49, 0x89, 0xd8, 0x48, 0x8b, 0x07, 0x48, 0x8b, 0x5f, 8, 0x48, 0x8b, 0x4f, 16, 0x48, 0x8b, 0x57, 24];
+/// The same the other way, and `mov rbx, r8`.
+const STORE_REGISTERS: &[u8] =
+    &[0x48, 0x89, 0x07, 0x48, 0x89, 0x5f, 8, 0x48, 0x89, 0x4f, 16, 0x48, 0x89, 0x57, 24, 0x4c, 0x89, 0xc3];
+
 impl Stub {
+    pub fn on_registers(name: &'static str) -> Option<Self> {
+        Some(Stub::OnRegisters(
+            name,
+            match name {
+                "x86_cpuid" => &[0x0f, 0xa2],
+                "x86_rdtsc" => &[0x0f, 0x31],
+                "x86_rdtscp" => &[0x0f, 0x01, 0xf9],
+                "x86_xgetbv" => &[0x0f, 0x01, 0xd0],
+                _ => return None,
+            },
+        ))
+    }
+
     /// The dots keep it apart from every name in a program.
     pub fn name(self) -> Symbol {
         Symbol::new(&match self {
             Stub::Variadic(target) => format!("{target}.variadic"),
             Stub::VariadicIndirect(offset) => format!("kernc.variadic.{offset}"),
+            Stub::OnRegisters(name, _) => format!("kernc.{name}"),
             Stub::X87(operation) => format!("kernc.x87.{operation:?}"),
         })
     }
@@ -97,6 +120,9 @@ impl Stub {
             // jmp [rsp + 8 + offset]
             Stub::VariadicIndirect(offset) => {
                 [&EIGHT_VECTORS[..], &[0xff, 0xa4, 0x24], &(8 + offset).to_le_bytes()].concat()
+            }
+            Stub::OnRegisters(_, instruction) => {
+                [LOAD_REGISTERS, instruction, STORE_REGISTERS, &[RET]].concat()
             }
             Stub::X87(operation) => operation.instructions().concat().into_iter().chain([RET]).collect(),
         };

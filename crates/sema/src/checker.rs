@@ -16,6 +16,7 @@ use crate::model::*;
 use crate::names::LocalNames;
 use crate::stmt::Jumps;
 use crate::templates::Expansion;
+use crate::types::Lengths;
 
 /// How many queries may be open at once, which is what bounds recursive instantiation.
 const MAX_DEPTH: u32 = 4096;
@@ -98,6 +99,7 @@ pub(crate) struct Checker<'db> {
     /// The base that is being initialized, which may be abstract.
     pub constructed_base: Option<Entity>,
     pub jumps: Jumps,
+    pub lengths: Lengths,
     pub open_blocks: Vec<OpenBlock>,
     /// The `__block` variables.
     pub shared_with_blocks: Vec<LocalId>,
@@ -161,6 +163,7 @@ impl<'db> Checker<'db> {
             may_fill_flexible_array: false,
             constructed_base: None,
             jumps: Jumps::default(),
+            lengths: Lengths::default(),
             open_blocks: Vec::new(),
             shared_with_blocks: Vec::new(),
             aliases: FxHashMap::default(),

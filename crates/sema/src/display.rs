@@ -91,6 +91,7 @@ impl Ty {
                     format!("{declarator}[{}]", length.map_or(String::new(), |n| n.to_string())),
                 );
             }
+            TyKind::VariableArray(element, _) => return element.declaration(db, format!("{declarator}[*]")),
             TyKind::ParamArray(element, index) => {
                 return element.declaration(db, format!("{declarator}[N{index}]"));
             }

@@ -4,6 +4,5 @@ _Atomic int shared;                            // error: '_Atomic' types are not
 typedef int four __attribute__((vector_size(16))); // error: 'vector_size' attribute is not supported yet
 
 void unsupported(int count) {
-    int varying[count];                        // error: variable length arrays are not supported yet
-    __asm__("nop");                            // error: inline assembly is not supported yet
+    __asm__("syscall");                         // error: inline assembly 'syscall' is not supported
 }

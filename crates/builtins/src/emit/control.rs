@@ -26,6 +26,13 @@ pub(crate) fn address(call: &mut Call) -> Option<Value> {
     Some(call.push(Op::Address(name), &[], Type::PTR))
 }
 
+/// An x86 instruction, on the values of `rax`, `rbx`, `rcx` and `rdx` that the argument points to.
+pub(crate) fn on_registers(call: &mut Call) -> Option<Value> {
+    let (name, args) = (kernc_intern::Symbol::new(call.stem()), call.args);
+    call.intrinsic(Intrinsic::Instruction(name, None), args, Type::VOID);
+    None
+}
+
 pub(crate) fn stop(call: &mut Call) -> Option<Value> {
     match (call.stem(), call.side) {
         ("unreachable", _) => call.terminate(Terminator::Unreachable),

@@ -106,7 +106,7 @@ impl Lowering<'_> {
             }
             ast::Stmt::AsmStmt(stmt) => StmtKind::Asm {
                 text: self.expr(stmt.expr()?),
-                has_operands: stmt.asm_operands().next().is_some(),
+                operands: stmt.asm_operands().filter_map(|operand| self.asm_operand(operand)).collect(),
             },
             ast::Stmt::LocalLabels(labels) => {
                 for leaf in identifiers(labels.syntax()) {
@@ -117,6 +117,13 @@ impl Lowering<'_> {
             }
             ast::Stmt::EmptyStmt(_) | ast::Stmt::HintedStmt(_) => StmtKind::Empty,
         })
+    }
+
+    fn asm_operand(&mut self, node: ast::AsmOperand) -> Option<crate::AsmOperand> {
+        let strings =
+            node.syntax().leaves().map(|leaf| self.text(leaf).as_str()).filter(|text| text.starts_with('"'));
+        let constraint = Symbol::new(&strings.map(|text| text.trim_matches('"')).collect::<String>());
+        Some(crate::AsmOperand { constraint, value: self.expr(node.expr()?) })
     }
 
     pub(super) fn label(&self, leaf: Leaf) -> Symbol {

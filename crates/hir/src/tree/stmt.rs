@@ -75,10 +75,10 @@ pub enum StmtKind {
         body: StmtId,
         handlers: Vec<(Option<DeclId>, StmtId)>,
     },
-    /// `text` is a string. `has_operands` says whether it has any output, input or label.
+    /// `text` is a string. The outputs come first among the operands. Clobbers and labels are dropped.
     Asm {
         text: ExprId,
-        has_operands: bool,
+        operands: Vec<AsmOperand>,
     },
 }
 
@@ -86,4 +86,11 @@ pub enum StmtKind {
 pub enum Condition {
     Expr(ExprId),
     Decl(DeclId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AsmOperand {
+    /// Without its quotes.
+    pub constraint: Symbol,
+    pub value: ExprId,
 }

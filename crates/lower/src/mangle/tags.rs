@@ -50,7 +50,11 @@ impl Mangler<'_> {
     }
 
     pub(super) fn function_tags(&self, function: Function) -> Vec<Symbol> {
-        let FunctionData::Declared(entity) = *function else { return Vec::new() };
+        let entity = match *function {
+            FunctionData::Declared(entity) => entity,
+            FunctionData::Entry(target, _) => return self.function_tags(target),
+            _ => return Vec::new(),
+        };
         let result = sema::function_info(self.db, function).ty.result;
         self.with_implied(sema::abi_tags(self.db, entity), result, |trial| {
             trial.tagged_encoding(function, &[])

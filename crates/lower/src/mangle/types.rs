@@ -106,7 +106,9 @@ impl Mangler<'_> {
             TyKind::Reference { to, rvalue: false } => wrap(format_args!("R"), to),
             TyKind::Reference { to, rvalue: true } => wrap(format_args!("O"), to),
             TyKind::Array(element, Some(length)) => wrap(format_args!("A{length}_"), element),
-            TyKind::Array(element, None) => wrap(format_args!("A_"), element),
+            TyKind::Array(element, None) | TyKind::VariableArray(element, _) => {
+                wrap(format_args!("A_"), element)
+            }
             TyKind::Expansion(pattern) => wrap(format_args!("Dp"), pattern),
             TyKind::Atomic(number) => wrap(format_args!("U7_Atomic"), number.into()),
             TyKind::Opaque(opaque) => self.opaque(opaque),

@@ -54,7 +54,12 @@ impl Translator<'_> {
         self.call_scalars(Referent::Stub(Stub::X87(operation)), &args, bits(result)).expect("it has a result")
     }
 
-    fn call_scalars(&mut self, callee: Referent, args: &[(Type, Value)], result: Type) -> Option<Value> {
+    pub(super) fn call_scalars(
+        &mut self,
+        callee: Referent,
+        args: &[(Type, Value)],
+        result: Type,
+    ) -> Option<Value> {
         let (params, values): (_, Values) =
             args.iter().map(|&(ty, value)| (Passing::Value(ty), value)).unzip();
         let signature = Signature { params, result: Passing::Value(result), named_params: None };

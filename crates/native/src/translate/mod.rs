@@ -26,6 +26,7 @@ use smallvec::SmallVec;
 use crate::abi::Layout;
 use crate::code::Referent;
 use crate::exceptions::Catches;
+use crate::stub::Stub;
 use call::Callee;
 
 type Result<T> = std::result::Result<T, String>;
@@ -182,6 +183,11 @@ impl<'a> Translator<'a> {
             Op::Intrinsic(Intrinsic::Fence(ordering, _)) => {
                 self.fence(*ordering);
                 return Ok(None);
+            }
+            Op::Intrinsic(Intrinsic::Instruction(name, None))
+                if let Some(stub) = Stub::on_registers(name.as_str()) =>
+            {
+                return Ok(self.call_scalars(Referent::Stub(stub), &[(Type::PTR, args[0])], Type::VOID));
             }
             Op::Intrinsic(Intrinsic::Alloca) => self.alloca(args[0]),
             other => return Err(format!("{other:?} is not supported in x86-64 code")),

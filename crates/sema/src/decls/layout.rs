@@ -64,6 +64,10 @@ impl Checker<'_> {
             TyKind::Error => return false,
             TyKind::Void | TyKind::Function(_) | TyKind::Array(_, None) => true,
             TyKind::Array(element, _) if !self.require_complete(element, what, pos) => return false,
+            TyKind::VariableArray(..) => {
+                self.error(pos, format!("{what} cannot be a variable length array"));
+                false
+            }
             TyKind::Array(..) if size_of(db, ty) > MAX_OBJECT_SIZE => {
                 self.error(pos, "array is too large");
                 false

@@ -180,6 +180,26 @@ impl Checker<'_> {
         (start.map_or(rest, |start| self.sequence(start, rest)), length)
     }
 
+    /// Builds `count` elements from where `array` points, which live as a local does.
+    pub fn build_until_block_ends(
+        &mut self,
+        array: LocalId,
+        count: LocalId,
+        init: Init,
+        pos: Pos,
+        out: &mut Vec<Stmt>,
+    ) {
+        let (count, mut prelude) = (self.local_value(count, pos), Prelude::new());
+        let (built, length) = self.build_array(array, Some(count), init, &mut prelude, pos);
+        let total = self.total_count(self.body[array].ty.pointee().unwrap_or_default(), length, pos);
+        let left = self.save(total, &mut prelude);
+        out.extend(prelude.into_iter().chain([built]).map(Stmt::Expr));
+        if let Some(destroy) = self.destroy_elements(array, left, pos) {
+            let action = self.value(ExprKind::Statements(vec![destroy], None), Ty::void(), pos);
+            out.push(Stmt::Defer { action, only_on_throw: false });
+        }
+    }
+
     /// How many innermost elements an array of `element`s holds.
     fn total_count(&mut self, element: Ty, length: Length, pos: Pos) -> ExprId {
         let (length, each) = (

@@ -229,17 +229,22 @@ impl Checker<'_> {
     }
 
     pub fn advance(&mut self, pointer: ExprId, index: ExprId, direction: i64, pos: Pos) -> ExprId {
-        let stride = self.stride(pointer, pos) as i64 * direction;
         let index = self.cast_value(index, Arithmetic::Long.into());
+        let (index, stride) = match self.variable_stride(pointer, pos) {
+            Some(stride) => (self.binary(Mul, index, stride.into(), pos), direction),
+            None => (index, self.stride(pointer, pos) as i64 * direction),
+        };
         self.value(ExprKind::Offset { pointer, index, stride }, self.ty(pointer), pos)
     }
 
     fn distance(&mut self, left: ExprId, right: ExprId, pos: Pos) -> Option<ExprId> {
         self.relation(self.ty(left).pointee()?, self.ty(right).pointee()?).filter(|&steps| steps == 0)?;
         let common = self.common_pointer(left, right)?;
-        let (stride, left, right) =
-            (self.stride(left, pos).max(1), self.cast_value(left, common), self.cast_value(right, common));
-        Some(self.value(ExprKind::Distance { left, right, stride }, Arithmetic::Long, pos))
+        let variable = self.variable_stride(left, pos);
+        let stride = if variable.is_some() { 1 } else { self.stride(left, pos).max(1) };
+        let (left, right) = (self.cast_value(left, common), self.cast_value(right, common));
+        let distance = self.value(ExprKind::Distance { left, right, stride }, Arithmetic::Long, pos);
+        Some(variable.map_or(distance, |stride| self.binary(Div, distance, stride.into(), pos)))
     }
 
     fn is_assignable(&mut self, place: ExprId, pos: Pos) -> bool {
@@ -376,6 +381,9 @@ impl Checker<'_> {
         let condition = self.truth(condition);
         let [then, otherwise] =
             if self.dialect.is_cxx() { self.meet(then, otherwise) } else { [then, otherwise] };
+        if let Some(result) = self.throwing_conditional(condition, [then, otherwise], pos) {
+            return result;
+        }
         let (Expr { ty: a, category, .. }, b) = (self.body[then].clone(), self.ty(otherwise));
         if a.is_fixed_handle() {
             return self

@@ -17,15 +17,19 @@ impl Checker<'_> {
         operand: hir::ExprId,
         pos: Pos,
     ) -> ExprId {
-        let ty = self.resolve_type(written);
-        if ty.as_vector().is_some()
-            && let Some(literal) = self.vector_literal(ty, operand, pos)
-        {
-            return literal;
-        }
-        self.require_half(ty, "a cast", pos);
-        let operand = self.check(operand);
-        self.cast(kind, ty, operand, pos)
+        self.with_type(
+            |cx| cx.resolve_type(written),
+            |cx, ty| {
+                if ty.as_vector().is_some()
+                    && let Some(literal) = cx.vector_literal(ty, operand, pos)
+                {
+                    return literal;
+                }
+                cx.require_half(ty, "a cast", pos);
+                let operand = cx.check(operand);
+                cx.cast(kind, ty, operand, pos)
+            },
+        )
     }
 
     pub(super) fn check_construct(

@@ -172,10 +172,10 @@ impl Checker<'_> {
             Syntax::Pack(_) => self.fail(pos, "a pack expansion is not allowed here"),
             Syntax::Noexcept(operand) => self.check_noexcept(*operand, pos),
             Syntax::Typeid(operand) => self.check_typeid(*operand, pos),
-            Syntax::Throw(_) => self.fail_unsupported(pos, "exceptions are"),
+            Syntax::Throw(operand) => self.check_throw(*operand, pos),
             Syntax::Lambda(lambda) => self.check_lambda(id, lambda, pos),
             Syntax::Block { ty, body } => self.check_block(*ty, *body, pos),
-            Syntax::LabelAddress(_) => self.fail_unsupported(pos, "addresses of labels are"),
+            Syntax::LabelAddress(name) => self.label_address(*name, pos),
         })
     }
 

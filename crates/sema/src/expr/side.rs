@@ -131,11 +131,15 @@ impl Checker<'_> {
 
     /// Reports device code. In a `__host__ __device__` function that is an error only if the device runs it.
     pub fn require_host(&mut self, keyword: &str, pos: Pos) {
+        self.forbid_on_device(&format!("'{keyword}'"), pos);
+    }
+
+    pub fn forbid_on_device(&mut self, what: &str, pos: Pos) {
         self.body.depends_on_side |= self.dialect.is_cuda();
         if self.side == Side::Host || self.unevaluated {
             return;
         }
-        let problem = Problem::error(self.site(pos), format!("cannot use '{keyword}' in device code"));
+        let problem = Problem::error(self.site(pos), format!("cannot use {what} in device code"));
         match self.target {
             Target::HostDevice => self.body.deferred_problems.push(problem),
             _ => self.body.problems.push(problem),

@@ -122,7 +122,7 @@ impl Checker<'_> {
         Some(self.update(op, place, one, yields_old, pos))
     }
 
-    pub(super) fn take_address(&mut self, place: ExprId, pos: Pos) -> ExprId {
+    pub fn take_address(&mut self, place: ExprId, pos: Pos) -> ExprId {
         let Expr { ref kind, category, .. } = self.body[place];
         match kind {
             ExprKind::Field { bits: Some(_), .. } => self.fail(pos, "address of bit-field requested"),
@@ -170,7 +170,16 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_measure(&mut self, what: &Syntax, operand: TemplateArg, pos: Pos) -> ExprId {
-        let ty = self.operand_type(operand).without_reference();
+        self.with_type(
+            |cx| cx.operand_type(operand).without_reference(),
+            |cx, ty| match what {
+                Syntax::Sizeof(_) if ty.is_variable_array() => cx.variable_size(ty, pos),
+                _ => cx.measure(what, operand, if ty.is_variable_array() { ty.innermost() } else { ty }, pos),
+            },
+        )
+    }
+
+    fn measure(&mut self, what: &Syntax, operand: TemplateArg, ty: Ty, pos: Pos) -> ExprId {
         if let Syntax::VecStep(_) = what {
             return match *ty.kind() {
                 TyKind::Vector(_, lanes) => self.int(lanes.next_power_of_two().into(), Arithmetic::Int, pos),

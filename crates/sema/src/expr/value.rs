@@ -12,7 +12,7 @@ use crate::types::{arithmetic, promote_number};
 /// The type of the value that a place of this type gives.
 pub(crate) fn decayed(ty: Ty) -> Ty {
     match *ty.kind() {
-        TyKind::Array(element, _) => element.pointer(),
+        TyKind::Array(element, _) | TyKind::VariableArray(element, _) => element.pointer(),
         TyKind::Function(_) => ty.pointer(),
         _ => ty.unqualified(),
     }

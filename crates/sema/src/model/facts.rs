@@ -253,7 +253,7 @@ pub struct Program {
     pub variables: Vec<(Variable, Side)>,
     /// The host functions to run before `main`, in order, with the priority that some state.
     pub constructors: Vec<(Function, Option<u16>)>,
-    /// The initializers of the `thread_local` variables outside functions, in order.
+    /// The initializers of the `thread_local` variables outside functions that have an order.
     pub thread_constructors: Vec<Function>,
     pub directives: Vec<(Addressable, Directive)>,
     /// The host functions to run after it.

@@ -40,6 +40,8 @@ pub enum TyKind {
         rvalue: bool,
     },
     Array(Ty, Option<u64>),
+    /// With where its length is written, except in a function's type. An array of these is one too.
+    VariableArray(Ty, Option<super::Site>),
     Function(FunctionType),
     MemberPointer {
         class: Ty,
@@ -210,6 +212,9 @@ impl Ty {
             TyKind::Array(element, length) => {
                 TyKind::Array(element.with_qualifiers(qualifiers), length).into()
             }
+            TyKind::VariableArray(element, length) => {
+                TyKind::VariableArray(element.with_qualifiers(qualifiers), length).into()
+            }
             TyKind::ParamArray(element, param) => {
                 TyKind::ParamArray(element.with_qualifiers(qualifiers), param).into()
             }
@@ -269,13 +274,19 @@ impl Ty {
     }
 
     pub fn is_array(self) -> bool {
-        matches!(self.kind, TyKind::Array(..) | TyKind::ParamArray(..))
+        matches!(self.kind, TyKind::Array(..) | TyKind::VariableArray(..) | TyKind::ParamArray(..))
+    }
+
+    pub(crate) fn is_variable_array(self) -> bool {
+        matches!(self.kind, TyKind::VariableArray(..))
     }
 
     /// The element of an array of any rank, or else itself.
     pub fn innermost(self) -> Self {
         match *self.kind() {
-            TyKind::Array(element, _) | TyKind::ParamArray(element, _) => element.innermost(),
+            TyKind::Array(element, _)
+            | TyKind::VariableArray(element, _)
+            | TyKind::ParamArray(element, _) => element.innermost(),
             _ => self,
         }
     }
@@ -357,6 +368,7 @@ impl Ty {
                 TyKind::Pointer(inner)
                 | TyKind::Reference { to: inner, .. }
                 | TyKind::Array(inner, _)
+                | TyKind::VariableArray(inner, _)
                 | TyKind::ParamArray(inner, _)
                 | TyKind::Block { signature: inner, .. }
                 | TyKind::Member(inner, _)
@@ -397,7 +409,11 @@ impl Ty {
     pub fn is_aggregate(self) -> bool {
         matches!(
             self.kind,
-            TyKind::Class(_) | TyKind::Array(..) | TyKind::VaList | TyKind::MemberPointer { .. }
+            TyKind::Class(_)
+                | TyKind::Array(..)
+                | TyKind::VariableArray(..)
+                | TyKind::VaList
+                | TyKind::MemberPointer { .. }
         )
     }
 }

@@ -23,10 +23,10 @@ struct Switch {
 /// What control can leave, and where it can go, at the point of checking.
 #[derive(Default)]
 pub(crate) struct Jumps {
-    /// The variables in scope whose destructors will run, so that no jump may pass over them.
+    /// What is in scope that no jump may pass over: a variable that needs cleaning up, or the mark of a `try`.
     pub guarded: Vec<LocalId>,
-    /// Where a `return` goes instead: a destructor goes on to its members.
-    pub epilogue: Option<Label>,
+    /// A local that comes before all those of the innermost `try` block.
+    pub innermost_try: Option<LocalId>,
     /// The parameters that are references only because of how they are passed.
     pub by_address: Vec<LocalId>,
     loops: u32,
@@ -36,7 +36,7 @@ pub(crate) struct Jumps {
     gotos: Vec<(Symbol, Pos, Vec<LocalId>)>,
 }
 
-const BYPASS: &str = "this jump bypasses the initialization of a variable with a destructor";
+const BYPASS: &str = "this jump bypasses the initialization of a variable with a destructor or a variable length, or enters a 'try' statement";
 
 impl Checker<'_> {
     pub(super) fn new_label(&mut self) -> Label {
@@ -70,6 +70,37 @@ impl Checker<'_> {
             _ => self.error(pos, "'continue' statement not in loop statement"),
         }
         None
+    }
+
+    /// The labels whose addresses the body takes. Each address is a position in this list, from 1.
+    fn addressed_labels(&self) -> Vec<Symbol> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let label = |expr: &hir::Expr| {
+            if let hir::ExprKind::LabelAddress(name) = expr.kind { Some(name) } else { None }
+        };
+        self.tree.exprs.values().filter_map(label).filter(|&name| seen.insert(name)).collect()
+    }
+
+    pub fn label_address(&mut self, name: Symbol, pos: Pos) -> ExprId {
+        if self.function.is_none() || self.dialect.is_opencl() {
+            return self.fail(pos, "the address of a label is not allowed here");
+        }
+        let earlier = self.addressed_labels().into_iter().take_while(|&other| other != name).count();
+        let number = self.int(earlier as i128 + 1, Arithmetic::ULong, pos);
+        self.cast_value(number, Ty::void().pointer())
+    }
+
+    /// `goto *address` is a switch over every label that it could go to.
+    pub(super) fn computed_goto(&mut self, address: hir::ExprId, pos: Pos) -> Stmt {
+        let (address, any_pointer) = (self.check(address), Ty::void().qualified(CV).pointer());
+        let address = self.initialize(any_pointer, Init::Copy(address), pos);
+        let (mut cases, mut body) = (Vec::new(), Vec::new());
+        for (number, name) in (1..).zip(self.addressed_labels()) {
+            let label = self.new_label();
+            cases.push(Case { first: number, last: number, label });
+            body.extend([Stmt::Label(label)].into_iter().chain(self.jump(&StmtKind::Goto(name), pos)));
+        }
+        Stmt::Switch { value: self.cast_value(address, Arithmetic::ULong.into()), cases, default: None, body }
     }
 
     /// Once all labels are known.
@@ -164,17 +195,23 @@ impl Checker<'_> {
                 // A local that is returned is moved from.
                 if let Operand::Expr(local) = operand
                     && self.is_own_object(local)
-                    && result.as_class().is_some()
                 {
-                    self.set_category(local, Category::XValue);
-                    if self.classify(&operand, result, crate::expr::UserConversions::Implicit).is_none() {
-                        self.set_category(local, Category::LValue);
-                    }
+                    self.prefer_move(local, result);
                 }
                 Some(self.initialize(result, Init::Copy(operand), pos))
             }
         };
-        out.push(self.jumps.epilogue.map_or(Stmt::Return(value), Stmt::Goto));
+        out.push(Stmt::Return(value));
+    }
+
+    /// Lets a class be initialized by moving from a variable that is about to end, if it can be.
+    pub(super) fn prefer_move(&mut self, variable: ExprId, to: Ty) {
+        if to.as_class().is_some() {
+            self.set_category(variable, Category::XValue);
+            if self.classify(&variable.into(), to, crate::expr::UserConversions::Implicit).is_none() {
+                self.set_category(variable, Category::LValue);
+            }
+        }
     }
 
     /// Whether a place is an automatic variable or a parameter, and not what a reference names.

@@ -130,6 +130,7 @@ impl Checker<'_> {
             self.enter_lambda(class, closure, decl.pos, out);
         }
         self.declare_own_params(decl);
+        out.extend(self.evaluate_lengths(0).into_iter().map(Stmt::Expr));
         if let Some(own) = self.function.filter(|own| own.result.as_class().is_some()) {
             self.require_complete(own.result, "the result", decl.pos);
         }
@@ -147,21 +148,22 @@ impl Checker<'_> {
         let class = function.entity().scope.as_class();
         match (function_naming(db, function).name, class) {
             (Name::Constructor, Some(class)) => {
-                self.initialize_members(class, &written.member_inits, written.pos, out)
+                self.with_function_try(written.block, out, |cx, block, out| {
+                    cx.initialize_members(class, &written.member_inits, written.pos, out);
+                    cx.statements_of(block, out);
+                })
             }
             _ if !written.member_inits.is_empty() => {
                 self.error(written.pos, "only constructors take base initializers")
             }
             (Name::Destructor, Some(class)) => {
-                self.start_destructor(class, written.pos, out);
-                let epilogue = self.new_label();
-                self.jumps.epilogue = Some(epilogue);
-                out.extend([Stmt::Block(self.substatement(written.block)), Stmt::Label(epilogue)]);
-                return self.destroy_members(class, written.pos, out);
+                self.with_function_try(written.block, out, |cx, block, out| {
+                    cx.start_destructor(class, written.pos, out);
+                    cx.statements_of(block, out);
+                })
             }
-            _ => {}
+            _ => self.statements_of(written.block, out),
         }
-        self.statements_of(written.block, out);
     }
 
     fn finalizer_body(&mut self, variable: Variable, out: &mut Vec<Stmt>) {
@@ -174,6 +176,7 @@ impl Checker<'_> {
 
     fn finish_body(mut self, definition: Entity) -> Body {
         self.check_gotos();
+        self.find_part_destructors();
         if let Some(own) = self.function.filter(|own| own.declared_result.has_auto()) {
             self.body.deduced_result = Some(if own.result.has_auto() { Ty::void() } else { own.result });
         }

@@ -18,7 +18,7 @@ impl Checker<'_> {
         match &decl.kind {
             DeclKind::Value { .. } => self.local_variable(id, None, out),
             DeclKind::Typedef(_) => {
-                let ty = self.type_of_decl(decl);
+                let ty = self.local_type(decl, out);
                 let is_plain = self.attributes(decl, Subject::TYPEDEF).aligned.is_none();
                 let binding = if is_plain {
                     Binding::Type(ty)
@@ -59,8 +59,15 @@ impl Checker<'_> {
         }
     }
 
+    fn local_type(&mut self, decl: &hir::Decl, out: &mut Vec<Stmt>) -> Ty {
+        let lengths = self.lengths.pending.len();
+        let ty = self.type_of_decl(decl);
+        out.extend(self.evaluate_lengths(lengths).into_iter().map(Stmt::Expr));
+        ty
+    }
+
     /// Binds a declaration's name in the current block.
-    pub(super) fn declare(&mut self, decl: &hir::Decl, binding: Binding) {
+    pub fn declare(&mut self, decl: &hir::Decl, binding: Binding) {
         let Some(name) = decl.identifier() else { return };
         let conflicts = |known: &Binding| match (known, &binding) {
             (Binding::Tag(_), _)
@@ -209,6 +216,9 @@ impl Checker<'_> {
             return self.local_static(id, ty, storage, requested, out);
         }
 
+        if ty.is_variable_array() {
+            return self.local_variable_array(decl, ty, requested, out);
+        }
         let local = self.add_local(decl.identifier(), ty);
         self.shared_with_blocks.extend(attributes.is_shared_with_blocks.then_some(local));
         self.declare(decl, Binding::Local(local));

@@ -1,9 +1,11 @@
 //! Function bodies and their statements.
 
+mod assembly;
 mod bases;
 mod bindings;
 mod control;
 mod device;
+mod exceptions;
 mod function;
 mod inherited;
 mod local;
@@ -96,21 +98,13 @@ impl Checker<'_> {
             }
             StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_) => out.extend(self.jump(kind, pos)),
             StmtKind::Return(value) => self.check_return(*value, pos, out),
-            // An empty `asm` only keeps memory accesses in order, which a fence does too.
-            StmtKind::Asm { text, has_operands: false }
-                if self.string_text(*text).is_some_and(|text| text.trim().is_empty()) =>
-            {
-                let order = self.int(SEQUENTIALLY_CONSISTENT, Arithmetic::Int, pos);
-                out.push(Stmt::Expr(self.call_builtin(
-                    kernc_intern::sym!("__atomic_thread_fence"),
-                    vec![order.into()],
-                    pos,
-                )));
-            }
-            StmtKind::Asm { .. } => self.unsupported(pos, "inline assembly is"),
+            StmtKind::Asm { text, operands } => self.check_asm(*text, operands, pos, out),
             StmtKind::Bindings { object, names } => self.structured_bindings(*object, names, None, out),
-            StmtKind::IndirectGoto(_) => self.unsupported(pos, "computed 'goto' is"),
-            StmtKind::Try { .. } => self.unsupported(pos, "exceptions are"),
+            StmtKind::IndirectGoto(address) => out.push(self.computed_goto(*address, pos)),
+            StmtKind::Try { body, handlers } => {
+                let (body, handlers) = self.check_try(handlers, pos, |cx, out| cx.statements_of(*body, out));
+                out.push(Stmt::Try { body, handlers });
+            }
         }
     }
 
@@ -233,6 +227,11 @@ impl Checker<'_> {
                 let offset = self.int(if name == "end" { length.into() } else { 0 }, Arithmetic::Long, pos);
                 self.binary(BinaryOp::Add, range, offset.into(), pos)
             }
+            TyKind::VariableArray(..) if name == "end" => {
+                let length = self.variable_length(self.ty(range), pos);
+                self.binary(BinaryOp::Add, range, length.into(), pos)
+            }
+            TyKind::VariableArray(..) => self.load(range),
             TyKind::Class(class) if has_member(class) => {
                 let last = hir::Segment { name: hir::Name::Identifier(symbol), args: None, pos };
                 let callee = self.member(range, &hir::Path { global: false, qualifiers: Vec::new(), last });
@@ -271,6 +270,3 @@ impl Checker<'_> {
         )
     }
 }
-
-/// The value of `__ATOMIC_SEQ_CST`.
-const SEQUENTIALLY_CONSISTENT: i128 = 5;

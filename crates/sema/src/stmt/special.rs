@@ -222,16 +222,14 @@ impl Checker<'_> {
     pub(super) fn start_destructor(&mut self, class: Entity, pos: Pos, out: &mut Vec<Stmt>) {
         self.declare_vtt(class, pos);
         self.set_vtable_pointers(class, pos, out);
-    }
-
-    /// The end of a destructor.
-    pub(super) fn destroy_members(&mut self, class: Entity, pos: Pos, out: &mut Vec<Stmt>) {
         let Some(this) = self.this.filter(|_| !layout(self.db, class).is_union) else { return };
-        for field in self.own_fields(class, 0).into_iter().rev() {
-            out.extend(self.destroy_field(this, field, pos).map(Stmt::Expr));
+        // However the body ends, these run from last to first.
+        let defer = |action| Stmt::Defer { action, only_on_throw: false };
+        for base in self.own_bases(class) {
+            out.extend(self.destroy_base(base, pos).map(defer));
         }
-        for base in self.own_bases(class).into_iter().rev() {
-            out.extend(self.destroy_base(base, pos).map(Stmt::Expr));
+        for field in self.own_fields(class, 0) {
+            out.extend(self.destroy_field(this, field, pos).map(defer));
         }
     }
 
@@ -249,8 +247,7 @@ impl Checker<'_> {
         let param = signature(self.db, function).as_function().and_then(|ty| ty.params.first());
         let (Some(this), Some(&param)) = (self.this, param) else {
             return if kind == Destructor {
-                self.start_destructor(class, pos, out);
-                self.destroy_members(class, pos, out)
+                self.start_destructor(class, pos, out)
             } else {
                 self.initialize_members(class, &[], pos, out)
             };

@@ -2,6 +2,7 @@
 
 use kernc_hir::{self as hir, DeclKind, Pos, Specifiers, TypeKind};
 
+use super::variable_array::without_lengths;
 use crate::checker::Checker;
 use crate::model::*;
 use crate::names::Binding;
@@ -18,13 +19,15 @@ impl Checker<'_> {
             written.result.or(converts_to).map_or_else(Ty::void, |result| cx.resolve_type(result))
         };
         let leading = (!written.is_trailing).then(|| resolve_result(self));
-        let local_count = self.body.locals.len();
+        let (local_count, lengths) = (self.body.locals.len(), self.lengths.pending.len());
         let (params, result) = self.in_block(|cx| {
             let locals = cx.declare_params(written);
-            let params: Vec<Ty> = locals.iter().map(|&(local, _)| cx.body[local].ty.unqualified()).collect();
+            let params: Vec<Ty> =
+                locals.iter().map(|&(local, _)| without_lengths(cx.body[local].ty.unqualified())).collect();
             (params, leading.unwrap_or_else(|| resolve_result(cx)))
         });
         self.body.locals.truncate(local_count);
+        self.lengths.pending.truncate(lengths);
         if result.is_block() || result.is_array() || result.as_function().is_some() {
             return self.invalid_type(pos, format!("function cannot return type {}", self.show(result)));
         }
@@ -126,9 +129,9 @@ impl Checker<'_> {
             self.require_half(ty, "a parameter", decl.pos);
         }
         match *ty.kind() {
-            TyKind::Array(element, _) | TyKind::ParamArray(element, _) => {
-                self.pointer_type(element, decl.pos)
-            }
+            TyKind::Array(element, _)
+            | TyKind::VariableArray(element, _)
+            | TyKind::ParamArray(element, _) => self.pointer_type(element, decl.pos),
             TyKind::Function(_) => self.pointer_type(ty, decl.pos),
             TyKind::Block { .. } => self.reject_block(ty, "a parameter", decl.pos),
             _ if ty.address_space().is_some_and(|space| space != AddressSpace::Private) => {

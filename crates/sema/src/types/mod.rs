@@ -7,6 +7,7 @@ mod opencl;
 mod properties;
 mod traits;
 mod transform;
+mod variable_array;
 
 use kernc_hir::{
     self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
@@ -15,6 +16,7 @@ use kernc_intern::Symbol;
 pub(crate) use opencl::{Use, opencl_type};
 pub use properties::arithmetic;
 pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
+pub(crate) use variable_array::Lengths;
 
 use crate::checker::Checker;
 use crate::decls::declared_type;
@@ -217,9 +219,16 @@ impl Checker<'_> {
         let pos = self.tree[size].pos;
         let not_constant = match self.dialect.is_opencl() {
             true => "variable length arrays are not supported in OpenCL",
-            false => "variable length arrays are not supported yet",
+            false => "array size is not a constant expression",
         };
-        match self.constant_int_or(size, not_constant).map(u64::try_from) {
+        let length = match self.allows_variable_length() {
+            true => match self.attempt(|cx| cx.constant_int_or(size, not_constant)) {
+                Some(length) if !element.is_variable_array() => length,
+                _ => return self.variable_array(element, size),
+            },
+            false => self.constant_int_or(size, not_constant),
+        };
+        match length.map(u64::try_from) {
             Some(Ok(length)) => TyKind::Array(element, Some(length)).into(),
             Some(Err(_)) => self.invalid_type(pos, "array size is negative"),
             None => Ty::error(),

@@ -63,6 +63,8 @@ pub(crate) fn compatible(db: &dyn Db, a: Ty, b: Ty, is_cxx: bool) -> bool {
                 (TyKind::Array(a, m), TyKind::Array(b, n)) => {
                     inner(*a, *b) && (m.is_none() || n.is_none() || m == n)
                 }
+                (TyKind::VariableArray(a, _), TyKind::Array(b, _) | TyKind::VariableArray(b, _))
+                | (TyKind::Array(a, _), TyKind::VariableArray(b, _)) => inner(*a, *b),
                 _ if is_cxx => false,
                 (TyKind::Pointer(a), TyKind::Pointer(b)) => inner(*a, *b),
                 (TyKind::Enum(_), TyKind::Number(_)) | (TyKind::Number(_), TyKind::Enum(_)) => {

@@ -101,7 +101,9 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
     for &((priority, _), function) in &walk.constructors {
         match *function {
             FunctionData::Initializer(variable) if variable_info(db, variable).storage == Storage::Thread => {
-                program.thread_constructors.push(function)
+                program
+                    .thread_constructors
+                    .extend((variable_info(db, variable).linkage != Linkage::Shared).then_some(function))
             }
             _ => program.constructors.push((function, priority.try_into().ok())),
         }
