@@ -1,7 +1,7 @@
 /* Where a thread is in its launch, and how it waits for others. */
 
 #define __KERNC_COORDINATES(name, builtin)                                          \
-  __KERNC_DEVICE uint3 __kernc_get_##builtin() {                                    \
+  __KERNC_DEVICE const uint3 __kernc_get_##builtin() {                              \
     uint3 __v = {__kernc_##builtin(0), __kernc_##builtin(1), __kernc_##builtin(2)}; \
     return __v;                                                                     \
   }                                                                                 \

@@ -92,11 +92,12 @@ fn in_namespace(db: &dyn Db, entity: Entity, view: View) -> Vec<Entity> {
         }
     }
     found.retain(|&other| redeclares(db, entity, other));
-    // CUDA's headers only declare what kernc's define as static, so the user may define it.
-    let is_static = |other: &Entity| other.decl(db).specifiers.contains(Specifiers::STATIC);
+    // CUDA's headers only declare much of what kernc's define, so the user may define it.
+    let is_provided =
+        |other: &Entity| other.decl(db).specifiers.intersects(Specifiers::STATIC | Specifiers::INLINE);
     let is_users = |other: &Entity| other.source.item.is_user() && other.decl(db).is_definition();
     if entity.dialect().is_cuda() && entity.source.item.is_user() && found.iter().any(is_users) {
-        found.retain(|other| other.source.item.is_user() || !is_static(other));
+        found.retain(|other| other.source.item.is_user() || !is_provided(other));
     }
     found
 }

@@ -172,7 +172,8 @@ impl Checker<'_> {
         if lacks_args || (args.len() > ty.params.len() && !ty.variadic) {
             return None;
         }
-        let (mut conversions, mut result, mut has_object) = (SmallVec::new(), Conversion::EXACT, false);
+        let (mut conversions, mut result, mut has_object) =
+            (SmallVec::<[Conversion; 4]>::new(), Conversion::EXACT, false);
         match class.zip(object) {
             Some((class, object)) => {
                 let conversion = self.object_conversion(object, class, ty)?;
@@ -192,7 +193,15 @@ impl Checker<'_> {
         if function.is_some_and(|function| is_ignored_move(db, function)) {
             return None;
         }
-        let preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
+        let mut preference = function.map_or(Preference::HostDevice, |function| self.preference(function));
+        // A candidate is out of reach too if an argument converts only on the other side.
+        for (arg, conversion) in args.iter().rev().zip(conversions.iter().rev()) {
+            if let (Operand::Expr(_), Some(via)) = (arg, conversion.via)
+                && let through @ (Preference::Never | Preference::WrongSide) = self.preference(via)
+            {
+                preference = preference.min(through);
+            }
+        }
         Some(Candidate { callee, conversions, has_object, result, preference })
     }
 

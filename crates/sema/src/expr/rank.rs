@@ -206,7 +206,7 @@ impl Checker<'_> {
             None => self.value_conversion(from, referred.unqualified()).filter(|_| takes_rvalues)?,
         };
         // A function is an lvalue that either kind of reference binds, and it prefers the lvalue one.
-Some(Conversion { binds_rvalue: Some(rvalue != referred.as_function().is_some()), ..conversion })
+        Some(Conversion { binds_rvalue: Some(rvalue != referred.as_function().is_some()), ..conversion })
     }
 
     fn value_conversion(&self, shape: Shape, to: Ty) -> Option<Conversion> {
