@@ -230,6 +230,10 @@ impl<'db> SyntacticOracle<'db> {
         name: Symbol,
     ) -> Vec<Found> {
         let is_cxx = from.options().dialect.is_cxx();
+        let all = declared(self.db, View::At(from), namespace, name);
+        let has_tag = all
+            .iter()
+            .any(|it| matches!(*it, Declared::Item { kind: NameKind::Tag, item, .. } if item != self.item));
         let classify = |declared: &Declared| {
             let (item, kind, is_template) = match *declared {
                 Declared::Namespace(namespace) => return Some(Found::Namespace(namespace)),
@@ -255,6 +259,7 @@ impl<'db> SyntacticOracle<'db> {
                     };
                     return self.written_path(item, None, path, false);
                 }
+                NameKind::TagMention if has_tag => return None,
                 NameKind::Value if is_template => NameClass::ValueTemplate,
                 NameKind::Value => NameClass::Value,
                 NameKind::Tag | NameKind::TagMention if !is_cxx => return None,
@@ -264,8 +269,7 @@ impl<'db> SyntacticOracle<'db> {
             Some(Found::Outlined(item, name, class))
         };
         // The last declaration of a class is the likeliest to be its definition.
-        let mut found: Vec<_> =
-            declared(self.db, View::At(from), namespace, name).iter().rev().filter_map(classify).collect();
+        let mut found: Vec<_> = all.iter().rev().filter_map(classify).collect();
         if found.len() > 1 {
             found.sort_by_key(
                 |&found| !matches!(found, Found::Outlined(item, ..) if self.defines_class(item, found)),
