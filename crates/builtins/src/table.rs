@@ -100,7 +100,7 @@ const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
 const WIDE: Types = scalars(&[Int128, UInt128]);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
-pub(crate) static TABLES: [Table; 7] = [
+pub(crate) static TABLES: [Table; 8] = [
     Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
     Table { prefix: "", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2 },
     Table { prefix: "__kernc_", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2_CHECKED },
@@ -108,6 +108,7 @@ pub(crate) static TABLES: [Table; 7] = [
     Table { prefix: "__atomic_", is_in: |_| true, side: None, rows: GNU_ATOMIC },
     Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
     Table { prefix: "__kernc_", is_in: Dialect::is_cxx, side: Some(Side::Device), rows: CUDA },
+    Table { prefix: "__nvvm_", is_in: Dialect::is_cuda, side: Some(Side::Device), rows: NVVM },
 ];
 
 #[rustfmt::skip]
@@ -430,6 +431,16 @@ const GNU_SYNC: &[Row] = &[
     row("val_compare_and_swap", C_INTEGERS, "T(volatile T*, T, T)", atomic::sequential),
     row("bool_compare_and_swap", C_INTEGERS, "bool(volatile T*, T, T)", atomic::sequential),
     row("synchronize", PLAIN, "void()", atomic::fence),
+];
+
+/// clang's names for a thread's coordinates and for fences.
+#[rustfmt::skip]
+const NVVM: &[Row] = &[
+    row("read_ptx_sreg_tid_x read_ptx_sreg_ntid_x read_ptx_sreg_ctaid_x read_ptx_sreg_nctaid_x
+         read_ptx_sreg_tid_y read_ptx_sreg_ntid_y read_ptx_sreg_ctaid_y read_ptx_sreg_nctaid_y
+         read_ptx_sreg_tid_z read_ptx_sreg_ntid_z read_ptx_sreg_ctaid_z read_ptx_sreg_nctaid_z",
+        PLAIN, "int()", control::coordinate),
+    row("membar_cta membar_gl membar_sys", PLAIN, "void()", atomic::fence),
 ];
 
 /// What kernc's CUDA headers are written in.

@@ -7,6 +7,9 @@ __global__ void mark(int *counts) {
     EXPECT(gridDim.x == 3 && gridDim.y == 2 && gridDim.z == 4);
     EXPECT(blockDim.x == 5 && blockDim.y == 3 && blockDim.z == 2);
     EXPECT(warpSize == 32);
+    EXPECT(__nvvm_read_ptx_sreg_tid_y() == threadIdx.y && __nvvm_read_ptx_sreg_ntid_x() == 5);
+    EXPECT(__nvvm_read_ptx_sreg_ctaid_z() == blockIdx.z && __nvvm_read_ptx_sreg_nctaid_y() == 2);
+    __nvvm_membar_gl();
     unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     counts[block * 30 + thread] += 1;

@@ -200,9 +200,9 @@ pub(crate) fn fence(call: &mut Call) -> Option<Value> {
         "mem_fence" => (Ordering::AcquireRelease, MemoryScope::Group),
         "read_mem_fence" => (Ordering::Acquire, MemoryScope::Group),
         "write_mem_fence" => (Ordering::Release, MemoryScope::Group),
-        "fence_block" => (Ordering::Sequential, MemoryScope::Group),
-        "fence_device" => (Ordering::Sequential, MemoryScope::Device),
-        "fence_system" | "synchronize" => (Ordering::Sequential, MemoryScope::System),
+        "fence_block" | "membar_cta" => (Ordering::Sequential, MemoryScope::Group),
+        "fence_device" | "membar_gl" => (Ordering::Sequential, MemoryScope::Device),
+        "fence_system" | "membar_sys" | "synchronize" => (Ordering::Sequential, MemoryScope::System),
         _ => (ordering(call, call.args[0]), MemoryScope::System),
     };
     if ordering != Ordering::Relaxed {

@@ -50,6 +50,19 @@ pub(crate) fn work_dimensions(call: &mut Call) -> Option<Value> {
     Some(call.intrinsic(Intrinsic::WorkDimensions, &[], Type::I32))
 }
 
+/// One of PTX's special registers, whose name ends with its axis.
+pub(crate) fn coordinate(call: &mut Call) -> Option<Value> {
+    let (register, axis) = call.stem().strip_prefix("read_ptx_sreg_")?.split_once('_')?;
+    let item = match register {
+        "tid" => WorkItem::LocalId,
+        "ntid" => WorkItem::LocalSize,
+        "ctaid" => WorkItem::GroupId,
+        _ => WorkItem::GroupCount,
+    };
+    let value = call.intrinsic(Intrinsic::WorkItem(item, "xyz".find(axis)? as u8), &[], Type::I64);
+    Some(call.builder.resize(value, call.result(), false))
+}
+
 pub(crate) fn work_item(call: &mut Call) -> Option<Value> {
     // The number is the answer for a dimension past the third.
     let (item, beyond) = match call.stem() {

@@ -127,3 +127,49 @@ fn an_edited_qualifier_validates_one_function() {
         1
     );
 }
+
+/// Many classes, of which two hold `Cell` or derive from one that does.
+fn classes_source() -> String {
+    let mut text = String::from(
+        "struct Cell { int n; __device__ Cell& operator=(const Cell& from) { n = from.n + 1; return *this; } };\n\
+         struct Row { Cell cells[2]; };\nstruct Table : Row {};\n\
+         __global__ void copy(Table* tables) { tables[0] = tables[1]; }\n",
+    );
+    for index in 0..KERNELS {
+        text += &format!(
+            "struct Part{index} {{ __device__ void operator=(const Part{index}&) {{}} }};
+struct Whole{index} {{ Part{index} part; }};
+__global__ void step{index}(Whole{index}* all) {{ all[0] = all[1]; }}\n"
+        );
+    }
+    text
+}
+
+#[test]
+fn a_members_side_redoes_only_the_classes_that_hold_it() {
+    let project = Project::new(&[("classes.cu", &classes_source())]);
+    let watch = project.watch("-c classes.cu -o watched");
+    assert!(watch.good_build().executed["special_members"] > 2 * KERNELS as u64);
+    let edit = |old: &str, new: &str| {
+        project.edit("classes.cu", old, new);
+        let build = watch.build();
+        assert!((1..=3).contains(&build.executed["special_members"]), "{:#?}", build.executed);
+        // The assignments of `Row` and `Table`, and nothing else.
+        assert_eq!(build.executed["synthesized_member"], 2, "{:#?}", build.executed);
+        build.ok
+    };
+    assert!(edit("__device__ Cell&", "__host__ __device__ Cell&"));
+    project.assert_as_clean_build("-c classes.cu", "watched");
+    assert!(!edit("__host__ __device__ Cell&", "__host__ Cell&"));
+    assert!(edit("__host__ Cell&", "__device__ Cell&"));
+    project.assert_as_clean_build("-c classes.cu", "watched");
+}
+
+#[test]
+fn a_templates_body_rechecks_only_its_instantiations() {
+    let templates = "template <class T> T scale(T x) { return x * 2; }
+template <class T> struct Box { T held; T get() { return held + 1; } T other() { return held; } };
+double use(Box<int> a, Box<char> b) { return scale(1) + scale(2.0) + scale(3L) + a.get() + b.get() + a.other(); }\n";
+    let edits = [("x * 2", "x * 3 + 1", [1, 3, 0, 3]), ("held + 1", "held - 2", [1, 2, 0, 2])];
+    check_edits("steps.cu", &(cuda_source() + templates), "-c -O0", &edits);
+}
