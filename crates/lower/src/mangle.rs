@@ -1,8 +1,6 @@
 //! Link names, by the Itanium C++ ABI. The rules in comments are its grammar's.
-//!
-//! A dependent type or value that the checker keeps only as a spelling is written as a name made
-//! of that spelling. Such symbols are distinct and stable, but are not those of other compilers.
 
+mod formulas;
 mod names;
 mod special;
 mod tags;
@@ -13,8 +11,7 @@ use std::fmt::Write;
 use kernc_intern::Symbol;
 use kernc_ir::Linkage;
 use kernc_sema::{
-    self as sema, Entry, Function, FunctionData, Name, Namespace, Naming, Parent, Site, Ty, Variable,
-    VariableData,
+    self as sema, Entry, Function, FunctionData, Name, Namespace, Parent, Site, Ty, Variable, VariableData,
 };
 use kernc_source::{Db, Mangling};
 
@@ -26,6 +23,8 @@ use crate::{function_symbol, variable_symbol};
 enum Component {
     Namespace(Namespace),
     Template(Parent, Name),
+    /// Of a type that depends on parameters.
+    MemberTemplate(Ty, Symbol),
     Type(Ty),
 }
 
@@ -38,6 +37,7 @@ struct Mangler<'db> {
     site: Site,
     /// In a trial run, the ABI tags of all that has been written.
     tags_met: Option<Vec<Symbol>>,
+    is_in_parameters: bool,
 }
 
 pub(crate) fn function(db: &dyn Db, function: Function) -> Symbol {
@@ -74,19 +74,12 @@ pub(crate) fn variable(db: &dyn Db, variable: Variable) -> Symbol {
             number => format!("{function}.{name}.{number}"),
         });
     }
-    let is_static = info.linkage == Linkage::Internal && !names::is_in_unnamed_namespace(naming.parent);
-    let tags = Mangler::new(db, info.site).variable_tags(variable);
-    if let Naming { parent: Parent::Namespace(namespace), name: Name::Identifier(name), args: None, .. } =
-        *naming
-        && namespace == Namespace::global()
-        && !is_static
-        && tags.is_empty()
-    {
-        return name;
+    let symbol = mangled(db, info.site, |mangler| mangler.variable_name(variable));
+    // A name that would only get its length is left as it is.
+    match naming.name {
+        Name::Identifier(name) if symbol.as_str() == format!("_Z{}{name}", name.as_str().len()) => name,
+        _ => symbol,
     }
-    mangled(db, info.site, |mangler| {
-        mangler.name(naming, Details { is_static, tags: &tags, ..Details::default() })
-    })
 }
 
 /// The name of something that belongs to a variable, such as its guard, by its code in the ABI.
@@ -116,7 +109,15 @@ fn substitution(index: usize) -> String {
 
 impl<'db> Mangler<'db> {
     fn new(db: &'db dyn Db, site: Site) -> Self {
-        Self { db, mode: site.options().mangling, text: "_Z".into(), seen: Vec::new(), site, tags_met: None }
+        Self {
+            db,
+            mode: site.options().mangling,
+            text: "_Z".into(),
+            seen: Vec::new(),
+            site,
+            tags_met: None,
+            is_in_parameters: false,
+        }
     }
 
     fn put(&mut self, text: impl std::fmt::Display) {
@@ -151,18 +152,18 @@ impl<'db> Mangler<'db> {
         if let FunctionData::Entry(target, Entry::Thunk { this, result }) = *function {
             return self.thunk(target, this, result);
         }
-        self.tagged_encoding(function, &self.function_tags(function));
+        self.encoding_with(function, Details { tags: &self.function_tags(function), ..Details::default() });
     }
 
-    fn tagged_encoding(&mut self, function: Function, tags: &[Symbol]) {
+    fn encoding_with(&mut self, function: Function, details: Details) {
         let info = sema::function_info(self.db, function);
         let ty = info.pattern.unwrap_or(info.ty);
         let details = Details {
             is_static: info.is_static,
-            tags,
             is_unary: info.ty.params.len() + usize::from(info.this.is_some()) == 1,
             method: info.this.map(|_| info.ty),
             entry: if let FunctionData::Entry(_, entry) = *function { Some(entry) } else { None },
+            ..details
         };
         self.name(&info.naming, details);
         if info.naming.args.is_some() && matches!(info.naming.name, Name::Identifier(_)) {
@@ -171,13 +172,22 @@ impl<'db> Mangler<'db> {
         self.parameters(ty);
     }
 
+    fn variable_name(&mut self, variable: Variable) {
+        let (info, tags) = (sema::variable_info(self.db, variable), &self.variable_tags(variable));
+        let is_static =
+            info.linkage == Linkage::Internal && !names::is_in_unnamed_namespace(info.naming.parent);
+        self.name(&info.naming, Details { is_static, tags, ..Details::default() });
+    }
+
     /// The function in a `<local-name>`. One whose own name is not mangled has no types here.
     fn enclosing(&mut self, function: Function) {
         let is_derived = matches!(function.data(), FunctionData::Initializer(_) | FunctionData::Finalizer(_));
         if is_derived || sema::function_info(self.db, function).plain_name.is_some() {
             self.source_name(function_symbol(self.db, function).as_str());
         } else {
-            self.encoding(function);
+            let (tags, outer) = (&self.function_tags(function), std::mem::take(&mut self.is_in_parameters));
+            self.encoding_with(function, Details { tags, is_enclosing: true, ..Details::default() });
+            self.is_in_parameters = outer;
         }
     }
 }

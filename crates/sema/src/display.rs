@@ -129,7 +129,7 @@ impl Ty {
             TyKind::Param(index) => format!("T{index}"),
             TyKind::ParamSpecialization(index, args) => format!("T{index}{}", args_text(db, args)),
             TyKind::Member(owner, name) => format!("{}::{name}", owner.display(db)),
-            TyKind::Dependent(spelling) => spelling.to_string(),
+            TyKind::Dependent(formula) => formula.spelling.to_string(),
             TyKind::Expansion(pattern) => pattern.display(db) + "...",
         };
         let separator = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
@@ -176,7 +176,7 @@ impl Arg {
                 .collect::<Vec<_>>()
                 .join(", "),
             Arg::Param(index) => format!("N{index}"),
-            Arg::Dependent(spelling) => spelling.to_string(),
+            Arg::Dependent(formula) => formula.spelling.to_string(),
             Arg::Expansion(pattern) => pattern.display(db) + "...",
         }
     }

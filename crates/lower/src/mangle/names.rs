@@ -13,6 +13,8 @@ use super::{Component, Mangler};
 pub(super) struct Details<'t> {
     pub tags: &'t [Symbol],
     pub is_static: bool,
+    /// For a constructor or destructor around a local name, which all of its variants share.
+    pub is_enclosing: bool,
     /// For an operator.
     pub is_unary: bool,
     /// The type of a member function that has a `this`.
@@ -54,7 +56,7 @@ fn nests(parent: Parent) -> bool {
     }
 }
 
-fn operator_code(tokens: &str, is_unary: bool) -> Option<&'static str> {
+pub(super) fn operator_code(tokens: &str, is_unary: bool) -> Option<&'static str> {
     Some(match tokens {
         "+" if is_unary => "ps",
         "-" if is_unary => "ng",
@@ -239,6 +241,7 @@ impl Mangler<'_> {
             Name::Constructor | Name::Destructor => {
                 self.put(if naming.name == Name::Constructor { 'C' } else { 'D' });
                 self.put(match details.entry {
+                    _ if details.is_enclosing => 4,
                     Some(Entry::Deleting) => 0,
                     Some(_) => 2,
                     None => 1,

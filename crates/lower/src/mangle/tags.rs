@@ -57,7 +57,7 @@ impl Mangler<'_> {
         };
         let result = sema::function_info(self.db, function).ty.result;
         self.with_implied(sema::abi_tags(self.db, entity), result, |trial| {
-            trial.tagged_encoding(function, &[])
+            trial.encoding_with(function, Details::default())
         })
     }
 

@@ -1,9 +1,7 @@
 //! Mangling types and template arguments.
 
-use kernc_intern::Symbol;
 use kernc_sema::{
-    self as sema, AccessMode, AddressSpace, Arg, Arithmetic, FunctionType, Opaque, Parent, Qualifiers, Ty,
-    TyKind,
+    self as sema, AccessMode, AddressSpace, Arg, Arithmetic, FunctionType, Opaque, Qualifiers, Ty, TyKind,
 };
 use kernc_source::Mangling;
 
@@ -144,15 +142,8 @@ impl Mangler<'_> {
                 self.ty(TyKind::Param(index).into());
                 self.template_args(args);
             }
-            TyKind::Member(of, name) => {
-                self.put('N');
-                self.dependent_member(of, name);
-                self.put('E');
-            }
-            TyKind::Dependent(spelling) => {
-                self.put('u');
-                self.spelling(spelling);
-            }
+            TyKind::Member(of, name) => self.member_type(of, name, None),
+            TyKind::Dependent(formula) => self.dependent_type(formula),
             _ => unreachable!("the other types have no parts"),
         }
     }
@@ -172,22 +163,11 @@ impl Mangler<'_> {
         self.source_name(&format!("ocl_{name}"));
     }
 
-    /// `typename of::name`, inside a `<nested-name>`.
-    fn dependent_member(&mut self, of: Ty, name: Symbol) {
-        let of = of.unqualified();
-        match *of.kind() {
-            TyKind::Class(class) => self.prefix(Parent::Class(class)),
-            TyKind::Member(outer, inner) => {
-                self.substitutable(Component::Type(of), |this| this.dependent_member(outer, inner));
-            }
-            _ => self.ty(of),
-        }
-        self.source_name(name.as_str());
-    }
-
     /// `<bare-function-type>`, without the result.
     pub(super) fn parameters(&mut self, function: &FunctionType) {
+        let outer = std::mem::replace(&mut self.is_in_parameters, true);
         function.params.iter().for_each(|&param| self.ty(param));
+        self.is_in_parameters = outer;
         if function.variadic {
             self.put('z');
         } else if function.params.is_empty() {
@@ -195,19 +175,9 @@ impl Mangler<'_> {
         }
     }
 
-    fn template_param(&mut self, index: u32) {
+    pub(super) fn template_param(&mut self, index: u32) {
         self.put('T');
         self.ordinal(index);
-    }
-
-    /// Source text as an identifier: other bytes become `_` and two hexadecimal digits.
-    fn spelling(&mut self, spelling: Symbol) {
-        let escape = |&byte: &u8| match byte {
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("_{byte:02x}"),
-        };
-        let escaped: String = spelling.as_bytes().iter().map(escape).collect();
-        self.source_name(&format!("_{escaped}"));
     }
 
     pub(super) fn template_args(&mut self, args: &[Arg]) {
@@ -220,7 +190,7 @@ impl Mangler<'_> {
         self.put('E');
     }
 
-    fn template_arg(&mut self, arg: &Arg) {
+    pub(super) fn template_arg(&mut self, arg: &Arg) {
         match *arg {
             Arg::Type(ty) => self.ty(ty),
             Arg::Int(value, ty) => {
@@ -231,8 +201,9 @@ impl Mangler<'_> {
             Arg::Overloads(..) => unreachable!("a specialization has its function chosen"),
             Arg::Constant(value, ty) => self.constant(value, ty),
             Arg::Template(template) => {
-                let naming = sema::naming(self.db, template);
-                let write = |this: &mut Self| this.template_prefix(&naming, Details::default());
+                let (naming, tags) = (sema::naming(self.db, template), &sema::abi_tags(self.db, template));
+                let write =
+                    |this: &mut Self| this.template_prefix(&naming, Details { tags, ..Details::default() });
                 if self.seen.contains(&Component::Template(naming.parent, naming.name)) {
                     write(self);
                 } else {
@@ -275,25 +246,11 @@ impl Mangler<'_> {
         self.put(if ty.is_reference() { "L_Z" } else { "XadL_Z" });
         match (pointer.map(|pointer| pointer.target), field) {
             (Some(sema::Addressable::Function(function)), _) => self.enclosing(function),
-            (Some(sema::Addressable::Variable(variable)), _) => {
-                self.name(&sema::variable_info(self.db, variable).naming, Details::default())
-            }
+            (Some(sema::Addressable::Variable(variable)), _) => self.variable_name(variable),
             (_, field) => field
                 .into_iter()
                 .for_each(|field| self.name(&sema::naming(self.db, field), Details::default())),
         }
         self.put(if ty.is_reference() { "E" } else { "EE" });
-    }
-
-    fn expression(&mut self, arg: &Arg) {
-        match *arg {
-            Arg::Param(index) => self.template_param(index),
-            Arg::Dependent(spelling) => self.spelling(spelling),
-            Arg::Expansion(ref pattern) => {
-                self.put("sp");
-                self.expression(pattern);
-            }
-            _ => self.template_arg(arg),
-        }
     }
 }

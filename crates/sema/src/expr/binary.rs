@@ -10,7 +10,7 @@ use crate::model::BinaryOp::*;
 use crate::model::*;
 use crate::types::{arithmetic, rank, to_unsigned};
 
-fn spelling(op: BinaryOp) -> &'static str {
+pub(crate) fn spelling(op: BinaryOp) -> &'static str {
     match op {
         Add => "+",
         Sub => "-",

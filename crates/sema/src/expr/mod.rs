@@ -28,6 +28,7 @@ mod unary;
 mod value;
 mod vector;
 
+pub(crate) use binary::spelling;
 pub use block::block_layouts;
 pub(crate) use block::{OpenBlock, invoke_name, literal_pointer};
 pub(crate) use call::functions_of;

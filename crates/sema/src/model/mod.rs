@@ -5,6 +5,7 @@ mod closure;
 mod dynamic;
 mod entity;
 mod facts;
+mod formula;
 mod ty;
 
 pub use body::*;
@@ -12,4 +13,5 @@ pub use closure::*;
 pub use dynamic::*;
 pub use entity::*;
 pub use facts::*;
+pub use formula::*;
 pub use ty::*;

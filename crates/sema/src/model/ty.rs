@@ -66,8 +66,8 @@ pub enum TyKind {
     ParamSpecialization(u32, Vec<Arg>),
     /// `typename T::name`.
     Member(Ty, Symbol),
-    /// Any other type that depends on parameters, by its spelling.
-    Dependent(Symbol),
+    /// Any other type that depends on parameters.
+    Dependent(super::Formula),
     /// `T...`.
     Expansion(Ty),
 }
@@ -121,8 +121,8 @@ pub enum Arg {
     Pack(std::sync::Arc<[Arg]>),
     /// A non-type or template parameter, by position. This and the rest occur only in patterns.
     Param(u32),
-    /// A value that depends on parameters, by its spelling.
-    Dependent(Symbol),
+    /// A value that depends on parameters.
+    Dependent(super::Formula),
     Expansion(Box<Arg>),
 }
 

@@ -152,7 +152,8 @@ impl Checker<'_> {
                     owner.display(self.db),
                     crate::display::args_text(self.db, &args)
                 );
-                return TyKind::Dependent(Symbol::new(&spelling)).into();
+                let form = Form::Name { owner: Some(owner), name, args: Some(args) };
+                return TyKind::Dependent(Formula::new(&spelling, Some(form))).into();
             }
             _ => return Ty::error(),
         };

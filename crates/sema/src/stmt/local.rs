@@ -18,7 +18,7 @@ impl Checker<'_> {
         match &decl.kind {
             DeclKind::Value { .. } => self.local_variable(id, None, out),
             DeclKind::Typedef(_) => {
-                let ty = self.local_type(decl, out);
+                let ty = self.evaluating_lengths(out, |cx| cx.type_of_decl(decl));
                 let is_plain = self.attributes(decl, Subject::TYPEDEF).aligned.is_none();
                 let binding = if is_plain {
                     Binding::Type(ty)
@@ -59,9 +59,10 @@ impl Checker<'_> {
         }
     }
 
-    fn local_type(&mut self, decl: &hir::Decl, out: &mut Vec<Stmt>) -> Ty {
+    /// The type that a declaration states, and code for the lengths of its variable length arrays.
+    fn evaluating_lengths(&mut self, out: &mut Vec<Stmt>, resolve: impl FnOnce(&mut Self) -> Ty) -> Ty {
         let lengths = self.lengths.pending.len();
-        let ty = self.type_of_decl(decl);
+        let ty = resolve(self);
         out.extend(self.evaluate_lengths(lengths).into_iter().map(Stmt::Expr));
         ty
     }
@@ -184,7 +185,7 @@ impl Checker<'_> {
 
     pub(super) fn local_variable(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) {
         let decl = &self.tree[id];
-        let ty = self.type_of_variable(decl);
+        let ty = self.evaluating_lengths(out, |cx| cx.type_of_variable(decl));
         let entity = Entity::new(self.scope, self.source, id);
         if ty.as_function().is_some() {
             return self.declare(decl, Binding::Function(entity));

@@ -1,7 +1,6 @@
 //! Template arguments: reading them, and fitting them to a template's parameters.
 
 use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind};
-use kernc_intern::Symbol;
 use kernc_source::{Db, TokenKind};
 
 use crate::checker::{Checked, Checker, cyclic};
@@ -158,11 +157,8 @@ impl Checker<'_> {
             && let Some(Owner::Type(owner)) = self.attempt(|cx| cx.resolve_owner(path))
             && owner.is_dependent()
         {
-            return Some(Arg::Dependent(Symbol::new(&format!(
-                "{}::{}",
-                owner.display(self.db),
-                self.spell(&path.last)
-            ))));
+            let spelling = format!("{}::{}", owner.display(self.db), self.spell(&path.last));
+            return Some(Arg::Dependent(Formula::new(&spelling, self.unresolved(Some(owner), &path.last))));
         }
         let range = &self.tree[expr].tokens;
         let tokens =
@@ -196,7 +192,7 @@ impl Checker<'_> {
             is_dependent |= open.as_ref().is_some_and(|open| open.0);
             words.push(open.map_or_else(|| token.text.to_string(), |open| open.1));
         }
-        is_dependent.then(|| Arg::Dependent(Symbol::new(&words.join(" "))))
+        is_dependent.then(|| Arg::Dependent(self.formula(&words.join(" "), expr)))
     }
 
     /// A class or alias template with written arguments.
@@ -207,7 +203,7 @@ impl Checker<'_> {
         if fixed.any(|(arg, _)| matches!(arg, Arg::Expansion(_))) {
             let open = Ty::from(TyKind::Class(template.with_args(Some(args))));
             return if is_alias {
-                TyKind::Dependent(Symbol::new(&open.display(self.db))).into()
+                TyKind::Dependent(Formula::new(&open.display(self.db), None)).into()
             } else {
                 open
             };

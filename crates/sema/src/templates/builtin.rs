@@ -1,7 +1,7 @@
 //! The builtins that make and index packs: `__integer_pack` and `__type_pack_element`.
 
 use kernc_hir::{self as hir, ExprKind as Syntax, TemplateArg};
-use kernc_intern::{Symbol, sym};
+use kernc_intern::sym;
 
 use crate::checker::Checker;
 use crate::display::args_text;
@@ -40,7 +40,7 @@ impl Checker<'_> {
         Some(match args.split_first() {
             _ if args.iter().any(|arg| arg.any_type(&Ty::is_error)) => Ty::error(),
             _ if args.iter().any(Arg::is_dependent) => {
-                TyKind::Dependent(Symbol::new(&format!("{name}{}", args_text(self.db, &args)))).into()
+                TyKind::Dependent(Formula::new(&format!("{name}{}", args_text(self.db, &args)), None)).into()
             }
             Some((&Arg::Int(index, _), types))
                 if let Some(&Arg::Type(ty)) =

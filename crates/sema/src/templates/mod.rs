@@ -5,6 +5,7 @@ mod builtin;
 mod constant;
 mod deduce;
 mod elsewhere;
+mod forms;
 mod guides;
 mod packs;
 mod specialize;

@@ -12,7 +12,6 @@ mod variable_array;
 use kernc_hir::{
     self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
 };
-use kernc_intern::Symbol;
 pub(crate) use opencl::{Use, opencl_type};
 pub use properties::arithmetic;
 pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
@@ -207,12 +206,8 @@ impl Checker<'_> {
         match self.dependent_value(size) {
             Some(Arg::Param(index)) => return TyKind::ParamArray(element, index).into(),
             Some(arg) => {
-                return TyKind::Dependent(Symbol::new(&format!(
-                    "{}[{}]",
-                    element.display(self.db),
-                    arg.display(self.db)
-                )))
-                .into();
+                let spelling = format!("{}[{}]", element.display(self.db), arg.display(self.db));
+                return TyKind::Dependent(Formula::new(&spelling, Some(Form::Array(element, arg)))).into();
             }
             None => {}
         }
@@ -276,7 +271,13 @@ impl Checker<'_> {
 
     fn type_of_expr(&mut self, id: hir::ExprId, is_decltype: bool) -> Ty {
         if let Some(arg) = self.dependent_value(id) {
-            return TyKind::Dependent(Symbol::new(&format!("decltype({})", arg.display(self.db)))).into();
+            let spelling = format!("decltype({})", arg.display(self.db));
+            let is_name = matches!(self.tree[id].kind, Syntax::Name(_) | Syntax::Member { .. });
+            return TyKind::Dependent(Formula::new(
+                &spelling,
+                Some(Form::Decltype { operand: arg, is_name }),
+            ))
+            .into();
         }
         self.unevaluated(|cx| {
             let expr = cx.check_unconverted(id);

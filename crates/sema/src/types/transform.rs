@@ -20,7 +20,7 @@ impl Checker<'_> {
         match (name.as_str(), ty.kind()) {
             (_, TyKind::Error) => ty,
             _ if ty.is_dependent() => {
-                TyKind::Dependent(Symbol::new(&format!("{name}({})", ty.display(self.db)))).into()
+                TyKind::Dependent(Formula::new(&format!("{name}({})", ty.display(self.db)), None)).into()
             }
             ("__underlying_type", TyKind::Enum(of)) => enum_underlying(self.db, *of).0.into(),
             ("__underlying_type", _) => {
