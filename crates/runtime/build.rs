@@ -24,7 +24,10 @@ fn main() {
     run(Command::new("objcopy")
         .args(["--strip-debug", "--wildcard"])
         .args([".llvmbc", ".llvmcmd", ".group"].map(|section| format!("--remove-section={section}")))
-        .args(["cuda*", "__cuda*", "__kernc_*"].map(|names| format!("--keep-global-symbol={names}")))
+        .args(
+            ["cuda*", "cu[A-Z]*", "__cuda*", "__kernc_*"]
+                .map(|names| format!("--keep-global-symbol={names}")),
+        )
         .arg("runtime.o"));
     run(Command::new("ar").args(["crsD", "libkernc_runtime.a", "runtime.o"]));
 }

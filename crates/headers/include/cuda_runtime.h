@@ -8,6 +8,7 @@
 #ifdef __cplusplus
 #include <kernc/allocation.h>
 #include <kernc/cuda_overloads.h>
+#include <kernc/cuda_texture_references.h>
 #endif
 
 #ifdef __CUDACC__
@@ -26,6 +27,7 @@
 #include <kernc/cuda_bessel.h>
 #include <kernc/cuda_rounding.h>
 #include <kernc/cuda_simd.h>
+#include <kernc/cuda_textures.h>
 #endif
 
 #endif

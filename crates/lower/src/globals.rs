@@ -111,7 +111,8 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
         (Storage::DynamicShared, _) | (Storage::Shared, Side::Host) | (Storage::Thread, Side::Device) => {
             return None;
         }
-        (Storage::Shared, Side::Device) | (Storage::Device, Side::Host) => false,
+        (Storage::Shared, Side::Device) => false,
+        (Storage::Device, Side::Host) => sema::is_texture_reference(cx.db, info.ty),
         _ => true,
     };
     let name = variable_symbol(cx.db, variable);

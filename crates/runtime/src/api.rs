@@ -3,16 +3,25 @@
 //! They translate arguments and record errors; the rules are in [`crate::context`]. Each `unsafe`
 //! one asks of its pointers what CUDA's documentation does.
 
+mod array;
+mod capture;
 mod device;
+mod driver;
+mod executable;
+mod graph;
 mod launch;
 mod memory;
+mod node;
+mod pool;
 mod properties;
 mod stream;
+mod texture;
 mod transfer;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
+use std::slice;
 
 use crate::context::{self, Context};
 use crate::error::{self, Error, Result};
@@ -54,6 +63,14 @@ fn answer<T>(out: Out<T>, action: impl FnOnce(&mut Context) -> Result<T>) -> Sta
         Error::InvalidValue.unless(out.is_some())?;
         store(out, action(context)?)
     })
+}
+
+/// # Safety
+/// `start` is null, or points to `count` values that outlive the call.
+unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
+    Error::InvalidValue.unless(count == 0 || !start.is_null())?;
+    // SAFETY: the caller's promise.
+    Ok(if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } })
 }
 
 /// A program sees one device, the one that `KERNC_DEVICE` picks.

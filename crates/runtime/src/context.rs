@@ -3,12 +3,19 @@
 //! One lock guards it all, and all streams share the device's one queue. Running work in the order
 //! in which it was asked for is a schedule that CUDA allows for any set of streams.
 
+mod array;
+mod capture;
+mod executable;
 mod format;
+mod graph;
 mod launch;
 mod log;
 mod memory;
+mod pool;
 mod services;
+mod texture;
 mod transfer;
+mod work;
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -20,15 +27,19 @@ use crate::device::{self, Description, Device};
 use crate::error::{Error, Result};
 use crate::libc;
 use crate::module::{Kernel, Module};
+pub use array::{Format, MAX_ARRAY_SIDE};
 pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
 pub use memory::{ALIGNMENT, Kind};
+pub use pool::{DEFAULT_POOL, Pool};
+pub use texture::{MAX_LINEAR_TEXELS, Resource, Sampler};
 pub use transfer::{Direction, Region, Side};
+pub use work::{Choice, Fill, HostCall, Transfer, Work};
 
-/// A stream or an event.
+/// A stream, an event, or another object that programs know only by a pointer.
 pub type Handle = usize;
 
-/// Null, `cudaStreamLegacy` and `cudaStreamPerThread` always exist.
-const LAST_DEFAULT_STREAM: Handle = 2;
+/// The last of the streams that always exist, after null and `cudaStreamLegacy`.
+const PER_THREAD_STREAM: Handle = 2;
 
 const STACK_LIMIT: usize = 0;
 pub const PRINTF_BUFFER_LIMIT: usize = 1;
@@ -84,7 +95,14 @@ pub struct State {
     services: services::Services,
     /// The flags of each stream.
     pub streams: BTreeMap<Handle, u32>,
+    /// Hints that programs set and read back, by stream and `cudaStreamAttrID`.
+    pub stream_attributes: BTreeMap<(Handle, u32), [i32; 16]>,
     pub events: BTreeMap<Handle, Event>,
+    pub captures: capture::Captures,
+    pub graphs: graph::Graphs,
+    pub pools: pool::Pools,
+    arrays: array::Arrays,
+    pub textures: texture::Textures,
     /// By kernel, where a program has set it.
     dynamic_shared_limits: BTreeMap<usize, usize>,
     pub limits: [usize; DEFAULT_LIMITS.len()],
@@ -108,7 +126,13 @@ impl State {
             log: None,
             services: services::Services::default(),
             streams: BTreeMap::new(),
+            stream_attributes: BTreeMap::new(),
             events: BTreeMap::new(),
+            captures: capture::Captures::default(),
+            graphs: graph::Graphs::default(),
+            pools: pool::Pools::default(),
+            arrays: array::Arrays::default(),
+            textures: texture::Textures::default(),
             dynamic_shared_limits: BTreeMap::new(),
             limits: DEFAULT_LIMITS,
             device_flags: 0,
@@ -125,7 +149,7 @@ pub fn with_any<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> 
         let device = device::open()?;
         // After the driver has loaded, so that this runs before the driver's own handlers.
         libc::atexit(close);
-        Ok(Context { device, last_handle: LAST_DEFAULT_STREAM, state: State::new() })
+        Ok(Context { device, last_handle: PER_THREAD_STREAM, state: State::new() })
     });
     action(context.as_mut().map_err(|error| *error)?)
 }
@@ -161,11 +185,19 @@ impl Context {
 
     pub fn check_stream(&self, stream: Handle) -> Result {
         Error::InvalidResourceHandle
-            .unless(stream <= LAST_DEFAULT_STREAM || self.state.streams.contains_key(&stream))
+            .unless(stream <= PER_THREAD_STREAM || self.state.streams.contains_key(&stream))
     }
 
     pub fn event(&mut self, event: Handle) -> Result<&mut Event> {
         self.state.events.get_mut(&event).ok_or(Error::InvalidResourceHandle)
+    }
+
+    pub fn record_event(&mut self, event: Handle) -> Result {
+        if self.event(event)?.is_timed {
+            self.finish()?;
+            self.event(event)?.recorded = Some(Instant::now());
+        }
+        Ok(())
     }
 
     /// Waits for the device.

@@ -79,10 +79,14 @@ fn a_missing_device_is_an_error() {
 #[test]
 fn the_runtime_has_all_that_the_headers_declare() {
     let mut source = String::from("#include <assert.h>\n#include <string.h>\n#include <cuda_runtime.h>\n");
-    source.push_str("int main(void) {\nint value;\nvoid *volatile function;\n");
-    let calls = header_words("cuda_runtime_api.h").filter_map(|word| Some(word.split_once('(')?.0));
-    for name in calls.filter(|name| name.contains("cuda") || name.starts_with("__kernc")) {
+    source.push_str("#include <cuda.h>\nint main(void) {\nint value;\nvoid *volatile function;\n");
+    let headers = ["cuda_runtime_api.h", "kernc/cuda_arrays.h", "kernc/cuda_graphs.h", "cuda.h"];
+    let calls = headers.into_iter().flat_map(header_words).filter_map(|word| Some(word.split_once('(')?.0));
+    for name in calls.filter(|name| ["cu", "__cuda", "__kernc"].iter().any(|start| name.starts_with(start))) {
         writeln!(source, "function = {name};").unwrap();
+    }
+    for word in header_words("cuda.h").filter(|word| word.starts_with("CU_DEVICE_ATTRIBUTE")) {
+        writeln!(source, "assert(!cuDeviceGetAttribute(&value, {word}, 0));").unwrap();
     }
     for word in header_words("driver_types.h") {
         if word.starts_with("cudaDevAttr") {

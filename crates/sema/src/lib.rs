@@ -32,8 +32,8 @@ mod types;
 mod unit;
 
 pub use decls::{
-    abi_tags, align_of, function_info, initial_value, is_noexcept, layout, namespace_abi_tags, naming,
-    passes_by_address, shares_body, size_of, variable_info,
+    abi_tags, align_of, function_info, initial_value, is_noexcept, is_texture_reference, layout,
+    namespace_abi_tags, naming, passes_by_address, shares_body, size_of, variable_info,
 };
 pub use display::function_name;
 pub use expr::block_layouts;

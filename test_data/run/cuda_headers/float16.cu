@@ -41,7 +41,7 @@ __host__ __device__ int check_operations(float one) {
 
   HOLDS((float)__nv_fp8_e4m3(1e6 * one) == 448 && (int)__nv_fp8_e4m3(b) == 16 && (float)__nv_fp8_e4m3(19 * one) == 20);
   HOLDS(__nv_cvt_float_to_fp8(1e6f * one, __NV_NOSAT, __NV_E5M2) == 0x7c);
-  HOLDS(__nv_fp8x4_e4m3(float4{one, 2, 3, 0x1p-9f}).operator float4().w == 0x1p-9f && __nv_fp8x2_e5m2(pair).operator half2() == pair);
+  HOLDS(float4(__nv_fp8x4_e4m3(float4{one, 2, 3, 0x1p-9f})).w == 0x1p-9f && half2(__nv_fp8x2_e5m2(pair)) == pair);
 
   cuDoubleComplex z = make_cuDoubleComplex(3e200 * one, 4e200), quotient = cuCdiv(z, cuConj(z));
   HOLDS(fabs(cuCimag(quotient) - 0.96) < 1e-15 && cuCabsf(cuCmulf(make_cuComplex(3, 4), make_cuComplex(0, one))) == 5);
@@ -53,6 +53,7 @@ __device__ half2 sums[2];
 __global__ void check(float one) {
   int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (int line = index ? check_neighbours(index) : check_operations(one)) atomicCAS(&failed_line, 0, line);
+  EXPECT(__shfl_xor_sync(~0u, half2(index & 31, one), 1).x == half(index & 31 ^ 1));
   if (index < 100) atomicAdd(&sums[0].y, half(one)), atomicAdd(&sums[1], half2(one, 2));
 }
 

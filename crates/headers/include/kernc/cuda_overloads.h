@@ -11,6 +11,16 @@ static inline cudaError_t cudaMallocAsync(__T **__start, size_t __size, cudaStre
 }
 
 template <class __T>
+static inline cudaError_t cudaMallocFromPoolAsync(__T **__start, size_t __size, cudaMemPool_t __pool, cudaStream_t __stream) {
+  return cudaMallocFromPoolAsync((void **)(void *)__start, __size, __pool, __stream);
+}
+
+template <class __T>
+static inline cudaError_t cudaMallocAsync(__T **__start, size_t __size, cudaMemPool_t __pool, cudaStream_t __stream) {
+  return cudaMallocFromPoolAsync(__start, __size, __pool, __stream);
+}
+
+template <class __T>
 static inline cudaError_t cudaMallocManaged(__T **__start, size_t __size,
                                             unsigned __flags = cudaMemAttachGlobal) {
   return cudaMallocManaged((void **)(void *)__start, __size, __flags);
@@ -85,6 +95,24 @@ static inline cudaError_t cudaLaunchKernel(__T *__stub, dim3 __grid, dim3 __shap
 }
 
 template <class __T>
+static inline cudaError_t cudaLaunchCooperativeKernel(__T *__stub, dim3 __grid, dim3 __shape, void **__args,
+                                                      size_t __bytes = 0, cudaStream_t __stream = 0) {
+  return cudaLaunchCooperativeKernel((const void *)__stub, __grid, __shape, __args, __bytes, __stream);
+}
+
+/* Passing the arguments to this converts them to the kernel's own types. */
+template <class... __P>
+static inline cudaError_t __kernc_launch_with(const cudaLaunchConfig_t *__config, const void *__stub, __P... __args) {
+  void *__addresses[] = {(void *)&__args..., 0};
+  return cudaLaunchKernelExC(__config, __stub, __addresses);
+}
+
+template <class... __P, class... __A>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *__config, void (*__stub)(__P...), __A &&...__args) {
+  return __kernc_launch_with<__P...>(__config, (const void *)__stub, static_cast<__A &&>(__args)...);
+}
+
+template <class __T>
 static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *__attributes, __T *__stub) {
   return cudaFuncGetAttributes(__attributes, (const void *)__stub);
 }
@@ -115,3 +143,27 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__blocks, int 
     size_t __bytes = 0, int __limit = 0) {
   return __kernc_best_block_size(__blocks, __threads, (const void *)__stub, __bytes, __limit);
 }
+
+/* The flags concern caches. */
+template <class __T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *__blocks, __T __stub,
+    int __threads, size_t __bytes, unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(__blocks, __stub, __threads, __bytes);
+}
+
+template <class __T, class __F>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *__blocks, int *__threads, __T __stub,
+    __F __bytes_of, int __limit = 0) {
+  cudaError_t __error = cudaOccupancyMaxPotentialBlockSize(__blocks, __threads, __stub, 0, __limit);
+  if (__error) return __error;
+  for (__limit = *__threads, *__threads = 0; !__error && !*__threads && __limit > 0; __limit -= 32)
+    __error = cudaOccupancyMaxPotentialBlockSize(__blocks, __threads, __stub, __bytes_of(__limit), __limit);
+  return __error;
+}
+
+#ifdef __CUDACC__
+/* A handle is the address of the word that its graph's conditional node reads. */
+__KERNC_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle __handle, unsigned __value) {
+  *(unsigned *)__handle = __value;
+}
+#endif

@@ -1,8 +1,8 @@
 //! Choosing, configuring, waiting for and resetting the device.
 
 use super::{Out, Status, answer, call, check_device, status, store};
-use crate::context::{self, Context};
-use crate::error::{Error, Result};
+use crate::context;
+use crate::error::Error;
 
 /// The CUDA version whose interface this follows, as `CUDART_VERSION` has it.
 const VERSION: i32 = 12090;
@@ -17,12 +17,12 @@ extern "C" fn cudaRuntimeGetVersion(version: Out<i32>) -> Status {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaDriverGetVersion(version: Out<i32>) -> Status {
+pub extern "C" fn cudaDriverGetVersion(version: Out<i32>) -> Status {
     cudaRuntimeGetVersion(version)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaGetDeviceCount(count: Out<i32>) -> Status {
+pub extern "C" fn cudaGetDeviceCount(count: Out<i32>) -> Status {
     let opened = context::with_any(|_| Ok(()));
     status(store(count, opened.is_ok().into()).and(opened))
 }
@@ -50,8 +50,8 @@ extern "C" fn cudaGetDeviceFlags(flags: Out<u32>) -> Status {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaDeviceSynchronize() -> Status {
-    call(Context::synchronize)
+pub extern "C" fn cudaDeviceSynchronize() -> Status {
+    call(|context| context.state.captures.forbid(None).and_then(|()| context.synchronize()))
 }
 
 #[unsafe(no_mangle)]
@@ -98,7 +98,7 @@ extern "C" fn cudaDeviceGetSharedMemConfig(config: Out<u32>) -> Status {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaDeviceCanAccessPeer(can_access: Out<i32>, device: i32, peer: i32) -> Status {
+pub extern "C" fn cudaDeviceCanAccessPeer(can_access: Out<i32>, device: i32, peer: i32) -> Status {
     answer(can_access, |_| check_device(device).and(check_device(peer)).map(|()| 0))
 }
 
@@ -111,6 +111,23 @@ extern "C" fn cudaDeviceEnablePeerAccess(_peer: i32, _flags: u32) -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn cudaDeviceDisablePeerAccess(peer: i32) -> Status {
     call(|_| check_device(peer).and(Err(Error::PeerAccessNotEnabled)))
+}
+
+/// Attributes concern two different devices.
+#[unsafe(no_mangle)]
+extern "C" fn cudaDeviceGetP2PAttribute(
+    _value: Out<i32>,
+    _attribute: u32,
+    _device: i32,
+    _peer: i32,
+) -> Status {
+    call(|_| Err(Error::InvalidDevice))
+}
+
+/// Caching is left to the device.
+#[unsafe(no_mangle)]
+extern "C" fn cudaCtxResetPersistingL2Cache() -> Status {
+    call(|_| Ok(()))
 }
 
 /// No profiler is ever attached, and then CUDA's does nothing either.

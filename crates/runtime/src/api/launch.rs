@@ -5,33 +5,41 @@ use std::ffi::c_void;
 
 use super::device::{LAST_BANK_CONFIG, LAST_CACHE_CONFIG};
 use super::properties::{BLOCKS_PER_PROCESSOR, COMPUTE_CAPABILITY, WARP_SIZE};
-use super::{Out, Status, answer, call, status, store};
+use super::{Out, Status, answer, call, items, status, store};
 use crate::abi;
-use crate::context::{self, Context, Handle};
+use crate::context::{self, Handle};
 use crate::device::Launch;
-use crate::error::{Error, Result};
-use crate::module::{Kernel, Module};
+use crate::error::Error;
+use crate::module::Module;
 
 const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
 const PREFERRED_SHARED_MEMORY_CARVEOUT: u32 = 9;
+const COOPERATIVE: u32 = 2;
+const CLUSTER_DIMENSION: u32 = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-struct Dim3([u32; 3]);
+pub struct Dim3(pub [u32; 3]);
 
 /// What stands between `<<<` and `>>>`.
+#[repr(C)]
+#[derive(Clone, Copy)]
 struct Configuration {
     grid: Dim3,
     block: Dim3,
     shared_bytes: usize,
     stream: Handle,
+}
+
+struct Pushed {
+    configuration: Configuration,
     /// That of the launch whose arguments are being evaluated, if this launch is in one of them.
-    outer: *mut Configuration,
+    outer: *mut Pushed,
 }
 
 thread_local! {
     /// A stack of boxes. It has no destructor, so a static object's destructor can still launch.
-    static CONFIGURATION: Cell<*mut Configuration> = const { Cell::new(std::ptr::null_mut()) };
+    static CONFIGURATION: Cell<*mut Pushed> = const { Cell::new(std::ptr::null_mut()) };
 }
 
 #[unsafe(no_mangle)]
@@ -48,7 +56,8 @@ extern "C" fn __cudaPushCallConfiguration(
     stream: Handle,
 ) -> u32 {
     let outer = CONFIGURATION.get();
-    CONFIGURATION.set(Box::into_raw(Box::new(Configuration { grid, block, shared_bytes, stream, outer })));
+    let configuration = Configuration { grid, block, shared_bytes, stream };
+    CONFIGURATION.set(Box::into_raw(Box::new(Pushed { configuration, outer })));
     0
 }
 
@@ -60,10 +69,10 @@ unsafe extern "C" fn __kernc_launch(stub: *const c_void, args: *const *const u8)
         return;
     }
     // SAFETY: it was boxed by the push, and leaves the stack here.
-    let Configuration { grid, block, shared_bytes, stream, outer } = *unsafe { Box::from_raw(pushed) };
+    let Pushed { configuration, outer } = *unsafe { Box::from_raw(pushed) };
     CONFIGURATION.set(outer);
     // SAFETY: the stub passes its own arguments.
-    unsafe { cudaLaunchKernel(stub, grid, block, args, shared_bytes, stream) };
+    unsafe { launch(stub, configuration, args, false) };
 }
 
 #[unsafe(no_mangle)]
@@ -72,16 +81,11 @@ unsafe extern "C" fn cudaLaunchKernel(
     grid: Dim3,
     block: Dim3,
     args: *const *const u8,
-    dynamic_shared_bytes: usize,
+    shared_bytes: usize,
     stream: Handle,
 ) -> Status {
-    call(|context| {
-        let kernel = kernel_to_launch(context, stub, stream)?;
-        // SAFETY: the caller's promise.
-        unsafe {
-            context.launch(&Launch { kernel, grid: grid.0, block: block.0, dynamic_shared_bytes, args })
-        }
-    })
+    // SAFETY: the caller's promise.
+    unsafe { launch(stub, Configuration { grid, block, shared_bytes, stream }, args, false) }
 }
 
 #[unsafe(no_mangle)]
@@ -90,25 +94,74 @@ unsafe extern "C" fn cudaLaunchCooperativeKernel(
     grid: Dim3,
     block: Dim3,
     args: *const *const u8,
-    dynamic_shared_bytes: usize,
+    shared_bytes: usize,
     stream: Handle,
 ) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { launch(stub, Configuration { grid, block, shared_bytes, stream }, args, true) }
+}
+
+/// # Safety
+/// The arguments suit the kernel.
+unsafe fn launch(
+    stub: *const c_void,
+    configuration: Configuration,
+    args: *const *const u8,
+    is_cooperative: bool,
+) -> Status {
+    let Configuration { grid: Dim3(grid), block: Dim3(block), shared_bytes, stream } = configuration;
     call(|context| {
-        let kernel = kernel_to_launch(context, stub, stream)?;
-        let launch = Launch { kernel, grid: grid.0, block: block.0, dynamic_shared_bytes, args };
-        let most_blocks = BLOCKS_PER_PROCESSOR as u64 * u64::from(context.description().processors);
+        let kernel = context::kernel(stub)
+            .map_err(|error| error.because("cannot launch a function that is no kernel"))?;
+        let is_captured = context.is_capturing(stream).map_err(|error| {
+            error.because(format_args!("cannot launch {}: its stream takes no work", kernel.name()))
+        })?;
+        let launch = Launch { kernel, grid, block, dynamic_shared_bytes: shared_bytes, args };
+        let most_blocks =
+            is_cooperative.then(|| BLOCKS_PER_PROCESSOR as u64 * u64::from(context.description().processors));
         // SAFETY: the caller's promise.
-        unsafe { context.launch_cooperatively(&launch, most_blocks) }
+        unsafe {
+            match is_captured {
+                true => context.capture(stream, context.save_launch(&launch, most_blocks)?),
+                false => context.launch_within(&launch, most_blocks),
+            }
+        }
     })
 }
 
-fn kernel_to_launch(context: &Context, stub: *const c_void, stream: Handle) -> Result<Kernel> {
-    let kernel =
-        context::kernel(stub).map_err(|error| error.because("cannot launch a function that is no kernel"))?;
-    context.check_stream(stream).map_err(|error| {
-        error.because(format_args!("cannot launch {}: its stream does not exist", kernel.name()))
-    })?;
-    Ok(kernel)
+#[repr(C)]
+struct LaunchConfiguration {
+    shape: Configuration,
+    attributes: *const LaunchAttribute,
+    attribute_count: u32,
+}
+
+#[repr(C)]
+struct LaunchAttribute {
+    id: u32,
+    padding: u32,
+    value: [u32; 16],
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cudaLaunchKernelExC(
+    configuration: Option<&LaunchConfiguration>,
+    stub: *const c_void,
+    args: *const *const u8,
+) -> Status {
+    // SAFETY: the caller's promise.
+    let attributes =
+        configuration.and_then(|it| unsafe { items(it.attributes, it.attribute_count as usize) }.ok());
+    let Some((configuration, attributes)) = configuration.zip(attributes) else {
+        return status(Err(Error::InvalidValue));
+    };
+    let is_cooperative = attributes.iter().any(|it| it.id == COOPERATIVE && it.value[0] != 0);
+    // The other attributes are hints, or allow an overlap that one queue never has.
+    if attributes.iter().any(|it| it.id == CLUSTER_DIMENSION && it.value[..3] != [1; 3]) {
+        return status(Err(Error::InvalidClusterSize.because("this device has no thread block clusters")));
+    }
+    // SAFETY: the caller's promise.
+    unsafe { launch(stub, configuration.shape, args, is_cooperative) }
 }
 
 #[repr(C)]

@@ -15,7 +15,7 @@ const CPU_DEVICE_ID: i32 = -1;
 const INVALID_DEVICE_ID: i32 = -2;
 
 /// Stores null on failure, so that a program that ignores the error does not use a stale pointer.
-fn allocate(start: Out<*mut u8>, action: impl FnOnce(&mut Context) -> Result<*mut u8>) -> Status {
+pub fn allocate(start: Out<*mut u8>, action: impl FnOnce(&mut Context) -> Result<*mut u8>) -> Status {
     let Some(start) = start else { return status(Err(Error::InvalidValue)) };
     let allocated = context::with(action);
     start.write(allocated.unwrap_or(ptr::null_mut()));
@@ -23,19 +23,12 @@ fn allocate(start: Out<*mut u8>, action: impl FnOnce(&mut Context) -> Result<*mu
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaMalloc(start: Out<*mut u8>, size: usize) -> Status {
-    cudaMallocAsync(start, size, 0)
+pub extern "C" fn cudaMalloc(start: Out<*mut u8>, size: usize) -> Status {
+    allocate(start, |context| context.allocate(size, Kind::Device))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaMallocAsync(start: Out<*mut u8>, size: usize, stream: Handle) -> Status {
-    allocate(start, |context| {
-        context.check_stream(stream).and_then(|()| context.allocate(size, Kind::Device))
-    })
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaMallocManaged(start: Out<*mut u8>, size: usize, flags: u32) -> Status {
+pub extern "C" fn cudaMallocManaged(start: Out<*mut u8>, size: usize, flags: u32) -> Status {
     allocate(start, |context| {
         Error::InvalidValue.unless(matches!(flags, 1 | 2))?;
         context.allocate(size, Kind::Managed)
@@ -48,7 +41,7 @@ extern "C" fn cudaMallocHost(start: Out<*mut u8>, size: usize) -> Status {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaHostAlloc(start: Out<*mut u8>, size: usize, flags: u32) -> Status {
+pub extern "C" fn cudaHostAlloc(start: Out<*mut u8>, size: usize, flags: u32) -> Status {
     allocate(start, |context| {
         Error::InvalidValue.unless(flags <= HOST_ALLOC_FLAGS)?;
         context.allocate(size, Kind::Pinned)
@@ -77,17 +70,12 @@ extern "C" fn cudaMalloc3D(pitched: Out<PitchedPtr>, extent: Extent) -> Status {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaFree(start: *mut u8) -> Status {
-    cudaFreeAsync(start, 0)
+pub extern "C" fn cudaFree(start: *mut u8) -> Status {
+    call(|context| context.free_device_memory(start))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaFreeAsync(start: *mut u8, stream: Handle) -> Status {
-    in_stream(stream, |context| context.free(start, &[Kind::Device, Kind::Managed]))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaFreeHost(start: *mut u8) -> Status {
+pub extern "C" fn cudaFreeHost(start: *mut u8) -> Status {
     call(|context| context.free(start, &[Kind::Pinned]))
 }
 
@@ -122,7 +110,7 @@ extern "C" fn cudaHostGetDevicePointer(on_device: Out<*mut u8>, on_host: *mut u8
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaMemGetInfo(free: Out<usize>, total: Out<usize>) -> Status {
+pub extern "C" fn cudaMemGetInfo(free: Out<usize>, total: Out<usize>) -> Status {
     call(|context| {
         // CUDA lets a program leave out either.
         let _ = store(free, context.free_bytes());
@@ -167,6 +155,25 @@ extern "C" fn cudaPointerGetAttributes(attributes: Out<PointerAttributes>, point
     })
 }
 
+/// A `cudaMemLocation`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Location {
+    kind: u32,
+    id: i32,
+}
+
+impl Location {
+    /// The host's NUMA nodes all count as the host.
+    pub fn device(self) -> Result<i32> {
+        match self.kind {
+            1 => Ok(self.id),
+            2..=4 => Ok(CPU_DEVICE_ID),
+            _ => Err(Error::InvalidValue),
+        }
+    }
+}
+
 /// Hints about where managed memory should live are checked, and otherwise left to the device.
 fn check_hint(context: &Context, start: *const u8, size: usize, device: i32) -> Result {
     if device != CPU_DEVICE_ID {
@@ -187,6 +194,27 @@ extern "C" fn cudaMemAdvise(start: *const u8, size: usize, advice: u32, device: 
     call(|context| {
         Error::InvalidValue.unless(matches!(advice, 1..=6)).and(check_hint(context, start, size, device))
     })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaMemPrefetchAsync_v2(
+    start: *const u8,
+    size: usize,
+    location: Location,
+    flags: u32,
+    stream: Handle,
+) -> Status {
+    match Error::InvalidValue.unless(flags == 0).and(location.device()) {
+        Ok(device) => cudaMemPrefetchAsync(start, size, device, stream),
+        Err(error) => status(Err(error)),
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaMemAdvise_v2(start: *const u8, size: usize, advice: u32, location: Location) -> Status {
+    location
+        .device()
+        .map_or_else(|error| status(Err(error)), |device| cudaMemAdvise(start, size, advice, device))
 }
 
 #[unsafe(no_mangle)]

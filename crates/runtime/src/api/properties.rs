@@ -6,7 +6,9 @@
 use std::ffi::c_void;
 
 use super::{Out, Status, answer, check_device};
-use crate::context::{ALIGNMENT, DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
+use crate::context::{
+    ALIGNMENT, DEFAULT_SHARED_BYTES, MAX_ARRAY_SIDE, MAX_BLOCK_DIM, MAX_GRID_DIM, MAX_LINEAR_TEXELS,
+};
 use crate::device::Description;
 use crate::error::Error;
 
@@ -17,6 +19,11 @@ pub const WARP_SIZE: i32 = 32;
 pub const BLOCKS_PER_PROCESSOR: i32 = 1;
 
 const REGISTERS: i32 = 64 << 10;
+const CACHE_BYTES: i32 = 1 << 20;
+const SIDE: i32 = MAX_ARRAY_SIDE as i32;
+
+/// The attributes that only the driver API names: virtual memory, its handles, and compression.
+const LACKED_FEATURES: [u32; 5] = [102, 103, 104, 105, 107];
 
 /// A property as attributes: one for a number, and consecutive ones for an array.
 trait Attributes {
@@ -84,12 +91,26 @@ properties! { |device|
     integrated: i32 = device.shares_host_memory.into(), attribute 18;
     can_map_host_memory: i32 = device.has_shared_memory.into(), attribute 19;
     compute_mode: i32 = 0, attribute 20;
-    max_texture_1d: i32 = 0, attribute 21;
-    max_texture_1d_linear: i32 = 0, attribute 69;
-    max_texture_2d: [i32; 2] = [0; 2], attribute 22;
-    max_texture_3d: [i32; 3] = [0; 3], attribute 24;
-    max_texture_1d_layered: [i32; 2] = [0; 2], attribute 42;
-    max_texture_2d_layered: [i32; 3] = [0; 3], attribute 27;
+    max_texture_1d: i32 = SIDE, attribute 21;
+    max_texture_1d_mipmap: i32 = SIDE, attribute 77;
+    max_texture_1d_linear: i32 = MAX_LINEAR_TEXELS as i32, attribute 69;
+    max_texture_2d: [i32; 2] = [SIDE; 2], attribute 22;
+    max_texture_2d_mipmap: [i32; 2] = [SIDE; 2], attribute 73;
+    max_texture_2d_linear: [i32; 3] = [SIDE, SIDE, i32::MAX], attribute 70;
+    max_texture_2d_gather: [i32; 2] = [SIDE; 2], attribute 45;
+    max_texture_3d: [i32; 3] = [SIDE; 3], attribute 24;
+    max_texture_3d_alt: [i32; 3] = [SIDE; 3], attribute 47;
+    max_texture_cubemap: i32 = SIDE, attribute 52;
+    max_texture_1d_layered: [i32; 2] = [SIDE; 2], attribute 42;
+    max_texture_2d_layered: [i32; 3] = [SIDE; 3], attribute 27;
+    max_texture_cubemap_layered: [i32; 2] = [SIDE; 2], attribute 53;
+    max_surface_1d: i32 = SIDE, attribute 55;
+    max_surface_2d: [i32; 2] = [SIDE; 2], attribute 56;
+    max_surface_3d: [i32; 3] = [SIDE; 3], attribute 58;
+    max_surface_1d_layered: [i32; 2] = [SIDE; 2], attribute 61;
+    max_surface_2d_layered: [i32; 3] = [SIDE; 3], attribute 63;
+    max_surface_cubemap: i32 = SIDE, attribute 66;
+    max_surface_cubemap_layered: [i32; 2] = [SIDE; 2], attribute 67;
     surface_alignment: usize = ALIGNMENT, attribute 30;
     concurrent_kernels: i32 = 0, attribute 31;
     ecc_enabled: i32 = 0, attribute 32;
@@ -101,10 +122,10 @@ properties! { |device|
     unified_addressing: i32 = 1, attribute 41;
     memory_clock_rate: i32 = 1_000_000, attribute 36;
     memory_bus_width: i32 = 128, attribute 37;
-    l2_cache_size: i32 = 1 << 20, attribute 38;
-    persisting_l2_cache_max_size: i32 = 0, attribute 108;
+    l2_cache_size: i32 = CACHE_BYTES, attribute 38;
+    persisting_l2_cache_max_size: i32 = CACHE_BYTES / 2, attribute 108;
     max_threads_per_multi_processor: i32 = device.max_block_threads as i32 * BLOCKS_PER_PROCESSOR, attribute 39;
-    stream_priorities_supported: i32 = 0, attribute 78;
+    stream_priorities_supported: i32 = 1, attribute 78;
     global_l1_cache_supported: i32 = 1, attribute 79;
     local_l1_cache_supported: i32 = 1, attribute 80;
     shared_mem_per_multiprocessor: usize = device.max_shared_bytes, attribute 81;
@@ -124,8 +145,16 @@ properties! { |device|
     max_blocks_per_multi_processor: i32 = BLOCKS_PER_PROCESSOR, attribute 106;
     reserved_shared_mem_per_block: usize = 0, attribute 111;
     host_register_supported: i32 = 1, attribute 99;
-    memory_pools_supported: i32 = 0, attribute 115;
+    memory_pools_supported: i32 = 1, attribute 115;
     cluster_launch: i32 = 0, attribute 120;
+    pageable_memory_access_uses_host_page_tables: i32 = device.reaches_host_memory.into(), attribute 100;
+    direct_managed_mem_access_from_host: i32 = device.has_shared_memory.into(), attribute 101;
+    access_policy_max_window_size: i32 = 128 << 20, attribute 109;
+    sparse_cuda_array_supported: i32 = 0, attribute 112;
+    host_register_read_only_supported: i32 = 1, attribute 113;
+    gpu_direct_rdma_supported: i32 = 0, attribute 116;
+    memory_pool_supported_handle_types: i32 = 0, attribute 119;
+    ipc_event_supported: i32 = 0, attribute 125;
 }
 
 fn c_name(name: &str) -> [u8; 256] {
@@ -141,10 +170,11 @@ extern "C" fn cudaGetDeviceProperties(properties: Out<Properties>, device: i32) 
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) -> Status {
+pub extern "C" fn cudaDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) -> Status {
     answer(value, |context| {
         check_device(device)?;
-        Properties::new(context.description()).attribute(attribute).ok_or(Error::InvalidValue)
+        let lacked = LACKED_FEATURES.contains(&attribute).then_some(0);
+        Properties::new(context.description()).attribute(attribute).or(lacked).ok_or(Error::InvalidValue)
     })
 }
 

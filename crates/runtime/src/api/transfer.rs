@@ -2,9 +2,8 @@
 
 use std::ffi::c_void;
 
-use super::stream::in_stream;
-use super::{Status, check_device, status};
-use crate::context::{Context, Direction, Handle, Region, Side};
+use super::{Status, call, check_device, status};
+use crate::context::{Context, Direction, Fill, Handle, Region, Side, Transfer, Work};
 use crate::error::{Error, Result};
 
 const DEVICE_TO_DEVICE: u32 = 3;
@@ -37,17 +36,77 @@ impl PitchedPtr {
 
 #[repr(C)]
 struct Place {
-    array: *const c_void,
+    array: Handle,
     position: Extent,
     pitched: PitchedPtr,
 }
 
 #[repr(C)]
-struct Memcpy3DParms {
+pub struct Memcpy3DParms {
     from: Place,
     to: Place,
     extent: Extent,
     kind: u32,
+}
+
+impl Memcpy3DParms {
+    /// Where an array takes part, its position and the extent count its texels instead of bytes.
+    pub fn transfer(&self, context: &Context) -> Result<Transfer> {
+        let array = |place: &Place| (place.array != 0).then(|| context.array(place.array)).transpose();
+        let (to, from) = (array(&self.to)?, array(&self.from)?);
+        let texel_bytes = to.or(from).map_or(1, |array| array.texel_bytes);
+        let in_bytes = |Extent([x, y, z]): Extent| [x.saturating_mul(texel_bytes), y, z];
+        let extent = in_bytes(self.extent);
+        let region = |place: &Place| match array(place)? {
+            None => place.pitched.region(place.position, Extent(extent)),
+            Some(array) => {
+                Error::InvalidValue
+                    .unless(place.pitched.start.is_null() && array.texel_bytes == texel_bytes)?;
+                array.region(in_bytes(place.position), extent)
+            }
+        };
+        Ok(Transfer {
+            to: region(&self.to)?,
+            from: region(&self.from)?,
+            extent,
+            direction: Direction::new(self.kind)?,
+        })
+    }
+}
+
+pub fn linear(to: *mut u8, from: *mut u8, size: usize, kind: u32) -> Result<Transfer> {
+    let (to, from) = (Region::rows(to, size), Region::rows(from, size));
+    Ok(Transfer { to, from, extent: [size, 1, 1], direction: Direction::new(kind)? })
+}
+
+/// # Safety
+/// The program's own memory that the work names is valid.
+unsafe fn submit(stream: Handle, work: impl FnOnce(&mut Context) -> Result<Work>) -> Status {
+    // SAFETY: the caller's promise.
+    call(|context| work(context).and_then(|work| unsafe { context.submit(stream, work) }))
+}
+
+/// Copies to the first region from the second.
+///
+/// # Safety
+/// A region in the program's own memory is valid.
+pub unsafe fn copy(
+    stream: Handle,
+    extent: [usize; 3],
+    kind: u32,
+    regions: impl FnOnce(&mut Context) -> Result<(Region, Region)>,
+) -> Status {
+    let work = |context: &mut Context| {
+        let (to, from) = regions(context)?;
+        Ok(Work::Copy(Transfer { to, from, extent, direction: Direction::new(kind)? }))
+    };
+    // SAFETY: the caller's promise.
+    unsafe { submit(stream, work) }
+}
+
+fn fill(stream: Handle, to: Result<Region>, byte: i32, extent: [usize; 3]) -> Status {
+    // SAFETY: a fill names none of the program's own memory.
+    unsafe { submit(stream, |_| Ok(Work::Fill(Fill::bytes(to?, byte as u8, extent)))) }
 }
 
 #[unsafe(no_mangle)]
@@ -57,7 +116,7 @@ unsafe extern "C" fn cudaMemcpy(to: *mut u8, from: *mut u8, size: usize, kind: u
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyAsync(
+pub unsafe extern "C" fn cudaMemcpyAsync(
     to: *mut u8,
     from: *mut u8,
     size: usize,
@@ -95,7 +154,7 @@ unsafe extern "C" fn cudaMemcpy2DAsync(
 ) -> Status {
     let (to, from) = (Region::rows(to, to_pitch), Region::rows(from, from_pitch));
     // SAFETY: the caller's promise.
-    in_stream(stream, |context| unsafe { context.copy(to, from, [width, height, 1], Direction::new(kind)?) })
+    unsafe { copy(stream, [width, height, 1], kind, |_| Ok((to, from))) }
 }
 
 #[unsafe(no_mangle)]
@@ -106,16 +165,8 @@ unsafe extern "C" fn cudaMemcpy3D(parms: Option<&Memcpy3DParms>) -> Status {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn cudaMemcpy3DAsync(parms: Option<&Memcpy3DParms>, stream: Handle) -> Status {
-    in_stream(stream, |context| {
-        let parms = parms.ok_or(Error::InvalidValue)?;
-        let region = |place: &Place| {
-            Error::InvalidValue.unless(place.array.is_null())?;
-            place.pitched.region(place.position, parms.extent)
-        };
-        let (to, from) = (region(&parms.to)?, region(&parms.from)?);
-        // SAFETY: the caller's promise.
-        unsafe { context.copy(to, from, parms.extent.0, Direction::new(parms.kind)?) }
-    })
+    // SAFETY: the caller's promise.
+    unsafe { submit(stream, |context| parms.ok_or(Error::InvalidValue)?.transfer(context).map(Work::Copy)) }
 }
 
 #[unsafe(no_mangle)]
@@ -146,18 +197,22 @@ unsafe extern "C" fn cudaMemcpyPeerAsync(
     }
 }
 
-/// The `size` bytes at `offset` in a variable, which a copy says is on `side`.
-fn symbol_region(
+/// A copy between `other` and a place in a variable, given as its symbol and an offset.
+pub fn symbol_copy(
     context: &mut Context,
-    symbol: *const c_void,
+    (symbol, offset): (*const c_void, usize),
+    other: *mut u8,
     size: usize,
-    offset: usize,
-    side: Side,
-) -> Result<Region> {
-    Error::InvalidMemcpyDirection.unless(side != Side::Host)?;
+    kind: u32,
+    is_to_symbol: bool,
+) -> Result<Work> {
+    let Direction { from, to } = Direction::new(kind)?;
+    Error::InvalidMemcpyDirection.unless(if is_to_symbol { to } else { from } != Side::Host)?;
     let (start, whole) = context.symbol(symbol)?;
     Error::InvalidValue.unless(offset.saturating_add(size) <= whole)?;
-    Ok(Region::rows(start.wrapping_add(offset), size))
+    let place = start.wrapping_add(offset);
+    let (to, from) = if is_to_symbol { (place, other) } else { (other, place) };
+    linear(to, from, size, kind).map(Work::Copy)
 }
 
 #[unsafe(no_mangle)]
@@ -181,12 +236,8 @@ unsafe extern "C" fn cudaMemcpyToSymbolAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    in_stream(stream, |context| {
-        let direction = Direction::new(kind)?;
-        let to = symbol_region(context, symbol, size, offset, direction.to)?;
-        // SAFETY: the caller's promise.
-        unsafe { context.copy(to, Region::rows(from, size), [size, 1, 1], direction) }
-    })
+    // SAFETY: the caller's promise.
+    unsafe { submit(stream, |context| symbol_copy(context, (symbol, offset), from, size, kind, true)) }
 }
 
 #[unsafe(no_mangle)]
@@ -210,12 +261,8 @@ unsafe extern "C" fn cudaMemcpyFromSymbolAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    in_stream(stream, |context| {
-        let direction = Direction::new(kind)?;
-        let from = symbol_region(context, symbol, size, offset, direction.from)?;
-        // SAFETY: the caller's promise.
-        unsafe { context.copy(Region::rows(to, size), from, [size, 1, 1], direction) }
-    })
+    // SAFETY: the caller's promise.
+    unsafe { submit(stream, |context| symbol_copy(context, (symbol, offset), to, size, kind, false)) }
 }
 
 #[unsafe(no_mangle)]
@@ -242,7 +289,7 @@ extern "C" fn cudaMemset2DAsync(
     height: usize,
     stream: Handle,
 ) -> Status {
-    in_stream(stream, |context| context.fill(Region::rows(to, pitch), byte as u8, [width, height, 1]))
+    fill(stream, Ok(Region::rows(to, pitch)), byte, [width, height, 1])
 }
 
 #[unsafe(no_mangle)]
@@ -252,5 +299,5 @@ extern "C" fn cudaMemset3D(to: PitchedPtr, byte: i32, extent: Extent) -> Status 
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaMemset3DAsync(to: PitchedPtr, byte: i32, extent: Extent, stream: Handle) -> Status {
-    in_stream(stream, |context| context.fill(to.region(Extent([0; 3]), extent)?, byte as u8, extent.0))
+    fill(stream, to.region(Extent([0; 3]), extent), byte, extent.0)
 }

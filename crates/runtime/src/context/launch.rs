@@ -51,7 +51,7 @@ impl Context {
         Ok(())
     }
 
-    fn check_launch(&self, launch: &Launch) -> Result {
+    pub(super) fn check_launch(&self, launch: &Launch) -> Result {
         let Launch { kernel, grid, block, dynamic_shared_bytes: dynamic, .. } = *launch;
         let refuse = |error: Error, why: Arguments| {
             Err(error.because(format_args!("cannot launch {}: {why}", kernel.name())))

@@ -42,6 +42,11 @@ pub struct Region {
     pub slice_pitch: usize,
 }
 
+// SAFETY: CUDA lets any thread use a program's addresses.
+unsafe impl Send for Region {}
+// SAFETY: as above.
+unsafe impl Sync for Region {}
+
 impl Region {
     /// A region of one slice.
     pub fn rows(start: *mut u8, row_pitch: usize) -> Region {
@@ -68,7 +73,7 @@ fn join_rows(extent @ [width, height, depth]: Extent, regions: &[Region]) -> Ext
 
 impl Context {
     /// Memory that the runtime does not know is taken for the host's.
-    fn check_region(&self, region: Region, extent: Extent, side: Side) -> Result {
+    pub(super) fn check_region(&self, region: Region, extent: Extent, side: Side) -> Result {
         Error::InvalidPitchValue.unless(extent[0] <= region.row_pitch)?;
         let end = region.span(extent).and_then(|span| region.start.addr().checked_add(span));
         let end = end.ok_or(Error::InvalidValue)?;

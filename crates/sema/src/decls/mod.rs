@@ -44,7 +44,7 @@ pub(crate) use variable::{
     checked_initial_value, declared_storage, storage, storage_alignment, variable_attributes,
     variable_definition, variable_type,
 };
-pub use variable::{initial_value, variable_info};
+pub use variable::{initial_value, is_texture_reference, variable_info};
 
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;

@@ -35,7 +35,17 @@ pub(crate) fn declared_storage(decl: &hir::Decl, ty: impl FnOnce() -> Ty, dialec
 }
 
 pub(crate) fn storage(db: &dyn Db, variable: Entity) -> Storage {
-    declared_storage(variable.decl(db), || declared_type(db, variable, ()).value, variable.dialect())
+    let ty = || declared_type(db, variable, ()).value;
+    let is_global = variable.dialect().is_cuda() && matches!(*variable.scope, ScopeData::Namespace(_));
+    match declared_storage(variable.decl(db), ty, variable.dialect()) {
+        Storage::Host if is_global && is_texture_reference(db, ty()) => Storage::Device,
+        storage => storage,
+    }
+}
+
+/// Such a variable is the device's without a keyword, and its stand-in on the host holds its settings.
+pub fn is_texture_reference(db: &dyn Db, ty: Ty) -> bool {
+    ty.as_class().is_some_and(|class| class.decl(db).has_attribute(sym!("device_builtin_texture_type")))
 }
 
 fn declarations(db: &dyn Db, variable: Entity) -> impl DoubleEndedIterator<Item = Entity> {

@@ -6,7 +6,7 @@ use kernc_hir::{DeclKind, Pos};
 
 use super::Init;
 use crate::checker::Checker;
-use crate::decls::{find_field, is_aggregate, layout, size_of};
+use crate::decls::{find_field, has_trivial, is_aggregate, layout, size_of};
 use crate::expr::{Designator, Element, List, Operand, UserConversions};
 use crate::model::*;
 
@@ -235,6 +235,13 @@ impl Checker<'_> {
                 Some(value) => value,
                 None if is_union || matches!(member.ty.kind(), TyKind::Array(_, None) | TyKind::Error) => {
                     continue;
+                }
+                // It is initialized from `{}`, for which an aggregate needs no constructor.
+                None if let Some(class) = member.ty.as_class()
+                    && is_aggregate(self.db, class)
+                    && !has_trivial(self.db, class, SpecialMember::DefaultConstructor) =>
+                {
+                    self.aggregate_initialize(member.ty, List { elements: Vec::new(), pos: filling.pos })
                 }
                 None => self.without_initializer(member.ty, true, filling.pos),
             };

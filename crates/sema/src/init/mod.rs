@@ -7,7 +7,7 @@ use kernc_hir::Pos;
 
 use crate::checker::Checker;
 use crate::decls::{has_trivial, is_aggregate, signature, special_members, synthesized_kind, trivial_kind};
-use crate::expr::{Arguments, List, Operand, UserConversions};
+use crate::expr::{Arguments, Callee, List, Operand, UserConversions};
 use crate::model::SpecialMember::*;
 use crate::model::*;
 
@@ -155,6 +155,15 @@ impl Checker<'_> {
             }
         }
         let constructors = self.usable_constructors(class, with_explicit);
+        // [over.match.copy]: an explicit conversion function may make the copy constructor's argument.
+        if let (true, &[Operand::Expr(source)]) = (with_explicit, &args[..])
+            && self.ty(source).as_class().is_some()
+            && let callees = constructors.iter().copied().map(Callee::Function)
+            && self.resolve_overload(callees, Arguments::new(&args, pos)).is_err()
+            && self.user_conversion(source, ty, UserConversions::Explicit).is_ok()
+        {
+            return self.convert(source, ty, UserConversions::Explicit);
+        }
         let what = |cx: &Self| format!("constructor for initialization of {}", cx.show(ty));
         match self.choose_function(&constructors, Arguments::new(&args, pos), what) {
             Some(constructor) => self.construct(ty, constructor, args, pos),

@@ -1,0 +1,2 @@
+/* Programs name this part of the runtime by habit. */
+#include <cuda_runtime.h>

@@ -1,0 +1,153 @@
+//! The part of the driver API that needs no modules, as `cuda.h` declares it. Each function is the
+//! runtime's twin, whose codes and attributes have the same numbers. There is one context,
+//! which is always current.
+
+use std::ffi::{CStr, c_char};
+
+use super::device::{
+    cudaDeviceCanAccessPeer, cudaDeviceSynchronize, cudaDriverGetVersion, cudaGetDeviceCount,
+};
+use super::memory::{cudaFree, cudaFreeHost, cudaHostAlloc, cudaMalloc, cudaMallocManaged, cudaMemGetInfo};
+use super::properties::{COMPUTE_CAPABILITY, cudaDeviceGetAttribute};
+use super::stream::{
+    cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventRecord, cudaEventSynchronize,
+    cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamSynchronize,
+};
+use super::transfer::cudaMemcpyAsync;
+use super::{LAST_ERROR, Out, Status, answer, call, check_device, status, store};
+use crate::context::{Fill, Handle, Region, Work};
+use crate::error::{self, Error};
+
+const CONTEXT: Handle = 1;
+
+const NAMES: [(Status, &CStr); 17] = [
+    (0, c"CUDA_SUCCESS"),
+    (1, c"CUDA_ERROR_INVALID_VALUE"),
+    (2, c"CUDA_ERROR_OUT_OF_MEMORY"),
+    (3, c"CUDA_ERROR_NOT_INITIALIZED"),
+    (4, c"CUDA_ERROR_DEINITIALIZED"),
+    (100, c"CUDA_ERROR_NO_DEVICE"),
+    (101, c"CUDA_ERROR_INVALID_DEVICE"),
+    (201, c"CUDA_ERROR_INVALID_CONTEXT"),
+    (400, c"CUDA_ERROR_INVALID_HANDLE"),
+    (500, c"CUDA_ERROR_NOT_FOUND"),
+    (600, c"CUDA_ERROR_NOT_READY"),
+    (700, c"CUDA_ERROR_ILLEGAL_ADDRESS"),
+    (710, c"CUDA_ERROR_ASSERT"),
+    (719, c"CUDA_ERROR_LAUNCH_FAILED"),
+    (800, c"CUDA_ERROR_NOT_PERMITTED"),
+    (801, c"CUDA_ERROR_NOT_SUPPORTED"),
+    (999, c"CUDA_ERROR_UNKNOWN"),
+];
+
+/// Defines each function as its expression, with `cudaGetLastError` left as it was.
+macro_rules! driver {
+    ($($name:ident($($arg:ident: $ty:ty),*) = $status:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($arg: $ty),*) -> Status {
+            let last = LAST_ERROR.get();
+            let status = $status;
+            LAST_ERROR.set(last);
+            status
+        }
+    )*};
+}
+
+driver! {
+    cuInit(flags: u32) = call(|_| Error::InvalidValue.unless(flags == 0));
+    cuDriverGetVersion(version: Out<i32>) = cudaDriverGetVersion(version);
+    cuGetErrorName(code: Status, name: Out<*const c_char>) =
+        text(name, NAMES.iter().find(|known| known.0 == code).map(|known| known.1));
+    cuGetErrorString(code: Status, string: Out<*const c_char>) = text(string, error::describe(code).map(|it| it.1));
+
+    cuDeviceGet(device: Out<i32>, ordinal: i32) = answer(device, |_| check_device(ordinal).map(|()| ordinal));
+    cuDeviceGetCount(count: Out<i32>) = cudaGetDeviceCount(count);
+    // SAFETY: the caller's promise.
+    cuDeviceGetName(name: *mut u8, size: i32, device: i32) = unsafe { write_name(name, size, device) };
+    cuDeviceTotalMem(bytes: Out<usize>, device: i32) =
+        answer(bytes, |context| check_device(device).map(|()| context.description().memory_bytes));
+    cuDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) = cudaDeviceGetAttribute(value, attribute, device);
+    cuDeviceComputeCapability(major: Out<i32>, minor: Out<i32>, device: i32) =
+        call(|_| check_device(device).and(store(major, COMPUTE_CAPABILITY.0)).and(store(minor, COMPUTE_CAPABILITY.1)));
+    cuDeviceCanAccessPeer(can: Out<i32>, device: i32, peer: i32) = cudaDeviceCanAccessPeer(can, device, peer);
+
+    cuDevicePrimaryCtxRetain(context: Out<Handle>, device: i32) = answer(context, |_| check_device(device).map(|()| CONTEXT));
+    cuDevicePrimaryCtxRelease(device: i32) = call(|_| check_device(device));
+    cuCtxCreate(context: Out<Handle>, _flags: u32, device: i32) = answer(context, |_| check_device(device).map(|()| CONTEXT));
+    cuCtxDestroy(context: Handle) = call(|open| check_context(context).and_then(|()| open.synchronize()));
+    cuCtxPushCurrent(context: Handle) = call(|_| check_context(context));
+    cuCtxPopCurrent(context: Out<Handle>) = call(|_| store(context, CONTEXT).or(Ok(())));
+    cuCtxSetCurrent(context: Handle) = call(|_| if context == 0 { Ok(()) } else { check_context(context) });
+    cuCtxGetCurrent(context: Out<Handle>) = answer(context, |_| Ok(CONTEXT));
+    cuCtxGetDevice(device: Out<i32>) = answer(device, |_| Ok(0));
+    cuCtxSynchronize() = cudaDeviceSynchronize();
+
+    cuMemGetInfo(free: Out<usize>, total: Out<usize>) = cudaMemGetInfo(free, total);
+    cuMemAlloc(start: Out<*mut u8>, size: usize) = cudaMalloc(start, size);
+    cuMemAllocManaged(start: Out<*mut u8>, size: usize, flags: u32) = cudaMallocManaged(start, size, flags);
+    cuMemAllocHost(start: Out<*mut u8>, size: usize) = cudaHostAlloc(start, size, 0);
+    cuMemHostAlloc(start: Out<*mut u8>, size: usize, flags: u32) = cudaHostAlloc(start, size, flags);
+    cuMemFree(start: *mut u8) = cudaFree(start);
+    cuMemFreeHost(start: *mut u8) = cudaFreeHost(start);
+    // SAFETY: the caller's promise.
+    cuMemcpyHtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 1, 0) };
+    // SAFETY: the caller's promise.
+    cuMemcpyDtoH(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 2, 0) };
+    // SAFETY: the caller's promise.
+    cuMemcpyDtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 3, 0) };
+    // SAFETY: the caller's promise.
+    cuMemcpy(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 4, 0) };
+    // SAFETY: the caller's promise.
+    cuMemcpyAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 4, stream) };
+    cuMemsetD8(to: *mut u8, value: u8, count: usize) = fill(to, value, count);
+    cuMemsetD16(to: *mut u8, value: u16, count: usize) = fill(to, value, count);
+    cuMemsetD32(to: *mut u8, value: u32, count: usize) = fill(to, value, count);
+
+    cuStreamCreate(stream: Out<Handle>, flags: u32) = cudaStreamCreateWithFlags(stream, flags);
+    cuStreamDestroy(stream: Handle) = cudaStreamDestroy(stream);
+    cuStreamSynchronize(stream: Handle) = cudaStreamSynchronize(stream);
+    cuEventCreate(event: Out<Handle>, flags: u32) = cudaEventCreateWithFlags(event, flags);
+    cuEventDestroy(event: Handle) = cudaEventDestroy(event);
+    cuEventRecord(event: Handle, stream: Handle) = cudaEventRecord(event, stream);
+    cuEventSynchronize(event: Handle) = cudaEventSynchronize(event);
+    cuEventElapsedTime(time: Out<f32>, start: Handle, end: Handle) = cudaEventElapsedTime(time, start, end);
+}
+
+fn text(out: Out<*const c_char>, text: Option<&CStr>) -> Status {
+    status(
+        store(out, text.map_or(std::ptr::null(), CStr::as_ptr))
+            .and(Error::InvalidValue.unless(text.is_some())),
+    )
+}
+
+/// # Safety
+/// `to` has room for `size` bytes.
+unsafe fn write_name(to: *mut u8, size: i32, device: i32) -> Status {
+    call(|context| {
+        check_device(device).and(Error::InvalidValue.unless(!to.is_null() && size > 0))?;
+        let name = &context.description().name;
+        let length = name.len().min(size as usize - 1);
+        // SAFETY: the caller's promise.
+        unsafe {
+            to.copy_from(name.as_ptr(), length);
+            to.add(length).write(0);
+        }
+        Ok(())
+    })
+}
+
+fn check_context(context: Handle) -> error::Result {
+    Error::DeviceUninitialized.unless(context == CONTEXT)
+}
+
+fn fill<T: Into<u32>>(to: *mut u8, value: T, count: usize) -> Status {
+    let size = count.saturating_mul(size_of::<T>());
+    let fill = Fill {
+        to: Region::rows(to, size),
+        value: value.into(),
+        element_bytes: size_of::<T>(),
+        extent: [size, 1, 1],
+    };
+    // SAFETY: a fill names none of the program's own memory.
+    call(|context| unsafe { context.submit(0, Work::Fill(fill)) })
+}
