@@ -16,8 +16,8 @@ pub trait Emit {
     fn store_at(&mut self, base: Value, offset: i64, value: Value);
     /// Runs what `emit` adds only if `condition` holds.
     fn when(&mut self, condition: Value, emit: impl FnOnce(&mut Self));
-    /// Runs what `emit` adds for each bit that is set in `lanes`, given its index and the bit itself.
-    fn for_each_lane(&mut self, lanes: Value, emit: impl FnOnce(&mut Self, Value, Value));
+    /// Runs what `emit` adds for each bit that is set in `bits`, given its index and the bit itself.
+    fn for_each_bit(&mut self, bits: Value, emit: impl FnOnce(&mut Self, Value, Value));
     fn lowest_lane(&mut self, lanes: Value) -> Value;
     /// The bits of `lanes` that are not in `removed`.
     fn without(&mut self, lanes: Value, removed: Value) -> Value;
@@ -64,7 +64,7 @@ impl Emit for Builder<'_> {
         self.block = after;
     }
 
-    fn for_each_lane(&mut self, lanes: Value, emit: impl FnOnce(&mut Self, Value, Value)) {
+    fn for_each_bit(&mut self, bits: Value, emit: impl FnOnce(&mut Self, Value, Value)) {
         let [body, after] = [(); 2].map(|()| self.function.add_block());
         let left = self.function.add_param(body, Type::I32);
         let go_on = |this: &mut Self, lanes| {
@@ -72,7 +72,7 @@ impl Emit for Builder<'_> {
             let again = Target { block: body, args: [lanes][..].into() };
             this.terminate(Terminator::Branch(any, [again, after.into()]));
         };
-        go_on(self, lanes);
+        go_on(self, bits);
         self.block = body;
         let (lane, negated) = (self.lowest_lane(left), self.unary(UnaryOp::Neg, left));
         let bit = self.binary(BinaryOp::And, left, negated);

@@ -1,7 +1,8 @@
-//! Lets a warp catch up before one of its threads reads what the others have just written.
+//! Lets a warp catch up before one of its threads goes on alone with memory that the others have just used.
 //!
-//! In `a[threadIdx.x] = ...; if (threadIdx.x == 0) use(a);` a barrier is missing, but a GPU runs the stores
-//! of the whole warp first. Here the first thread would run alone to its end. So such a branch gets a [`STEP`].
+//! In `a[threadIdx.x] = ...; if (threadIdx.x == 0) use(a);` a barrier is missing, and so it is in `x = *p;
+//! if (threadIdx.x == 0) *p = ...;`. But a GPU runs the first statement for the whole warp, where here the
+//! first thread would run alone to its end. So such a branch gets a [`STEP`].
 
 use kernc_ir::{
     Block, Builder, Function, Inst, Intrinsic, Op, Predicate, Simt, Terminator, Type, Value, WorkItem,
@@ -12,7 +13,7 @@ use crate::flow::Flow;
 use crate::prepare::base_of;
 use crate::wait::{STEP, Wait};
 
-/// How many operations may lie between a thread's index and the comparison.
+/// How many operations may lie between an index and what is made of it.
 const MAX_DEPTH: u32 = 6;
 
 pub fn step_before_leaders(function: &mut Function) {
@@ -25,14 +26,15 @@ pub fn step_before_leaders(function: &mut Function) {
     for (branch, target) in branches {
         let is_leaders =
             |block| flow.cfg.predecessors(target).len() == 1 && flow.dominators.dominates(target, block);
-        let written = written_since_wait(function, &flow, branch, &is_leaders);
-        let reads_written = |&value: &Value| match &function[value] {
-            Inst { op: Op::Load(_), args, .. } => written.contains(&base_of(function, args[0])),
-            Inst { op: Op::Copy(_), args, .. } => written.contains(&base_of(function, args[1])),
-            _ => false,
+        let Accesses { reads, writes } = accesses_since_wait(function, &flow, branch, &is_leaders);
+        let arrays: FxHashSet<Value> = writes.iter().map(|&address| base_of(function, address)).collect();
+        let conflicts = |&value: &Value| {
+            let (read, written) = addresses(function, &function[value]);
+            read.is_some_and(|it| !writes.contains(&it) && arrays.contains(&base_of(function, it)))
+                || written.is_some_and(|it| reads.contains(&it) && is_common(function, it, MAX_DEPTH))
         };
         let mut own = function.block_ids().filter(|&block| is_leaders(block));
-        if !written.is_empty() && own.any(|block| function[block].insts.iter().any(reads_written)) {
+        if own.any(|block| function[block].insts.iter().any(conflicts)) {
             Builder::at(function, branch).intrinsic(STEP, &[], Type::I32);
         }
     }
@@ -64,25 +66,55 @@ fn follows_index(function: &Function, value: Value, depth: u32) -> bool {
     }
 }
 
-/// The arrays that other threads may have stored to between their last wait and the end of `block`.
-fn written_since_wait(
+/// Whether `value` is plainly the same for all threads of a block.
+fn is_common(function: &Function, value: Value, depth: u32) -> bool {
+    let Inst { op, args, .. } = &function[value];
+    function.params().contains(&value)
+        || (depth > 0
+            && op.is_pure()
+            && !follows_index(function, value, 0)
+            && args.iter().all(|&arg| is_common(function, arg, depth - 1)))
+}
+
+/// Where it reads and where it writes, unless in the thread's own memory.
+fn addresses(function: &Function, inst: &Inst) -> (Option<Value>, Option<Value>) {
+    let shared = |index: usize| {
+        Some(inst.args[index]).filter(|&it| !matches!(function[base_of(function, it)].op, Op::SlotAddress(_)))
+    };
+    match inst.op {
+        Op::Load(_) => (shared(0), None),
+        Op::Store(_) => (None, shared(0)),
+        Op::Copy(_) => (shared(1), shared(0)),
+        _ => (None, None),
+    }
+}
+
+#[derive(Default)]
+struct Accesses {
+    reads: FxHashSet<Value>,
+    writes: FxHashSet<Value>,
+}
+
+/// What other threads may have done between their last wait and the end of `block`.
+fn accesses_since_wait(
     function: &Function,
     flow: &Flow,
     block: Block,
     is_leaders: &dyn Fn(Block) -> bool,
-) -> FxHashSet<Value> {
-    let (mut written, mut seen, mut work) = (FxHashSet::default(), FxHashSet::default(), vec![block]);
+) -> Accesses {
+    let (mut accesses, mut seen, mut work) = (Accesses::default(), FxHashSet::default(), vec![block]);
     'blocks: while let Some(block) = work.pop() {
         for inst in function[block].insts.iter().rev().map(|&value| &function[value]) {
             if Wait::of(&inst.op).is_some() {
                 continue 'blocks;
             }
-            if matches!(inst.op, Op::Store(_) | Op::Copy(_)) && !is_leaders(block) {
-                let base = base_of(function, inst.args[0]);
-                written.extend((!matches!(function[base].op, Op::SlotAddress(_))).then_some(base));
+            if !is_leaders(block) {
+                let (read, written) = addresses(function, inst);
+                accesses.reads.extend(read);
+                accesses.writes.extend(written);
             }
         }
         work.extend(flow.cfg.predecessors(block).iter().filter(|&&before| seen.insert(before)));
     }
-    written
+    accesses
 }

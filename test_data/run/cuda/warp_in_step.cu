@@ -41,11 +41,15 @@ __global__ void rotate() {
     EXPECT(values[31 - threadIdx.x] == (32 - threadIdx.x) % 32);
 }
 
-// One thread reads what its warp has written, through any memory.
+// One thread reads what its warp has written, and overwrites what it has read, in any memory.
 __device__ int squares[32];
 __global__ void leader() {
     for (int index = threadIdx.x; index < 32; index += blockDim.x) squares[index] = index * index;
     if (threadIdx.x == 0) EXPECT(squares[blockDim.x - 1] == 19 * 19 && squares[31] == 31 * 31);
+    __syncthreads();
+    int seen = squares[3];
+    if (threadIdx.x == 0) squares[3] = 0;
+    EXPECT(seen == 9);
 }
 
 int main() {

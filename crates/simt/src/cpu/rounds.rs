@@ -1,11 +1,14 @@
-//! Runs a block whose threads may wait at different points, one warp at a time.
+//! Runs a block whose threads may wait at different points.
 //!
 //! ```text
-//! do for (each warp)
-//!        for (lanes = any thread has paused ? the paused : those at a barrier; lanes; lanes = release())
-//!            for (each of the lanes) switch (its state) { each region ends by noting the new state }
-//! while (any thread waits);
+//! do { for (each warp) lanes[warp] = any thread has paused ? the paused : those at a barrier;
+//!      while (any warp has lanes) for (each such warp) {
+//!          for (each of its lanes) switch (state) { each region ends by noting the new state }
+//!          lanes[warp] = release(); }
+//! } while (any thread waits);
 //! ```
+//!
+//! Warps take turns at each wait, so none gets far ahead. Programs with a barrier too few count on that.
 
 use kernc_ir::{BinaryOp, Builder, Predicate, Terminator, Type, Value};
 use rustc_hash::FxHashMap;
@@ -19,10 +22,21 @@ use crate::warp::{LANES, Warps, lanes_from};
 impl Launch<'_> {
     pub(super) fn emit_rounds(&self, builder: &mut Builder<'_>, warps: &Warps) -> Result<(), String> {
         let (threads, unflatten) = (builder.product(self.block_dim), Unflatten::new(builder, self.block_dim));
-        self.for_each_warp(builder, warps, threads, |builder, _, record| warps.reset(builder, record));
-        let [at_barriers, at_pauses] = [(); 2].map(|()| Cell::new(builder, Type::I32));
+        let last = builder.binary_with(BinaryOp::Sub, threads, 1);
+        let (last, two) = (builder.binary_with(BinaryOp::UDiv, last, LANES), builder.int(Type::I32, 2));
+        let beyond = builder.binary(BinaryOp::Shl, two, last);
+        let all = builder.binary_with(BinaryOp::Sub, beyond, 1);
+        let locate = |builder: &mut Builder<'_>, warp| {
+            let first = builder.binary_with(BinaryOp::Mul, warp, LANES);
+            (first, warps.record(builder, self.records, first), lanes_from(builder, first, threads))
+        };
+        builder.for_each_bit(all, |builder, warp, _| {
+            let (_, record, _) = locate(builder, warp);
+            warps.reset(builder, record);
+        });
+        let [at_barriers, at_pauses, running] = [(); 3].map(|()| Cell::new(builder, Type::I32));
         at_pauses.set_int(builder, 0);
-        let [round, exit] = [(); 2].map(|()| builder.function.add_block());
+        let [round, turn, settled, exit] = [(); 4].map(|()| builder.function.add_block());
         builder.function[exit].terminator = Terminator::Return(None);
         builder.jump(round, &[]);
 
@@ -32,19 +46,22 @@ impl Launch<'_> {
         // While some threads spin, the others stay at their barrier, and their votes stand.
         builder.when(ends_barrier, |builder| self.count.set_int(builder, 0));
         [at_barriers, at_pauses].iter().for_each(|cell| cell.set_int(builder, 0));
-        let mut emitted = Ok(());
-        self.for_each_warp(builder, warps, threads, |builder, first, record| {
-            let existing = lanes_from(builder, first, threads);
+        builder.for_each_bit(all, |builder, warp, _| {
+            let (_, record, existing) = locate(builder, warp);
             let [at_barrier, .., paused] = warps.waiting(builder, record, existing);
-            let (starting, going) =
-                (builder.select(ends_barrier, at_barrier, paused), Cell::new(builder, Type::I32));
-            let [run, idle] = [(); 2].map(|()| builder.function.add_block());
-            going.set(builder, starting);
-            builder.jump(run, &[]);
+            let lanes = builder.select(ends_barrier, at_barrier, paused);
+            warps.set_released(builder, record, lanes);
+        });
+        running.set(builder, all);
+        builder.jump(turn, &[]);
 
-            builder.block = run;
-            let lanes = going.get(builder);
-            builder.for_each_lane(lanes, |builder, lane, _| {
+        builder.block = turn;
+        let (mut emitted, taking_turn) = (Ok(()), running.get(builder));
+        running.set_int(builder, 0);
+        builder.for_each_bit(taking_turn, |builder, warp, warp_bit| {
+            let (first, record, existing) = locate(builder, warp);
+            let lanes = warps.released(builder, record);
+            builder.for_each_bit(lanes, |builder, lane, _| {
                 let (rank, state) =
                     (builder.binary(BinaryOp::Add, first, lane), warps.state(builder, record, lane));
                 let end = Thread::add_end(builder);
@@ -62,17 +79,21 @@ impl Launch<'_> {
             });
             let waiting @ [at_barrier, .., paused] = warps.waiting(builder, record, existing);
             let released = warps.release(builder, record, waiting);
-            going.set(builder, released);
-            let any = builder.compare_with(Predicate::Ne, released, 0);
-            builder.branch(any, run, idle);
-
-            builder.block = idle;
-            for (cell, lanes) in [(at_barriers, at_barrier), (at_pauses, paused)] {
-                let before = cell.get(builder);
-                let after = builder.binary(BinaryOp::Or, before, lanes);
+            let (goes_on, none) =
+                (builder.compare_with(Predicate::Ne, released, 0), builder.int(Type::I32, 0));
+            for (cell, if_so, if_not) in
+                [(running, warp_bit, none), (at_barriers, none, at_barrier), (at_pauses, none, paused)]
+            {
+                let (before, added) = (cell.get(builder), builder.select(goes_on, if_so, if_not));
+                let after = builder.binary(BinaryOp::Or, before, added);
                 cell.set(builder, after);
             }
         });
+        let left = running.get(builder);
+        let any = builder.compare_with(Predicate::Ne, left, 0);
+        builder.branch(any, turn, settled);
+
+        builder.block = settled;
         let [at_barrier, paused] = [at_barriers, at_pauses].map(|cell| cell.get(builder));
         if self.layout.needs.other_blocks {
             let spins = builder.compare_with(Predicate::Ne, paused, 0);
@@ -82,29 +103,6 @@ impl Launch<'_> {
         let any = builder.compare_with(Predicate::Ne, waiting, 0);
         builder.branch(any, round, exit);
         emitted
-    }
-
-    /// Runs what `emit` adds for each warp, given its first thread's rank and its record.
-    fn for_each_warp(
-        &self,
-        builder: &mut Builder<'_>,
-        warps: &Warps,
-        threads: Value,
-        emit: impl FnOnce(&mut Builder<'_>, Value, Value),
-    ) {
-        let next = Cell::new(builder, Type::I32);
-        let [body, after] = [(); 2].map(|()| builder.function.add_block());
-        next.set_int(builder, 0);
-        builder.jump(body, &[]);
-        builder.block = body;
-        let first = next.get(builder);
-        let record = warps.record(builder, self.records, first);
-        emit(builder, first, record);
-        let following = builder.binary_with(BinaryOp::Add, first, LANES);
-        next.set(builder, following);
-        let more = builder.compare(Predicate::ULt, following, threads);
-        builder.branch(more, body, after);
-        builder.block = after;
     }
 
     /// Runs the region that `state` names.

@@ -97,7 +97,7 @@ impl Warps {
     fn choose_earliest(&self, builder: &mut Builder<'_>, record: Value, candidates: Value, chosen: Cell) {
         let earliest = Cell::new(builder, Type::I32);
         earliest.set_int(builder, u32::MAX as usize);
-        builder.for_each_lane(candidates, |builder, lane, bit| {
+        builder.for_each_bit(candidates, |builder, lane, bit| {
             let (state, best, lanes) =
                 (self.state(builder, record, lane), earliest.get(builder), chosen.get(builder));
             let [is_earlier, is_same] =
@@ -135,7 +135,7 @@ fn choose_complete(builder: &mut Builder<'_>, record: Value, meeting: Value, liv
     let first = builder.lowest_lane(lanes);
     let mask = load_lane(builder, Type::I32, record, field::MASKS, first);
     group.set_int(builder, 0);
-    builder.for_each_lane(lanes, |builder, lane, bit| {
+    builder.for_each_bit(lanes, |builder, lane, bit| {
         let own = load_lane(builder, Type::I32, record, field::MASKS, lane);
         let is_same = builder.compare(Predicate::Eq, own, mask);
         add_if(builder, group, is_same, bit);
