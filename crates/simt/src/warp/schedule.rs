@@ -134,8 +134,11 @@ fn choose_complete(builder: &mut Builder<'_>, record: Value, meeting: Value, liv
     };
     let first = builder.lowest_lane(lanes);
     let mask = load_lane(builder, Type::I32, record, field::MASKS, first);
-    group.set_int(builder, 0);
-    builder.for_each_bit(lanes, |builder, lane, bit| {
+    // A lane need not be in its own mask.
+    let (one, named) = (builder.int(Type::I32, 1), builder.binary(BinaryOp::And, mask, meeting));
+    let first_bit = builder.binary(BinaryOp::Shl, one, first);
+    group.set(builder, first_bit);
+    builder.for_each_bit(named, |builder, lane, bit| {
         let own = load_lane(builder, Type::I32, record, field::MASKS, lane);
         let is_same = builder.compare(Predicate::Eq, own, mask);
         add_if(builder, group, is_same, bit);
