@@ -40,6 +40,10 @@ impl Mangler<'_> {
         ty: Ty,
         write: impl FnOnce(&mut Mangler<'_>),
     ) -> Vec<Symbol> {
+        // A trial would never end for a function that returns one of its own local classes.
+        if self.tags_met.is_some() {
+            return written;
+        }
         let mut tags = self.tags_in(|trial| trial.ty(ty));
         if !tags.is_empty() {
             let shown = self.tags_in(write);

@@ -103,6 +103,11 @@ impl Checker<'_> {
             Err(_) => init = Some(value),
         }
         let has_destructor = !is_on_device && self.unevaluated(|cx| cx.destructor_for(ty, pos).is_some());
+        if initial.constant.is_none() {
+            initial.constant = self.without_code(|cx| {
+                cx.null_member_pointers(ty, pos).and_then(|null| cx.constant(null, None).ok())
+            });
+        }
         let finalizer = has_destructor.then(|| Function::intern(FunctionData::Finalizer(variable)));
         self.body.uses.extend(finalizer.map(|finalizer| (Addressable::Function(finalizer), self.site(pos))));
         initial.is_dynamic = init.is_some() || has_destructor;
