@@ -43,3 +43,4 @@ void use(Top *top, Mixed *mixed, Other *other, const Top *constant) {
   dynamic_cast<Left *>(constant);  // error: cannot cast
   typeid(int);                     // error: include <typeinfo>
 }
+struct Holder { Base held[2]; };   // error: field has abstract class type
