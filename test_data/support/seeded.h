@@ -14,7 +14,8 @@ void changed_bit(const char *what, const unsigned char *before, const void *obje
   printf(#C " size %zu align %zu\n", sizeof(C), alignof(C)); \
   C *p = new (arena) C; \
   first::probe(p); \
-  second::probe(p)
+  second::probe(p); \
+  probe(new (arena + sizeof arena / 2) C(*p))
 #define BITS(field) { \
   unsigned char before[sizeof *p]; \
   p->field = 0; \

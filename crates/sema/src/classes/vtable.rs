@@ -215,14 +215,18 @@ impl Subobjects {
 
     /// All ways into a function of the complete object that any class's vtable may hold.
     pub(super) fn entries(&self, db: &dyn Db, function: Virtual) -> Vec<Function> {
-        let of_subobject = |owner: usize| {
-            let overridden = slots(db, self[owner].class)
-                .iter()
-                .filter(move |slot| slot.owner.signature == function.signature);
-            overridden
-                .filter_map(move |&slot| Some(self.thunk(db, self.declarer(owner, slot)?, slot, 0, function)))
-        };
-        (0..self.0.len()).flat_map(of_subobject).collect()
+        let mut all = Vec::new();
+        for (owner, subobject) in self.0.iter().enumerate() {
+            for &slot in
+                slots(db, subobject.class).iter().filter(|slot| slot.owner.signature == function.signature)
+            {
+                // GCC starts a covariant thunk from a base that only inherits the function, too.
+                let inheritor = function.result_path(db, slot.owner).map(|_| owner);
+                let starts = self.declarer(owner, slot).into_iter().chain(inheritor);
+                all.extend(starts.map(|start| self.thunk(db, start, slot, 0, function)));
+            }
+        }
+        all
     }
 
     /// For each entry of the VTT, the `top` of its group and the subobject that it is for.

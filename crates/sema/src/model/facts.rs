@@ -179,6 +179,8 @@ pub struct Layout {
     pub is_union: bool,
     /// Whether it is a POD as C++03 defines it, whose padding no derived class reuses.
     pub is_pod: bool,
+    /// Whether it has the attribute `packed`, and that holds for all of its fields.
+    pub is_packed: bool,
     pub is_empty: bool,
     /// Whether it has virtual functions or virtual bases, and so starts with a vtable pointer.
     pub is_dynamic: bool,

@@ -188,7 +188,15 @@ impl Hierarchy {
         };
         let bases = class.bases.iter().map(base).collect::<Vec<_>>().join(", ");
         let colon = if bases.is_empty() { "" } else { " : " };
-        program.declarations += &format!("DECLARE({name})\nstruct {name}{colon}{bases} {{\n{members}}};\n");
+        let (pragma, attribute) = match random.below(30) {
+            0 => (format!("push, {}", 1 << random.below(4)), String::new()),
+            1 => ("push".into(), "__attribute__((packed)) ".into()),
+            2..4 => ("push".into(), format!("__attribute__((aligned({}))) ", 2 << random.below(5))),
+            _ => ("push".into(), String::new()),
+        };
+        program.declarations += &format!(
+            "DECLARE({name})\n#pragma pack({pragma})\nstruct {attribute}{name}{colon}{bases} {{\n{members}}};\n#pragma pack(pop)\n"
+        );
         program.in_both += &format!("void probe({name} *p) {{\n  place(\"{name}\", p);\n{probe}}}\n");
 
         let can_delete = |&base: &usize| {

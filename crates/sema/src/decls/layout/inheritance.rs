@@ -102,7 +102,6 @@ impl Builder<'_, '_> {
             self.add_base(Holder { class, is_virtual: true });
         } else if self.layout.is_dynamic {
             self.extend_data(POINTER_SIZE.into());
-            self.layout.align = self.layout.align.max(POINTER_SIZE.min(self.max_align));
         }
         for class in plain() {
             let own = layout(db, class);
@@ -119,6 +118,14 @@ impl Builder<'_, '_> {
 
     /// All that comes after the members.
     pub(super) fn add_virtual_bases(&mut self, direct: &[Base]) {
+        let has_primary = self.layout.virtual_primary.is_some()
+            || self.layout.bases.iter().any(|&(base, _)| layout(self.cx.db, base).is_dynamic);
+        // A vtable pointer of its own is packed only if every field is.
+        if self.layout.is_dynamic && !has_primary && !self.layout.is_packed {
+            self.layout.align = self.layout.align.max(POINTER_SIZE.min(self.max_align));
+        }
+        self.layout.base_size = self.layout.size.max(self.end.div_ceil(8));
+        self.layout.base_align = self.layout.align;
         for class in std::mem::take(&mut self.virtual_bases.in_graph_order) {
             if !self.virtual_bases.is_claimed(class) && self.layout.virtual_primary != Some(class) {
                 self.add_base(Holder { class, is_virtual: true });
