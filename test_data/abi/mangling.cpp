@@ -3,6 +3,8 @@
 #include <utility>
 
 #ifdef CALLEE
+// Optimized, GCC would keep no instantiation.
+#pragma GCC optimize "O0"
 #define BODY { return {}; }
 #define DEFINE
 #else
