@@ -163,6 +163,7 @@ impl<'db> Mangler<'db> {
             is_unary: info.ty.params.len() + usize::from(info.this.is_some()) == 1,
             method: info.this.map(|_| info.ty),
             entry: if let FunctionData::Entry(_, entry) = *function { Some(entry) } else { None },
+            inherited_from: function.inherited_from().map(|base| sema::TyKind::Class(base).into()),
             ..details
         };
         self.name(&info.naming, details);

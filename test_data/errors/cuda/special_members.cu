@@ -50,3 +50,7 @@ struct OnHost { OnHost(int); };
 __host__ __device__ char takes(OnHost);
 __host__ __device__ long takes(const Lane &);
 void converts() { static_assert(sizeof takes(1) == 1); }
+
+// A constructor does not need its members' destructors on its own side.
+struct Guard { __host__ __device__ Guard(); __device__ ~Guard(); };
+struct Guarded { Guard guard; Guarded() { setting(); } };

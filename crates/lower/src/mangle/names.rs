@@ -3,7 +3,7 @@
 use kernc_intern::Symbol;
 use kernc_sema::{
     self as sema, Arg, Arithmetic, Entity, Entry, Function, FunctionType, Name, NamespaceData, Naming,
-    Parent, TyKind,
+    Parent, Ty, TyKind,
 };
 
 use super::{Component, Mangler};
@@ -21,6 +21,8 @@ pub(super) struct Details<'t> {
     pub method: Option<&'static FunctionType>,
     /// For a constructor or a destructor.
     pub entry: Option<Entry>,
+    /// For an inheriting constructor, the base that declares it.
+    pub inherited_from: Option<Ty>,
 }
 
 pub(super) fn is_in_unnamed_namespace(parent: Parent) -> bool {
@@ -240,12 +242,16 @@ impl Mangler<'_> {
             }
             Name::Constructor | Name::Destructor => {
                 self.put(if naming.name == Name::Constructor { 'C' } else { 'D' });
+                if details.inherited_from.is_some() {
+                    self.put('I');
+                }
                 self.put(match details.entry {
                     _ if details.is_enclosing => 4,
                     Some(Entry::Deleting) => 0,
                     Some(_) => 2,
                     None => 1,
                 });
+                details.inherited_from.into_iter().for_each(|base| self.ty(base));
             }
             Name::Conversion(ty) => {
                 self.put("cv");

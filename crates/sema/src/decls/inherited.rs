@@ -65,8 +65,17 @@ pub(super) fn inherited_constructors(db: &dyn Db, class: Entity) -> impl Iterato
 
 impl Function {
     /// The constructor that an inheriting one stands for, or else itself.
-    pub fn original(self) -> Self {
+    pub(crate) fn original(self) -> Self {
         if let FunctionData::Inherited(_, constructor) = *self { constructor.original() } else { self }
+    }
+
+    /// For any entry into an inheriting constructor, the base that declares it.
+    pub fn inherited_from(self) -> Option<Entity> {
+        match *self {
+            FunctionData::Entry(function, _) => function.inherited_from(),
+            FunctionData::Inherited(..) => self.original().owner(),
+            _ => None,
+        }
     }
 
     /// Through how many classes a constructor is inherited.

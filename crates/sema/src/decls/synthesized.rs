@@ -99,7 +99,9 @@ impl Survey<'_> {
             CopyAssignment | MoveAssignment => "has no single best assignment operator",
             Destructor => "has no single destructor",
         };
-        self.cx.choose_special(part.ty, self.kind, qualifiers).ok_or(Obstacle::Part(part, missing))
+        let chosen = self.cx.choose_special(part.ty, self.kind, qualifiers);
+        self.is_trivial &= chosen.is_some() || has_trivial(db, inner, self.kind);
+        chosen.ok_or(Obstacle::Part(part, missing))
     }
 
     fn call(&mut self, part: Part, callee: Function) -> Result<(), Obstacle> {

@@ -76,8 +76,12 @@ impl Checker<'_> {
         out: &mut Vec<Stmt>,
         undo: impl FnOnce(&mut Self) -> Option<ExprId>,
     ) {
-        if self.side == Side::Host {
-            out.extend(undo(self).map(|action| Stmt::Defer { action, only_on_throw: true }));
+        if self.side == Side::Host
+            && let Some(action) = self.if_on_this_side(undo)
+        {
+            // A device has no exceptions, so its body goes without this.
+            self.body.depends_on_side |= self.dialect.is_cuda();
+            out.push(Stmt::Defer { action, only_on_throw: true });
         }
     }
 
