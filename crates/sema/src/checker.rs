@@ -14,6 +14,8 @@ use crate::expr::OpenBlock;
 use crate::items;
 use crate::model::*;
 use crate::names::LocalNames;
+use crate::names::access::Rights;
+use crate::names::order::Vantage;
 use crate::stmt::Jumps;
 use crate::templates::Expansion;
 use crate::types::Lengths;
@@ -88,6 +90,9 @@ pub(crate) struct Checker<'db> {
     pub side: Side,
     /// Whether this is the operand of `sizeof` or its kin.
     pub unevaluated: bool,
+
+    pub rights: Rights,
+    pub vantage: Cell<Vantage>,
     /// How many calls of `attempt` are open, whose errors nobody will read.
     pub attempts: u32,
     pub local_constants: FxHashMap<LocalId, Literal>,
@@ -156,6 +161,9 @@ impl<'db> Checker<'db> {
             target: if dialect.is_opencl() { Target::Device } else { Target::Host },
             side: if dialect.is_opencl() { Side::Device } else { Side::Host },
             unevaluated: false,
+
+            rights: Rights::Scope,
+            vantage: Cell::new(Vantage::End),
             attempts: 0,
             local_constants: FxHashMap::default(),
             static_constants: FxHashMap::default(),
@@ -174,7 +182,9 @@ impl<'db> Checker<'db> {
 
     /// For what is written in an entity's declaration.
     pub fn of(db: &'db dyn Db, entity: Entity) -> Self {
-        Self::new(db, entity.source, entity.inner_scope(db))
+        let mut cx = Self::new(db, entity.source, entity.inner_scope(db));
+        (cx.rights, cx.vantage) = (Rights::of(db, entity), Cell::new(Vantage::Of(entity)));
+        cx
     }
 
     pub fn finish<T>(mut self, value: T) -> Checked<T> {
@@ -195,7 +205,7 @@ impl<'db> Checker<'db> {
         (self.source, self.tree, self.scope) = (source, items::tree(self.db, source), scope);
         self.in_pattern = has_placeholders(self.db, scope);
         DEPTH.set(DEPTH.get() + 1);
-        let result = check(self);
+        let result = self.with_rights(Rights::Scope, check);
         DEPTH.set(DEPTH.get() - 1);
         (self.source, self.tree, self.scope, self.in_pattern, self.expansion, self.function) = outer;
         self.names = names;
@@ -268,7 +278,9 @@ impl<'db> Checker<'db> {
     pub fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let count = self.error_count();
         self.attempts += 1;
+
         let result = check(self);
+
         self.attempts -= 1;
         let failed = self.has_failed_since(count);
         self.body.problems.truncate(count);

@@ -53,7 +53,7 @@ pub(super) fn write_type_info(db: &dyn Db, ty: Ty, words: &mut Words) {
         TyKind::Class(class) => match bases(db, class, ()).value[..] {
             [] => start(words, "class"),
             [only]
-                if only.is_public
+                if only.access == kernc_hir::Access::Public
                     && !only.is_virtual
                     && layout(db, class).direct_base_offset(only.class) == Some(0) =>
             {
@@ -105,7 +105,7 @@ fn write_bases(db: &dyn Db, class: Entity, words: &mut Words) {
             true => virtual_base_slot(db, class, base.class) << 8 | BASE_IS_VIRTUAL,
             false => (layout(db, class).direct_base_offset(base.class).unwrap_or(0) as i64) << 8,
         };
-        words.number(place | if base.is_public { BASE_IS_PUBLIC } else { 0 });
+        words.number(place | if base.access == kernc_hir::Access::Public { BASE_IS_PUBLIC } else { 0 });
     }
 }
 

@@ -5,8 +5,9 @@ use kernc_source::Db;
 
 use super::{implicit_members, redeclarations};
 use crate::checker::{Checked, Checker, cyclic};
-use crate::items::follows;
+
 use crate::model::*;
+use crate::names::order::Vantage;
 use crate::templates::chosen_specialization;
 
 /// The declaration with the class's body, bound to the arguments of its own template parameters.
@@ -40,7 +41,7 @@ pub(crate) struct Base {
     /// Whether it is written with the parameters of a template.
     pub is_dependent: bool,
     pub is_virtual: bool,
-    pub is_public: bool,
+    pub access: Access,
 }
 
 #[salsa::tracked(cycle_result = cyclic)]
@@ -53,10 +54,11 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
         return Checked::default();
     }
     let mut cx = Checker::of(db, definition);
+    cx.vantage.set(Vantage::Of(class));
     let mut bases: Vec<Base> = Vec::new();
     for base in &body.bases {
         let pos = cx.tree[base.ty].pos;
-        let (is_virtual, is_public) = (base.is_virtual, base.access == Access::Public);
+        let (is_virtual, access) = (base.is_virtual, base.access);
         let is_dependent = definition.is_instantiated() && cx.depends_on_parameters(base.ty, definition);
         for ty in cx.resolve_types(base.ty) {
             match ty.as_class() {
@@ -67,7 +69,7 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
                     if is_final(db, base) {
                         cx.error(pos, format!("base {} is marked 'final'", cx.show(ty)));
                     }
-                    bases.push(Base { class: base, is_dependent, is_virtual, is_public })
+                    bases.push(Base { class: base, is_dependent, is_virtual, access })
                 }
                 None if !ty.is_error() => cx.error(pos, "base specifier must name a class"),
                 _ => {}
@@ -83,13 +85,15 @@ pub(crate) fn is_final(db: &dyn Db, class: Entity) -> bool {
 }
 
 impl Checker<'_> {
-    /// Whether the class is still incomplete in this body. An instantiation sees the whole unit.
+    /// Whether the class is still incomplete in this body or initializer, or for this substitution.
     pub fn is_defined_later(&self, class: Entity) -> bool {
-        let is_in_plain_body =
-            self.function.is_some_and(|own| matches!(*own.function, FunctionData::Declared(_)))
-                && !self.scope.is_instantiated();
-        let definition = is_in_plain_body.then(|| class_definition(self.db, class, ()).value).flatten();
-        definition.is_some_and(|definition| follows(self.db, definition.source.item, self.source.item))
+        let is_in_code = self.function.is_some_and(|own| match *own.function {
+            FunctionData::Initializer(_) => self.dialect.is_cxx(),
+            function => matches!(function, FunctionData::Declared(_)),
+        });
+        let definition = is_in_code.then(|| class_definition(self.db, class, ()).value).flatten();
+        definition.is_some_and(|definition| self.precedes(definition.source.item))
+            || self.is_unfinished(class, false)
     }
 
     /// Whether a base would be another type for other arguments. That of a class inside a template

@@ -72,13 +72,13 @@ impl Checker<'_> {
                 self.error(pos, "array is too large");
                 false
             }
+            TyKind::Class(class) if self.is_defined_later(class) => true,
             TyKind::Class(class) => {
                 self.take(class_layout(db, class, ()), class, pos);
                 if class.is_instantiated() {
                     self.take(assertions(db, class, ()), class, pos);
                 }
-                (class_definition(db, class, ()).value.is_none() || self.is_defined_later(class))
-                    && !self.has_failed_since(count)
+                class_definition(db, class, ()).value.is_none() && !self.has_failed_since(count)
             }
             _ => false,
         };

@@ -46,8 +46,9 @@ pub(crate) use variable::{
 };
 pub use variable::{initial_value, is_texture_reference, variable_info};
 
-use crate::checker::{Checked, Checker, cyclic};
+use crate::checker::Checker;
 use crate::model::*;
+use crate::names::order::Dated;
 use crate::templates::placeholders;
 
 impl Entity {
@@ -84,16 +85,28 @@ impl Entity {
 }
 
 /// The type that one declaration of a function, variable, field or typedef states.
-#[salsa::tracked(cycle_result = cyclic)]
-pub(crate) fn declared_type(db: &dyn Db, entity: Entity, _: ()) -> Checked<Ty> {
-    let mut cx = Checker::of(db, entity);
-    let decl = entity.decl(db);
+#[salsa::tracked(cycle_result = Dated::cyclic)]
+pub(crate) fn declared_type(db: &dyn Db, entity: Entity, _: ()) -> Dated<Ty> {
+    Dated::new(db, entity, resolve_declared_type)
+}
+
+impl Checker<'_> {
+    /// The type of an alias or function template's specialization, which is substituted at `pos`.
+    pub fn substituted_type(&mut self, entity: Entity, pos: kernc_hir::Pos) -> Ty {
+        let db = self.db;
+        let checked = self.substituted(entity, || declared_type(db, entity, ()), resolve_declared_type);
+        self.adopt(&checked.problems, entity, pos);
+        checked.value
+    }
+}
+
+fn resolve_declared_type(cx: &mut Checker<'_>, entity: Entity) -> Ty {
+    let decl = entity.decl(cx.db);
     if let Some(function) = decl.function_type(cx.tree).filter(|function| function.is_trailing) {
         cx.declare_this_for_signature(entity, function);
     }
-    let ty = match decl.kind {
+    match decl.kind {
         DeclKind::Class { .. } => TyKind::Class(entity).into(),
         _ => cx.type_of_variable(decl),
-    };
-    cx.finish(ty)
+    }
 }

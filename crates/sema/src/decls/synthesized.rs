@@ -3,7 +3,7 @@
 //!
 //! Each member is a query of its own, since deciding one may evaluate traits that ask about another.
 
-use kernc_hir::{Access, DeclKind, Definition, Specifiers};
+use kernc_hir::{Definition, Specifiers};
 use kernc_source::{Db, Side};
 
 use super::class::members;
@@ -45,7 +45,6 @@ const PLAIN: Synthesized =
 struct Survey<'db> {
     cx: Checker<'db>,
     function: Function,
-    class: Entity,
     kind: SpecialMember,
     is_trivial: bool,
     is_constexpr: bool,
@@ -120,36 +119,14 @@ impl Survey<'_> {
 
     fn require_usable(&mut self, part: Part, callee: Function) -> Result<(), Obstacle> {
         let db = self.cx.db;
-        let access = match *callee.original() {
-            FunctionData::Declared(member) => member.decl(db).access,
-            _ => Access::Public,
-        };
-        let is_open = access == Access::Public || (access == Access::Protected && part.field.is_none());
         if super::is_deleted(db, callee) {
             Err(Obstacle::Deleted(callee))
-        } else if is_open || callee.original().owner().is_some_and(|owner| is_friend(db, owner, self.class)) {
+        } else if self.cx.may_use_special(callee, part.field.is_some()) {
             Ok(())
         } else {
             Err(Obstacle::Inaccessible(callee))
         }
     }
-}
-
-/// Whether the members of `class` may use the private ones of `owner`.
-fn is_friend(db: &dyn Db, owner: Entity, class: Entity) -> bool {
-    let Some(definition) = class_definition(db, owner, ()).value else { return false };
-    let mut cx = Checker::new(db, definition.source, Scope::of_class(owner));
-    let tree = cx.tree;
-    class.scope.ancestors().filter_map(Scope::as_class).chain([class]).any(|user| {
-        let names_user = |&id: &kernc_hir::DeclId| match tree[id].kind {
-            DeclKind::FriendType(written) => cx.resolve_type(written).as_class() == Some(user),
-            DeclKind::Class { .. } if tree[id].specifiers.contains(Specifiers::FRIEND) => {
-                tree[id].identifier() == user.decl(db).identifier()
-            }
-            _ => false,
-        };
-        user == owner || definition.decl(db).members().iter().any(names_user)
-    })
 }
 
 /// Whether default-initialization leaves nothing undefined, so that a `const` object may rely on it.
@@ -180,7 +157,7 @@ fn synthesized_member(db: &dyn Db, function: Function, _: ()) -> Synthesized {
     (cx.target, cx.unevaluated) = (Target::HostDevice, true);
     let is_trivial = !matches!(*function, FunctionData::Inherited(..)) && !handles_vtable(db, class, kind);
     let is_constexpr = kind != Destructor && super::layout(db, class).virtual_bases.is_empty();
-    let mut survey = Survey { cx, function, class, kind, is_trivial, is_constexpr };
+    let mut survey = Survey { cx, function, kind, is_trivial, is_constexpr };
     let parts = parts(db, class, kind);
     let mut host = survey.on_side(Side::Host, &parts);
     let differs = survey.cx.body.depends_on_side || !survey.is_trivial;

@@ -89,7 +89,7 @@ fn initializer(db: &dyn Db, variable: Entity) -> &Body {
 #[salsa::tracked(cycle_result = cyclic)]
 pub(crate) fn variable_type(db: &dyn Db, variable: Entity, _: ()) -> Checked<Ty> {
     let definition = variable_definition(db, variable, ()).value;
-    let mut checked = declared_type(db, definition.unwrap_or(variable), ()).clone();
+    let mut checked = Checked::clone(declared_type(db, definition.unwrap_or(variable), ()));
     let is_unsized = |ty: Ty| matches!(ty.kind(), TyKind::Array(_, None));
     if is_unsized(checked.value) {
         let mut types = declarations(db, variable).map(|other| declared_type(db, other, ()).value);

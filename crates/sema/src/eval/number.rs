@@ -49,6 +49,10 @@ fn widen(bits: u128, ty: Arithmetic) -> Quad {
     with_float!(ty, F => F::from_bits(bits).convert(&mut false).value)
 }
 
+pub(crate) fn is_finite(bits: u128, ty: Arithmetic) -> bool {
+    widen(bits, ty).is_finite()
+}
+
 pub(crate) fn convert(bits: u128, from: Arithmetic, to: Arithmetic) -> u128 {
     let integer = from.wrap(bits as i128);
     match (from.is_float(), to.is_float()) {

@@ -57,8 +57,9 @@ impl<'a> Evaluator<'a, '_> {
             _ if !is_constexpr && !self.calls_anything => refuse("it calls a function that is not constexpr"),
             _ if self.depth >= MAX_CALL_DEPTH => refuse("constant evaluation hit its limit of nested calls"),
             FunctionData::Declared(entity)
-                if function_definition(db, entity, ()).is_some()
-                    && self.cx.function.is_none_or(|own| own.function != function) =>
+                if function_definition(db, entity, ()).is_some_and(|it| {
+                    self.calls_anything || entity.is_instantiated() || !self.cx.precedes(it.source.item)
+                }) && self.cx.function.is_none_or(|own| own.function != function) =>
             {
                 Ok(())
             }

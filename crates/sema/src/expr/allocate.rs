@@ -302,6 +302,7 @@ impl Checker<'_> {
             built = self.value(ExprKind::OnThrow { value: built, cleanup }, Ty::void(), pos);
         }
         allocator.args.insert(0, self.local_value(size, pos).into());
+        self.check_structor(allocator.function, pos);
         let address = self.call_function(allocator.function, None, allocator.args, pos);
         let address = self.convert(address, Ty::void().pointer(), UserConversions::None);
         prelude.push(self.store_in(memory, address));

@@ -183,7 +183,10 @@ impl Checker<'_> {
         let what =
             |cx: &Self| format!("function for call to '{}'", crate::function_name(cx.db, set.functions[0]));
         match only.or_else(|| self.choose_function(&set.functions, call, what)) {
-            Some(function) => self.call_function(function, set.object, args, pos),
+            Some(function) => {
+                self.check_chosen(function, set.route, set.pos);
+                self.call_function(function, set.object, args, pos)
+            }
             None => self.broken(pos),
         }
     }

@@ -2,7 +2,7 @@
 
 use kernc_hir::{self as hir, CastKind, Pos};
 
-use super::{Operand, UserConversions};
+use super::{Operand, UserConversions, decayed};
 use crate::checker::Checker;
 use crate::decls::size_of;
 use crate::init::Init;
@@ -79,6 +79,13 @@ impl Checker<'_> {
             return self.broken(pos);
         }
         let may_convert = matches!(kind, CastKind::CStyle | CastKind::Static);
+        match (kind, decayed(from).pointee().zip(to.pointee())) {
+            (CastKind::Static, Some((from, to))) => self.check_base_access(from, to, pos),
+            (CastKind::Static, None) if to.is_reference() => {
+                self.check_base_access(from, to.without_reference(), pos)
+            }
+            _ => {}
+        }
         match to.kind() {
             _ if kind == CastKind::Dynamic => self.dynamic_cast(to, expr, pos),
             TyKind::Void => {

@@ -5,6 +5,7 @@ use super::rank::Rank;
 use super::{Arguments, Operand, UserConversions, decayed};
 use crate::checker::Checker;
 use crate::model::*;
+use crate::names::access::Route;
 
 impl Checker<'_> {
     /// Converts to a type that is neither a C++ class, an array nor a reference.
@@ -37,6 +38,9 @@ impl Checker<'_> {
                 None => "incompatible integer and pointer types",
             };
             self.warn(pos, format!("{what} converting {} to {}", self.show(from), self.show(to)));
+        }
+        if let Some((from, to)) = from.pointee().zip(to.pointee()) {
+            self.check_base_access(from, to, pos);
         }
         let value = self.load(expr);
         match (from.pointee().and_then(Ty::as_class), to.pointee().and_then(Ty::as_class)) {
@@ -78,6 +82,7 @@ impl Checker<'_> {
         }
         match self.user_conversion(expr, to, user) {
             Ok((function, _)) if self.object_class(function).is_some() => {
+                self.check_chosen(function, Route::on(self.ty(expr)), pos);
                 return Some(self.call_function(function, Some(expr), Vec::new(), pos));
             }
             Ok((constructor, _)) => {
@@ -165,6 +170,7 @@ impl Checker<'_> {
         }
         let mut place = self.materialize(expr);
         if let Some(base) = referred.as_class() {
+            self.check_base_access(self.ty(place), referred, pos);
             place = self.base_object(place, base);
         }
         self.derive(place, ExprKind::AddressOf(place), reference)

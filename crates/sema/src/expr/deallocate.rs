@@ -107,6 +107,7 @@ impl Checker<'_> {
         let mut args = vec![memory.into()];
         args.extend(deallocator.takes_size.then(|| size.into()));
         args.extend(deallocator.takes_alignment.then(|| self.alignment_argument_for(allocation).into()));
+        self.check_structor(deallocator.function, allocation.pos);
         self.call_function(deallocator.function, None, args, allocation.pos)
     }
 

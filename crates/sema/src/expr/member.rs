@@ -6,6 +6,7 @@ use super::Operand;
 use crate::checker::Checker;
 use crate::decls::{FieldPlace, declared_type, find_field};
 use crate::model::*;
+use crate::names::access::Route;
 use crate::names::{Binding, Owner, Resolved, Want};
 
 /// Only an `operator->` that returns its own class goes on for longer.
@@ -68,7 +69,15 @@ impl Checker<'_> {
         let (object, owner) = self.qualified_object(object, name);
         match self.resolve_segment(owner, &name.last, Want::Any) {
             Resolved::Found(found) if !found.is_empty() => {
-                return self.use_bindings(found, &name.last, Some(object));
+                let route = Route { class: owner.as_class(), object: Some(class) };
+                if let hir::Name::Identifier(name) = name.last.name {
+                    self.check_found(&found, name, route, pos);
+                }
+                let mut operand = self.use_bindings(found, &name.last, Some(object));
+                if let Operand::Overloads(set) = &mut operand {
+                    set.route = route;
+                }
+                return operand;
             }
             Resolved::Found(_) if name.as_plain() == Some(kernc_intern::sym!("operator=")) => {
                 return super::Overloads {

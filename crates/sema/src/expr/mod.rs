@@ -41,6 +41,7 @@ pub(crate) use value::decayed;
 use crate::checker::Checker;
 use crate::init::Init;
 use crate::model::*;
+use crate::names::access::Route;
 
 /// What an expression is before its use decides the rest.
 #[derive(Clone)]
@@ -58,6 +59,7 @@ pub(crate) struct Overloads {
     pub name: Option<Symbol>,
     pub explicit: Option<Vec<Arg>>,
     pub object: Option<ExprId>,
+    pub route: Route,
     /// Whether `&` was applied to it.
     pub is_address: bool,
     pub pos: Pos,
@@ -84,7 +86,15 @@ pub(crate) enum Designator {
 
 impl Overloads {
     pub fn new(functions: Vec<Function>, pos: Pos) -> Self {
-        Self { functions, name: None, explicit: None, object: None, is_address: false, pos }
+        Self {
+            functions,
+            name: None,
+            explicit: None,
+            object: None,
+            route: Route::default(),
+            is_address: false,
+            pos,
+        }
     }
 }
 

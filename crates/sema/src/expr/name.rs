@@ -1,5 +1,7 @@
 //! Names as expressions.
 
+use std::ops::Deref;
+
 use kernc_hir::{self as hir, Path, Pos};
 use kernc_intern::{Symbol, sym};
 
@@ -7,6 +9,8 @@ use super::{Operand, Overloads};
 use crate::checker::Checker;
 use crate::decls::*;
 use crate::model::*;
+use crate::names::access::Route;
+use crate::names::order::injected_definition;
 use crate::names::{Binding, Bindings, Owner, Resolved, Want};
 
 impl Checker<'_> {
@@ -42,6 +46,7 @@ impl Checker<'_> {
         }
         let mut operand = self.use_bindings(found, &path.last, None);
         if let Operand::Overloads(set) = &mut operand {
+            set.route.class = owner.as_class();
             match set.functions.iter().any(|function| function.entity().scope.as_class().is_some()) {
                 true => set.object = self.implicit_object(pos),
                 false => set.name = plain,
@@ -189,7 +194,11 @@ impl Checker<'_> {
             self.function.is_some_and(|own| *own.function == FunctionData::Initializer(variable.into()));
         // Its full type may be what this initializer decides.
         let ty = *self.take(
-            if is_own { declared_type(db, declaration, ()) } else { variable_type(db, variable, ()) },
+            if is_own || self.awaits_bound(declaration) {
+                declared_type(db, declaration, ()).deref()
+            } else {
+                variable_type(db, variable, ())
+            },
             variable,
             pos,
         );
@@ -223,6 +232,7 @@ impl Checker<'_> {
 
     /// A function as an expression, or its address if the set asks for that.
     pub fn function_named(&mut self, function: Function, set: &Overloads) -> ExprId {
+        self.check_chosen(function, Route { object: set.route.class, ..set.route }, set.pos);
         if let Some(ty) = self.method_pointer_type(function) {
             return match set.is_address {
                 true => self.method_pointer(function, ty, set.pos),
@@ -273,7 +283,8 @@ impl Checker<'_> {
         if let FunctionData::Declared(entity) = *declaration {
             self.take(declared_type(db, entity, ()), entity, pos);
             self.take(validate_attributes(db, entity, ()), entity, pos);
-            function = first_declaration(db, entity).into();
+            function =
+                injected_definition(db, entity).unwrap_or_else(|| first_declaration(db, entity)).into();
         }
         if is_deleted(db, function) {
             let implicitly = if synthesized_kind(db, function).is_some() { "implicitly-" } else { "" };

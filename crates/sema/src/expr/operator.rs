@@ -101,6 +101,7 @@ impl Checker<'_> {
                         return None;
                     }
                 };
+                self.check_chosen(function, crate::names::access::Route::on(self.ty(first)), pos);
                 let is_member = self.object_class(function).is_some();
                 Some(self.call_function(
                     function,

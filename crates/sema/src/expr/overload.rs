@@ -95,7 +95,12 @@ impl Checker<'_> {
             Some((declaration.with_args(entity.args.clone()), value))
         };
         default_in(entity).or_else(|| {
-            redeclarations(self.db, entity.template(), ()).value.iter().copied().find_map(default_in)
+            redeclarations(self.db, entity.template(), ())
+                .value
+                .iter()
+                .copied()
+                .filter(|other| !self.precedes(other.source.item))
+                .find_map(default_in)
         })
     }
 

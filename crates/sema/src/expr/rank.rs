@@ -316,8 +316,11 @@ impl Checker<'_> {
         let first = first_node(list).map_or(self.body.exprs.len(), |expr| expr.0 as usize);
         let saved = self.body.exprs[first..].to_vec();
         let init = crate::init::Init::Copy(Operand::List(Box::new(list.clone())));
-        let is_valid =
-            self.unevaluated(|cx| cx.attempt(|cx| cx.initialize(target, init, list.pos))).is_some();
+        let is_valid = self
+            .with_rights(crate::names::access::Rights::Unchecked, |cx| {
+                cx.unevaluated(|cx| cx.attempt(|cx| cx.initialize(target, init, list.pos)))
+            })
+            .is_some();
         self.body.exprs[first..].clone_from_slice(&saved);
         // Any one function of the class tells that two such conversions are of the same kind.
         let via = target.as_class().map(|class| crate::decls::destructor(self.db, class));

@@ -174,6 +174,7 @@ impl Checker<'_> {
     pub fn destructor_for(&mut self, ty: Ty, pos: Pos) -> Option<Function> {
         let class = ty.innermost().as_class().filter(|_| self.dialect.is_cxx())?;
         let destructor = destructor(self.db, class);
+        self.check_structor(destructor, pos);
         trivial_kind(self.db, destructor).is_none().then(|| {
             self.use_function(destructor, pos);
             destructor

@@ -203,6 +203,11 @@ impl Checker<'_> {
                 self.error(pos, format!("initializer for {} requires explicit braces", self.show(member.ty)));
             }
             _ => {
+                filling
+                    .elements
+                    .iter()
+                    .take(1)
+                    .for_each(|element| self.check_narrowing(&element.value, member.ty));
                 let value =
                     filling.elements.pop_front().map_or(Init::Default, |element| Init::Copy(element.value));
                 let value = self.initialize(member.ty, value, pos);

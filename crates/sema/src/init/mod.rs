@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod list;
+mod narrowing;
 
 use kernc_hir::Pos;
 
@@ -154,26 +155,54 @@ impl Checker<'_> {
                 true => {}
             }
         }
-        let constructors = self.usable_constructors(class, with_explicit);
-        // [over.match.copy]: an explicit conversion function may make the copy constructor's argument.
-        if let (true, &[Operand::Expr(source)]) = (with_explicit, &args[..])
-            && self.ty(source).as_class().is_some()
-            && let callees = constructors.iter().copied().map(Callee::Function)
-            && self.resolve_overload(callees, Arguments::new(&args, pos)).is_err()
-            && self.user_conversion(source, ty, UserConversions::Explicit).is_ok()
-        {
-            return self.convert(source, ty, UserConversions::Explicit);
-        }
-        let what = |cx: &Self| format!("constructor for initialization of {}", cx.show(ty));
-        match self.choose_function(&constructors, Arguments::new(&args, pos), what) {
+        match self.choose_constructor(class, &args, with_explicit, pos) {
             Some(constructor) => self.construct(ty, constructor, args, pos),
             None => self.broken(pos),
         }
     }
 
+    fn choose_constructor(
+        &mut self,
+        class: Entity,
+        args: &[Operand],
+        with_explicit: bool,
+        pos: Pos,
+    ) -> Option<Function> {
+        let (ty, constructors) =
+            (Ty::from(TyKind::Class(class)), self.usable_constructors(class, with_explicit));
+        // A copy beats whatever needs a conversion, and looking for one might ask whether the class can be copied.
+        let plain = Arguments { user: UserConversions::None, ..Arguments::new(args, pos) };
+        if matches!(*args, [Operand::Expr(source)] if self.ty(source).unqualified() == ty)
+            && let Ok(chosen) =
+                self.resolve_overload(constructors.iter().copied().map(Callee::Function), plain)
+            && let Callee::Function(copy) = chosen.callee
+            && signature(self.db, copy).as_function().is_some_and(|it| !it.params.is_empty())
+        {
+            return Some(copy);
+        }
+        let what = |cx: &Self| format!("constructor for initialization of {}", cx.show(ty));
+        self.choose_function(&constructors, Arguments::new(args, pos), what)
+    }
+
+    fn construct_from_elements(
+        &mut self,
+        class: Entity,
+        args: Vec<Operand>,
+        is_direct: bool,
+        pos: Pos,
+    ) -> ExprId {
+        let Some(constructor) = self.choose_constructor(class, &args, is_direct, pos) else {
+            return self.broken(pos);
+        };
+        let params = signature(self.db, constructor).as_function().map_or(&[][..], |ty| &ty.params);
+        args.iter().zip(params).for_each(|(arg, &param)| self.check_narrowing(arg, param));
+        self.construct(TyKind::Class(class).into(), constructor, args, pos)
+    }
+
     /// Calls the constructor that overload resolution chose.
     pub fn construct(&mut self, ty: Ty, constructor: Function, args: Vec<Operand>, pos: Pos) -> ExprId {
         let (db, ty) = (self.db, ty.unqualified());
+        self.check_structor(constructor, pos);
         let converted = signature(db, constructor)
             .as_function()
             .and_then(|signature| self.convert_args(signature, Some(constructor), args, pos));
@@ -227,9 +256,9 @@ impl Checker<'_> {
             (TyKind::Class(class), _) if !is_aggregate(self.db, *class) && !has_designators => {
                 match list.elements.is_empty() {
                     true => self.without_initializer(ty, true, pos),
-                    false => self
-                        .construct_from_whole_list(*class, &list, is_direct)
-                        .unwrap_or_else(|| self.class_from_args(*class, values(list), is_direct, pos)),
+                    false => self.construct_from_whole_list(*class, &list, is_direct).unwrap_or_else(|| {
+                        self.construct_from_elements(*class, values(list), is_direct, pos)
+                    }),
                 }
             }
             (TyKind::Class(class), _) if is_aggregate(self.db, *class) => self.aggregate_initialize(ty, list),
@@ -248,7 +277,10 @@ impl Checker<'_> {
                 self.vector_from(ty, parts, pos)
             }
             _ if list.elements.len() > 1 => self.fail(pos, "excess elements in scalar initializer"),
-            _ => self.initialize_from(ty, values(list).remove(0), user),
+            _ => {
+                self.check_narrowing(&list.elements[0].value, ty);
+                self.initialize_from(ty, values(list).remove(0), user)
+            }
         }
     }
 

@@ -240,6 +240,15 @@ fn is_after(db: &dyn Db, item: Item, other: Item) -> bool {
     positions.get(&item) > positions.get(&other)
 }
 
+/// The user's items from `first` to `last`, or else to the end.
+pub(crate) fn items_between(db: &dyn Db, first: Item, last: Option<Item>) -> Vec<Item> {
+    let (ItemData::User { unit, .. }, false) = (*first, Some(first) == last) else { return vec![first] };
+    let user = user_index(db, unit, ());
+    let position = |item| user.positions.get(&item).map_or(0, |&position| position as usize);
+    let end = last.map_or(user.items.len(), |last| position(last) + 1);
+    user.items.get(position(first)..end).unwrap_or_default().to_vec()
+}
+
 /// The items that a lookup can see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View {

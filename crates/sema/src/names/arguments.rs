@@ -6,7 +6,7 @@ use kernc_source::Db;
 
 use super::{Binding, Want, namespace_bindings};
 use crate::checker::Checker;
-use crate::decls::{bases, class_definition};
+use crate::decls::{bases, class_definition, same_function};
 use crate::items::View;
 use crate::model::*;
 
@@ -43,6 +43,7 @@ impl Checker<'_> {
         let whole = associated.iter().map(|entity| entity.source.item).find(|item| item.is_user());
         let whole = View::around(whole.unwrap_or(self.source.item));
         let mut searches: Vec<(View, Namespace)> = Vec::new();
+        let mut friends = Vec::new();
         let mut add = |function: Entity| {
             if !functions.contains(&function) {
                 functions.push(function);
@@ -62,7 +63,10 @@ impl Checker<'_> {
                     // A friend that is only declared here is visible, wherever its definition is.
                     match friend.is_definition() {
                         true => add(Entity::new(Scope::of_class(entity), definition.source, id)),
-                        false => view = whole,
+                        false => {
+                            view = whole;
+                            friends.push(Entity::new(Scope::of_class(entity), definition.source, id));
+                        }
                     }
                 }
             }
@@ -72,9 +76,17 @@ impl Checker<'_> {
         }
         for (view, namespace) in searches {
             for binding in namespace_bindings(db, view, namespace, name, Want::Any) {
-                if let Binding::Function(function) = binding {
+                if let Binding::Function(function) = binding
+                    && (!friends.is_empty() || !self.is_declared_later(function))
+                {
                     add(function);
                 }
+            }
+        }
+        // A friend that no namespace declares is known by that declaration alone.
+        for friend in friends.into_iter().filter(|friend| !friend.is_template(db)) {
+            if !functions.iter().any(|&other| same_function(db, friend, other)) {
+                functions.push(friend);
             }
         }
     }

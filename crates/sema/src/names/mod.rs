@@ -1,10 +1,12 @@
 //! Name lookup. It finds declarations and leaves their types alone, so that finding a name never
 //! depends on checking it.
 
+pub(crate) mod access;
 mod arguments;
 mod block;
 mod class;
 mod namespace;
+pub(crate) mod order;
 mod path;
 
 pub(crate) use block::LocalNames;
@@ -67,6 +69,20 @@ pub(crate) enum Want {
 }
 
 impl Binding {
+    /// The declaration, if that can be a class's member. An enumerator's is its enum.
+    pub fn entity(&self) -> Option<Entity> {
+        match *self {
+            Binding::Typedef(entity)
+            | Binding::Template(entity)
+            | Binding::Variable(entity)
+            | Binding::Function(entity)
+            | Binding::Field(entity)
+            | Binding::Enumerator { of: entity, .. } => Some(entity),
+            Binding::Tag(ty) if let TyKind::Class(tag) | TyKind::Enum(tag) = *ty.kind() => Some(tag),
+            _ => None,
+        }
+    }
+
     pub fn is_type(&self) -> bool {
         matches!(
             self,

@@ -7,6 +7,7 @@ use super::{Binding, Bindings, Want, builtin_type, member_bindings};
 use crate::checker::Checker;
 use crate::decls::{class_definition, conversion_functions, declared_type, enum_definition};
 use crate::model::*;
+use crate::names::access::Route;
 
 /// What a name's qualifiers stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +16,12 @@ pub(crate) enum Owner {
     Namespace(Namespace),
     /// A class, an enum, a dependent type or an error.
     Type(Ty),
+}
+
+impl Owner {
+    pub fn as_class(self) -> Option<Entity> {
+        if let Owner::Type(ty) = self { ty.as_class() } else { None }
+    }
 }
 
 pub(crate) enum Resolved {
@@ -63,7 +70,15 @@ impl Checker<'_> {
                 (TyKind::Class(class), _) if !self.require_definition(*class, pos) => {
                     return Resolved::Failed;
                 }
-                (TyKind::Class(class), Name::Identifier(name)) => member_bindings(db, *class, name, want),
+                (TyKind::Class(class), Name::Identifier(name)) => {
+                    let mut found = member_bindings(db, *class, name, want);
+                    if self.is_unfinished(*class, false) {
+                        found.retain(|binding| {
+                            binding.entity().is_none_or(|member| !self.is_declared_later(member))
+                        });
+                    }
+                    found
+                }
                 (TyKind::Class(class), Name::Conversion(to)) => {
                     let to = self.resolve_type(to);
                     let yielding = |function: Entity| {
@@ -106,13 +121,18 @@ impl Checker<'_> {
             );
             return Resolved::Failed;
         }
+        if let (Name::Identifier(name), Owner::Unqualified | Owner::Type(_)) = (segment.name, owner) {
+            self.check_found(&found, name, Route { class: owner.as_class(), object: None }, pos);
+        }
         Resolved::Found(found)
     }
 
     /// Whether the class is defined. If not, that is reported.
     pub fn require_definition(&mut self, class: Entity, pos: Pos) -> bool {
         let count = self.error_count();
-        if self.take(class_definition(self.db, class, ()), class, pos).is_some() {
+        if self.take(class_definition(self.db, class, ()), class, pos).is_some()
+            && !self.is_unfinished(class, true)
+        {
             self.take(crate::decls::bases(self.db, class, ()), class, pos);
         } else if !self.has_failed_since(count) {
             let what = if class.args.is_some() {

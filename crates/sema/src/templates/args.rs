@@ -4,7 +4,7 @@ use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Pos, Specifiers, Temp
 use kernc_source::{Db, TokenKind};
 
 use crate::checker::{Checked, Checker, cyclic};
-use crate::decls::{declared_type, redeclarations};
+use crate::decls::redeclarations;
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want};
 
@@ -209,7 +209,7 @@ impl Checker<'_> {
             };
         }
         match self.specialize(template, args, pos) {
-            Some(alias) if is_alias => *self.take(declared_type(self.db, alias, ()), alias, pos),
+            Some(alias) if is_alias => self.substituted_type(alias, pos),
             Some(class) => TyKind::Class(class).into(),
             None => Ty::error(),
         }

@@ -283,7 +283,7 @@ impl Checker<'_> {
             given.into_iter().zip(deduction.finish(db, template)).map(joined).collect(),
             pos,
         )?;
-        (!self.take(declared_type(db, function, ()), function, pos).has_error()).then_some(function)
+        (!self.substituted_type(function, pos).has_error()).then_some(function)
     }
 
     /// The same, where a failure is no error.

@@ -12,6 +12,7 @@ use crate::decls::{
 };
 use crate::items::{View, attached, item_namespace, tree};
 use crate::model::*;
+use crate::names::order::Dated;
 use crate::names::{Binding, Resolved, Want};
 
 /// The declarations that may specialize a template, as far as their names tell.
@@ -54,23 +55,21 @@ fn candidates(db: &dyn Db, template: Entity) -> Vec<Entity> {
 
 /// The class or variable that the name of a specialization stands for: a pattern, unless the
 /// specialization is bound to arguments.
-#[salsa::tracked(cycle_result = cyclic)]
-fn specialized(db: &dyn Db, specialization: Entity, _: ()) -> Checked<Option<Entity>> {
-    let mut cx = Checker::of(db, specialization);
-    let mut resolve = || {
-        let path = specialization.decl(db).name.as_ref()?;
-        let Resolved::Found(found) = cx.resolve_path(path, Want::Any) else { return None };
-        let args = cx.template_args(path.last.args.as_ref()?);
-        match *found.first()? {
-            Binding::Template(template) => cx.specialize_type(template, args, path.last.pos).as_class(),
-            Binding::Variable(template) => {
-                cx.specialize(first_declaration(db, template), args, path.last.pos)
-            }
-            _ => None,
-        }
-    };
-    let entity = resolve();
-    cx.finish(entity)
+#[salsa::tracked(cycle_result = Dated::cyclic)]
+fn specialized(db: &dyn Db, specialization: Entity, _: ()) -> Dated<Option<Entity>> {
+    Dated::new(db, specialization, resolve_specialized)
+}
+
+fn resolve_specialized(cx: &mut Checker<'_>, specialization: Entity) -> Option<Entity> {
+    let db = cx.db;
+    let path = specialization.decl(db).name.as_ref()?;
+    let Resolved::Found(found) = cx.resolve_path(path, Want::Any) else { return None };
+    let args = cx.template_args(path.last.args.as_ref()?);
+    match *found.first()? {
+        Binding::Template(template) => cx.specialize_type(template, args, path.last.pos).as_class(),
+        Binding::Variable(template) => cx.specialize(first_declaration(db, template), args, path.last.pos),
+        _ => None,
+    }
 }
 
 /// The arguments with which a specialization's pattern matches `args`.
@@ -91,7 +90,7 @@ pub(crate) fn chosen_specialization(db: &dyn Db, entity: Entity, _: ()) -> Check
         specialized(db, candidate, ()).value.filter(|pattern| pattern.template() == entity.template())?;
         let deduced = matching_args(db, candidate, args)?;
         let bound = cx.attempt(|cx| cx.complete_args(candidate, deduced, pos))??;
-        let substituted = specialized(db, bound, ());
+        let substituted = cx.substituted(bound, || specialized(db, bound, ()), resolve_specialized);
         (substituted.value == Some(entity) && !substituted.problems.iter().any(Problem::is_error))
             .then_some(bound)
     };

@@ -10,6 +10,7 @@ use crate::decls::{base_distance, destructor, is_aggregate, is_deleted, is_final
 use crate::init::Init;
 use crate::model::SpecialMember::*;
 use crate::model::*;
+use crate::names::access::Rights;
 
 /// What a trait asks of an operation, beyond that it is valid.
 #[derive(Clone, Copy)]
@@ -163,8 +164,13 @@ impl Checker<'_> {
         demand: Demand,
         pos: Pos,
     ) -> bool {
-        self.meets(demand, args, pos, |cx, args| _ = cx.initialize(ty, init(args), pos))
-            && self.is_destructible(ty, demand, pos)
+        let initialize = |cx: &mut Self, args: Vec<ExprId>| match ty.innermost().as_class() {
+            Some(class) if args.is_empty() && cx.awaits_initializers(class) => {
+                cx.error(pos, "a default member initializer is needed inside its class")
+            }
+            _ => _ = cx.initialize(ty, init(args), pos),
+        };
+        self.meets(demand, args, pos, initialize) && self.is_destructible(ty, demand, pos)
     }
 
     fn can_assign(&mut self, to: Ty, from: Ty, demand: Demand, pos: Pos) -> bool {
@@ -217,6 +223,7 @@ impl Checker<'_> {
             }
         };
         types.iter().all(|&ty| is_referenceable(ty))
-            && self.unevaluated(|cx| cx.attempt(attempt)) == Some(true)
+            && self.with_rights(Rights::Unrelated, |cx| cx.unevaluated(|cx| cx.attempt(attempt)))
+                == Some(true)
     }
 }

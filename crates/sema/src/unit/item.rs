@@ -8,6 +8,7 @@ use crate::checker::{Checked, Checker};
 use crate::decls::*;
 use crate::items::{View, body_count, is_system, item_namespace, tree};
 use crate::model::*;
+use crate::names::access::Rights;
 use crate::names::{Binding, Owner, Resolved, Want};
 use crate::stmt::body;
 use crate::templates::{explicit_specialization, specialized_function};
@@ -90,7 +91,9 @@ impl<'db> Checker<'db> {
                 self.unsupported(decl.pos, "anonymous unions outside classes are");
             }
             DeclKind::Class { .. } | DeclKind::Enum { .. } => {
-                let ty = self.elsewhere(entity.source, entity.scope, |cx| cx.tag_type(entity.decl));
+                let ty = self.elsewhere(entity.source, entity.scope, |cx| {
+                    cx.with_rights(Rights::Unchecked, |cx| cx.tag_type(entity.decl))
+                });
                 self.check_tag_definition(ty, entity);
                 let defines = decl.is_definition()
                     || (decl.specifiers & (Specifiers::INSTANTIATION | Specifiers::EXTERN)
@@ -109,7 +112,9 @@ impl<'db> Checker<'db> {
                 self.elsewhere(entity.source, entity.scope, |cx| _ = cx.import(decl))
             }
             DeclKind::StaticAssert { .. } => {
-                self.elsewhere(entity.source, entity.scope, |cx| cx.check_assertion(decl))
+                let mut cx = Checker::of(db, entity);
+                cx.check_assertion(decl);
+                self.body.problems.extend(cx.finish(()).problems);
             }
             DeclKind::Asm => self.unsupported(decl.pos, "assembly at file scope is"),
             _ => {}
@@ -175,7 +180,7 @@ impl<'db> Checker<'db> {
     fn qualified_entity(&mut self, written: Entity) -> Option<(Entity, Entity)> {
         let (db, decl) = (self.db, written.decl(self.db));
         let path = decl.name.as_ref()?;
-        let owner = self.resolve_owner(path);
+        let owner = self.with_rights(Rights::Unchecked, |cx| cx.resolve_owner(path));
         let (scope, candidates): (Scope, Vec<Entity>) = match owner {
             Owner::Type(ty) => {
                 let class = ty.as_class().filter(|&class| self.require_definition(class, decl.pos))?;
