@@ -65,10 +65,12 @@ template <int... N> List<Int<N * 2>...> m(Int<N>...) BODY
 
 // Local names: both units must count in one variable.
 struct Counts { int seen; Counts() { static int count; seen = ++count; } };
+inline Tagged *&tagged_local() { static Tagged *kept; return kept; }
+inline auto own_type() { struct Own {}; return Own(); }
 inline int locals() {
   { static int n; n++; }
   static int n;
-  struct Local { static int next() { static Tagged *calls; return !calls++; } };
+  struct Local { static int next() { static Box<int> *seen; return !std::exchange(seen, (Box<int> *)&seen); } };
   return ++n + Local::next() + [] { static int runs; return ++runs; }() + Counts().seen;
 }
 int in_callee();
@@ -76,7 +78,7 @@ int in_callee();
 #ifdef CALLEE
 S::operator Tagged() BODY
 int S::get(int) const & BODY
-int in_callee() { return locals(); }
+int in_callee() { return tagged_local() ? locals() : 0; }
 void instantiate() {
 #else
 int main() {
@@ -89,6 +91,7 @@ int main() {
   a(1), b(1), c(1, 2L), d(Int<1>()), e(1, 2), f(s), g(s, 1), h((int (*)(int))0, 1), i<1>(pair, Int<4>());
   j(1), k(1, 2L), l(1), m(Int<1>());
 #ifdef CALLER
+  tagged_local() = &tagged, own_type();
   return locals() != 4 || in_callee() != 6;
 #endif
 }

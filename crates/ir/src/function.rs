@@ -51,6 +51,8 @@ pub struct Function {
     pub signature: Signature,
     pub inlining: Inlining,
     pub kernel: Option<Kernel>,
+    /// Callees that are known not to throw, which inlining need not invoke. The text form leaves them out.
+    pub non_throwing: Vec<Symbol>,
     /// The first is the entry, which nothing jumps to. Its parameters are the function's.
     pub blocks: Vec<BlockData>,
     /// An instruction that no block lists is dead.
@@ -186,6 +188,7 @@ impl Function {
             signature,
             inlining: Inlining::default(),
             kernel: None,
+            non_throwing: Vec::new(),
             blocks: Vec::new(),
             insts: Vec::new(),
             slots: Vec::new(),

@@ -246,3 +246,44 @@ fn exponential_inlining_stops() {
         names.iter().zip(&bodies).map(|(name, body)| (&**name, "shared", &**body)).collect();
     assert!(!calls_left(Policy::Everything, &callees).is_empty());
 }
+
+#[test]
+fn an_inlined_body_hands_its_exceptions_to_the_caller() {
+    let mut callee = function(
+        "() -> void shared",
+        "$0 = slot 16 align 8
+         entry:
+           %landing: ptr.private = slot_address $0
+           call @work() -> void
+           invoke (@inner) %landing, done, pad
+         done:
+           call @more() -> void
+           return
+         pad:
+           call @undo() -> void
+           resume %landing",
+    );
+    callee.non_throwing.push(kernc_intern::Symbol::new("undo"));
+    let mut caller = function(
+        "() -> i32 external",
+        "$0 = slot 16 align 8
+         entry:
+           %landing: ptr.private = slot_address $0
+           call @callee() -> void
+           invoke (any) %landing, done, pad
+         done:
+           return 0:i32
+         pad:
+           %selector: i32 = selector @outer
+           return %selector",
+    );
+    inline(&mut caller, &mut |name| (name.as_str() == "callee").then_some(&callee), Policy::Small);
+    optimize(&mut caller, 1);
+    verify(&caller).unwrap();
+    let text = caller.to_string();
+    let ends =
+        text.lines().map(str::trim).filter(|line| line.starts_with("invoke") || line.starts_with("resume"));
+    let ends: Vec<_> = ends.filter_map(|line| line.split(" %").next()).collect();
+    assert_eq!(ends, ["invoke (@inner, any)", "invoke (any)"], "{text}");
+    assert_eq!(parse(&text).unwrap().functions[0], caller);
+}

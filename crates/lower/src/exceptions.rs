@@ -3,7 +3,7 @@
 //! Each cleanup has at most one landing pad, which performs it and goes on to the pad of the one
 //! before. So the code grows with the number of objects, however many calls can throw.
 
-use kernc_intern::sym;
+use kernc_intern::{Symbol, sym};
 use kernc_ir::{Access, Block, Catch, Op, Predicate, Terminator, Type, Value};
 use kernc_sema::{self as sema, ExprKind, Function, Handler, Stmt, Thrown};
 
@@ -34,21 +34,35 @@ impl Lowering<'_> {
         self.cx.is_host() && self.cx.dialect.is_cxx()
     }
 
-    fn may_throw(&self, function: Function) -> bool {
-        !sema::is_noexcept(self.cx.db, function)
+    fn never_throws(&mut self, callee: Symbol) {
+        let known = &mut self.builder.function.non_throwing;
+        if !known.contains(&callee) {
+            known.push(callee);
+        }
+    }
+
+    /// Of a function of the C++ runtime that does not throw.
+    fn call_runtime(&mut self, name: Symbol, args: &[Value], result: Type) -> Value {
+        self.never_throws(name);
+        call_simple(&mut self.builder, name, args, result)
     }
 
     /// At the start of the function.
     pub fn enforce_noexcept(&mut self, function: Function) {
-        if self.unwinds() && !self.may_throw(function) {
+        if self.unwinds() && sema::is_noexcept(self.cx.db, function) {
             self.defer(Action::Terminate, Until::Thrown);
         }
     }
 
     /// Must follow each call that may throw at once, with its callee if that is known.
     pub fn catch_from(&mut self, callee: Option<Function>) {
-        if self.cleanups.is_empty() || !self.unwinds() || callee.is_some_and(|callee| !self.may_throw(callee))
-        {
+        if !self.unwinds() {
+            return;
+        }
+        if let Some(callee) = callee.filter(|&callee| sema::is_noexcept(self.cx.db, callee)) {
+            return self.never_throws(function_symbol(self.cx.db, callee));
+        }
+        if self.cleanups.is_empty() {
             return;
         }
         let (Pad { block, catches }, landing, next) = (self.pad(), self.landing(), self.new_block());
@@ -125,8 +139,8 @@ impl Lowering<'_> {
             self.aside(|this| {
                 // The exception counts as caught, so the handler can tell what it was.
                 let exception = this.exception();
-                call_simple(&mut this.builder, sym!("__cxa_begin_catch"), &[exception], Type::PTR);
-                call_simple(&mut this.builder, sym!("_ZSt9terminatev"), &[], Type::VOID);
+                this.call_runtime(sym!("__cxa_begin_catch"), &[exception], Type::PTR);
+                this.call_runtime(sym!("_ZSt9terminatev"), &[], Type::VOID);
             })
         });
         Pad { block: *self.unwinding.terminate.insert(block), catches: vec![None] }
@@ -136,7 +150,7 @@ impl Lowering<'_> {
         if let Some(Thrown { value, type_info, destructor }) = thrown {
             let ty = self.body[value].ty;
             let size = self.builder.int(Type::I64, self.cx.size_of(ty).into());
-            let object = call_simple(&mut self.builder, sym!("__cxa_allocate_exception"), &[size], Type::PTR);
+            let object = self.call_runtime(sym!("__cxa_allocate_exception"), &[size], Type::PTR);
             let (place, free) = (Place::new(object, self.cx.align_of(ty)), sym!("__cxa_free_exception"));
             self.on_throw(Action::Call(free, Some(object)), |this| this.build(&place, value));
             let destructor =
@@ -183,7 +197,7 @@ impl Lowering<'_> {
 
     fn handler(&mut self, handler: &Handler, exception: Value) {
         let receive = |this: &mut Self, from| {
-            let pointer = call_simple(&mut this.builder, from, &[exception], Type::PTR);
+            let pointer = this.call_runtime(from, &[exception], Type::PTR);
             let caught = this.local(handler.caught);
             this.builder.store(caught.pointer, pointer, caught.access);
             if let Some((local, value)) = handler.parameter {
@@ -199,7 +213,7 @@ impl Lowering<'_> {
             .is_some_and(|(_, value)| matches!(self.body[value].kind, ExprKind::Construct { .. }))
         {
             receive(self, sym!("__cxa_get_exception_ptr"));
-            call_simple(&mut self.builder, sym!("__cxa_begin_catch"), &[exception], Type::PTR);
+            self.call_runtime(sym!("__cxa_begin_catch"), &[exception], Type::PTR);
         } else {
             receive(self, sym!("__cxa_begin_catch"));
         }

@@ -37,6 +37,7 @@ struct Mangler<'db> {
     site: Site,
     /// In a trial run, the ABI tags of all that has been written.
     tags_met: Option<Vec<Symbol>>,
+    implies_tags: bool,
     is_in_parameters: bool,
 }
 
@@ -116,6 +117,7 @@ impl<'db> Mangler<'db> {
             seen: Vec::new(),
             site,
             tags_met: None,
+            implies_tags: true,
             is_in_parameters: false,
         }
     }

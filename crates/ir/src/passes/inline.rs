@@ -86,7 +86,9 @@ pub fn inline<F: Deref<Target = Function>>(
                 } else {
                     None
                 };
-                let unwinding = own.or_else(|| bodies[body].unwinding.clone());
+                let unwinding = own
+                    .or_else(|| bodies[body].unwinding.clone().filter(|it| it.concerns(&function[value].op)))
+                    .map(|it| Unwinding { non_throwing: callee.non_throwing.clone(), ..it });
                 block = splice(function, block, value, &callee);
                 body_of_block.push(None);
                 if let Some(unwinding) = &unwinding {
@@ -99,7 +101,7 @@ pub fn inline<F: Deref<Target = Function>>(
             }
             function[block].insts.push(value);
             if let Some(unwinding) = &bodies[body].unwinding
-                && function[value].op.is_call()
+                && unwinding.concerns(&function[value].op)
                 && invoked != Some(value)
             {
                 block = unwinding.invoke(function, block);
@@ -128,6 +130,8 @@ struct Unwinding {
     landing: Value,
     catches: Vec<Catch>,
     pad: Target,
+    /// The body's.
+    non_throwing: Vec<Symbol>,
 }
 
 impl Unwinding {
@@ -137,7 +141,12 @@ impl Unwinding {
             return None;
         };
         *terminator = Terminator::Jump(next);
-        Some(Self { landing, catches, pad })
+        Some(Self { landing, catches, pad, non_throwing: Vec::new() })
+    }
+
+    /// Whether an exception may come out of this operation of the body.
+    fn concerns(&self, op: &Op) -> bool {
+        op.is_call() && op.symbol().is_none_or(|callee| !self.non_throwing.contains(&callee))
     }
 
     /// Makes the terminator of one of the body's blocks hand exceptions on.

@@ -40,11 +40,14 @@ impl Mangler<'_> {
         ty: Ty,
         write: impl FnOnce(&mut Mangler<'_>),
     ) -> Vec<Symbol> {
-        // A trial would never end for a function that returns one of its own local classes.
-        if self.tags_met.is_some() {
+        if !self.implies_tags {
             return written;
         }
-        let mut tags = self.tags_in(|trial| trial.ty(ty));
+        // The type may be local to this very function, whose tags are not known yet.
+        let mut tags = self.tags_in(|trial| {
+            trial.implies_tags = false;
+            trial.ty(ty);
+        });
         if !tags.is_empty() {
             let shown = self.tags_in(write);
             tags.retain(|tag| !shown.contains(tag));
