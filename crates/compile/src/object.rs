@@ -9,6 +9,7 @@ use kernc_source::{Db, Dialect, Language, Side, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
+use crate::definitions::lowered_variable;
 use crate::module::Module;
 use crate::tables::{self, Tables};
 use crate::{Errors, device, directives, relocatable};
@@ -46,7 +47,8 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     };
     let mut directives = directives::gather(db, program, &host, errors);
     if has_device_code || !program.destructors.is_empty() {
-        let startup = startup_code(db, registration, names(&program.destructors));
+        let startup =
+            startup_code(db, registration, managed_variables(db, program), names(&program.destructors));
         functions.push(startup);
         let priority = directives.constructors.first().and_then(|&(_, priority)| priority);
         directives.constructors.insert(0, (startup.name, priority));
@@ -104,6 +106,14 @@ pub(crate) fn add_device<'db>(
         .collect()
 }
 
+/// The name and size of each `__managed__` variable that the unit defines.
+fn managed_variables(db: &dyn Db, program: &sema::Program) -> Vec<(Symbol, u64)> {
+    let managed =
+        program.variables.iter().filter(|&&(it, side)| side == Side::Host && sema::is_managed(db, it));
+    let globals = managed.filter_map(|&(variable, side)| lowered_variable(db, variable, side).as_ref());
+    globals.map(|global| (global.definition.name, global.definition.size)).collect()
+}
+
 /// How the runtime learns of a unit's device code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Registration {
@@ -115,7 +125,12 @@ enum Registration {
 
 /// The unit's first constructor. What it registers to run at exit runs last, in reverse order.
 #[salsa::tracked]
-fn startup_code(_db: &dyn Db, registration: Registration, destructors: Vec<Symbol>) -> Code {
+fn startup_code(
+    _db: &dyn Db,
+    registration: Registration,
+    managed: Vec<(Symbol, u64)>,
+    destructors: Vec<Symbol>,
+) -> Code {
     let mut function = ir::Function::new(sym!("kernc.startup"), Linkage::Internal, signature(0, Type::VOID));
     let mut builder = Builder::new(&mut function);
     let address = |builder: &mut Builder, name| builder.push(Op::Address(name), &[], Type::PTR);
@@ -123,6 +138,11 @@ fn startup_code(_db: &dyn Db, registration: Registration, destructors: Vec<Symbo
         Registration::None => {}
         Registration::OfModule => register_module(&mut builder),
         Registration::Through(registrar) => call(&mut builder, registrar, &[], Type::VOID),
+    }
+    for (name, size) in managed {
+        let start = address(&mut builder, name);
+        let end = builder.offset(start, size as i64);
+        call(&mut builder, sym!("__kernc_register_managed"), &[start, end], Type::VOID);
     }
     for destructor in destructors {
         let args = [

@@ -106,17 +106,20 @@ fn hash_site(site: Site, hasher: &mut DefaultHasher) {
 
 pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Global>> {
     let info = sema::variable_info(cx.db, variable);
+    let is_managed = sema::is_managed(cx.db, variable);
     let has_contents = match (info.storage, cx.side) {
         _ if !info.is_defined => return None,
         (Storage::DynamicShared, _) | (Storage::Shared, Side::Host) | (Storage::Thread, Side::Device) => {
             return None;
         }
+        _ if is_managed => cx.is_host(),
         (Storage::Shared, Side::Device) => false,
         (Storage::Device, Side::Host) => sema::is_texture_reference(cx.db, info.ty),
         _ => true,
     };
     let name = variable_symbol(cx.db, variable);
     let mut globals = Globals::new(cx);
+    let (size, align) = if is_managed && !cx.is_host() { (8, 8) } else { (cx.size_of(info.ty), info.align) };
     let mut definition = Global {
         linkage: if info.storage == Storage::Host && !cx.is_host() {
             Linkage::Internal
@@ -124,7 +127,7 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
             info.linkage
         },
         thread_local: info.storage == Storage::Thread,
-        ..zeroed(name, cx.variable_space(info.storage), cx.size_of(info.ty), info.align)
+        ..zeroed(name, cx.variable_space(info.storage), size, align)
     };
     if has_contents {
         let initial = sema::initial_value(cx.db, variable);

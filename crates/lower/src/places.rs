@@ -138,7 +138,11 @@ impl Lowering<'_> {
             }
             _ => {}
         }
-        Place::new(self.builder.push(op, &[], ty), info.align.max(1))
+        let mut address = self.builder.push(op, &[], ty);
+        if !self.cx.is_host() && sema::is_managed(self.cx.db, variable) {
+            address = self.builder.load(ty, address, Access::aligned(8));
+        }
+        Place::new(address, info.align.max(1))
     }
 
     pub fn literal(&mut self, literal: sema::Literal) -> Place {

@@ -10,6 +10,7 @@ mod format;
 mod graph;
 mod launch;
 mod log;
+mod managed;
 mod memory;
 mod pool;
 mod services;
@@ -29,6 +30,7 @@ use crate::libc;
 use crate::module::{Kernel, Module};
 pub use array::{Format, MAX_ARRAY_SIDE};
 pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
+pub use managed::register_managed;
 pub use memory::{ALIGNMENT, Kind};
 pub use pool::{DEFAULT_POOL, Pool};
 pub use texture::{MAX_LINEAR_TEXELS, Resource, Sampler};
@@ -228,6 +230,8 @@ impl Context {
                     self.state.allocations.adopt(start, variable.size as usize, Kind::Variable);
                     if variable.name() == log::VARIABLE {
                         self.connect_log(start)?;
+                    } else if let Some((object, _)) = managed::find(variable.shadow.addr()) {
+                        self.connect_managed(start, object)?;
                     }
                 }
                 Ok(starts.into_iter().map(|start| start.expose_provenance()).collect())
@@ -241,6 +245,9 @@ impl Context {
     pub fn symbol(&mut self, shadow: *const c_void) -> Result<(*mut u8, usize)> {
         let found = REGISTRY.lock().unwrap().symbols.get(&shadow.addr()).copied();
         let (module, index) = found.ok_or(Error::InvalidSymbol)?;
+        if let Some((start, size)) = managed::find(shadow.addr()) {
+            return Ok((start as *mut u8, size));
+        }
         let variable = module.variables().nth(index).ok_or(Error::InvalidSymbol)?;
         Ok((self.load(module)?[index] as *mut u8, variable.size as usize))
     }

@@ -24,6 +24,7 @@ mod eval;
 mod expr;
 mod init;
 mod items;
+mod managed;
 mod model;
 mod names;
 mod stmt;
@@ -38,6 +39,7 @@ pub use decls::{
 pub use display::function_name;
 pub use expr::block_layouts;
 pub use items::{line, location, syntax_text, user_items};
+pub use managed::is_managed;
 pub use model::*;
 pub use stmt::body;
 pub use templates::{is_instantiated_elsewhere, pointed_field};

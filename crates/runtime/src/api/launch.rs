@@ -49,6 +49,11 @@ unsafe extern "C" fn __kernc_register_module(module: &'static abi::Module) {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn __kernc_register_managed(start: *mut u8, end: *mut u8) {
+    context::register_managed(start, end.addr() - start.addr());
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn __cudaPushCallConfiguration(
     grid: Dim3,
     block: Dim3,

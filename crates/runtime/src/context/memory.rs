@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ptr;
 
-use super::Context;
+use super::{Context, managed};
 use crate::device::{Device, Memory};
 use crate::error::{Error, Result};
 
@@ -77,7 +77,9 @@ impl Allocations {
 
 impl Context {
     pub fn allocation(&self, pointer: *const u8) -> Option<Allocation> {
-        self.state.allocations.overlapping(pointer.addr(), pointer.addr())
+        let variable = |(start, size)| Allocation { start, size, kind: Kind::Managed, backing: None };
+        let found = self.state.allocations.overlapping(pointer.addr(), pointer.addr());
+        found.or_else(|| managed::find(pointer.addr()).map(variable))
     }
 
     pub fn kernels_reach(&self, kind: Kind) -> bool {

@@ -42,6 +42,7 @@ pub(crate) struct Attributes {
     pub noreturn: bool,
     pub weak: bool,
     pub used: bool,
+    pub managed: bool,
     pub gnu_inline: bool,
     /// The priority.
     pub constructor: Option<i128>,
@@ -77,6 +78,7 @@ impl Attributes {
         }
         self.noreturn |= other.noreturn;
         self.weak |= other.weak;
+        self.managed |= other.managed;
         self.used |= other.used;
         self.gnu_inline |= other.gnu_inline;
         self.is_kernel |= other.is_kernel;
@@ -153,6 +155,7 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         }),
         "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
         "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
+        "managed" => rule(variable, 0..=0, |_, _, all| all.managed = true),
         "shared" | "constant" => rule(variable, 0..=0, READ_ELSEWHERE),
         "ext_vector_type" | "mode" => rule(Subject::all(), 1..=1, READ_ELSEWHERE),
         "read_only" | "write_only" | "read_write" => {
@@ -174,7 +177,6 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         "address_space"
         | "intel_reqd_sub_group_size"
         | "ifunc"
-        | "managed"
         | "ms_abi"
         | "ms_struct"
         | "naked"

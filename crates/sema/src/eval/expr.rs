@@ -152,6 +152,9 @@ impl<'a> Evaluator<'a, '_> {
                     None if frame.is_outermost => Pointer::from(Base::Outer(local)).into(),
                     None => return refuse("it reads a variable that is not a constant"),
                 },
+                ExprKind::Variable(variable) if crate::is_managed(this.cx.db, variable) => {
+                    return refuse("it takes the address of a __managed__ variable");
+                }
                 ExprKind::Variable(variable) => this.address(Addressable::Variable(variable)).into(),
                 ExprKind::Function(function) => this.address(Addressable::Function(function)).into(),
                 ExprKind::Literal(literal) => this.address(Addressable::Literal(literal)).into(),

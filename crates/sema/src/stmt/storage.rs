@@ -174,6 +174,9 @@ impl Checker<'_> {
                         .into(),
                 );
             }
+            if decl.has_attribute(kernc_intern::sym!("managed")) {
+                return Some("a __managed__ variable in a function is not supported".into());
+            }
             let is_for_device = matches!(storage, Storage::Shared | Storage::DynamicShared | Storage::Device);
             return (is_for_device && self.target == Target::Host)
                 .then(|| "__device__ and __shared__ variables are not allowed in __host__ functions".into());
