@@ -6,6 +6,7 @@ use kernc_source::Db;
 use super::{implicit_members, redeclarations};
 use crate::checker::{Checked, Checker, cyclic};
 
+use crate::items::{View, attached};
 use crate::model::*;
 use crate::names::order::Vantage;
 use crate::templates::chosen_specialization;
@@ -28,11 +29,23 @@ pub(crate) fn class_definition(db: &dyn Db, class: Entity, _: ()) -> Checked<Opt
         }
         problems.clone_from(&chosen.problems);
     }
-    let definition = Some(class).filter(has_body).or_else(|| {
+    let definition = specialized_member(db, class).or(Some(class)).filter(has_body).or_else(|| {
         let all = &redeclarations(db, class.template(), ()).value;
         all.iter().copied().find(has_body).map(|definition| definition.with_args(class.args.clone()))
     });
     Checked { value: definition, problems }
+}
+
+/// `template <> struct Outer<int>::Inner { };`
+fn specialized_member(db: &dyn Db, class: Entity) -> Option<Entity> {
+    let name = class
+        .decl(db)
+        .identifier()
+        .filter(|_| class.scope.as_class().is_some() && class.scope.is_instantiated())?;
+    attached(db, View::around(class.source.item), name, kernc_outline::NameKind::Specialization).first()?;
+    let is_specialized = |other: &Entity| other.decl(db).templates.first().is_some_and(Vec::is_empty);
+    let declaration = redeclarations(db, class.template(), ()).value.iter().copied().rfind(is_specialized)?;
+    Some(declaration.with_args(class.args.clone()))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -292,7 +292,7 @@ impl Checker<'_> {
     pub fn is_broken(&self, operand: &Operand) -> bool {
         match operand {
             Operand::Expr(expr) => self.ty(*expr).has_error(),
-            Operand::Overloads(set) => set.explicit.iter().flatten().any(|arg| arg.any_type(&Ty::is_error)),
+            Operand::Overloads(set) => set.explicit.iter().flatten().any(Arg::has_error),
             Operand::List(list) => list.elements.iter().any(|element| self.is_broken(&element.value)),
         }
     }

@@ -44,6 +44,8 @@ pub(crate) struct Conversion {
     pub(super) added_qualifiers: u32,
     /// For a reference, whether it is an rvalue reference.
     pub(super) binds_rvalue: Option<bool>,
+    /// Whether it makes a `std::initializer_list`, which beats any other conversion of a list.
+    pub(super) makes_list: bool,
 }
 
 impl Conversion {
@@ -58,6 +60,7 @@ impl Conversion {
             distance: 0,
             added_qualifiers: 0,
             binds_rvalue: None,
+            makes_list: false,
         }
     }
 
@@ -69,6 +72,9 @@ impl Conversion {
     pub fn compare(&self, other: &Self) -> Ordering {
         if self.form == Form::Ignored || other.form == Form::Ignored {
             return Ordering::Equal;
+        }
+        if self.makes_list != other.makes_list {
+            return other.makes_list.cmp(&self.makes_list);
         }
         if self.form != other.form || self.via != other.via {
             return self.form.cmp(&other.form);
@@ -280,18 +286,25 @@ impl Checker<'_> {
 
     fn list_conversion(&mut self, list: &List, to: Ty, user: UserConversions) -> Option<Conversion> {
         let target = to.without_reference();
+        let binds_rvalue =
+            if let TyKind::Reference { rvalue, .. } = *to.kind() { Some(rvalue) } else { None };
+        let takes_temporary = binds_rvalue != Some(false) || target.is_const();
+        let of_array = match *target.kind() {
+            TyKind::Array(element, length) if length >= Some(list.elements.len() as u64) => Some(element),
+            _ => None,
+        };
         // A list of values converts as well as its worst one does.
-        if let Some(element) = self.list_element(target) {
+        if let Some(element) = self.list_element(target).or(of_array).filter(|_| takes_temporary) {
             let each = list
                 .elements
                 .iter()
                 .map(|each| self.classify(&each.value, element, UserConversions::Implicit));
-            return Some(
-                each.collect::<Option<Vec<_>>>()?
-                    .into_iter()
-                    .max_by(Conversion::compare)
-                    .unwrap_or(Conversion::EXACT),
-            );
+            let worst = each.collect::<Option<Vec<_>>>()?.into_iter().max_by(Conversion::compare);
+            return Some(Conversion {
+                makes_list: of_array.is_none(),
+                binds_rvalue,
+                ..worst.unwrap_or(Conversion::EXACT)
+            });
         }
         if let [only] = &list.elements[..]
             && !target.is_array()
@@ -302,11 +315,9 @@ impl Checker<'_> {
                 return self.classify(&only.value, to, user);
             }
         }
-        if matches!(to.kind(), TyKind::Reference { rvalue: false, .. }) && !target.is_const() {
+        if !takes_temporary {
             return None;
         }
-        let binds_rvalue =
-            if let TyKind::Reference { rvalue, .. } = *to.kind() { Some(rvalue) } else { None };
         let form = match target.as_class() {
             Some(_) if user == UserConversions::None => return None,
             Some(_) => Form::User,

@@ -2,6 +2,7 @@
 
 mod body;
 mod closure;
+mod contents;
 mod dynamic;
 mod entity;
 mod facts;

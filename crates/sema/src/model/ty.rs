@@ -5,6 +5,7 @@ pub use kernc_hir::Qualifiers;
 use kernc_intern::{Symbol, interned};
 
 use super::Entity;
+use super::contents::Contents;
 
 interned! {
     pub struct Ty(TyData);
@@ -15,6 +16,8 @@ pub struct TyData {
     pub kind: TyKind,
     /// An array has none: they are on its element.
     pub qualifiers: Qualifiers,
+    /// It follows from `kind`, and saves walking a type that may be huge.
+    contents: Contents,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -126,33 +129,6 @@ pub enum Arg {
     Expansion(Box<Arg>),
 }
 
-impl Arg {
-    pub(crate) fn any_type(&self, test: &impl Fn(Ty) -> bool) -> bool {
-        match self {
-            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.any(test),
-            Arg::Pack(args) => args.iter().any(|arg| arg.any_type(test)),
-            Arg::Expansion(arg) => arg.any_type(test),
-            Arg::Template(_) | Arg::Overloads(..) | Arg::Param(_) | Arg::Dependent(_) => false,
-        }
-    }
-
-    fn is_dependent_value(&self) -> bool {
-        match self {
-            Arg::Param(_) | Arg::Dependent(_) | Arg::Expansion(_) => true,
-            Arg::Pack(args) => args.iter().any(Arg::is_dependent_value),
-            Arg::Type(_) | Arg::Int(..) | Arg::Constant(..) | Arg::Overloads(..) | Arg::Template(_) => false,
-        }
-    }
-
-    pub(crate) fn is_dependent(&self) -> bool {
-        match self {
-            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.is_dependent(),
-            Arg::Pack(args) => args.iter().any(Arg::is_dependent),
-            _ => self.is_dependent_value(),
-        }
-    }
-}
-
 const SPACES: [(Qualifiers, AddressSpace); 5] = [
     (Qualifiers::GLOBAL, AddressSpace::Global),
     (Qualifiers::LOCAL, AddressSpace::Local),
@@ -176,7 +152,7 @@ impl Default for Ty {
 
 impl From<TyKind> for Ty {
     fn from(kind: TyKind) -> Self {
-        Self::intern(TyData { kind, qualifiers: Qualifiers::empty() })
+        Self::intern(TyData { contents: kind.contents(), kind, qualifiers: Qualifiers::empty() })
     }
 }
 
@@ -220,7 +196,7 @@ impl Ty {
             }
             TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Error => self,
             TyKind::Number(number) if qualifiers.is_empty() => number.into(),
-            _ => Self::intern(TyData { kind: self.kind.clone(), qualifiers }),
+            _ => Self::intern(TyData { qualifiers, ..self.data().clone() }),
         }
     }
 
@@ -361,48 +337,8 @@ impl Ty {
         if let TyKind::Vector(element, lanes) = self.kind { Some((element, lanes)) } else { None }
     }
 
-    /// Whether it, or a type that it is made of, passes `test`.
-    pub(crate) fn any(self, test: &impl Fn(Ty) -> bool) -> bool {
-        test(self)
-            || match self.kind() {
-                TyKind::Pointer(inner)
-                | TyKind::Reference { to: inner, .. }
-                | TyKind::Array(inner, _)
-                | TyKind::VariableArray(inner, _)
-                | TyKind::ParamArray(inner, _)
-                | TyKind::Block { signature: inner, .. }
-                | TyKind::Member(inner, _)
-                | TyKind::Expansion(inner) => inner.any(test),
-                TyKind::Function(function) => {
-                    function.result.any(test) || function.params.iter().any(|ty| ty.any(test))
-                }
-                TyKind::MemberPointer { class, to } => class.any(test) || to.any(test),
-                TyKind::Class(class) => class.args.iter().flatten().any(|arg| arg.any_type(test)),
-                _ => false,
-            }
-    }
-
-    pub(crate) fn has_error(self) -> bool {
-        self.any(&Ty::is_error)
-    }
-
-    pub(crate) fn is_dependent(self) -> bool {
-        self.any(&|ty| match ty.kind() {
-            TyKind::Function(function) => function.noexcept_param.is_some(),
-            TyKind::Class(class) => class.args.iter().flatten().any(Arg::is_dependent_value),
-            TyKind::Param(_)
-            | TyKind::ParamArray(..)
-            | TyKind::ParamSpecialization(..)
-            | TyKind::Member(..)
-            | TyKind::Dependent(_)
-            | TyKind::Auto { .. }
-            | TyKind::Expansion(_) => true,
-            _ => false,
-        })
-    }
-
-    pub(crate) fn has_auto(self) -> bool {
-        self.any(&|ty| matches!(ty.kind, TyKind::Auto { .. }))
+    pub(super) fn contents(self) -> Contents {
+        self.contents
     }
 
     /// Whether its values live in memory: a class, an array, a `va_list` or a pointer to a member.

@@ -231,7 +231,7 @@ impl Checker<'_> {
         pos: Pos,
     ) -> Option<Entity> {
         let db = self.db;
-        if given.iter().flatten().any(|arg| arg.any_type(&Ty::is_error)) || self.is_too_deep(pos) {
+        if given.iter().flatten().any(Arg::has_error) || self.is_too_deep(pos) {
             return None;
         }
         let tree = template.tree(db);
@@ -307,7 +307,7 @@ impl Checker<'_> {
         let arg = self.elsewhere(declaration.source, declaration.scope_with(db, earlier), |cx| {
             cx.template_arg(default)
         });
-        (!arg.any_type(&Ty::is_error)).then_some(arg)
+        (!arg.has_error()).then_some(arg)
     }
 
     fn fit_arg(&mut self, arg: Arg, expected: ParamKind, pos: Pos) -> Option<Arg> {

@@ -38,7 +38,7 @@ impl Checker<'_> {
         let written = segment.args.as_ref().filter(|_| segment.name == hir::Name::Identifier(name))?;
         let args = self.template_args(written);
         Some(match args.split_first() {
-            _ if args.iter().any(|arg| arg.any_type(&Ty::is_error)) => Ty::error(),
+            _ if args.iter().any(Arg::has_error) => Ty::error(),
             _ if args.iter().any(Arg::is_dependent) => {
                 TyKind::Dependent(Formula::new(&format!("{name}{}", args_text(self.db, &args)), None)).into()
             }

@@ -20,6 +20,8 @@ pub(super) struct Deduction {
     forwards: bool,
     /// The parameters before this one are a class's, whose `T&&` is a plain rvalue reference.
     pub first_forwarding: u32,
+    /// Whether the arguments are a pattern too, so that what is not deduced matches no bare parameter.
+    pub is_ordering: bool,
 }
 
 /// A list of arguments without its packs' brackets.
@@ -47,7 +49,13 @@ impl Deduction {
     }
 
     pub fn of_packs(is_pack: Vec<bool>) -> Self {
-        Self { args: vec![None; is_pack.len()], is_pack, forwards: false, first_forwarding: 0 }
+        Self {
+            args: vec![None; is_pack.len()],
+            is_pack,
+            forwards: false,
+            first_forwarding: 0,
+            is_ordering: false,
+        }
     }
 
     /// The arguments, with those that follow from the types of the deduced values.
@@ -79,7 +87,9 @@ impl Deduction {
     pub fn ty(&mut self, pattern: Ty, actual: Ty, loosely: bool) -> bool {
         let (wanted, present) = (pattern.qualifiers(), actual.qualifiers());
         match (pattern.kind(), actual.kind()) {
-            (TyKind::Member(..) | TyKind::Dependent(_), _) => true,
+            (TyKind::Member(..) | TyKind::Dependent(_), actual) => {
+                !(self.is_ordering && matches!(actual, TyKind::Param(_)))
+            }
             (TyKind::Param(_) | TyKind::Auto { .. }, _) => {
                 let index = if let TyKind::Param(index) = *pattern.kind() { index } else { 0 };
                 (loosely || present.contains(wanted))
@@ -139,7 +149,7 @@ impl Deduction {
             (_, Arg::Expansion(_)) => false,
             (Arg::Type(p), Arg::Type(a)) => self.ty(*p, *a, false),
             (Arg::Param(index), _) => self.bind(*index, actual.clone()),
-            (Arg::Dependent(_), _) => true,
+            (Arg::Dependent(_), _) => !(self.is_ordering && matches!(actual, Arg::Param(_))),
             (Arg::Int(p, _), Arg::Int(a, _)) => p == a,
             _ => pattern == actual,
         }
@@ -347,7 +357,7 @@ impl Checker<'_> {
 
     fn deduce_argument(&mut self, deduction: &mut Deduction, param: Ty, arg: &Operand) -> bool {
         match arg {
-            _ if !param.is_dependent() => true,
+            _ if !param.is_deducible() => true,
             Operand::Expr(expr) => deduction.argument(
                 self.db,
                 param,

@@ -76,6 +76,7 @@ fn resolve_specialized(cx: &mut Checker<'_>, specialization: Entity) -> Option<E
 fn matching_args(db: &dyn Db, specialization: Entity, args: &[Arg]) -> Option<Vec<Option<Arg>>> {
     let pattern = specialized(db, specialization, ()).value?;
     let mut deduction = Deduction::new(db, specialization);
+    deduction.is_ordering = args.iter().any(Arg::is_dependent);
     deduction.list(pattern.args.as_ref()?, args).then(|| deduction.finish(db, specialization))
 }
 

@@ -98,7 +98,12 @@ impl<'db> Checker<'db> {
                 let defines = decl.is_definition()
                     || (decl.specifiers & (Specifiers::INSTANTIATION | Specifiers::EXTERN)
                         == Specifiers::INSTANTIATION);
-                if let Some(class) = ty.as_class().filter(|_| defines) {
+                // A second definition has been reported, and its members are not the class's.
+                let is_its_own = |&class: &Entity| {
+                    !decl.is_definition()
+                        || class_definition(db, class, ()).value.is_some_and(|it| it.source == entity.source)
+                };
+                if let Some(class) = ty.as_class().filter(|_| defines).filter(is_its_own) {
                     self.check_members(class, decl.is_definition(), roots);
                 }
             }
@@ -163,8 +168,9 @@ impl<'db> Checker<'db> {
         }
         for &decl in definition.decl(db).members() {
             let member = Entity::new(Scope::of_class(class), definition.source, decl);
-            let is_function =
-                member.decl(db).function_type(member.tree(db)).is_some() && !member.is_template(db);
+            let is_function = member.decl(db).function_type(member.tree(db)).is_some()
+                && !member.is_template(db)
+                && !member.decl(db).specifiers.contains(Specifiers::FRIEND);
             match is_definition {
                 true => self.check_declaration(member, roots),
                 false if is_function && !is_deleted(db, member.into()) => {

@@ -11,16 +11,15 @@ use crate::items::{View, attached, item_namespace, tree};
 use crate::model::*;
 use crate::names::{Binding, Want};
 
-/// The friend that defines a function of the user's. In a template, it comes from a specialization
+/// The friend that defines a function. In one of the user's templates, it comes from a specialization
 /// that the program needs. One whose result is deduced would be a state that changes while compiling,
 /// so that function stays undefined.
 pub(crate) fn injected_definition(db: &dyn Db, function: Entity) -> Option<Entity> {
     let decl = function.decl(db);
-    let is_declaration =
-        function.source.item.is_user() && function.dialect().is_cxx() && !decl.is_definition();
+    let is_declaration = function.dialect().is_cxx() && !decl.is_definition();
     let name = decl.identifier().filter(|_| is_declaration && function.args.is_none())?;
     let items = attached(db, View::around(function.source.item), name, NameKind::Friend);
-    items.iter().filter(|item| item.is_user()).find_map(|&item| {
+    items.iter().filter(|item| item.is_user() == function.source.item.is_user()).find_map(|&item| {
         let (tree, namespace) = (tree(db, item.head()), item_namespace(db, item));
         let root = &tree[*tree.roots.first()?];
         let defines = |&&id: &&kernc_hir::DeclId| {
@@ -37,7 +36,8 @@ pub(crate) fn injected_definition(db: &dyn Db, function: Entity) -> Option<Entit
         }
         let cx = Checker::new(db, item.head(), namespace.into());
         let classes = match cx.lookup_in(namespace, root.name.as_ref()?.as_plain()?, Want::Tag).pop()? {
-            Binding::Template(template) => needed_specializations(db, template).collect(),
+            Binding::Template(template) if item.is_user() => needed_specializations(db, template).collect(),
+            Binding::Template(_) => return None,
             other => vec![other.entity()?],
         };
         classes
