@@ -36,6 +36,9 @@ static_assert(!__is_constructible(NoMove, NoMove) && __is_constructible(FallsBac
 
 struct Rvalue { int &&to; };
 static_assert(!__is_constructible(Rvalue, const Rvalue &) && __is_constructible(Rvalue, Rvalue) && !__is_assignable(Rvalue &, Rvalue));
+static_assert(!__is_constructible(Rvalue, const Rvalue));
+struct Pinned : Tells { Pinned(const Pinned &) = delete; void operator=(const Pinned &) = delete; };
+static_assert(!__is_trivially_copyable(Pinned));
 union Raw { Tells tells; int n; };
 struct Variant { union { Tells tells; int n = 3; }; };
 static_assert(!__is_constructible(Raw) && !__is_constructible(Variant, const Variant &));

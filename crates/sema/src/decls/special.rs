@@ -141,7 +141,8 @@ impl Part {
             let writes_const = self.ty.is_const() && (kind == DefaultConstructor || kind.is_assignment());
             inner.is_plain(kind) && !writes_const && (!kind.is_constructor() || inner.is_plain(Destructor))
         };
-        self.forbids(kind).is_none()
+        // A move from a `const` object is a copy.
+        self.forbids(if kind == MoveConstructor { CopyConstructor } else { kind }).is_none()
             && !(kind == DefaultConstructor && self.has_initializer)
             && self.ty.as_class().is_none_or(of_class)
     }

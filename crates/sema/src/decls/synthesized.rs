@@ -8,7 +8,9 @@ use kernc_source::{Db, Side};
 
 use super::class::members;
 use super::special::{Part, definition_of, handles_vtable, parts};
-use super::{class_definition, function_target, source_param, special_members, synthesized_kind};
+use super::{
+    class_definition, function_target, source_param, special_kind, special_members, synthesized_kind,
+};
 use crate::checker::Checker;
 use crate::function_name;
 use crate::model::SpecialMember::*;
@@ -98,9 +100,7 @@ impl Survey<'_> {
             CopyAssignment | MoveAssignment => "has no single best assignment operator",
             Destructor => "has no single destructor",
         };
-        let chosen = self.cx.choose_special(part.ty, self.kind, qualifiers);
-        self.is_trivial &= chosen.is_some() || has_trivial(db, inner, self.kind);
-        chosen.ok_or(Obstacle::Part(part, missing))
+        self.cx.choose_special(part.ty, self.kind, qualifiers).ok_or(Obstacle::Part(part, missing))
     }
 
     fn call(&mut self, part: Part, callee: Function) -> Result<(), Obstacle> {
@@ -219,7 +219,17 @@ pub(super) fn inferred_target(db: &dyn Db, function: Function) -> Target {
 
 /// Whether a special member would do nothing, or only copy bytes. It may be deleted all the same.
 fn is_trivial(db: &dyn Db, function: Function) -> bool {
-    synthesized(db, function).map_or_else(|| is_deleted(db, function), |member| member.is_trivial)
+    let member = synthesized(db, function);
+    if !is_deleted(db, function) {
+        return member.is_some_and(|member| member.is_trivial);
+    }
+    // As in GCC and clang, a deleted one is judged by all that its class's parts have of its kind.
+    let declared = || function.owner().zip(special_kind(db, function.entity()));
+    let Some((class, kind)) = synthesized_kind(db, function).or_else(declared) else { return true };
+    let mut inner = parts(db, class, kind).into_iter().filter_map(|part| part.ty.as_class());
+    member.is_none_or(|member| member.is_trivial)
+        && !handles_vtable(db, class, kind)
+        && inner.all(|inner| has_trivial(db, inner, kind))
 }
 
 /// The kind of a special member that need not be called.
