@@ -11,6 +11,7 @@ mod tables;
 mod virtuals;
 mod vtable;
 
+pub(crate) use rtti::cast_hint;
 pub(crate) use rules::virtual_rules;
 pub(crate) use subobjects::{BasePath, base_paths, is_abstract, subobjects};
 pub(crate) use tables::{exported_with, table_info, table_value};

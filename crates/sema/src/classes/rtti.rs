@@ -1,5 +1,6 @@
 //! The `type_info` object of each type, by section 2.9.5 of the Itanium C++ ABI.
 
+use kernc_hir::Access;
 use kernc_intern::Symbol;
 use kernc_source::Db;
 
@@ -53,7 +54,7 @@ pub(super) fn write_type_info(db: &dyn Db, ty: Ty, words: &mut Words) {
         TyKind::Class(class) => match bases(db, class, ()).value[..] {
             [] => start(words, "class"),
             [only]
-                if only.access == kernc_hir::Access::Public
+                if only.access == Access::Public
                     && !only.is_virtual
                     && layout(db, class).direct_base_offset(only.class) == Some(0) =>
             {
@@ -105,7 +106,7 @@ fn write_bases(db: &dyn Db, class: Entity, words: &mut Words) {
             true => virtual_base_slot(db, class, base.class) << 8 | BASE_IS_VIRTUAL,
             false => (layout(db, class).direct_base_offset(base.class).unwrap_or(0) as i64) << 8,
         };
-        words.number(place | if base.access == kernc_hir::Access::Public { BASE_IS_PUBLIC } else { 0 });
+        words.number(place | if base.access == Access::Public { BASE_IS_PUBLIC } else { 0 });
     }
 }
 
@@ -124,4 +125,24 @@ fn hierarchy_flags(db: &dyn Db, class: Entity, seen: &mut Vec<(Entity, bool)>) -
         flags |= hierarchy_flags(db, base.class, seen);
     }
     flags
+}
+
+/// What `__dynamic_cast` is told of the public `base` objects in a `derived` one: the offset of the only
+/// one, or -1 if one lies in a virtual base, -2 if there is none, and -3 if there are several.
+pub(crate) fn cast_hint(db: &dyn Db, derived: Entity, base: Entity) -> i64 {
+    if derived == base {
+        return 0;
+    }
+    let through = |class, is_virtual| match cast_hint(db, class, base) {
+        -2 => None,
+        _ if is_virtual => Some(-1),
+        hint @ ..0 => Some(hint),
+        offset => Some(offset + layout(db, derived).direct_base_offset(class)? as i64),
+    };
+    let hints = bases(db, derived, ())
+        .value
+        .iter()
+        .filter(|next| next.access == Access::Public)
+        .filter_map(|next| through(next.class, next.is_virtual));
+    hints.reduce(|a, b| if a == -1 || b == -1 { -1 } else { -3 }).unwrap_or(-2)
 }

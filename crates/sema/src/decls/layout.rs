@@ -196,7 +196,15 @@ impl Builder<'_, '_> {
             });
         }
         let attributes = self.cx.take(validate_attributes(db, entity, ()), entity, decl.pos);
-        let packed = self.packed || attributes.packed;
+        // GCC packs no object whose own code may rely on its alignment.
+        let can_pack = !ty.is_reference()
+            && ty
+                .innermost()
+                .as_class()
+                .map(|class| layout(db, class))
+                .is_none_or(|inner| inner.is_pod || inner.is_packed);
+        self.layout.is_packed &= can_pack;
+        let packed = (self.packed && can_pack) || attributes.packed;
         let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
         let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.max_align);
         let has_init = decl.has_initializer();
@@ -285,6 +293,7 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
     let layout = Layout {
         align: attributes.aligned.unwrap_or(1),
         is_union: *key == ClassKey::Union,
+        is_packed: attributes.packed,
 
         ..Layout::default()
     };
@@ -329,8 +338,6 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
         }
     }
 
-    builder.layout.base_size = builder.layout.size.max(builder.end.div_ceil(8));
-    builder.layout.base_align = builder.layout.align;
     builder.add_virtual_bases(&direct);
 
     let (mut layout, used, padded_end) = (builder.layout, builder.end.div_ceil(8), builder.padded_end);

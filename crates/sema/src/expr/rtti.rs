@@ -4,12 +4,9 @@ use kernc_hir::{Pos, TemplateArg};
 use kernc_intern::{Symbol, sym};
 
 use crate::checker::Checker;
-use crate::classes::{TYPE_INFO, is_polymorphic};
+use crate::classes::{TYPE_INFO, cast_hint, is_polymorphic};
 use crate::model::*;
 use crate::names::{Binding, Want};
-
-/// Tells `__dynamic_cast` nothing about how the two classes are related.
-const NO_HINT: i128 = -1;
 
 impl Checker<'_> {
     /// The host's `std::type_info` object for a type. Whoever asks for it has to record the use.
@@ -120,11 +117,16 @@ impl Checker<'_> {
                 let whole = cx.whole_object_address(address);
                 cx.cast_value(whole, pointer)
             }),
-            Some(_) => {
+            Some(derived) => {
                 self.require_host("dynamic_cast", pos);
                 let found = self.map_pointer(address, pointer, |cx, address| {
                     let [from, to] = [from, target].map(|ty| cx.table_address(cx.type_info(ty), 0, pos));
-                    let args = vec![address, from, to, cx.int(NO_HINT, Arithmetic::Long, pos)];
+                    let args = vec![
+                        address,
+                        from,
+                        to,
+                        cx.int(cast_hint(cx.db, derived, class).into(), Arithmetic::Long, pos),
+                    ];
                     cx.call_library(sym!("__dynamic_cast"), args, pointer, pos)
                 });
                 if to.is_reference() { self.throw_if_null(found, sym!("__cxa_bad_cast"), pos) } else { found }
