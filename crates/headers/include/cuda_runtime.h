@@ -28,6 +28,7 @@
 #include <kernc/cuda_rounding.h>
 #include <kernc/cuda_simd.h>
 #include <kernc/cuda_textures.h>
+#include <kernc/cuda_nested.h>
 #endif
 
 #endif

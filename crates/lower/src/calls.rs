@@ -36,6 +36,12 @@ impl Lowering<'_> {
         let callee_ty = self.body[callee].ty.without_reference();
         let written = callee_ty.pointee().unwrap_or(callee_ty).as_function();
         let (callee, ty) = match self.body[named].kind {
+            // The checker gives a launch from a kernel the type of what this packs.
+            ExprKind::Function(kernel)
+                if !result.is_void() && sema::function_info(self.cx.db, kernel).kernel.is_some() =>
+            {
+                return Some(self.pack_launch(kernel, args));
+            }
             ExprKind::Function(function) => {
                 (Callee::Direct(function), written.unwrap_or(sema::function_info(self.cx.db, function).ty))
             }
@@ -145,15 +151,33 @@ impl Lowering<'_> {
 
     /// The address of a device function's variable arguments.
     fn pack(&mut self, args: &[ExprId]) -> Value {
-        let size = args.iter().map(|&arg| self.packed_size(self.body[arg].ty)).sum();
+        self.pack_after(0, args).0
+    }
+
+    /// The address and size of a buffer that has the arguments from `offset` on.
+    fn pack_after(&mut self, mut offset: u64, args: &[ExprId]) -> (Value, u64) {
+        let size = offset + args.iter().map(|&arg| self.packed_size(self.body[arg].ty)).sum::<u64>();
         let buffer = self.slot(size, PACKED_ALIGN);
-        let mut offset = 0;
         for &arg in args {
             let place = self.part(&buffer, offset, None);
             self.build(&place, arg);
             offset += self.packed_size(self.body[arg].ty);
         }
-        self.address(&buffer, Type::PTR)
+        (self.address(&buffer, Type::PTR), size)
+    }
+
+    /// The address of what `kernc/cuda_nested.h` queues: a count of words, the name, and the arguments.
+    fn pack_launch(&mut self, kernel: Function, args: &[ExprId]) -> Value {
+        let mut name = function_symbol(self.cx.db, kernel).as_str().as_bytes().to_vec();
+        name.resize((name.len() + 1).next_multiple_of(8), 0);
+        let (start, size) = self.pack_after(8 + name.len() as u64, args);
+        let words = [size / 8].into_iter().chain(name.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)));
+        for (word, offset) in words.zip((0..).step_by(8)) {
+            let (word, address) =
+                (self.builder.int(Type::I64, word.into()), self.builder.offset(start, offset));
+            self.builder.store(address, word, Access::aligned(PACKED_ALIGN));
+        }
+        start
     }
 
     pub fn start_arguments(&mut self, list: ExprId) {

@@ -12,6 +12,7 @@ mod launch;
 mod log;
 mod managed;
 mod memory;
+mod nested;
 mod pool;
 mod services;
 mod texture;
@@ -94,6 +95,7 @@ pub struct State {
     /// The addresses of a module's variables, or why it did not load.
     modules: BTreeMap<usize, Result<Vec<usize>>>,
     log: Option<log::Log>,
+    queue: nested::Queue,
     services: services::Services,
     /// The flags of each stream.
     pub streams: BTreeMap<Handle, u32>,
@@ -126,6 +128,7 @@ impl State {
             allocations: memory::Allocations::default(),
             modules: BTreeMap::new(),
             log: None,
+            queue: nested::Queue::default(),
             services: services::Services::default(),
             streams: BTreeMap::new(),
             stream_attributes: BTreeMap::new(),
@@ -230,6 +233,8 @@ impl Context {
                     self.state.allocations.adopt(start, variable.size as usize, Kind::Variable);
                     if variable.name() == log::VARIABLE {
                         self.connect_log(start)?;
+                    } else if variable.name() == nested::VARIABLE {
+                        self.connect_queue(module, start)?;
                     } else if let Some((object, _)) = managed::find(variable.shadow.addr()) {
                         self.connect_managed(start, object)?;
                     }

@@ -90,6 +90,8 @@ pub(crate) struct Checker<'db> {
     pub side: Side,
     /// Whether this is the operand of `sizeof` or its kin.
     pub unevaluated: bool,
+    /// Whether the call being resolved is a launch, which device code may make too.
+    pub is_launching: bool,
 
     pub rights: Rights,
     pub vantage: Cell<Vantage>,
@@ -161,6 +163,7 @@ impl<'db> Checker<'db> {
             target: if dialect.is_opencl() { Target::Device } else { Target::Host },
             side: if dialect.is_opencl() { Side::Device } else { Side::Host },
             unevaluated: false,
+            is_launching: false,
 
             rights: Rights::Scope,
             vantage: Cell::new(Vantage::End),

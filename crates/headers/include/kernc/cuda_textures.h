@@ -64,13 +64,15 @@ struct __kernc_image {
   }
 
   /* As on NVIDIA's hardware, a share has 8 bits. */
+  static __device__ float __share(float __x) { return rintf((__x - floorf(__x)) * 256) / 256; }
+
   __device__ __kernc_span __span(int __axis, float __x, int __size, bool __is_scaled, bool __is_linear) const {
     __x = (__is_scaled ? __x * __size : __x) - (__is_linear ? 0.5f : 0);
     __x = __builtin_fabsf(__x) < 1e9f ? __x : __x < 0 ? -1e9f : __x > 0 ? 1e9f : 0;
     float __whole = floorf(__x);
     int __low = __address(__axis, __whole, __size);
     if (!__is_linear) return {__low, __low, 0};
-    return {__low, __address(__axis, (int)__whole + 1, __size), rintf((__x - __whole) * 256) / 256};
+    return {__low, __address(__axis, (int)__whole + 1, __size), __share(__x)};
   }
 
   static __device__ void __add(float4 &__sum, uint4 __bits, float __weight) {
@@ -96,6 +98,28 @@ struct __kernc_image {
                            __c & 4 ? __z.__high : __z.__low), __weight);
     }
     return __builtin_bit_cast(uint4, __sum);
+  }
+
+  static __device__ float __blend(float __a, float __b, float __share) {
+    return __share == 0 ? __a : (1 - __share) * __a + __share * __b;
+  }
+
+  /* As __filter on the first level. Most fetches are of one word, from inside a plane, and need no call. */
+  __device__ __forceinline__ uint4 __fetch(__kernc_point __p) const {
+    if (__p.__axes == 2 && __p.__face < 0 && __p.__layer == 0 && __texel_bytes == 4 && __encoding == 4) {
+      const __kernc_level &__in = __level(0);
+      float __reach = (int)__how.filterMode, __width = __in.__width, __height = __in.__height;
+      float __x = (__how.normalizedCoords ? __p.__x * __width : __p.__x) - 0.5f * __reach;
+      float __y = (__how.normalizedCoords ? __p.__y * __height : __p.__y) - 0.5f * __reach;
+      if (__x >= 0 && __y >= 0 && __x < __width - __reach && __y < __height - __reach) {
+        const float *__row = (const float *)__in.__at(4 * (int)__x, __y, 0);
+        if (!__how.filterMode) return {*(const unsigned *)__row};
+        const float *__next = (const float *)((const char *)__row + __in.__row_pitch);
+        float __u = __share(__x), __v = __share(__y);
+        return {__float_as_uint(__blend(__blend(__row[0], __row[1], __u), __blend(__next[0], __next[1], __u), __v))};
+      }
+    }
+    return __filter(0, __kernc_point(__p));
   }
 
   __device__ uint4 __sample(const __kernc_point &__p, float __lod) const {
@@ -178,7 +202,7 @@ template <class __T> struct __kernc_fetched<__T, cudaReadModeNormalizedFloat>
   }                                                                                     \
   __KERNC_FETCH(name)
 #define __KERNC_SHAPE(name, point, ...)                                   \
-  __KERNC_SAMPLE(name, (__VA_ARGS__), __filter(0, __KERNC_LIST point))    \
+  __KERNC_SAMPLE(name, (__VA_ARGS__), __fetch(__KERNC_LIST point))        \
   __KERNC_SAMPLE(name##Lod, (__VA_ARGS__, float __lod), __sample(__KERNC_LIST point, __lod))
 #define __KERNC_FLAT_SHAPE(name, point, Step, ...)                        \
   __KERNC_SHAPE(name, point, __VA_ARGS__)                                 \

@@ -87,6 +87,16 @@ impl Context {
     /// # Safety
     /// The arguments suit the kernel.
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_alone(launch) }?;
+        self.run_children(launch.kernel.module)
+    }
+
+    /// Leaves what the kernel launches in the queue.
+    ///
+    /// # Safety
+    /// The arguments suit the kernel.
+    pub(super) unsafe fn launch_alone(&mut self, launch: &Launch) -> Result {
         self.check_launch(launch)?;
         self.load(launch.kernel.module)?;
         let services = self.services_for(launch)?;

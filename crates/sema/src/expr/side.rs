@@ -47,11 +47,12 @@ impl Target {
 
 impl Checker<'_> {
     fn preference_for(&mut self, callee: Target) -> Preference {
-        // A kernel is launched from the host.
+        // Device code names a kernel only to launch it.
         let callee_side = if callee == Target::Device { Side::Device } else { Side::Host };
         self.body.depends_on_side |= callee != Target::HostDevice;
         match (self.target, callee) {
             (_, Target::HostDevice) => Preference::HostDevice,
+            (_, Target::Global) if self.is_launching => Preference::Native,
             (Target::HostDevice, _) if callee_side == self.side => Preference::SameSide,
             (Target::HostDevice, _) => Preference::WrongSide,
             _ if callee_side == self.side => Preference::Native,
