@@ -13,9 +13,10 @@ struct Program(TempDir);
 impl Program {
     fn build(source: &str) -> Program {
         let dir = tempfile::tempdir().unwrap();
-        fs::create_dir(dir.path().join("kernc")).unwrap();
         for (name, text) in kernc_headers::ALL {
-            fs::write(dir.path().join(name), text).unwrap();
+            let path = dir.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
         }
         fs::write(dir.path().join("main.c"), source).unwrap();
         fs::write(dir.path().join("runtime.a"), kernc_runtime::ARCHIVE).unwrap();

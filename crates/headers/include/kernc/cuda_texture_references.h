@@ -17,6 +17,7 @@ static inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCr
 static inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() { return {16, 16, 0, 0, cudaChannelFormatKindFloat}; }
 static inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() { return {16, 16, 16, 16, cudaChannelFormatKindFloat}; }
 
+#ifdef __CUDACC__
 /* The attribute makes each variable of this type a device variable, whose stand-in on the host holds its
    settings. Binding puts a texture object in the device's copy. */
 template <class __T, int = cudaTextureType1D, cudaTextureReadMode __mode = cudaReadModeElementType>
@@ -27,6 +28,7 @@ struct __attribute__((device_builtin_texture_type)) texture : textureReference {
       : textureReference{__normalized, __filter, {__address, __address, __address}, __format, 0, 0,
                          cudaFilterModePoint, 0, 0, 0, __mode, 0} {}
 };
+#endif
 
 static inline cudaError_t cudaBindTexture(size_t *__offset, const textureReference &__t, const void *__start,
                                           const cudaChannelFormatDesc &__format, size_t __size = UINT_MAX) {
