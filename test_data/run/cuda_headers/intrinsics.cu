@@ -24,6 +24,7 @@ __global__ void integers(int *failure, int zero) {
   CHECK(__vabs4(zero + 0x80fe) == 0x8002 && __vabsss4(zero + 0x80fe) == 0x7f02 && __vnegss2(zero + 0x8000) == 0x7fff);
   CHECK(__viaddmin_s16x2_relu(zero + 0xfff00003, 0x00010004, 0x00050009) == 7 && __vimax3_u32(zero, -1, 2) == -1);
   CHECK(__nv_atomic_fetch_add(failure, zero, __NV_ATOMIC_ACQ_REL) == __nv_atomic_load_n(failure, __NV_ATOMIC_RELAXED));
+  CHECK(__nv_bswap32(zero + 0x0102) == 0x02010000 && __fmaf_ieee_ru(zero + 1, 1, 0x1p-99f) > 1);
   CHECK(min(zero - 1, 2u) == 2 && max(zero + 1.5f, 1.0) == 1.5 && abs(zero - 5ll) == 5);
 }
 

@@ -8,6 +8,9 @@ __KERNC_DEVICE int __ffs(int __x) { return __builtin_ffs(__x); }
 __KERNC_DEVICE int __ffsll(long long __x) { return __builtin_ffsll(__x); }
 __KERNC_DEVICE unsigned __brev(unsigned __x) { return __builtin_bitreverse32(__x); }
 __KERNC_DEVICE unsigned long long __brevll(unsigned long long __x) { return __builtin_bitreverse64(__x); }
+__KERNC_BOTH unsigned short __nv_bswap16(unsigned short __x) { return __builtin_bswap16(__x); }
+__KERNC_BOTH unsigned __nv_bswap32(unsigned __x) { return __builtin_bswap32(__x); }
+__KERNC_BOTH unsigned long long __nv_bswap64(unsigned long long __x) { return __builtin_bswap64(__x); }
 
 /* The position of the n-th set bit from `__base`, upward or downward, where 0 asks for `__base` itself. */
 __KERNC_DEVICE unsigned __fns(unsigned __mask, unsigned __base, int __n) {

@@ -59,3 +59,8 @@ template <class __T, class __Bits, cudaRoundMode __mode> struct __kernc_directed
 __KERNC_DIRECTION(_rz, cudaRoundZero)
 __KERNC_DIRECTION(_ru, cudaRoundPosInf)
 __KERNC_DIRECTION(_rd, cudaRoundMinInf)
+
+/* Subnormal numbers are never flushed, so these are the ordinary forms. */
+#define __KERNC_IEEE_FMA(mode) \
+  __KERNC_DEVICE float __fmaf_ieee##mode(float __x, float __y, float __z) { return __fmaf##mode(__x, __y, __z); }
+__KERNC_IEEE_FMA(_rn) __KERNC_IEEE_FMA(_rz) __KERNC_IEEE_FMA(_ru) __KERNC_IEEE_FMA(_rd)
