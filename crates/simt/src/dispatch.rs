@@ -9,12 +9,12 @@ use kernc_ir::{Block, Builder, Function, Inst, Value};
 use crate::cell::{restore, save};
 use crate::flow::Flow;
 
-/// Cuts the back edge of each loop around any of `blocks`, into a block that has no terminator yet
-/// and one that nothing leads to yet.
+/// Readies the back edge of each loop around any of `blocks` to be cut, with a block that jumps to another.
 pub fn cut_back_edges(function: &mut Function, flow: &Flow, blocks: Vec<Block>) -> Vec<(Block, Block)> {
     let cut = |header| {
         let (latch, after) = (flow.add_latch(function, header), function.add_block());
         function[after].terminator = std::mem::take(&mut function[latch].terminator);
+        Builder::at(function, latch).jump(after, &[]);
         (latch, after)
     };
     flow.loops_around(blocks).into_iter().map(cut).collect()
@@ -37,9 +37,9 @@ pub fn restore_dominance(function: &mut Function, mut place: impl FnMut(&mut Bui
     let mut is_kept = vec![false; homes.len()];
     let mut reach = |builder: &mut Builder<'_>, used: &mut Value| {
         if homes[used.index()].is_some_and(|home| !dominators.dominates(home, builder.block)) {
-            let Inst { op, args, ty, .. } = builder.function[*used].clone();
-            *used = if op.is_pure() && args.is_empty() {
-                builder.push(op, &[], ty)
+            let ty = builder.ty(*used);
+            *used = if is_repeatable(&builder.function[*used]) {
+                builder.push(builder.function[*used].op.clone(), &[], ty)
             } else {
                 is_kept[used.index()] = true;
                 let address = place(builder, *used);
@@ -73,4 +73,8 @@ pub fn restore_dominance(function: &mut Function, mut place: impl FnMut(&mut Bui
             }
         }
     }
+}
+
+pub fn is_repeatable(inst: &Inst) -> bool {
+    inst.op.is_pure() && inst.args.is_empty()
 }

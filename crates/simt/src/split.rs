@@ -62,8 +62,8 @@ pub fn split_at(kernel: &mut Function, test: impl Fn(&Op) -> bool) -> Vec<(Block
     cuts
 }
 
-/// For each site, the values from before it that are used after it, in rising order.
-pub fn live_across(kernel: &Function, sites: &[Site]) -> Vec<Vec<Value>> {
+/// For each of `sites`, the values from before that block that are used in it or after it, in rising order.
+pub fn live_into(kernel: &Function, sites: &[Block]) -> Vec<Vec<Value>> {
     if sites.is_empty() {
         return Vec::new();
     }
@@ -77,7 +77,7 @@ pub fn live_across(kernel: &Function, sites: &[Site]) -> Vec<Vec<Value>> {
     uses.sort_unstable();
     let mut site_after = vec![None; kernel.blocks.len()];
     for (index, site) in sites.iter().enumerate() {
-        site_after[site.after.index()] = Some(index);
+        site_after[site.index()] = Some(index);
     }
     let mut live = vec![Vec::new(); sites.len()];
     let mut latest_live_in = vec![None; kernel.blocks.len()];

@@ -113,8 +113,8 @@ impl Warps {
         replace_intrinsics(kernel, |builder, intrinsic, args| {
             let op = operation(intrinsic)?;
             let (record, lane) = self.own_place(builder);
-            let copy = builder.offset(record, field::SECOND_SET);
             if op == Simt::Offered {
+                let copy = builder.offset(record, field::SECOND_SET);
                 return Some(offered(builder, copy, args[0]));
             }
             post(builder, op, record, lane, args);
@@ -122,7 +122,9 @@ impl Warps {
                 store_lane(builder, record, field::MASKS, lane, mask);
             }
             builder.intrinsic(intrinsic, &[], Type::VOID);
-            let lanes = self.released(builder, record);
+            // Found again, so that it need not be kept across the wait.
+            let (record, _) = self.own_place(builder);
+            let (copy, lanes) = (builder.offset(record, field::SECOND_SET), self.released(builder, record));
             Some(outcome(builder, op, copy, lanes))
         });
     }

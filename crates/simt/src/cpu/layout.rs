@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::cell::stored_type;
 use crate::prepare::Prepared;
 use crate::services::Needs;
-use crate::split::{Site, live_across, split_at_waits};
+use crate::split::{Site, live_into, split_at_waits};
 use crate::uniform::Uniformity;
 use crate::warp::Warps;
 
@@ -56,7 +56,7 @@ impl Layout {
         let waits = !warps.waits.is_empty();
         let uniformity = (waits && is_uniform).then(|| Uniformity::new(&kernel));
         let sites = split_at_waits(&mut kernel);
-        let live = live_across(&kernel, &sites);
+        let live = live_into(&kernel, &Vec::from_iter(sites.iter().map(|site| site.after)));
 
         let mut frame = Buffer::default();
         let mut keeping = FxHashMap::default();

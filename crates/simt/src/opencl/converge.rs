@@ -18,17 +18,19 @@
 //! With other waits than barriers, a round has two barriers. Between them each warp's first thread
 //! chooses its lanes that go on. Threads at a barrier go on in a round in which no others do.
 
+use std::collections::BTreeMap;
+
 use kernc_intern::Symbol;
 use kernc_ir::{Access, BinaryOp, Block, Builder, Function, Op, Predicate, Terminator, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::cell::Cell;
-use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
+use crate::dispatch::{cut_back_edges, is_repeatable, restore_dominance, split_entry};
 use crate::emit::Emit;
 use crate::flow::Flow;
 use crate::prepare::LOCAL;
 use crate::services::{Failure, has_failed, report};
-use crate::split::split_at_waits;
+use crate::split::{live_into, split_at_waits};
 use crate::wait::{BARRIER, Wait};
 use crate::warp::{LANES, Warps, own_lanes};
 
@@ -60,6 +62,10 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
     Builder::new(kernel).jump(start, &[]);
     let sites = split_at_waits(kernel);
     let back_edges = cut_back_edges(kernel, &Flow::new(kernel), sites.iter().map(|it| it.before).collect());
+    sites.iter().for_each(|site| _ = kernel[site.before].insts.pop());
+    let cuts: Vec<_> =
+        sites.iter().map(|site| (site.before, site.after)).chain(back_edges.iter().copied()).collect();
+    let mut cells = carry_across(kernel, &cuts);
     let returns: Vec<Block> =
         kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect();
     let [dispatch, meeting, exit] = [(); 3].map(|()| kernel.add_block());
@@ -81,7 +87,6 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
     let mut cases = vec![(STARTING, start)];
     for site in &sites {
         cases.push((cases.len() + 1, site.after));
-        builder.function[site.before].insts.pop();
         leave(builder, site.before, cases.len(), Some(site.kind), meeting);
     }
     for (before, after) in back_edges {
@@ -98,10 +103,49 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
         Some(warps) => rounds.emit_scheduling(builder, warps),
         None => rounds.emit_barrier(builder),
     }
-    let mut cells = FxHashMap::default();
     restore_dominance(kernel, |builder, value| {
         cells.entry(value).or_insert_with(|| Cell::new(builder, builder.ty(value))).address(builder)
     });
+}
+
+/// Passes the values that live across each cut through as few shared cells as it can. A cell of its own for
+/// each would go around the loop of rounds, and drivers take minutes over so many. Gives the cell that
+/// has each value after the cut.
+fn carry_across(kernel: &mut Function, cuts: &[(Block, Block)]) -> FxHashMap<Value, Cell> {
+    let (live, homes) = (live_into(kernel, &Vec::from_iter(cuts.iter().map(|cut| cut.1))), kernel.homes());
+    let mut crossings: BTreeMap<Value, Vec<usize>> = BTreeMap::new();
+    for (cut, values) in live.iter().enumerate() {
+        let kept = |&&it: &&Value| homes[it.index()] != Some(Function::ENTRY) && !is_repeatable(&kernel[it]);
+        values.iter().filter(kept).for_each(|&value| crossings.entry(value).or_default().push(cut));
+    }
+    let rests: Vec<_> = cuts.iter().map(|cut| std::mem::take(&mut kernel[cut.1].insts)).collect();
+    let builder = &mut Builder::new(kernel);
+    // Each with the cuts at which it is taken.
+    let mut carriers: Vec<(Type, Cell, Vec<bool>)> = Vec::new();
+    let (mut cells, mut loadings) = (FxHashMap::default(), Vec::new());
+    for (value, crossed) in crossings {
+        let ty = builder.ty(value);
+        let free =
+            carriers.iter().position(|(own, _, taken)| *own == ty && !crossed.iter().any(|&cut| taken[cut]));
+        let index = free.unwrap_or_else(|| {
+            carriers.push((ty, Cell::new(builder, ty), vec![false; cuts.len()]));
+            carriers.len() - 1
+        });
+        let ((_, carrier, taken), own) = (&mut carriers[index], Cell::new(builder, ty));
+        cells.insert(value, own);
+        for cut in crossed {
+            taken[cut] = true;
+            loadings.push((cuts[cut].0, *carrier, value));
+            builder.block = cuts[cut].1;
+            let carried = carrier.get(builder);
+            own.set(builder, carried);
+        }
+    }
+    cuts.iter().zip(rests).for_each(|(cut, rest)| kernel[cut.1].insts.extend(rest));
+    for (block, carrier, value) in loadings {
+        carrier.set(&mut Builder::at(kernel, block), value);
+    }
+    cells
 }
 
 impl Rounds {
