@@ -2,6 +2,8 @@
 #include <assert.h>
 #include <string.h>
 
+__asm__(".globl puts");
+
 static unsigned long ticks(void) {
   unsigned low, high;
   __asm__ volatile("lfence\n\trdtsc" : "=a"(low), "=d"(high) : : "memory");

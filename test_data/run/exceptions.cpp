@@ -68,6 +68,7 @@ struct Moved { Moved() {} Moved(Moved &&) { mark('m'); } };
 
 static void once(char name) { static T kept(name); }
 static int function_try() try { T a('a'); return fail(); } catch (int value) { return value + 1; }
+static T returns() { T a('a'); Bad bad; return T('r'); }
 static inline void small() { T b('b'); fail(); }
 static inline void picky() { try { small(); } catch (char) { mark('?'); } }
 static long double wide(int n) { if (n) throw 2.5L; return 1.5L; }
@@ -107,6 +108,7 @@ int main(int argc, char **) {
   CHECK("abB~A!", Remains r);
   CHECK("a~A!", T a('a'); Bad bad);
   CHECK("abcCBA!", next = 'a'; Once row[3]);
+  CHECK("ar~RA!", returns());
   CHECK("c!", Tries t(true));
   CHECK("aAd!", Tries t(false));
   CHECK("nd!", new Pooled);

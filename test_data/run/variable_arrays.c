@@ -32,6 +32,8 @@ int main(int argc, char **argv) {
   assert((char *)row - (char *)rows == 12 && row - rows == 1 && &mixed[1][3][4] - **mixed == 39);
   assert(sizeof(char[n][three()]) == 300 && _Alignof(Row) == 4 && calls == 2);
   assert(((double (*)[argc + 1])square)[3][1] == 7);
+  _Alignas(256) char aligned[n];
+  assert((unsigned long)aligned % 256 == 0);
   __typeof__(square) same;
   assert(sizeof same == 128 && (char *)(&same + 1) - (char *)same == 128);
 

@@ -33,6 +33,7 @@ pub(crate) fn gather(db: &dyn Db, program: &Program, host: &Module, errors: &mut
         };
         match directive {
             Directive::Section(section) => all.sections.push((name, section)),
+            Directive::Reference => all.references.push(name),
             Directive::WeakReference => all.weak_references.push(name),
             Directive::Alias(target) if defines(target) => all.aliases.push(Alias { name, linkage, target }),
             Directive::Alias(target) => errors.add(

@@ -106,7 +106,7 @@ impl Lowering<'_> {
     fn build_part(&mut self, whole: &Place, part: &Part) {
         let (first, element) = (self.part(whole, part.offset, part.bits), self.body[part.value].ty);
         let ty = element.innermost().unqualified();
-        let destructor = self.body.part_destructors.iter().find(|known| known.0 == ty).map(|known| known.1);
+        let destructor = self.undoing_destructor(ty);
         let built = |end| {
             destructor.map(|destructor| Action::DestroyRange { first: first.clone(), end, ty, destructor })
         };

@@ -82,6 +82,10 @@ impl Lowering<'_> {
         self.cleanups.extract_if(depth.., |cleanup| cleanup.until == until).collect()
     }
 
+    pub fn undoing_destructor(&self, ty: Ty) -> Option<Function> {
+        self.body.undoing_destructors.iter().find(|known| known.0 == ty.unqualified()).map(|known| known.1)
+    }
+
     /// Call this once the local is built.
     pub fn start_life(&mut self, local: LocalId, extended: bool) {
         let Some(destructor) = self.body[local].destructor else { return };
@@ -131,8 +135,13 @@ impl Lowering<'_> {
         while self.cleanups.len() > depth
             && let Some(cleanup) = self.cleanups.pop()
         {
-            if cleanup.until != Until::Thrown {
-                self.perform(&cleanup.action);
+            match self.returned.take() {
+                Some(result) if cleanup.until != Until::Thrown => {
+                    self.on_throw(result.clone(), |this| this.perform(&cleanup.action));
+                    self.returned = Some(result);
+                }
+                None if cleanup.until != Until::Thrown => self.perform(&cleanup.action),
+                returned => self.returned = returned,
             }
         }
     }

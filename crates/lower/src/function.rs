@@ -6,7 +6,7 @@ use kernc_sema::{
     self as sema, Arithmetic, Body, ExprId, Function, FunctionData, FunctionInfo, LocalId, Number, Site, Ty,
 };
 
-use crate::cleanups::Cleanup;
+use crate::cleanups::{Action, Cleanup};
 use crate::exceptions::Unwinding;
 use crate::globals::Globals;
 use crate::places::Place;
@@ -32,6 +32,8 @@ pub(crate) struct Lowering<'a> {
     /// The objects that are alive, oldest first.
     pub cleanups: Vec<Cleanup>,
     pub unwinding: Unwinding,
+    /// While a `return` cleans up, what destroys its result if that throws.
+    pub returned: Option<Action>,
     /// Whether the current full expression may skip the code that is being emitted.
     pub is_conditional: bool,
     pub jumps: Jumps,
@@ -87,6 +89,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         packed_arguments: None,
         cleanups: Vec::new(),
         unwinding: Unwinding::default(),
+        returned: None,
         is_conditional: false,
         evaluated: None,
         site: info.site,

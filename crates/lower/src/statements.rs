@@ -94,11 +94,19 @@ impl Lowering<'_> {
                 let value = self.full_expression(|this| match this.result.clone() {
                     Some(result) => {
                         this.build(&result, value?);
+                        let ty = this.body[value?].ty;
+                        this.returned = this.undoing_destructor(ty).map(|destructor| Action::Destroy {
+                            object: result,
+                            ty,
+                            destructor,
+                            flag: None,
+                        });
                         None
                     }
                     None => this.evaluate(value?),
                 });
                 self.unwind_to(0);
+                self.returned = None;
                 self.leave(value);
             }
         }

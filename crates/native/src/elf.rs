@@ -22,6 +22,8 @@ pub struct Directives {
     /// Definitions, and the names of the sections that they go in.
     pub sections: Vec<(Symbol, Symbol)>,
     pub aliases: Vec<Alias>,
+    /// Symbols to list even if nothing uses them.
+    pub references: Vec<Symbol>,
     /// The undefined symbols that may stay so.
     pub weak_references: Vec<Symbol>,
 }
@@ -54,6 +56,7 @@ pub fn write_object(functions: &[&Code], globals: &[&Global], directives: &Direc
         writer.relocate(section, offset, elf::R_X86_64_64, symbol, 0);
     }
     directives.aliases.iter().for_each(|alias| writer.add_alias(alias));
+    directives.references.iter().for_each(|&name| _ = writer.symbol(Referent::Symbol(name)));
     directives.weak_references.iter().for_each(|&name| writer.weaken(name));
     writer.object.write().expect("the sections and symbols are consistent")
 }

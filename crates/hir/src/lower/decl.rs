@@ -124,7 +124,8 @@ impl Lowering<'_> {
                     None,
                 )
             }
-            _ => (DeclKind::Asm, None),
+            ast::Decl::AsmDecl(asm) => (DeclKind::Asm(self.expr(asm.expr()?)), None),
+            _ => return None,
         };
         Some(Decl { attributes, ..new_decl(kind, name, node.pos()) })
     }

@@ -25,7 +25,7 @@ impl Lowering<'_> {
         let body = self.body(node.function_body()?);
         let capture_type = self.add_type(TypeKind::Named(plain_path(Lambda::capture_name(), pos)), pos);
 
-        let class = self.tree.decls.alloc(new_decl(DeclKind::Asm, None, pos));
+        let class = self.tree.decls.alloc(new_decl(DeclKind::Using, None, pos));
         let member = |name, ty, definition| Decl {
             parent: Some(class),
             ..new_decl(

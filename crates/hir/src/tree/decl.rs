@@ -67,7 +67,8 @@ pub enum DeclKind {
     /// `friend T;`
     FriendType(TypeId),
     DeductionGuide(TypeId),
-    Asm,
+    /// At file scope, with its string.
+    Asm(ExprId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -37,8 +37,9 @@ pub struct Body {
     pub uses: Vec<(Addressable, Site)>,
     /// The functions that it defines: those of its lambdas and local classes.
     pub nested: Vec<Function>,
-    /// For the classes that are parts of an `ExprKind::Aggregate`, in case a later part throws.
-    pub part_destructors: Vec<(Ty, Function)>,
+    /// For the classes that are parts of an `ExprKind::Aggregate`, in case a later part throws; and for
+    /// the result, if a destructor can throw after it is built.
+    pub undoing_destructors: Vec<(Ty, Function)>,
     pub problems: Vec<Problem>,
     /// Errors only if the function is emitted for the side that it was checked for.
     pub deferred_problems: Vec<Problem>,

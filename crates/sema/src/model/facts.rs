@@ -268,6 +268,8 @@ pub enum Directive {
     Section(Symbol),
     /// It is another name for the definition with this link name.
     Alias(Symbol),
+    /// The object refers to it, even if no code does.
+    Reference,
     /// Its address is null if no unit defines it.
     WeakReference,
     /// See [`needs_thread_start`](crate::needs_thread_start).

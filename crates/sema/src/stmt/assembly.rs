@@ -23,6 +23,11 @@ enum Instruction {
     Builtin(Symbol),
 }
 
+/// Without comments.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';')).map(str::trim)
+}
+
 fn instruction(text: &str, side: Side) -> Option<Instruction> {
     Some(match (text.split_whitespace().collect::<Vec<_>>().join(" ").as_str(), side) {
         ("", _) | ("nop" | "pause" | "rep" | "rep nop", Side::Host) => Instruction::Nothing,
@@ -63,9 +68,9 @@ impl Checker<'_> {
     ) {
         let text = self.string_text(text).unwrap_or_default();
         self.body.depends_on_side |= self.dialect.is_cuda();
-        let lines = text.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';'));
+
         let instructions =
-            lines.map(|line| instruction(line, self.side).ok_or(line.trim())).collect::<Result<Vec<_>, _>>();
+            lines(&text).map(|line| instruction(line, self.side).ok_or(line)).collect::<Result<Vec<_>, _>>();
         let instructions = match instructions {
             _ if written.iter().any(|operand| operand.constraint.as_str().contains(['A', '@'])) => {
                 Err("with this constraint".to_owned())
@@ -108,6 +113,21 @@ impl Checker<'_> {
                 out.push(self.move_bits(place, register, pos));
             }
         }
+    }
+
+    /// At file scope there may only be `.globl`, which makes the linker look for these symbols.
+    pub fn check_file_asm(&mut self, text: hir::ExprId, pos: Pos) -> Vec<Addressable> {
+        let mut symbols = Vec::new();
+        for line in lines(&self.string_text(text).unwrap_or_default()) {
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                [] => {}
+                [".globl" | ".global", name] => symbols.push(Addressable::Variable(
+                    Table::Library(Symbol::new(name)).variable(self.source.item),
+                )),
+                _ => self.error(pos, format!("inline assembly '{line}' is not supported")),
+            }
+        }
+        symbols
     }
 
     /// Evaluates an operand, and puts an input where its constraint says.

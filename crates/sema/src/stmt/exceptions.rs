@@ -128,8 +128,8 @@ impl Checker<'_> {
         out.push(Stmt::Try { body, handlers });
     }
 
-    /// Once the body is checked: finds the destructors that an aggregate needs if it is left half built.
-    pub(super) fn find_part_destructors(&mut self) {
+    /// Once the body is checked: fills in `Body::undoing_destructors`.
+    pub(super) fn find_undoing_destructors(&mut self) {
         if self.side == Side::Device || !self.dialect.is_cxx() {
             return;
         }
@@ -142,12 +142,20 @@ impl Checker<'_> {
                 parts.extend(followed.map(|(_, part)| part.value).filter(|&it| self.ty(it).is_aggregate()));
             }
         }
-        for part in parts {
-            let ty = self.ty(part).innermost().unqualified();
-            if self.body.part_destructors.iter().all(|known| known.0 != ty)
-                && let Some(destructor) = self.destructor_for(ty, self.pos(part))
+        let mut objects: Vec<(Ty, Pos)> =
+            parts.into_iter().map(|part| (self.ty(part), self.pos(part))).collect();
+        let mut destructors = self.body.locals.iter().filter_map(|local| local.destructor);
+        if let Some(own) = self.function.filter(|own| own.result.as_class().is_some())
+            && destructors.any(|it| !crate::is_noexcept(self.db, it))
+        {
+            objects.push((own.result, 0));
+        }
+        for (ty, pos) in objects {
+            let ty = ty.innermost().unqualified();
+            if self.body.undoing_destructors.iter().all(|known| known.0 != ty)
+                && let Some(destructor) = self.destructor_for(ty, pos)
             {
-                self.body.part_destructors.push((ty, destructor));
+                self.body.undoing_destructors.push((ty, destructor));
             }
         }
     }

@@ -176,7 +176,7 @@ impl Checker<'_> {
 
     fn finish_body(mut self, definition: Entity) -> Body {
         self.check_gotos();
-        self.find_part_destructors();
+        self.find_undoing_destructors();
         if let Some(own) = self.function.filter(|own| own.declared_result.has_auto()) {
             self.body.deduced_result = Some(if own.result.has_auto() { Ty::void() } else { own.result });
         }

@@ -15,9 +15,6 @@ use crate::init::Init;
 use crate::model::*;
 use crate::names::Binding;
 
-/// What `malloc` guarantees.
-const HEAP_ALIGNMENT: u32 = 16;
-
 #[derive(Default)]
 pub(crate) struct Lengths {
     /// Those in types that have been resolved, until code evaluates them.
@@ -135,18 +132,25 @@ impl Checker<'_> {
         if self.side == Side::Device {
             return;
         }
-        if align_of(self.db, ty).max(requested) > HEAP_ALIGNMENT {
-            return self.unsupported(pos, "an over-aligned variable length array is");
-        }
+        let align = i128::from(align_of(self.db, ty).max(requested));
         let ((element, count), size) = (self.fixed_elements(ty, pos), self.variable_size(ty, pos));
+        let [slack, step, mask] =
+            [align - 1, align - 1, -align].map(|it| self.int(it, Arithmetic::ULong, pos));
+        let size = self.binary(BinaryOp::Add, size, slack.into(), pos);
         let memory = self.call_builtin(sym!("__builtin_malloc"), vec![size.into()], pos);
-        let first = self.cast_value(memory, element.unqualified().pointer());
-        let [first, count] = [first, count].map(|value| {
-            let local = self.add_object(None, self.ty(value), pos);
+        let mut keep = |cx: &mut Self, value| {
+            let local = cx.add_object(None, cx.ty(value), pos);
             out.push(Stmt::Local(local, Some(value)));
             local
-        });
-        let [freed, whole] = [(); 2].map(|()| self.local_value(first, pos));
+        };
+        let (memory, count) = (keep(self, memory), keep(self, count));
+        let start = self.local_value(memory, pos);
+        let start = self.cast_value(start, Arithmetic::ULong.into());
+        let start = self.binary(BinaryOp::Add, start, step.into(), pos);
+        let start = self.binary(BinaryOp::BitAnd, start, mask.into(), pos);
+        let first = self.cast_value(start, element.unqualified().pointer());
+        let first = keep(self, first);
+        let [freed, whole] = [memory, first].map(|local| self.local_value(local, pos));
         let action = self.call_builtin(sym!("__builtin_free"), vec![freed.into()], pos);
         out.push(Stmt::Defer { action, only_on_throw: false });
         let whole = self.cast_value(whole, ty.reference(false));

@@ -27,6 +27,11 @@ pub(super) fn directives(db: &dyn Db, target: Addressable) -> Vec<Directive> {
                 .chain(needs_thread_start(db, variable).then_some(Directive::ThreadStart))
                 .collect()
         }
+        Addressable::Variable(variable)
+            if matches!(*variable, VariableData::Table(Table::Library(_), ..)) =>
+        {
+            vec![Directive::Reference]
+        }
         _ => Vec::new(),
     }
 }

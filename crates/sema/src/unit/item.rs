@@ -121,7 +121,7 @@ impl<'db> Checker<'db> {
                 cx.check_assertion(decl);
                 self.body.problems.extend(cx.finish(()).problems);
             }
-            DeclKind::Asm => self.unsupported(decl.pos, "assembly at file scope is"),
+            DeclKind::Asm(text) => roots.extend(self.check_file_asm(*text, decl.pos)),
             _ => {}
         }
     }
