@@ -18,7 +18,8 @@ fn main() {
         .arg(format!("--remap-path-prefix={}=kernc-runtime", variable("CARGO_MANIFEST_DIR")))
         .arg(format!("--target={}", variable("TARGET")))
         .args(["--edition=2024", "--crate-name=kernc_runtime", "--crate-type=staticlib", "--cfg=archive"])
-        .args(["-Copt-level=2", "-Cpanic=abort", "-Clto=fat", "-Ccodegen-units=1"])
+        // Every link copies all of it, and none of it is a kernel's inner loop.
+        .args(["-Copt-level=s", "-Cpanic=abort", "-Clto=fat", "-Ccodegen-units=1"])
         // Without `link`, rustc leaves std out of the object.
         .arg("--emit=link=unused.a,obj=runtime.o"));
     run(Command::new("objcopy")
