@@ -100,12 +100,13 @@ const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
 const WIDE: Types = scalars(&[Int128, UInt128]);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
-pub(crate) static TABLES: [Table; 8] = [
+pub(crate) static TABLES: [Table; 9] = [
     Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
     Table { prefix: "", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2 },
     Table { prefix: "__kernc_", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2_CHECKED },
     Table { prefix: "__builtin_", is_in: |_| true, side: None, rows: GNU },
     Table { prefix: "__atomic_", is_in: |_| true, side: None, rows: GNU_ATOMIC },
+    Table { prefix: "__kernc_address_of_", is_in: |_| true, side: Some(Side::Host), rows: COMPLEX },
     Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
     Table { prefix: "__kernc_", is_in: Dialect::is_cxx, side: Some(Side::Device), rows: CUDA },
     Table { prefix: "__nvvm_", is_in: Dialect::is_cuda, side: Some(Side::Device), rows: NVVM },
@@ -399,6 +400,14 @@ row("ia32_pause", PLAIN, "void()", control::nothing).on_host(),
     libc("__atomic_exchange", "void(size_t, void*, void*, void*, int)"),
     libc("__atomic_compare_exchange", "bool(size_t, void*, void*, void*, int, int)"),
     libc("__atomic_is_lock_free", "bool(size_t, const volatile void*)"),
+];
+
+/// The host's functions that take or give complex numbers. The checker calls them by their addresses.
+#[rustfmt::skip]
+const COMPLEX: &[Row] = &[
+    libm("cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj creal csin
+          csinh csqrt ctan ctanh", "void*()", control::library_address),
+    row("__mulsc3 __muldc3 __mulxc3 __divsc3 __divdc3 __divxc3", PLAIN, "void*()", control::library_address),
 ];
 
 #[rustfmt::skip]

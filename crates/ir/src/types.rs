@@ -137,7 +137,8 @@ impl Type {
 pub struct Aggregate {
     pub size: u32,
     pub align: u32,
-    /// Each scalar inside with its offset, for the ABI to classify. Empty above 16 bytes.
+    /// Each scalar inside with its offset, for the ABI to classify. Empty above 16 bytes, except in a
+    /// complex `long double`.
     pub scalars: Vec<(u32, Type)>,
 }
 

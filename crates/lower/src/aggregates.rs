@@ -104,6 +104,7 @@ impl Lowering<'_> {
 
     /// If it or a later part throws, what has been built is destroyed.
     fn build_part(&mut self, whole: &Place, part: &Part) {
+        self.destination = Some(whole.pointer);
         let (first, element) = (self.part(whole, part.offset, part.bits), self.body[part.value].ty);
         let ty = element.innermost().unqualified();
         let destructor = self.undoing_destructor(ty);

@@ -27,6 +27,8 @@ pub(crate) struct Lowering<'a> {
     locals: Vec<Option<(Value, u32)>>,
     /// Where an aggregate result goes.
     pub result: Option<Place>,
+    /// The aggregate whose part was begun last.
+    pub destination: Option<Value>,
     /// On a device, the address of the variable arguments.
     pub packed_arguments: Option<Value>,
     /// The objects that are alive, oldest first.
@@ -86,6 +88,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         lines: Vec::new(),
         locals: vec![None; body.locals.len()],
         result: None,
+        destination: None,
         packed_arguments: None,
         cleanups: Vec::new(),
         unwinding: Unwinding::default(),

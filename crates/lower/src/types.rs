@@ -116,7 +116,7 @@ impl<'db> Context<'db> {
         if ty.is_aggregate() {
             let size = self.size_of(ty);
             let mut scalars = Vec::new();
-            if size <= REGISTER_PAIR {
+            if size <= REGISTER_PAIR || ty.as_complex().is_some() {
                 self.collect_scalars(ty, 0, &mut scalars);
             }
             return Passing::Aggregate(Aggregate { size: size as u32, align: self.align_of(ty), scalars });
@@ -133,6 +133,9 @@ impl<'db> Context<'db> {
         match *ty.kind() {
             TyKind::MemberPointer { .. } => scalars
                 .extend((offset..offset + self.size_of(ty)).step_by(8).map(|at| (at as u32, Type::I64))),
+            TyKind::Complex(number) => scalars.extend(
+                [offset, offset + number.size()].map(|at| (at as u32, Type::scalar(scalar_of(number)))),
+            ),
             TyKind::Array(element, length) => {
                 let stride = self.size_of(element);
                 for index in 0..length.unwrap_or(0).min(REGISTER_PAIR) {

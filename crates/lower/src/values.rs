@@ -121,6 +121,7 @@ impl Lowering<'_> {
                 let place = self.place(place);
                 self.address(&place, ty)
             }
+            ExprKind::Destination => self.cast_pointer(self.destination.expect("it is in a part"), ty),
             ExprKind::Assign(place, value) => self.assign(place, value).1.expect("it is no aggregate"),
             ExprKind::Update { place, old, new, yields_old } => {
                 let updated = self.update(place, old, new);

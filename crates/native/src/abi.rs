@@ -22,6 +22,8 @@ pub enum Class {
     Registers(Parts),
     /// On the stack as an argument, and in `st0` as a result.
     X87,
+    /// Likewise, in `st0` and `st1`.
+    ComplexX87,
     Memory,
 }
 
@@ -70,7 +72,7 @@ impl Eightbyte {
 
 fn classify_aggregate(aggregate: &Aggregate) -> Class {
     if aggregate.size > 16 {
-        return Class::Memory;
+        return if aggregate.scalars.is_empty() { Class::Memory } else { Class::ComplexX87 };
     }
     let mut eightbytes = [Eightbyte::Padding; 2];
     for &(offset, ty) in &aggregate.scalars {
@@ -98,6 +100,14 @@ fn classify_aggregate(aggregate: &Aggregate) -> Class {
         }
     }
     Class::Registers(parts)
+}
+
+impl Class {
+    /// How a result travels to and from the stubs that reach the x87's stack: in two halves for each number.
+    pub fn x87_parts(&self) -> Parts {
+        let size = if *self == Class::ComplexX87 { 32 } else { 16 };
+        (0..size).step_by(8).map(|offset| Part { offset, ty: types::I64 }).collect()
+    }
 }
 
 /// The size and alignment of an argument's room on the stack.
@@ -166,7 +176,7 @@ impl Layout {
         match &self.result {
             Class::Registers(parts) => parts.iter().map(|part| clif::AbiParam::new(part.ty)).collect(),
             Class::Memory => vec![clif::AbiParam::new(types::I64)],
-            Class::X87 => Vec::new(),
+            Class::X87 | Class::ComplexX87 => Vec::new(),
         }
     }
 }

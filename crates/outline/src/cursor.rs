@@ -206,6 +206,11 @@ impl<'a> Outliner<'a> {
                 Greater => depth -= 1,
                 GreaterGreater => depth -= 2,
                 GreaterGreaterGreater => depth -= 3,
+                // In `a = f < y, b = y > x`, it was only a namesake of `f` that is a template.
+                Eq if !declares => {
+                    self.unclosed_angles_end = at;
+                    return None;
+                }
                 Semicolon | RParen | RBracket | RBrace => {
                     self.unclosed_angles_end = at;
                     return None;

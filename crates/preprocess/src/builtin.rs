@@ -49,7 +49,7 @@ const CHECKER_BUILTINS: &str = "__builtin_va_start __builtin_va_end __builtin_va
     __builtin_object_size __builtin_dynamic_object_size __builtin_huge_val __builtin_huge_valf __builtin_huge_vall \
     __builtin_inf __builtin_inff __builtin_infl __builtin_nan __builtin_nanf __builtin_nanl __builtin_nans \
     __builtin_nansf __builtin_nansl __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange \
-    __atomic_always_lock_free __atomic_is_lock_free";
+    __atomic_always_lock_free __atomic_is_lock_free __builtin_clear_padding __builtin_complex";
 
 const CXX_BUILTINS: [&str; 3] =
     [Token::TYPE_TRAITS, Token::TYPE_TRANSFORMS, "__integer_pack __type_pack_element"];

@@ -123,6 +123,7 @@ impl Ty {
             }
             TyKind::Pipe(packet, access) => format!("{} pipe {}", access.name(), packet.display(db)),
             TyKind::Atomic(number) => format!("atomic_{}", number_names(*number).1),
+            TyKind::Complex(number) => format!("_Complex {}", number_names(*number).0),
             TyKind::VaList => "__va_list_tag".into(),
             TyKind::Class(entity) | TyKind::Enum(entity) => tag_text(db, *entity),
             TyKind::Auto { decltype } => if *decltype { "decltype(auto)" } else { "auto" }.into(),

@@ -21,6 +21,7 @@ impl Token {
         __has_unique_object_representations __has_virtual_destructor __is_abstract __is_aggregate __is_array \
         __is_assignable __is_base_of __is_bounded_array __is_class __is_const __is_constructible __is_convertible \
         __is_convertible_to __is_destructible __is_empty __is_enum __is_final __is_function __is_literal_type \
+        __is_member_function_pointer __is_member_object_pointer __is_member_pointer \
         __is_nothrow_assignable __is_nothrow_constructible __is_nothrow_convertible __is_nothrow_destructible \
         __is_object __is_pod __is_pointer __is_polymorphic __is_reference __is_same __is_same_as __is_scoped_enum \
         __is_standard_layout __is_trivial __is_trivially_assignable __is_trivially_constructible \

@@ -1,5 +1,5 @@
 // What kernc lacks is refused by name.
-_Complex double wave;                          // error: complex types are not supported yet
+_Complex int wave;                             // error: complex numbers of 'int' are not supported
 _Atomic int shared;                            // error: '_Atomic' types are not supported yet
 typedef int four __attribute__((vector_size(16))); // error: 'vector_size' attribute is not supported yet
 

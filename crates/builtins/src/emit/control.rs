@@ -33,6 +33,11 @@ pub(crate) fn on_registers(call: &mut Call) -> Option<Value> {
     None
 }
 
+pub(crate) fn library_address(call: &mut Call) -> Option<Value> {
+    let name = call.builtin.name.as_str().trim_start_matches("__kernc_address_of_");
+    Some(call.push(kernc_ir::Op::Address(kernc_intern::Symbol::new(name)), &[], Type::PTR))
+}
+
 pub(crate) fn stop(call: &mut Call) -> Option<Value> {
     match (call.stem(), call.side) {
         ("unreachable", _) => call.terminate(Terminator::Unreachable),

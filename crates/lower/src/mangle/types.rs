@@ -100,6 +100,7 @@ impl Mangler<'_> {
             TyKind::Pointer(to) if let TyKind::Block { signature, .. } = *to.kind() => {
                 wrap(format_args!("U13block_pointer"), signature)
             }
+            TyKind::Complex(number) => wrap(format_args!("C"), number.into()),
             TyKind::Pointer(to) => wrap(format_args!("P"), to),
             TyKind::Reference { to, rvalue: false } => wrap(format_args!("R"), to),
             TyKind::Reference { to, rvalue: true } => wrap(format_args!("O"), to),

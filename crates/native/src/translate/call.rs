@@ -121,15 +121,18 @@ impl Translator<'_> {
         let mut registers = self.emit_call(callee, outgoing, layout.returns());
         let parts = match &layout.result {
             Class::Memory => return None,
-            Class::Registers(parts) => &parts[..],
-            Class::X87 => {
-                let bits = self.call_x87(X87::Pop, &[], F80);
-                let (low, high) = self.ins().isplit(bits);
-                registers.extend([low, high]);
-                &X87_PARTS
+            Class::Registers(parts) => parts.clone(),
+            Class::X87 | Class::ComplexX87 => {
+                let parts = layout.result.x87_parts();
+                for _ in parts.chunks(2) {
+                    let bits = self.call_x87(X87::Pop, &[], F80);
+                    let (low, high) = self.ins().isplit(bits);
+                    registers.extend([low, high]);
+                }
+                parts
             }
         };
-        self.join(&signature.result, parts, &registers, destination.first().copied())
+        self.join(&signature.result, &parts, &registers, destination.first().copied())
     }
 
     fn emit_call(&mut self, callee: Callee, outgoing: Outgoing, returns: Vec<AbiParam>) -> Values {
@@ -227,6 +230,7 @@ impl Translator<'_> {
         if let [destination] = *destination {
             let address = match layout.result {
                 Class::Memory => self.receive_register(types::I64),
+                Class::ComplexX87 => self.temporary(32, 16),
                 _ => self.temporary(16, 16),
             };
             self.set(destination, address);
@@ -278,14 +282,14 @@ impl Translator<'_> {
             (Some(value), Class::Registers(parts)) => {
                 registers.extend(parts.iter().map(|&part| self.part_of(passing, value, part)));
             }
-            (Some(value), Class::X87) => {
-                let halves = X87_PARTS.map(|part| (Type::I64, self.part_of(passing, value, part)));
-                self.call_scalars(Referent::Stub(Stub::X87(X87::Push)), &halves, Type::VOID);
+            (Some(value), class @ (Class::X87 | Class::ComplexX87)) => {
+                for parts in class.x87_parts().rchunks(2) {
+                    let halves =
+                        [parts[0], parts[1]].map(|part| (Type::I64, self.part_of(passing, value, part)));
+                    self.call_scalars(Referent::Stub(Stub::X87(X87::Push)), &halves, Type::VOID);
+                }
             }
         }
         self.ins().return_(&registers);
     }
 }
-
-/// How a `long double` travels to and from the stubs that reach `st0`.
-const X87_PARTS: [Part; 2] = [Part { offset: 0, ty: types::I64 }, Part { offset: 8, ty: types::I64 }];

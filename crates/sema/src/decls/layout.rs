@@ -34,6 +34,7 @@ pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
         | TyKind::Opaque(_)
         | TyKind::Pipe(..)
         | TyKind::Block { .. } => 8,
+        TyKind::Complex(number) => 2 * number.size(),
         TyKind::VaList => 24,
         TyKind::MemberPointer { to, .. } => {
             if to.as_function().is_some() {
@@ -51,6 +52,7 @@ pub fn size_of(db: &dyn Db, ty: Ty) -> u64 {
 pub fn align_of(db: &dyn Db, ty: Ty) -> u32 {
     match *ty.innermost().kind() {
         TyKind::Class(class) => layout(db, class).align.max(1),
+        TyKind::Complex(number) => number.size() as u32,
         TyKind::VaList | TyKind::MemberPointer { .. } => 8,
         _ => size_of(db, ty.innermost()).max(1) as u32,
     }

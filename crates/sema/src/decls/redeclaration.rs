@@ -10,7 +10,7 @@ use kernc_source::Db;
 
 use super::{class_definition, declared_target, declared_type};
 use crate::checker::{Checked, Checker, cyclic};
-use crate::items::{Declared, View, attached, declared, item_namespace, tree};
+use crate::items::{Declared, View, attached, declared, item_namespace, members_of_typedefs, tree};
 use crate::model::*;
 use crate::names::Owner;
 use crate::templates::param_kinds;
@@ -182,10 +182,14 @@ pub(crate) fn out_of_line(db: &dyn Db, owner: Scope, view: View) -> Vec<Entity> 
         }
         _ => return Vec::new(),
     };
-    let Some(name) = name else { return Vec::new() };
+    let by_name = name.map_or(&[][..], |name| attached(db, view, name, NameKind::Member));
+    let by_typedef = match (view, owner.as_class()) {
+        (View::Unit(unit), Some(_)) => members_of_typedefs(db, unit, ()),
+        _ => &[],
+    };
     let heads = class_heads(db, owner);
     let mut members = Vec::new();
-    for &item in attached(db, view, name, NameKind::Member) {
+    for &item in by_name.iter().chain(by_typedef.iter().filter(|item| !by_name.contains(item))) {
         let tree = tree(db, item.head());
         for &id in &tree.roots {
             let decl = &tree[id];

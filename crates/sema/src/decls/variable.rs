@@ -175,6 +175,7 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
         || variable.args.is_some();
     // A sampler is only ever used as a constant.
     let is_private = specifiers.contains(Specifiers::STATIC)
+        || variable.decl(db).is_anonymous_record()
         || ty.as_opaque().is_some()
         || (is_cxx && ty.is_const() && !ty.is_volatile() && !is_exported);
     let is_shared =

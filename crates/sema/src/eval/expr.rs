@@ -265,6 +265,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn build_part(&mut self, frame: &mut Frame<'a>, part: &Part, object: Pointer) -> Outcome<()> {
         let ty = frame.body[part.value].ty;
+        self.destination = object;
         // A long list of plain numbers is no computation, so it does not count against the limit.
         if let (ExprKind::Scalar(bits), 1) = (&frame.body[part.value].kind, part.count) {
             return self.write(
@@ -348,6 +349,7 @@ impl<'a> Evaluator<'a, '_> {
                     smallvec::smallvec![0; expr.ty.as_vector().map_or(1, |(_, count)| count.into())],
                 ),
                 ExprKind::Line => Value::Scalar(crate::line(this.cx.db, expr.site).into()),
+                ExprKind::Destination => Value::Pointer(this.destination),
                 ExprKind::IsConstantEvaluated => truth(true),
                 // Nothing reads a literal that has no captures.
                 ExprKind::Block(index) if body.blocks[index as usize].captures.is_empty() => NOTHING,

@@ -11,7 +11,7 @@ mod stmt;
 use kernc_hir::{self as hir, Pos};
 use kernc_source::Side;
 pub(crate) use memory::read_bits;
-use memory::{Memory, Pointer};
+use memory::{Base, Memory, Pointer};
 pub(crate) use number::{convert, is_finite, negate, operate, parse_float};
 use rustc_hash::FxHashMap;
 
@@ -61,6 +61,8 @@ struct Evaluator<'a, 'db> {
     calls_anything: bool,
     /// Whether undefined behaviour is refused. In C and on a device, whatever can be folded is.
     is_strict: bool,
+    /// The aggregate whose part was begun last.
+    destination: Pointer,
     steps: u64,
     depth: u32,
 }
@@ -77,6 +79,7 @@ impl Checker<'_> {
             own: None,
             calls_anything,
             is_strict,
+            destination: Base::Null.into(),
             steps: 0,
             depth: 0,
         };

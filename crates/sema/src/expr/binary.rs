@@ -100,6 +100,9 @@ impl Checker<'_> {
         let result = match (self.number(a), self.number(b)) {
             _ if a.is_error() || b.is_error() => Some(self.broken(pos)),
             _ if a.as_vector().or(b.as_vector()).is_some() => self.vector_binary(op, left, right, pos),
+            _ if let Some(number) = self.common_part(a, b) => {
+                self.complex_binary(op, [left, right], number, pos)
+            }
             (Some(x), Some(y)) if needs_integers(op) && (x.is_float() || y.is_float()) => None,
             (Some(_), Some(_)) => Some(self.number_binary(op, left, right, pos)),
             _ if is_comparison(op) => self.compare_others(op, left, right, pos),
@@ -337,6 +340,9 @@ impl Checker<'_> {
         if !self.is_assignable(place, pos) {
             return self.broken(pos);
         }
+        if ty.as_complex().is_some() {
+            return self.update_complex(op, place, operand, pos);
+        }
         let old = self.add_object(None, ty.unqualified(), pos);
         let left = self.local_value(old, pos);
         let result = self.builtin_binary(op, left, operand, pos);
@@ -484,6 +490,10 @@ impl Checker<'_> {
             return both_as(self, a);
         }
         let (left, right) = (self.convert_class_to_scalar(left), self.convert_class_to_scalar(right));
+        if let Some(number) = self.common_part(self.ty(left), self.ty(right)) {
+            let common = TyKind::Complex(number).into();
+            return Some((self.cast_value(left, common), self.cast_value(right, common)));
+        }
         if a.as_vector().or(b.as_vector()).is_some() {
             return self.common_vector(left, right);
         }

@@ -1,6 +1,7 @@
 //! Builtins: those of the table, and the few that need the checker itself.
 
 mod atomic;
+mod padding;
 mod undeclared;
 
 use kernc_builtins::{self as builtins, Builtin, BuiltinType, ValueType};
@@ -49,7 +50,9 @@ fn builtin_overloads(_db: &dyn Db, name: Symbol, dialect: Dialect) -> Vec<(Built
 
 impl Checker<'_> {
     pub fn call_builtin(&mut self, name: Symbol, args: Vec<Operand>, pos: Pos) -> ExprId {
-        if let Some(call) = self.call_atomic_builtin(name, &args, pos) {
+        if let Some(call) =
+            self.call_atomic_builtin(name, &args, pos).or_else(|| self.call_complex_builtin(name, &args, pos))
+        {
             return call;
         }
         let overloads = builtin_overloads(self.db, name, self.dialect);
@@ -141,6 +144,10 @@ impl Checker<'_> {
             ("addressof", &[operand]) => {
                 let place = self.check_unconverted(operand);
                 self.take_address(place, pos)
+            }
+            ("clear_padding", &[operand]) => {
+                let pointer = self.check_value(operand);
+                self.clear_padding(pointer, pos)
             }
             ("launder", &[operand]) => match self.check_value(operand) {
                 pointer if self.ty(pointer).is_pointer() || self.ty(pointer).is_error() => pointer,

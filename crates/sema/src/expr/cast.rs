@@ -152,7 +152,8 @@ impl Checker<'_> {
         let (from, to) = (self.ty(value), to.unqualified());
         let may_convert = matches!(kind, CastKind::CStyle | CastKind::Static);
         let may_reinterpret = matches!(kind, CastKind::CStyle | CastKind::Reinterpret);
-        let is_number = |ty: Ty| arithmetic(self.db, ty).is_some() && ty.as_vector().is_none();
+        let is_number =
+            |ty: Ty| arithmetic(self.db, ty).or(ty.as_complex()).is_some() && ty.as_vector().is_none();
         let is_valid = match (from.kind(), to.kind()) {
             _ if from == to || from.is_error() => true,
             (_, TyKind::Block { .. } | TyKind::Opaque(_)) => {

@@ -12,7 +12,7 @@ use crate::model::*;
 impl Checker<'_> {
     pub(super) fn number_literal(&mut self, spelling: Symbol, pos: Pos) -> ExprId {
         match literal::number(spelling.as_str()) {
-            Err(message) => self.fail(pos, message),
+            Err(message) => self.imaginary_literal(spelling, pos).unwrap_or_else(|| self.fail(pos, message)),
             Ok(literal::Number::Int { value, decimal, unsigned, longs }) => {
                 let pairs = [[Int, UInt], [Long, ULong], [LongLong, ULongLong]];
                 let pairs = &pairs[usize::from(longs).min(if self.dialect.is_opencl() { 1 } else { 2 })..];

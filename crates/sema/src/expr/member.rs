@@ -112,7 +112,14 @@ impl Checker<'_> {
     /// A field of `object`, or of `*this`.
     pub fn use_field(&mut self, field: Entity, object: Option<ExprId>, pos: Pos) -> ExprId {
         let db = self.db;
-        let object = object.or_else(|| self.implicit_object(pos));
+        // An anonymous union in a namespace is a variable too.
+        let outermost = field.scope.ancestors().filter_map(Scope::as_class).last();
+        let object = match outermost.filter(|class| {
+            object.is_none() && class.decl(db).is_anonymous_record() && class.source.body.is_none()
+        }) {
+            Some(union) => Some(self.use_variable(union, None, pos)),
+            None => object.or_else(|| self.implicit_object(pos)),
+        };
         if let Some(object) = object
             && let Some(class) = self.ty(object).as_class()
         {

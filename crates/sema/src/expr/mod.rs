@@ -8,6 +8,7 @@ mod builtin;
 mod builtin_operator;
 mod call;
 mod cast;
+mod complex;
 mod convert;
 mod deallocate;
 mod dispatch;

@@ -16,7 +16,7 @@ pub(crate) enum Rank {
     ToUnderlying,
     Promotion,
     Conversion,
-    /// From a scalar to an OpenCL vector.
+    /// From a scalar to an OpenCL vector, or to a complex number.
     Splat,
     /// What C allows with a warning.
     Incompatible,
@@ -244,12 +244,15 @@ impl Checker<'_> {
             (_, TyKind::Pointer(_)) if !is_cxx && !number?.is_float() && !self.dialect.is_opencl() => {
                 Rank::Incompatible
             }
-            (TyKind::Number(Arithmetic::Float), TyKind::Number(Arithmetic::Double)) => Rank::Promotion,
+            (TyKind::Number(Arithmetic::Float), TyKind::Number(Arithmetic::Double))
+            | (TyKind::Complex(Arithmetic::Float), TyKind::Complex(Arithmetic::Double)) => Rank::Promotion,
+            (TyKind::Complex(_), TyKind::Complex(_) | TyKind::Number(Arithmetic::Bool)) => Rank::Conversion,
+            (TyKind::Complex(_), TyKind::Number(_)) if !is_cxx => Rank::Conversion,
             (_, TyKind::Number(to)) if number? == *to => Rank::ToUnderlying,
             (_, TyKind::Number(to)) if promote_number(number?) == *to => Rank::Promotion,
             (_, TyKind::Number(_)) => Rank::Conversion,
             (_, TyKind::Enum(_)) if !is_cxx => number.and(Some(Rank::Conversion))?,
-            (_, TyKind::Vector(..)) => number.and(Some(Rank::Splat))?,
+            (_, TyKind::Vector(..) | TyKind::Complex(_)) => number.and(Some(Rank::Splat))?,
             (_, TyKind::Atomic(_)) => number.and(Some(Rank::Conversion))?,
             (_, TyKind::Opaque(Opaque::Sampler)) if !number?.is_float() => Rank::Conversion,
             (_, TyKind::Opaque(to)) if shape.is_null && to.access().is_none() => Rank::Conversion,

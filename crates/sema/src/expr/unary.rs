@@ -39,7 +39,7 @@ impl Checker<'_> {
             AddressOf => "&",
             PreIncrement | PostIncrement => "++",
             PreDecrement | PostDecrement => "--",
-            Real | Imag => return self.fail_unsupported(pos, "complex numbers are"),
+            Real | Imag => return self.complex_part(op, operand, pos),
         };
         let ty = self.ty(operand);
         let is_postfix = matches!(op, PostIncrement | PostDecrement);
@@ -99,6 +99,9 @@ impl Checker<'_> {
         let value = self.convert_class_to_scalar(operand);
         let value = self.promote(value);
         let ty = self.ty(value);
+        if let Some(number) = ty.as_complex() {
+            return Some(self.complex_sign(op, value, number, pos));
+        }
         let number = arithmetic(self.db, ty).filter(|_| !ty.is_enum());
         match (op, &self.body[value].kind) {
             (UnaryOp::Plus, _) => (number.is_some() || ty.is_pointer()).then_some(value),

@@ -230,6 +230,9 @@ impl Checker<'_> {
         if from == to || from.is_error() {
             return value;
         }
+        if from.as_complex().or(to.as_complex()).is_some() && !to.is_void() {
+            return self.convert_complex(value, to);
+        }
         if let (Some((element, _)), None) = (to.as_vector(), from.as_vector()) {
             let mut lane = self.cast_value(value, element.into());
             // A true condition is all ones in a vector.
@@ -278,7 +281,7 @@ impl Checker<'_> {
             return self.member_pointer_truth(value);
         }
         if self.number(ty).is_none()
-            && !matches!(ty.kind(), TyKind::Pointer(_) | TyKind::Nullptr | TyKind::Error)
+            && !matches!(ty.kind(), TyKind::Pointer(_) | TyKind::Nullptr | TyKind::Complex(_) | TyKind::Error)
         {
             return self.fail(
                 pos,

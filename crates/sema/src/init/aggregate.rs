@@ -233,9 +233,7 @@ impl Checker<'_> {
             Members::Record { is_union, .. } => (1, *is_union),
         };
         for member in range.step_by(count as usize).filter_map(|index| members.get(index)) {
-            let this = self.this.take();
-            let default = member.field.and_then(|field| self.default_member_init(field));
-            self.this = this;
+            let default = member.field.and_then(|field| self.omitted_field(field, offset, filling.pos));
             let value = match default {
                 Some(value) => value,
                 None if is_union || matches!(member.ty.kind(), TyKind::Array(_, None) | TyKind::Error) => {
@@ -254,6 +252,23 @@ impl Checker<'_> {
                 filling.parts.push(Part { offset: offset + member.offset, bits: member.bits, count, value });
             }
         }
+    }
+
+    /// A field's own initializer, in which `this` is the object at `offset` of the aggregate.
+    fn omitted_field(&mut self, field: Field, offset: u64, pos: Pos) -> Option<ExprId> {
+        let class = field.entity.scope.as_class().filter(|_| field.entity.decl(self.db).has_initializer())?;
+        let ty = Ty::from(TyKind::Class(class)).pointer();
+        let (this, first) = (self.add_object(None, ty, pos), self.mark().exprs);
+        let outer = self.this.replace(this);
+        let value = self.default_member_init(field);
+        self.this = outer;
+        if self.body.exprs[first..].iter().all(|expr| expr.kind != ExprKind::Local(this)) {
+            return value;
+        }
+        let whole = self.value(ExprKind::Destination, ty, pos);
+        let address = self.offset_pointer(whole, offset as i64, ty);
+        let saved = self.place(ExprKind::Temporary { local: this, value: address, extended: false }, ty, pos);
+        Some(self.sequence(saved, value?))
     }
 
     /// The value of the initializer that a field has in its class.

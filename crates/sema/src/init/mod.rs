@@ -268,6 +268,11 @@ impl Checker<'_> {
                 format!("designator in initializer for type {}, which is no aggregate", self.show(ty)),
             ),
             _ if list.elements.is_empty() => self.without_initializer(ty, true, pos),
+            (&TyKind::Complex(number), _) if let [real, imaginary] = &list.elements[..] => {
+                let parts = [real, imaginary]
+                    .map(|part| Some(self.initialize_from(number.into(), part.value.clone(), user)));
+                self.complex(parts, number, pos)
+            }
             (TyKind::Vector(..), _) if list.elements.len() > 1 => {
                 let mut load = |operand| {
                     let expr = self.settle(operand);

@@ -1,5 +1,7 @@
 //! Which items declare which names. The headers and the user's files have separate indexes.
 
+use std::collections::BTreeSet;
+
 use kernc_intern::Symbol;
 use kernc_outline::{self as outline, NameKind, Outline};
 use kernc_preprocess::{header_tokens, user_tokens};
@@ -382,6 +384,21 @@ pub(crate) fn attached(db: &dyn Db, view: View, name: Symbol, kind: NameKind) ->
     }
     items.dedup();
     items
+}
+
+/// The user's definitions of members whose owner is named by one of the user's typedefs.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn members_of_typedefs(db: &dyn Db, unit: Unit, _: ()) -> Vec<Item> {
+    let user = user_index(db, unit, ());
+    let typedefs = user
+        .index
+        .names
+        .iter()
+        .filter(|(_, entries)| entries.iter().any(|entry| entry.kind == NameKind::Typedef));
+    let attached = typedefs.filter_map(|((_, name), _)| user.index.attached.get(name)).flatten();
+    let positions: BTreeSet<u32> =
+        attached.filter(|entry| entry.kind == NameKind::Member).map(|entry| entry.position).collect();
+    positions.into_iter().map(|position| user.items[position as usize]).collect()
 }
 
 /// The using-directives in a namespace.

@@ -10,7 +10,7 @@ mod syntax;
 pub use index::user_items;
 pub(crate) use index::{
     Declared, View, attached, declared, directive_items, follows, is_extern_c, is_system, item_namespace,
-    items_between, namespace_tags, unnamed_roots,
+    items_between, members_of_typedefs, namespace_tags, unnamed_roots,
 };
 pub(crate) use syntax::{body_count, body_source, outline_errors, tokens, tree};
 pub use syntax::{line, location, syntax_text};

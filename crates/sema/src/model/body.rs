@@ -321,6 +321,8 @@ pub enum ExprKind {
     VaArg(ExprId),
     /// Builds this entry of `Body::blocks`, which lives as long as the call. The result is its address.
     Block(u32),
+    /// The address of the `Aggregate` that is being built, as long as this is the start of one of its parts.
+    Destination,
     /// True in the constant evaluator, and false in compiled code.
     IsConstantEvaluated,
 }

@@ -27,6 +27,8 @@ pub enum TyKind {
     Void,
     Nullptr,
     Number(Arithmetic),
+    /// `_Complex`, with the type of its parts.
+    Complex(Arithmetic),
     /// An OpenCL vector and its number of lanes.
     Vector(Arithmetic, u8),
     /// No written type is a pipe in this form, which has forgotten its packet.
@@ -300,6 +302,11 @@ impl Ty {
         if let TyKind::Number(number) = *self.kind() { Some(number) } else { None }
     }
 
+    /// The type of its parts.
+    pub fn as_complex(self) -> Option<Arithmetic> {
+        if let TyKind::Complex(number) = *self.kind() { Some(number) } else { None }
+    }
+
     pub fn as_opaque(self) -> Option<Opaque> {
         match self.kind {
             TyKind::Opaque(opaque) => Some(opaque),
@@ -348,6 +355,7 @@ impl Ty {
             TyKind::Class(_)
                 | TyKind::Array(..)
                 | TyKind::VariableArray(..)
+                | TyKind::Complex(_)
                 | TyKind::VaList
                 | TyKind::MemberPointer { .. }
         )

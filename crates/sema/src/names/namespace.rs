@@ -90,7 +90,9 @@ pub(crate) fn namespace_bindings(
             found.extend(binding_of(db, Entity::new(scope, source, decl)));
         }
         if found.len() == count && kind == NameKind::Value {
-            found.extend(enumerator(db, source, name));
+            let record = tree.roots.iter().find(|&&decl| tree[decl].is_anonymous_record());
+            let member = |&record| super::member_bindings(db, Entity::new(scope, source, record), name, want);
+            found.extend(record.map_or_else(|| enumerator(db, source, name).into_iter().collect(), member));
         }
     }
     found

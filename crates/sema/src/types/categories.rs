@@ -112,7 +112,7 @@ pub(super) fn has_unique_representations(db: &dyn Db, ty: Ty) -> bool {
         TyKind::Class(class) => {
             is_trivially_copyable(db, ty) && value_bits(db, class) == Some(size_of(db, ty) * 8)
         }
-        TyKind::Nullptr => false,
+        TyKind::Nullptr | TyKind::Complex(_) => false,
         _ => is_object(ty) && super::arithmetic(db, ty).is_none_or(|number| !number.is_float()),
     }
 }

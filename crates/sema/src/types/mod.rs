@@ -117,7 +117,10 @@ impl Checker<'_> {
             TypeKind::Array { element, size, .. } => return self.array_type(*element, *size, *pos),
             TypeKind::Function(function) => return self.specified_function_type(function, *pos),
             TypeKind::Pack(_) => return self.invalid_type(*pos, "a pack expansion is not allowed here"),
-            TypeKind::Complex(_) => "complex types are",
+            TypeKind::Complex(part) => {
+                let part = self.resolve_type(*part);
+                return self.complex_type(part, *pos);
+            }
             TypeKind::Atomic(_) => "'_Atomic' types are",
             TypeKind::MemberPointer { class, to } => {
                 let (class, to) = (self.resolve_type(*class), self.resolve_type(*to));

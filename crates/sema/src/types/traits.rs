@@ -56,6 +56,13 @@ impl Checker<'_> {
             ("__is_scoped_enum", &[ty]) => is_scoped(self.db, ty),
             ("__is_function", [ty]) => ty.as_function().is_some(),
             ("__is_object", &[ty]) => is_object(ty),
+            ("__is_member_pointer", [ty]) => ty.as_member_pointer().is_some(),
+            ("__is_member_function_pointer", [ty]) => {
+                ty.as_member_pointer().is_some_and(|(_, to)| !is_object(to))
+            }
+            ("__is_member_object_pointer", [ty]) => {
+                ty.as_member_pointer().is_some_and(|(_, to)| is_object(to))
+            }
             ("__is_pointer", [ty]) => ty.is_pointer(),
             ("__is_reference", [ty]) => ty.is_reference(),
             _ => return None,

@@ -85,11 +85,6 @@ impl<'db> Checker<'db> {
             }
             DeclKind::Class { .. } | DeclKind::Enum { .. }
                 if decl.specifiers.contains(Specifiers::FRIEND) => {}
-            DeclKind::Class { .. }
-                if decl.is_anonymous_record() && decl.parent.is_none() && self.dialect.is_cxx() =>
-            {
-                self.unsupported(decl.pos, "anonymous unions outside classes are");
-            }
             DeclKind::Class { .. } | DeclKind::Enum { .. } => {
                 let ty = self.elsewhere(entity.source, entity.scope, |cx| {
                     cx.with_rights(Rights::Unchecked, |cx| cx.tag_type(entity.decl))
@@ -175,6 +170,17 @@ impl<'db> Checker<'db> {
                 true => self.check_declaration(member, roots),
                 false if is_function && !is_deleted(db, member.into()) => {
                     roots.push(Addressable::Function(member.into()))
+                }
+                false
+                    if member.decl(db).specifiers.contains(Specifiers::STATIC)
+                        && member.decl(db).function_type(member.tree(db)).is_none()
+                        && !member.is_template(db) =>
+                {
+                    roots.extend(
+                        variable_definition(db, member, ())
+                            .value
+                            .map(|_| Addressable::Variable(member.into())),
+                    )
                 }
                 false => {}
             }

@@ -89,8 +89,8 @@ impl Checker<'_> {
             return SmallVec::new();
         }
         let class_of = |scope: Scope| if let ScopeData::Class(class) = *scope { Some(class) } else { None };
-        let implicit = self.function.and_then(|own| own.function.owner());
-        self.scope.ancestors().filter_map(class_of).chain(implicit).collect()
+        let inheriting = self.function.and_then(|own| own.function.owner());
+        self.scope.ancestors().filter_map(class_of).chain(inheriting).collect()
     }
 
     pub(super) fn is_member_or_friend(&self, class: Entity) -> bool {

@@ -28,11 +28,14 @@ pub(crate) enum Rights {
 }
 
 impl Rights {
-    /// The names in an explicit instantiation or specialization need not be accessible.
+    /// The names in an explicit instantiation or specialization need not be accessible. Nor
+    /// does what a defaulted member calls, since that has decided whether it is deleted.
     pub fn of(db: &dyn Db, entity: Entity) -> Self {
         let decl = entity.decl(db);
         let is_explicit = decl.is_tag() && decl.templates.first().is_some_and(Vec::is_empty);
-        match is_explicit || decl.specifiers.contains(kernc_hir::Specifiers::INSTANTIATION) {
+        let is_defaulted =
+            matches!(decl.kind, DeclKind::Value { definition: Some(kernc_hir::Definition::Default), .. });
+        match is_explicit || is_defaulted || decl.specifiers.contains(kernc_hir::Specifiers::INSTANTIATION) {
             true => Rights::Unchecked,
             false => Rights::Declaration(entity),
         }
@@ -102,7 +105,9 @@ impl Checker<'_> {
     }
 
     fn checks_access(&self) -> bool {
-        self.dialect.is_cxx() && self.rights != Rights::Unchecked && !self.in_pattern
+        let is_implicit =
+            self.function.is_some_and(|own| matches!(*own.function, FunctionData::Implicit(..)));
+        self.dialect.is_cxx() && self.rights != Rights::Unchecked && !self.in_pattern && !is_implicit
     }
 
     /// The member's access when it is named in `class`, where `Public` means that it may be used
