@@ -58,6 +58,7 @@ static_assert(!Sees<Vault>::value && FriendSees<Vault, void>::value);
 struct Base {
 protected:
     Base() = default;
+    Base &operator=(const Base &) { return *this; }
     int kept = 5;
 };
 class Private : Base {
@@ -79,6 +80,7 @@ static_assert(braces<long, int>(0) && !braces<int, long>(0) && !braces<float, in
 int main() {
     Vault vault;
     Private heir;
+    heir = Private();
     CHECK(vault.nested() == 17 && inlined(vault) == 3 && copy(vault).worth == 7 && Member().read(vault) == 7);
     CHECK(Later::Inner::value + far::Away::value + Wrapper<Vault>::value == 9 && generic(vault) == 7);
     CHECK(through(heir) == 10 && !Private::probe());

@@ -36,6 +36,8 @@ static_assert(__is_trivially_constructible(Plain, const Twice &) && !__is_trivia
 static_assert(!__is_trivially_constructible(Destroys) && !__is_trivially_constructible(long, Explicit));
 static_assert(__is_assignable(Plain, Plain) && !__is_assignable(int, int) && !__is_assignable(const int &, int));
 static_assert(__is_trivially_assignable(Copies &, Copies) && !__is_trivially_assignable(long &, Explicit));
+static_assert(__is_nothrow_constructible(Plain, Plain &) && !__is_nothrow_constructible(Copies, Copies &));
+static_assert(__is_nothrow_constructible(Destroys) && !__is_nothrow_assignable(long &, Explicit));
 
 template <class T, T... values> struct Sequence {};
 template <int length> using Indices = Sequence<long, __integer_pack(length)...>;
@@ -48,6 +50,7 @@ static_assert(count<2>(Sequence<long, 0, 1>()) == 2 && __is_same(__underlying_ty
 static_assert(__is_convertible(Explicit, int) && !__is_convertible(int, Explicit) && __is_convertible(void, const void));
 static_assert(__is_convertible(int[2], int *) && !__is_convertible(int[2], int[2]) && !__is_convertible(Pinned, Pinned));
 static_assert(__is_function(void() const) && __is_reference(int &&) && !__is_object(void) && __is_const(const int[2]));
+static_assert(__is_member_object_pointer(int Plain::*) && __is_member_function_pointer(int (Plain::*)()) && !__is_member_pointer(int *));
 static_assert(__is_scoped_enum(Scoped) && __array_rank(int[1][2]) == 2 && !__is_bounded_array(int[]));
 static_assert(__is_same(__decay(const int (&)[2]), const int *) && __is_same(__remove_cvref(const int &&), int));
 static_assert(__is_same(__add_pointer(int &), int *) && __is_same(__add_lvalue_reference(void), void));
@@ -64,6 +67,8 @@ __remove_cv<__is_pointer<int>> ordinary;
 #endif
 
 int main() {
-    int value = 0;
-    return *__builtin_launder(&value);
+    struct { char a; int b : 4; } padded;
+    __builtin_memset(&padded, -1, sizeof padded);
+    __builtin_clear_padding(__builtin_launder(&padded));
+    return __builtin_memcmp(&padded, "\xff\x0f\0", 4);
 }
