@@ -212,7 +212,7 @@ fn each_thread_writes_its_own_struct_argument() {
     let written = check(kernel("aggregate(8 align 8)", body), "written");
     assert_eq!(cpu_kernel(&written).unwrap().frame_bytes, 8);
     let read =
-        check(kernel("aggregate(8 align 8)", "barrier\ncopy align 8 %mine, %n, 8:i64\nreturn"), "read");
+        check(kernel("aggregate(8 align 8)", "barrier local\ncopy align 8 %mine, %n, 8:i64\nreturn"), "read");
     assert_eq!(cpu_kernel(&read).unwrap().frame_bytes, 0);
 }
 
