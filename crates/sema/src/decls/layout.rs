@@ -9,7 +9,7 @@ use kernc_source::Db;
 use rustc_hash::FxHashSet;
 
 use self::inheritance::VirtualBases;
-use self::overlap::Occupant;
+use self::overlap::{Occupant, unpadded_size};
 use super::class::assertions;
 use super::{bases, class_definition, declared_type, enum_underlying, validate_attributes};
 use crate::checker::{Checked, Checker, cyclic};
@@ -159,14 +159,17 @@ impl Builder<'_, '_> {
         let overlapped = ty.as_class().filter(|_| may_overlap).map(|class| layout(db, class));
         let is_empty = overlapped.is_some_and(|inner| inner.is_empty);
         let offset = match ty.innermost().as_class() {
-            Some(_) => self.occupy(&[Occupant { ty, offset: 0, is_base: false }], is_empty, align),
+            Some(_) => {
+                let member = Occupant { ty, offset: 0, is_base: false };
+                let offset = self.find_room(&[member], is_empty, align);
+                self.occupy(Occupant { offset, ..member });
+                offset
+            }
             None => self.first_free(align),
         };
         if !is_empty {
             self.note_data_member();
-            self.extend_data(
-                offset + overlapped.map_or(size_of(db, ty), |inner| inner.base_size.max(inner.data_size)),
-            );
+            self.extend_data(offset + overlapped.map_or(size_of(db, ty), |inner| unpadded_size(db, inner)));
         }
         match overlapped {
             Some(inner) if is_empty => self.layout.size = self.layout.size.max(offset + inner.size),

@@ -147,7 +147,15 @@ impl Builder<'_, '_> {
         let mut group = vec![(holder.class, 0)];
         self.virtual_bases.claimed_by(holder, 0, &mut group);
         let occupants: Vec<_> = group.iter().map(|&(class, offset)| Occupant::base(class, offset)).collect();
-        let offset = self.occupy(&occupants, base.is_empty, align);
+        let (db, offset) = (self.cx.db, self.find_room(&occupants, base.is_empty, align));
+        // GCC reserves the places that primary bases have in the base's own layout, wherever they are here.
+        let primaries = base
+            .virtual_bases
+            .iter()
+            .filter(|&&(class, at)| at < base.base_size && layout(db, class).is_dynamic);
+        for &(class, inner) in [(holder.class, 0)].iter().chain(primaries) {
+            self.occupy(Occupant::base(class, offset + inner));
+        }
         if base.is_empty {
             self.layout.size = self.layout.size.max(offset + base.size);
         } else {

@@ -59,8 +59,8 @@ impl Occupant {
 }
 
 impl Builder<'_, '_> {
-    /// Places some objects, whose offsets are from a common start, and returns that.
-    pub(super) fn occupy(&mut self, group: &[Occupant], may_start_at_zero: bool, align: u32) -> u64 {
+    /// Where some objects fit, whose offsets are from a common start.
+    pub(super) fn find_room(&self, group: &[Occupant], may_start_at_zero: bool, align: u32) -> u64 {
         let (db, first_free) = (self.cx.db, self.first_free(align));
         if !self.cx.dialect.is_cxx() || self.layout.is_union {
             return first_free;
@@ -75,10 +75,23 @@ impl Builder<'_, '_> {
         while moved(start).any(clashes) {
             start = if start < first_free { first_free } else { start + u64::from(align) };
         }
-        for part in moved(start) {
-            let list = if part.empty_class(db).is_some() { &mut self.empty } else { &mut self.filled };
-            list.push(part);
-        }
         start
     }
+
+    pub(super) fn occupy(&mut self, part: Occupant) {
+        if self.cx.dialect.is_cxx() {
+            let list =
+                if part.empty_class(self.cx.db).is_some() { &mut self.empty } else { &mut self.filled };
+            list.push(part);
+        }
+    }
+}
+
+/// What a member that may overlap others takes: up to the end of its last virtual base, even an empty one.
+pub(super) fn unpadded_size(db: &dyn Db, class: &Layout) -> u64 {
+    let end = |&(base, offset): &(Entity, u64)| {
+        let base = layout(db, base);
+        offset + if base.is_empty { base.size } else { base.base_size }
+    };
+    class.virtual_bases.iter().map(end).fold(class.base_size, u64::max)
 }
