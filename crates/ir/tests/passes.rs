@@ -285,5 +285,7 @@ fn an_inlined_body_hands_its_exceptions_to_the_caller() {
         text.lines().map(str::trim).filter(|line| line.starts_with("invoke") || line.starts_with("resume"));
     let ends: Vec<_> = ends.filter_map(|line| line.split(" %").next()).collect();
     assert_eq!(ends, ["invoke (@inner, any)", "invoke (any)"], "{text}");
-    assert_eq!(parse(&text).unwrap().functions[0], caller);
+    let mut read = parse(&text).unwrap().functions.remove(0);
+    compact(&mut read);
+    assert_eq!(read, caller);
 }

@@ -118,11 +118,11 @@ impl Lowering<'_> {
             }
         };
         let value = self.builder.push(op, &values, result_type);
-        self.catch_from(if let Callee::Direct(function) | Callee::Virtual(function, _) = callee {
-            Some(function)
-        } else {
-            None
-        });
+        match callee {
+            Callee::Direct(function) | Callee::Virtual(function, _) => self.catch_from(Some(function)),
+            _ if ty.noexcept => {}
+            _ => self.catch_from(None),
+        }
         if matches!(callee, Callee::Direct(_)) && info.is_some_and(|info| info.is_noreturn) {
             self.end_block(Terminator::Unreachable);
         }

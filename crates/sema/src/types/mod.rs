@@ -292,8 +292,8 @@ impl Checker<'_> {
     pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
         let Expr { ty, category, ref kind, .. } = self.body[expr];
         match (&self.tree[written].kind, kind) {
-            (Syntax::Name(path), _) if let Some(declared) = self.declared_name_type(path) => declared,
             (Syntax::Name(_), _) if ty.is_variable_array() => ty,
+            (Syntax::Name(path), _) if let Some(declared) = self.declared_name_type(path) => declared,
             // A reference is named as the place that it refers to.
             (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
                 if self.ty(reference).is_reference() =>
