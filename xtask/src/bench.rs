@@ -1,206 +1,251 @@
-//! `cargo xtask bench`: cold compiles and rebuilds after edits, beside nvcc and clang.
+//! `cargo xtask bench`: cold compiles and rebuilds beside nvcc and clang, and how kernc's costs grow.
 //!
-//! Every figure is a median of wall-clock times taken from outside. A ratio is the faster peer's cold
-//! compile of the same file over kernc's time, since neither peer recompiles less than a file.
+//! All is measured from outside. A speed-up is the faster peer's cold compile of the same file over
+//! kernc's time, since neither peer recompiles less than a file.
 
+mod chart;
+mod compilers;
 mod edits;
-mod inputs;
+mod generated;
+mod rows;
+mod scan;
+mod sources;
 mod table;
+mod watch;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::tools::{self, extension, on_path, variable};
-use crate::{USAGE, root};
-use edits::{Edit, Watch};
+use crate::{USAGE, root, tools};
+use compilers::{Compilers, Peers};
+use edits::Edit;
+use rows::{Figure, Kind, ROWS, Ratio, Row};
+use sources::{Source, Style};
+use watch::{Product, Watch};
 
-const DEFAULT_RUNS: usize = 5;
+const MANY_KERNELS: usize = 500;
+const MANY_EDITS: usize = 5000;
+/// The edits of a long watch are compared in blocks of this many.
+const BLOCK: usize = 100;
+/// At how many places of a file an edit is tried, until one compiles and changes the output.
+const PLACES: usize = 8;
 
-/// The figures of one file. One that could not be taken is absent.
-struct Measurement {
-    name: String,
-    is_cuda: bool,
-    lines: usize,
-    /// In the order of [`COMPILERS`].
-    cold: [Option<Duration>; 3],
-    /// In the order of [`Edit::ALL`].
-    edits: [Option<Duration>; 3],
-    /// Why figures are absent.
-    problems: Vec<String>,
+struct Options {
+    rows: Vec<&'static Row>,
+    /// How many files to take of each style.
+    draw: Option<usize>,
+    runs: usize,
+    chart: Option<PathBuf>,
+    paths: Vec<PathBuf>,
 }
 
-const COMPILERS: [&str; 3] = ["kernc", "nvcc", "clang"];
-/// Whether it is CUDA, and its name.
-const LANGUAGES: [(bool, &str); 2] = [(true, "CUDA"), (false, "OpenCL C")];
-const TOOLKIT: &str = "--cuda-path=";
+impl Options {
+    fn parse(args: &[&str]) -> Result<Self> {
+        let mut options =
+            Self { rows: ROWS.iter().collect(), draw: None, runs: 5, chart: None, paths: vec![] };
+        let count = |word: &str| word.parse().ok().filter(|&count| count > 0).context(USAGE);
+        let mut args = args.iter().copied();
+        while let Some(arg) = args.next() {
+            let mut value = || args.next().context(USAGE);
+            match arg {
+                "--rows" => options.rows = rows::named(value()?)?,
+                "--draw" => options.draw = Some(count(value()?)?),
+                "--runs" => options.runs = count(value()?)?,
+                "--chart" => options.chart = Some(value()?.into()),
+                path if Path::new(path).exists() => options.paths.push(path.into()),
+                path => bail!("cannot find {path}\n{USAGE}"),
+            }
+        }
+        if options.paths.is_empty() {
+            options.paths.push(root().join("examples"));
+        }
+        Ok(options)
+    }
+}
 
 pub fn run(args: &[&str]) -> Result<()> {
-    let (runs, paths) = match args {
-        ["--runs", runs, paths @ ..] => (runs.parse().ok().filter(|&runs| runs > 0).context(USAGE)?, paths),
-        paths => (DEFAULT_RUNS, paths),
-    };
+    let options = Options::parse(args)?;
     let scratch = tempfile::tempdir()?;
-    let mut sources = Vec::new();
-    for path in paths {
-        ensure!(Path::new(path).exists(), "cannot find {path}\n{USAGE}");
-        sources.extend(tools::files(Path::new(path), &["cu", "cl"]));
+    let compilers = Compilers::find(scratch.path(), options.runs)?;
+    let mut bench = Bench { options, compilers, scratch: scratch.path(), figures: vec![], problems: vec![] };
+    bench.measure_files()?;
+    bench.measure_generated();
+    bench.compilers.print_setup();
+    table::print(&bench.options.rows, &bench.figures, &bench.problems);
+    if let Some(path) = &bench.options.chart {
+        std::fs::write(path, chart::draw(&bench.options.rows, &bench.figures))?;
     }
-    if paths.is_empty() {
-        sources = tools::files(&root().join("examples"), &["cu", "cl"]);
-        sources.extend(inputs::write(scratch.path())?);
-    }
-    ensure!(!sources.is_empty(), "found no .cu or .cl file");
-
-    let bench = Bench {
-        kernc: tools::kernc()?,
-        nvcc: variable("NVCC").or_else(|| on_path("nvcc")),
-        clang: variable("CLANG").or_else(|| on_path("clang-22")).or_else(|| on_path("clang")),
-        scratch: scratch.path(),
-        runs,
-    };
-    let measurements = sources.iter().map(|source| bench.measure(source)).collect::<Result<Vec<_>>>()?;
-    bench.print_setup();
-    table::print(&measurements);
     Ok(())
 }
 
 struct Bench<'a> {
-    kernc: PathBuf,
-    nvcc: Option<PathBuf>,
-    clang: Option<PathBuf>,
+    options: Options,
+    compilers: Compilers,
     scratch: &'a Path,
-    runs: usize,
+    figures: Vec<Figure>,
+    /// Why figures are absent.
+    problems: Vec<String>,
 }
 
 impl Bench<'_> {
-    /// What the figures depend on.
-    fn print_setup(&self) {
-        let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (model, runs) = (model.map_or("an unknown processor", |(_, name)| name), self.runs);
-        println!("Medians of {runs} runs on {cores} cores of {model}.\n");
-        println!("| language | command | version |\n| --- | --- | --- |");
-        for (is_cuda, language) in LANGUAGES {
-            for (index, command) in self.commands(is_cuda) {
-                let Some(command) = command else { continue };
-                let args = command.get_args().map(|arg| arg.to_string_lossy());
-                let args: String =
-                    args.filter(|arg| !arg.starts_with(TOOLKIT)).map(|arg| arg + " ").collect();
-                let version = version(Path::new(command.get_program())).unwrap_or_default();
-                println!("| {language} | `{} {args}-O2 -c` | {version} |", COMPILERS[index]);
-            }
-        }
-        println!();
-    }
-
-    fn measure(&self, source: &Path) -> Result<Measurement> {
-        let name =
-            [root(), self.scratch].iter().find_map(|dir| source.strip_prefix(dir).ok()).unwrap_or(source);
-        eprintln!("measuring {}", name.display());
-        let text = String::from_utf8_lossy(&std::fs::read(source)?).into_owned();
-        let mut measurement = Measurement {
-            name: name.display().to_string(),
-            is_cuda: extension(source) == "cu",
-            lines: text.lines().count(),
-            cold: [None; 3],
-            edits: [None; 3],
-            problems: Vec::new(),
-        };
-        self.measure_cold(source, &mut measurement);
-        if measurement.cold[0].is_some()
-            && let Err(error) = self.measure_edits(source, &text, &mut measurement)
-        {
-            measurement.problems.push(format!("kernc watch: {error:#}"));
-        }
-        Ok(measurement)
-    }
-
-    /// The compilers take turns, so that a busy moment costs them all.
-    fn measure_cold(&self, source: &Path, measurement: &mut Measurement) {
-        let mut compilers = Vec::new();
-        for (index, command) in self.commands(measurement.is_cuda) {
-            // This first run is not timed: it brings the compiler and the headers into memory.
-            let result = command.context("not found").and_then(|mut command| {
-                command.args(["-O2", "-c"]).arg(source).arg("-o").arg(self.scratch.join("cold.o"));
-                time(&mut command).map(|_| command)
-            });
-            match result {
-                Ok(command) => compilers.push((index, command, Vec::new())),
-                Err(error) => measurement.problems.push(format!("{}: {error:#}", COMPILERS[index])),
-            }
-            // kernc comes first, and without its time the peers' are of no use.
-            if compilers.is_empty() {
-                return;
-            }
-        }
-        for _ in 0..self.runs {
-            compilers.iter_mut().for_each(|(_, command, times)| times.push(time(command)));
-        }
-        for (index, _, times) in compilers {
-            match times.into_iter().collect() {
-                Ok(times) => measurement.cold[index] = Some(median(times)),
-                Err(error) => measurement.problems.push(format!("{}: {error:#}", COMPILERS[index])),
-            }
-        }
-    }
-
-    /// Those that compile the language, by index in [`COMPILERS`].
-    fn commands(&self, is_cuda: bool) -> Vec<(usize, Option<Command>)> {
-        let command = |program: Option<&PathBuf>, args: &[&str]| {
-            let mut command = Command::new(program?);
-            command.args(args);
-            Some(command)
-        };
-        let kernc = command(Some(&self.kernc), &[]);
-        if !is_cuda {
-            return vec![(0, kernc), (2, command(self.clang.as_ref(), &["--target=spirv64"]))];
-        }
-        // A virtual architecture makes nvcc stop at PTX.
-        let nvcc = command(self.nvcc.as_ref(), &["-gencode", "arch=compute_75,code=compute_75"]);
-        let toolkit = variable("CUDA_ROOT").map(|dir| format!("{TOOLKIT}{}", dir.display()));
-        let clang_args: Vec<_> =
-            toolkit.iter().map(String::as_str).chain(["--cuda-gpu-arch=sm_75"]).collect();
-        vec![(0, kernc), (1, nvcc), (2, command(self.clang.as_ref(), &clang_args))]
-    }
-
-    fn measure_edits(&self, source: &Path, text: &str, measurement: &mut Measurement) -> Result<()> {
-        let watch = Watch::start(&self.kernc, source, text)?;
-        for (index, edit) in Edit::ALL.into_iter().enumerate() {
-            if edit == Edit::Main && edit.apply(text, 1).is_none() {
+    fn measure_files(&mut self) -> Result<()> {
+        let paths = self.options.paths.iter().flat_map(|path| tools::files(path, &["cu", "cl"]));
+        let sources = paths.map(|path| Source::read(&path)).collect::<Result<Vec<_>>>()?;
+        ensure!(!sources.is_empty(), "found no .cu or .cl file");
+        for style in Style::ALL {
+            let kinds = self.options.rows.iter().map(|row| row.kind);
+            let kinds: Vec<Kind> = kinds.filter(|kind| kind.applies_to(style)).collect();
+            if kinds.is_empty() {
                 continue;
             }
-            match watch.time(edit, text, self.runs) {
-                Ok(times) => measurement.edits[index] = Some(median(times)),
-                Err(error) => measurement.problems.push(format!("{}: {error:#}", edit.name())),
+            let alike = sources.iter().filter(|source| source.style() == Some(style)).collect();
+            for candidates in sources::draw(alike, self.options.draw) {
+                for source in candidates {
+                    match self.measure_file(source, &kinds) {
+                        Ok(()) => break,
+                        Err(error) => self.problems.push(format!("{}: {error:#}", source.name())),
+                    }
+                }
             }
         }
         Ok(())
     }
-}
 
-fn time(command: &mut Command) -> Result<Duration> {
-    let start = Instant::now();
-    let output = command.output()?;
-    let elapsed = start.elapsed();
-    if !output.status.success() {
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        bail!("{}", stderr.lines().find(|line| line.contains("error")).unwrap_or(&output.status.to_string()));
+    /// Fails only if the file does not compile.
+    fn measure_file(&mut self, source: &Source, kinds: &[Kind]) -> Result<()> {
+        eprintln!("measuring {}", source.name());
+        let cold = self.compilers.kernc(&source.path, &[])?;
+        let peers = self.compilers.peers(&source.path)?;
+        for &kind in kinds {
+            let figure = match kind {
+                Kind::Cold(_) => Ok(Some(Ratio::of_times(peers.fastest, cold.time))),
+                Kind::Memory => Ok(peers.clang_bytes.map(|clang| Ratio::of_sizes(clang, cold.bytes))),
+                Kind::CudaEdit(edit) | Kind::OpenClEdit(edit) => self.rebuild(source, edit, &peers),
+                Kind::Run => self.rerun(source, &peers),
+                _ => continue,
+            };
+            self.record(kind, &format!("{} ({} lines)", source.name(), source.lines()), figure);
+        }
+        Ok(())
     }
-    Ok(elapsed)
+
+    fn record(&mut self, kind: Kind, input: &str, figure: Result<Option<Ratio>>) {
+        match figure {
+            Ok(figure) => {
+                self.figures.extend(figure.map(|ratio| Figure { kind, input: input.into(), ratio }))
+            }
+            Err(error) => self.problems.push(format!("{input}, {}: {error:#}", kind.row().label)),
+        }
+    }
+
+    /// `None` if the file has no place for the edit.
+    fn rebuild(&self, source: &Source, edit: Edit, peers: &Peers) -> Result<Option<Ratio>> {
+        let places = edit.places(source);
+        if places.is_empty() {
+            return Ok(None);
+        }
+        let watch = Watch::start(&self.compilers.kernc, source, Product::Object)?;
+        for place in places.iter().take(PLACES) {
+            let original = &source.files[place.file].1;
+            let save = |count| watch.save(place.file, &edit.apply(original, place, count));
+            // The first save also prepares the place, so it does not count.
+            let first = if save(1)?.is_some() { Some(watch.output()?) } else { None };
+            let times: Vec<_> = (2..self.options.runs + 2).map(save).collect::<Result<_>>()?;
+            let has_changed = watch.output().ok() != first;
+            if let Some(times) = times.into_iter().collect::<Option<Vec<_>>>()
+                && first.is_some()
+                && (has_changed || edit == Edit::Comment)
+            {
+                return Ok(Some(Ratio::of_times(peers.fastest, median(times))));
+            }
+            watch.save(place.file, original)?;
+        }
+        Ok(None)
+    }
+
+    /// `None` if the file is not a whole program.
+    fn rerun(&self, source: &Source, peers: &Peers) -> Result<Option<Ratio>> {
+        let Some(place) = Edit::Printed.places(source).pop() else { return Ok(None) };
+        let Some(link) = self.compilers.peer_link(peers) else { return Ok(None) };
+        let edited = |count| Edit::Printed.apply(&source.files[place.file].1, &place, count);
+        let mut prepared = source.clone();
+        prepared.files[place.file].1 = edited(0);
+        let watch = Watch::start(&self.compilers.kernc, &prepared, Product::Running)?;
+        let save = |count| watch.save_until_printed(place.file, &edited(count), &format!("edit {count}"));
+        let times = (1..=self.options.runs).map(save).collect::<Result<_>>()?;
+        Ok(Some(Ratio::of_times(peers.fastest + link, median(times))))
+    }
+
+    fn measure_generated(&mut self) {
+        for row in self.options.rows.clone() {
+            let figures = match row.kind {
+                Kind::OneOfMany => self.one_of_many(),
+                Kind::Growth(shape) => self.growth(shape),
+                Kind::Threads => self.threads(),
+                Kind::LongWatch => self.long_watch(),
+                _ => continue,
+            };
+            eprintln!("measured {}", row.label);
+            match figures {
+                Ok(all) => all.into_iter().for_each(|(what, it)| self.record(row.kind, what, Ok(Some(it)))),
+                Err(error) => self.record(row.kind, "generated", Err(error)),
+            }
+        }
+    }
+
+    fn generate(&self, shape: generated::Shape, count: usize) -> Result<Source> {
+        let path = self.scratch.join(format!("{shape:?}{count}.cu"));
+        std::fs::write(&path, shape.text(count))?;
+        Source::read(&path)
+    }
+
+    fn one_of_many(&self) -> Result<Vec<(&'static str, Ratio)>> {
+        let source = self.generate(generated::Shape::Kernels, MANY_KERNELS)?;
+        let figure = self.rebuild(&source, Edit::Kernel, &self.compilers.peers(&source.path)?)?;
+        Ok(vec![("time", figure.context("the edit changed nothing")?)])
+    }
+
+    fn growth(&self, shape: generated::Shape) -> Result<Vec<(&'static str, Ratio)>> {
+        let cost =
+            |times: usize| self.compilers.kernc(&self.generate(shape, times * shape.base())?.path, &[]);
+        let (small, large) = (cost(1)?, cost(10)?);
+        Ok(vec![
+            ("time", Ratio::of_times(large.time, small.time)),
+            ("memory", Ratio::of_sizes(large.bytes, small.bytes)),
+        ])
+    }
+
+    fn threads(&self) -> Result<Vec<(&'static str, Ratio)>> {
+        let source = self.generate(generated::Shape::Kernels, MANY_KERNELS)?;
+        let time = |flag| self.compilers.kernc(&source.path, &[flag]).map(|cost| cost.time);
+        Ok(vec![("time", Ratio::of_times(time("-j1")?, time("-j2")?))])
+    }
+
+    /// Each edit renames a kernel and changes its body, and is linked. The worst block counts.
+    fn long_watch(&self) -> Result<Vec<(&'static str, Ratio)>> {
+        let source = self.generate(generated::Shape::Kernels, 10)?;
+        let mut watch = Watch::start(&self.compilers.kernc, &source, Product::Program)?;
+        watch.pause = Duration::from_millis(1);
+        let (mut times, mut sizes) = (Vec::new(), Vec::new());
+        for count in 0..MANY_EDITS {
+            let text = generated::with_kernel_replaced(&source.files[0].1, count);
+            times.push(watch.save(0, &text)?.context("a build failed")?);
+            sizes.push(watch.resident_bytes()?);
+        }
+        let latencies: Vec<_> = times.chunks(BLOCK).map(|block| median(block.to_vec())).collect();
+        let largest = |sizes: &[u64]| sizes.iter().copied().fold(0, u64::max);
+        let slowest = latencies.iter().copied().fold(Duration::ZERO, Duration::max);
+        Ok(vec![
+            ("time", Ratio::of_times(slowest, latencies[0])),
+            ("memory", Ratio::of_sizes(largest(&sizes), largest(&sizes[..BLOCK]))),
+        ])
+    }
 }
 
-/// The first line of `--version` that has a dotted number.
-fn version(program: &Path) -> Option<String> {
-    let text = String::from_utf8(Command::new(program).arg("--version").output().ok()?.stdout).ok()?;
-    let is_dotted = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b'.', b'0'..=b'9']);
-    text.lines().find(|line| line.as_bytes().windows(3).any(is_dotted)).map(String::from)
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
+/// The lower one, of an even count.
+fn median<T: Ord>(mut values: Vec<T>) -> T {
+    values.sort();
+    values.swap_remove((values.len() - 1) / 2)
 }

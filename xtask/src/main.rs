@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 usage: cargo xtask codegen [--check]
        cargo xtask test [--files] [--bless] [FILTER]
-       cargo xtask bench [--runs N] [DIR|FILE]...";
+       cargo xtask bench [--rows ROW,...] [--draw N] [--runs N] [--chart FILE] [DIR|FILE]...";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();

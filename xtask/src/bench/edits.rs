@@ -1,157 +1,86 @@
-//! Scripted edits to a copy of a file under `kernc watch`.
+//! Scripted edits that fit any program.
 
-use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-use tempfile::TempDir;
-
-const TIME_LIMIT: Duration = Duration::from_secs(60);
-/// Between edits, so that each finds the watcher idle.
-const PAUSE: Duration = Duration::from_millis(30);
+use super::scan::{self, Function};
+use super::sources::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edit {
     Kernel,
-    Main,
+    Host,
+    /// A line at the top, with `__LINE__` in a kernel.
+    Line,
     Comment,
+    Signature,
+    Member,
+    Template,
+    Define,
+    Header,
+    NewFunction,
+    /// In a kernel that `main` starts with, and that prints `edit COUNT`.
+    Printed,
+}
+
+pub struct Place {
+    /// An index in [`Source::files`].
+    pub file: usize,
+    at: Range<usize>,
 }
 
 impl Edit {
-    pub const ALL: [Edit; 3] = [Edit::Kernel, Edit::Main, Edit::Comment];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Edit::Kernel => "edit in a kernel",
-            Edit::Main => "edit in main",
-            Edit::Comment => "new comment line",
-        }
-    }
-
-    /// The query that has to run if the edit has changed any code.
-    fn query(self) -> Option<&'static str> {
-        match self {
-            Edit::Kernel => Some("kernel_spirv"),
-            Edit::Main => Some("host_code"),
-            Edit::Comment => None,
-        }
-    }
-
-    /// The text after this edit has been made for the `count`th time.
-    pub fn apply(self, text: &str, count: usize) -> Option<String> {
-        let start = match self {
-            Edit::Kernel => body_after(text, &["__global__", "__kernel", "kernel"])?,
-            Edit::Main => body_after(text, &["main"])?,
-            Edit::Comment => return Some("// A comment.\n".repeat(count) + text),
-        };
-        Some(format!("{} {{ volatile int edited = {count}; }}{}", &text[..start], &text[start..]))
-    }
-}
-
-/// The offset just inside the first function body whose declaration has one of these words.
-fn body_after(text: &str, words: &[&str]) -> Option<usize> {
-    let (mut rest, mut found, mut depth) = (text, false, 0);
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    while let Some(first) = rest.chars().next() {
-        let through = |end: &str| Some(rest[1..].find(end)? + 1 + end.len());
-        let length = match first {
-            '/' if rest.starts_with("/*") => through("*/")?,
-            '/' if rest.starts_with("//") => through("\n")?,
-            '#' => rest.match_indices('\n').find(|(at, _)| !rest[..*at].trim_end().ends_with('\\'))?.0,
-            _ if is_word(first) => rest.find(|c| !is_word(c))?,
-            _ => first.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        match token {
-            "(" => depth += 1,
-            ")" => depth -= 1,
-            "{" if found => return Some(text.len() - rest.len()),
-            ";" => found = false,
-            _ => found |= depth == 0 && words.contains(&token),
-        }
-    }
-    None
-}
-
-pub struct Watch {
-    child: Child,
-    /// When each build ended, and its line.
-    builds: Receiver<(Instant, Value)>,
-    copy: PathBuf,
-    output: PathBuf,
-    dir: TempDir,
-}
-
-impl Watch {
-    pub fn start(kernc: &Path, source: &Path, text: &str) -> Result<Self> {
-        let dir = TempDir::new()?;
-        let copy = dir.path().join(source.file_name().context("the source has no name")?);
-        let output = dir.path().join("output");
-        fs::write(&copy, text)?;
-        let mut command = Command::new(kernc);
-        command.args(["watch", "--message-format=json", "-O2", "-c"]).arg(&copy).arg("-o").arg(&output);
-        command.arg("-I").arg(std::path::absolute(source)?.parent().expect("a file is in a folder"));
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
-
-        let lines = BufReader::new(child.stdout.take().expect("it is piped")).lines();
-        let (sender, builds) = channel();
-        std::thread::spawn(move || {
-            for line in lines.map_while(Result::ok) {
-                let now = Instant::now();
-                let event: Value = serde_json::from_str(&line).unwrap_or_default();
-                if event["event"] == "built" {
-                    _ = sender.send((now, event));
+    /// Where it may be made, the best first.
+    pub fn places(self, source: &Source) -> Vec<Place> {
+        let mut places = Vec::new();
+        for (file, (_, text)) in source.files.iter().enumerate() {
+            let mut outline = scan::outline(text);
+            outline.functions.sort_by_key(|function| !function.is_main());
+            let in_function = |function: &Function| {
+                let point = |at| Some(at..at);
+                match self {
+                    Edit::Kernel | Edit::Line if function.is_kernel() => point(function.body.start),
+                    Edit::Host if !function.is_for_device() => point(function.body.start),
+                    Edit::Template if function.says("template") => point(function.body.start),
+                    Edit::Header if file > 0 => point(function.body.start),
+                    Edit::Signature if function.is_for_device() => point(function.parameters_end),
+                    Edit::NewFunction | Edit::Comment if function.is_kernel() => point(function.body.end),
+                    Edit::Printed if function.is_main() => Some(function.start..function.body.start),
+                    _ => None,
                 }
-            }
-        });
-        let watch = Self { child, builds, copy, output, dir };
-        watch.next_build()?;
-        Ok(watch)
+            };
+            let ranges = match self {
+                Edit::Member => outline.structs.iter().map(|&at| at..at).collect(),
+                Edit::Define => outline.numbers,
+                _ => outline.functions.iter().filter_map(in_function).collect(),
+            };
+            places.extend(ranges.into_iter().map(|at| Place { file, at }));
+        }
+        places
     }
 
-    pub fn time(&self, edit: Edit, text: &str, runs: usize) -> Result<Vec<Duration>> {
-        let edited = |count| edit.apply(text, count).context("the file has no such function");
-        // The first one undoes the previous kind of edit too, so it does not count.
-        self.save(&edited(1)?)?;
-        let timed = |count| {
-            let before = fs::read(&self.output)?;
-            let (time, built) = self.save(&edited(count)?)?;
-            if let Some(query) = edit.query() {
-                let has_changed = built["executed"][query].is_number() && fs::read(&self.output)? != before;
-                ensure!(has_changed, "the edit changed no code");
+    /// The original `text` after the edit has been made for the `count`th time. No two are alike.
+    pub fn apply(self, text: &str, place: &Place, count: usize) -> String {
+        let old = &text[place.at.clone()];
+        let new = match self {
+            Edit::Kernel | Edit::Host | Edit::Template | Edit::Header => {
+                format!(" {{ volatile int edited = {count}; }}")
             }
-            Ok(time)
+            Edit::Line => " { volatile int edited = __LINE__; }".into(),
+            Edit::Comment => "\n// A comment.\n".repeat(count),
+            Edit::Signature => format!(", char (*edited)[{count}] = 0"),
+            Edit::Member => format!(" long edited[{count}]; "),
+            Edit::Define => (old.parse().unwrap_or(0) + count).to_string(),
+            Edit::NewFunction => {
+                (0..count).map(|n| format!("\nint edited{n}(int x) {{ return x * x + {n}; }}\n")).collect()
+            }
+            Edit::Printed => format!(
+                "#include <stdio.h>\n#include <stdlib.h>\n\
+                 __global__ void edited() {{ printf(\"edit {count}\\n\"); }}\n\
+                 {old} edited<<<1, 1>>>(); if (cudaDeviceSynchronize() == cudaSuccess) exit(0);"
+            ),
         };
-        (2..runs + 2).map(timed).collect()
-    }
-
-    /// Saves as editors do, by renaming, and returns the time until the build ends, with its line.
-    fn save(&self, text: &str) -> Result<(Duration, Value)> {
-        let draft = self.dir.path().join("draft");
-        fs::write(&draft, text)?;
-        while self.builds.recv_timeout(PAUSE).is_ok() {}
-        let start = Instant::now();
-        fs::rename(draft, &self.copy)?;
-        self.next_build().map(|(end, built)| (end - start, built))
-    }
-
-    fn next_build(&self) -> Result<(Instant, Value)> {
-        let (end, built) = self.builds.recv_timeout(TIME_LIMIT).context("no build ended")?;
-        ensure!(built["ok"] == true, "the build failed");
-        Ok((end, built))
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        let top = "\n".repeat(if self == Edit::Line { count } else { 0 });
+        [&top, &text[..place.at.start], &new, &text[place.at.end..]].concat()
     }
 }
 
@@ -160,10 +89,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_edit_lands_in_a_definition() {
-        let before = "// kernel {\n#define K \\\n kernel {\nkernel void a();\nvoid b(int kernel) {}\nkernel void c() {";
-        let edited = Edit::Kernel.apply(&format!("{before}}}\n"), 3);
-        assert_eq!(edited, Some(format!("{before} {{ volatile int edited = 3; }}}}\n")));
-        assert_eq!(Edit::Main.apply(before, 1), None);
+    fn edits_land_in_definitions() {
+        let text = "// kernel {\n#define K \\\n kernel {\n#define N 4\nkernel void a();\n\
+                    struct S { int f() const { return '}'; } };\nkernel void c(int x) {}\n";
+        let source = Source { path: "a.cl".into(), files: vec![("a.cl".into(), text.into())] };
+        for (edit, old, new) in [
+            (Edit::Kernel, "x) {}", "x) { { volatile int edited = 3; }}"),
+            (Edit::Signature, "int x", "int x, char (*edited)[3] = 0"),
+            (Edit::Member, "} };", "}  long edited[3]; };"),
+            (Edit::Define, "N 4", "N 7"),
+        ] {
+            let edited: Vec<_> =
+                edit.places(&source).iter().map(|place| edit.apply(text, place, 3)).collect();
+            assert_eq!(edited, [text.replace(old, new)]);
+        }
+        assert!(Edit::Template.places(&source).is_empty());
     }
 }
