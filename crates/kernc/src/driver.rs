@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 
 use kernc_compile::{Compiled, Emit, Relocatable, Workers};
 use kernc_link::{Request, System};
-use kernc_source::{Database, Db, Diagnostic, Language, Loader, Options, Unit, libraries};
+use kernc_source::{Database, Db, Diagnostic, Language, Options, Unit, libraries};
 use kernc_spirv_link::Undefined;
 use rustc_hash::FxHashSet;
 
@@ -135,9 +135,9 @@ pub fn check_outputs(invocation: Invocation) -> Result<Invocation, String> {
     Ok(invocation)
 }
 
+/// What lasts from one build to the next, besides the database.
 pub struct Driver {
     pub invocation: &'static Invocation,
-    pub db: Database,
     pub reporter: Reporter,
     workers: Workers,
     /// One for each source, once the system's headers are found.
@@ -157,38 +157,45 @@ impl From<String> for Failure {
 }
 
 impl Driver {
-    pub fn new(invocation: &'static Invocation, loader: Arc<Loader>) -> Self {
+    pub fn new(invocation: &'static Invocation) -> Self {
         let (reporter, workers) = (Reporter::new(invocation.messages), Workers::new(invocation.threads));
-        Self { invocation, db: Database::new(loader), reporter, workers, units: Vec::new() }
+        Self { invocation, reporter, workers, units: Vec::new() }
     }
 
     /// Builds, reports, and says whether all went well.
-    pub fn build(&mut self) -> bool {
-        self.build_to(&linked_path(self.invocation))
+    pub fn build(&mut self, db: &Database) -> bool {
+        self.build_to(db, &linked_path(self.invocation))
     }
 
     /// Likewise, with another place for what is linked.
-    pub fn build_to(&mut self, linked_path: &Path) -> bool {
-        let built = tracing::info_span!("build").in_scope(|| self.try_build(linked_path));
+    pub fn build_to(&mut self, db: &Database, linked_path: &Path) -> bool {
+        let built = tracing::info_span!("build").in_scope(|| self.try_build(db, linked_path));
         self.workers.expect_little_work();
         let timed = self.invocation.timings.as_ref().map_or(Ok(()), timings::report);
         match built.and(timed.map_err(Failure::from)) {
             Ok(()) => return true,
-            Err(Failure::Message(message)) => self.reporter.error(&self.db, message),
+            Err(Failure::Message(message)) => self.reporter.error(db, message),
             Err(Failure::Reported) => {}
         }
         false
     }
 
-    fn try_build(&mut self, linked_path: &Path) -> Result<(), Failure> {
-        if self.units.is_empty() {
-            self.units =
-                self.invocation.sources().map(|source| self.unit(source)).collect::<Result<_, _>>()?;
-        }
-        let outputs = self.compile()?;
+    /// Fills the database as a build would, and shows and writes nothing.
+    pub fn warm_up(&mut self, db: &Database) {
+        _ = self.compile(db);
+        self.workers.expect_little_work();
+    }
+
+    fn try_build(&mut self, db: &Database, linked_path: &Path) -> Result<(), Failure> {
+        let compiled = self.compile(db)?;
+        // What follows cannot be taken back, and a link runs no query that would notice a save.
+        salsa::Database::unwind_if_revision_cancelled(db);
+        let errors = self.reporter.diagnostics(db, compiled.iter().flat_map(|unit| &unit.diagnostics));
+        let outputs: Option<Vec<_>> = compiled.into_iter().map(|unit| unit.output).collect();
+        let outputs = outputs.filter(|_| errors == 0).ok_or(Failure::Reported)?;
         let Some(emit) = self.invocation.emit else {
-            self.join(outputs, linked_path)?;
-            return Ok(self.write_depfile(linked_path, &self.units)?);
+            self.join(db, outputs, linked_path)?;
+            return Ok(self.write_depfile(db, linked_path, &self.units)?);
         };
         for ((source, &unit), bytes) in self.invocation.sources().zip(&self.units).zip(&outputs) {
             let path = emitted_path(self.invocation, source, emit);
@@ -201,12 +208,12 @@ impl Driver {
             } else {
                 named_after(self.invocation, source, "o")
             };
-            self.write_depfile(&target, &[unit])?;
+            self.write_depfile(db, &target, &[unit])?;
         }
         Ok(())
     }
 
-    fn unit(&self, source: &Source) -> Result<Unit, String> {
+    fn unit(&self, db: &Database, source: &Source) -> Result<Unit, String> {
         let mut options = self.invocation.options(source.language);
         options.standard_dirs = standard_dirs(self.invocation, source.language)?;
         for dirs in [&mut options.include_dirs, &mut options.system_dirs] {
@@ -214,33 +221,36 @@ impl Driver {
         }
         options.standard_dirs.extend_from_slice(&self.invocation.last_include_dirs);
         options.build_time = build_time()?;
-        Ok(Unit::new(self.db.file(&source.path, false), Options::intern(options)))
+        Ok(Unit::new(db.file(&source.path, false), Options::intern(options)))
     }
 
-    /// What each source becomes, if none has errors.
-    fn compile(&self) -> Result<Vec<Vec<u8>>, Failure> {
+    /// What each source becomes.
+    fn compile(&mut self, db: &Database) -> Result<Vec<Compiled>, String> {
+        if self.units.is_empty() {
+            self.units =
+                self.invocation.sources().map(|source| self.unit(db, source)).collect::<Result<_, _>>()?;
+        }
         let (emit, workers) = (self.invocation.emit.unwrap_or(Emit::Object), &self.workers);
-        let compiled =
-            workers.map_large(&self.db, &self.units, |db, &unit| match unit.main_file.contents(db) {
-                Ok(_) => kernc_compile::compile(db, workers, unit, emit),
-                Err(error) => Compiled {
-                    output: None,
-                    diagnostics: vec![Diagnostic::error(cannot_read(unit.main_file.path(db), *error), None)],
-                },
-            });
-        let errors = self.reporter.diagnostics(&self.db, compiled.iter().flat_map(|unit| &unit.diagnostics));
-        let outputs: Option<Vec<_>> = compiled.into_iter().map(|unit| unit.output).collect();
-        outputs.filter(|_| errors == 0).ok_or(Failure::Reported)
+        let compiled = workers.map_large(db, &self.units, |db, &unit| match unit.main_file.contents(db) {
+            Ok(_) => kernc_compile::compile(db, workers, unit, emit),
+            Err(error) => Compiled {
+                output: None,
+                diagnostics: vec![Diagnostic::error(cannot_read(unit.main_file.path(db), *error), None)],
+            },
+        });
+        Ok(compiled)
     }
 
     /// Writes the product of all the inputs, of which the sources have become `outputs`.
-    fn join(&self, outputs: Vec<Vec<u8>>, path: &Path) -> Result<(), Failure> {
+    fn join(&self, db: &Database, outputs: Vec<Vec<u8>>, path: &Path) -> Result<(), Failure> {
         let bytes = match self.invocation.product {
-            Product::Linked => return self.link(self.link_request(&outputs)?, path),
-            Product::Spirv => self.link_spirv(outputs)?,
-            Product::DeviceCode(emit) => {
-                self.link_device_code(pending_units(&self.link_request(&outputs)?.objects()?, false)?, emit)?
-            }
+            Product::Linked => return self.link(db, self.link_request(&outputs)?, path),
+            Product::Spirv => self.link_spirv(db, outputs)?,
+            Product::DeviceCode(emit) => self.link_device_code(
+                db,
+                pending_units(&self.link_request(&outputs)?.objects()?, false)?,
+                emit,
+            )?,
             Product::Archive => {
                 let mut request = self.link_request(&outputs)?;
                 request.inputs.retain(|input| !matches!(input, kernc_link::Input::Library(_)));
@@ -283,10 +293,10 @@ impl Driver {
         })
     }
 
-    fn link(&self, request: Request, path: &Path) -> Result<(), Failure> {
+    fn link(&self, db: &Database, request: Request, path: &Path) -> Result<(), Failure> {
         let units = pending_units(&request.objects()?, true)?;
         let device_object =
-            (!units.is_empty()).then(|| self.link_device_code(units, Emit::Object)).transpose()?;
+            (!units.is_empty()).then(|| self.link_device_code(db, units, Emit::Object)).transpose()?;
         let mut request = request;
         let name = "the linked device code";
         request
@@ -295,13 +305,18 @@ impl Driver {
         Ok(output::write_with(path, |path| kernc_link::link(&request, path))?)
     }
 
-    fn link_device_code(&self, units: Vec<Relocatable>, emit: Emit) -> Result<Vec<u8>, Failure> {
-        let linked = kernc_compile::link_device_code(&self.db, &self.workers, units, emit);
-        self.reporter.diagnostics(&self.db, linked.diagnostics.iter());
+    fn link_device_code(
+        &self,
+        db: &Database,
+        units: Vec<Relocatable>,
+        emit: Emit,
+    ) -> Result<Vec<u8>, Failure> {
+        let linked = kernc_compile::link_device_code(db, &self.workers, units, emit);
+        self.reporter.diagnostics(db, linked.diagnostics.iter());
         linked.output.ok_or(Failure::Reported)
     }
 
-    fn link_spirv(&self, modules: Vec<Vec<u8>>) -> Result<Vec<u8>, Failure> {
+    fn link_spirv(&self, db: &Database, modules: Vec<Vec<u8>>) -> Result<Vec<u8>, Failure> {
         let mut modules = modules.into_iter();
         let mut files = Vec::new();
         for input in &self.invocation.inputs {
@@ -320,12 +335,12 @@ impl Driver {
         kernc_spirv_link::link(&inputs, undefined).map_err(|messages| {
             let errors: Vec<_> =
                 messages.into_iter().map(|message| Diagnostic::error(message, None)).collect();
-            self.reporter.diagnostics(&self.db, errors.iter());
+            self.reporter.diagnostics(db, errors.iter());
             Failure::Reported
         })
     }
 
-    fn write_depfile(&self, target: &Path, units: &[Unit]) -> Result<(), String> {
+    fn write_depfile(&self, db: &Database, target: &Path, units: &[Unit]) -> Result<(), String> {
         let flags = &self.invocation.depfile;
         if !flags.is_wanted {
             return Ok(());
@@ -335,6 +350,6 @@ impl Driver {
             None if flags.is_alone => self.invocation.output.clone().unwrap_or(output::STDOUT.into()),
             None => target.with_extension("d"),
         };
-        output::write(&path, &depfile::rule(&self.db, flags, target, units))
+        output::write(&path, &depfile::rule(db, flags, target, units))
     }
 }

@@ -15,7 +15,7 @@ mod watch;
 use std::io::Write;
 use std::sync::Arc;
 
-use kernc_source::Language;
+use kernc_source::{Database, Language};
 
 use crate::args::{Command, Invocation};
 use crate::driver::Driver;
@@ -50,14 +50,15 @@ fn dispatch() -> Status {
     if invocation.timings.is_some() {
         timings::start();
     }
-    let driver = || Box::leak(Box::new(Driver::new(invocation, Arc::new(driver::load))));
+    let driver = || Box::leak(Box::new(Driver::new(invocation)));
+    let db = || &*Box::leak(Box::new(Database::new(Arc::new(driver::load))));
     match invocation.command {
         Command::Help => print(args::HELP),
         Command::Version => print(concat!("kernc ", env!("CARGO_PKG_VERSION"), "\n")),
         Command::Devices => print(&devices()),
-        Command::Build if driver().build() => Status::Success,
+        Command::Build if driver().build(db()) => Status::Success,
         Command::Build => Status::Failure,
-        Command::Run => program::run(driver()),
+        Command::Run => program::run(driver(), db()),
         Command::Watch => watch::watch(invocation),
     }
 }

@@ -30,11 +30,3 @@ pub fn resident_bytes() -> usize {
     let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
     kilobytes.and_then(|count| count.parse().ok()).unwrap_or(0) << 10
 }
-
-/// Gives the system back what the allocator would keep for a while.
-pub fn release_free_pages() {
-    unsafe extern "C" {
-        safe fn mi_collect(force: bool);
-    }
-    mi_collect(true);
-}

@@ -8,15 +8,17 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
+use kernc_source::Database;
+
 use crate::args::Invocation;
 use crate::driver::{self, Driver};
 use crate::exit::{Signals, Status};
 use crate::output::Temporary;
 
 /// Builds the program and becomes it, so that its signals and exit status are its own.
-pub fn run(driver: &mut Driver) -> Status {
+pub fn run(driver: &mut Driver, db: &Database) -> Status {
     let invocation = driver.invocation;
-    let error = match build_unnamed(driver) {
+    let error = match build_unnamed(driver, db) {
         Ok(None) => return Status::Failure,
         Ok(Some(executable)) => {
             let name = invocation.files().next().and_then(Path::file_stem).unwrap_or_default();
@@ -27,15 +29,15 @@ pub fn run(driver: &mut Driver) -> Status {
         }
         Err(error) => error,
     };
-    driver.reporter.error(&driver.db, format!("cannot run the program: {error}"));
+    driver.reporter.error(db, format!("cannot run the program: {error}"));
     Status::Failure
 }
 
 /// The executable, which is in no folder by the time that this returns; `None` after errors.
-fn build_unnamed(driver: &mut Driver) -> io::Result<Option<File>> {
+fn build_unnamed(driver: &mut Driver, db: &Database) -> io::Result<Option<File>> {
     let folder = Temporary::folder(&std::env::temp_dir())?;
     let path = folder.path().join("program");
-    driver.build_to(&path).then(|| File::open(&path)).transpose()
+    driver.build_to(db, &path).then(|| File::open(&path)).transpose()
 }
 
 /// A program that ends when this is dropped, or when the thread that started it ends in any way.
@@ -54,6 +56,7 @@ impl Running {
         };
         // A bare name would be looked for in `PATH`.
         let mut command = Command::new(Path::new(".").join(driver::linked_path(invocation)));
+        command.env_remove(crate::watch::RENEWED);
         // SAFETY: the closure only makes system calls, which is safe between `fork` and `exec`.
         let child = unsafe { command.args(&invocation.program_args).pre_exec(tie_to_parent) }.spawn()?;
         let id = child.id();

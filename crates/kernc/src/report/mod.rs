@@ -83,6 +83,13 @@ impl Reporter {
         });
     }
 
+    /// Another build follows at once, so people need not be told.
+    pub fn cancelled(&self) {
+        if self.0.format == MessageFormat::Json {
+            self.write(&format!("{}\n", json!({"event": "cancelled"})));
+        }
+    }
+
     /// A reader that has gone away is no reason to stop a build.
     fn write(&self, text: &str) {
         _ = match self.0.format {

@@ -1,24 +1,34 @@
 //! `kernc watch`: builds again whenever a file that was read changes.
+//!
+//! One thread owns the database and puts each save into it, which cancels a build that is under way.
+//! The other builds, with a handle that it holds for that one build.
 
 mod changes;
+mod renew;
 mod tracker;
 
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
 use std::time::Instant;
 
-use kernc_source::Db;
+use kernc_source::{Database, Db};
+use salsa::Cancelled;
 
 use self::changes::Changes;
+pub use self::renew::RENEWED;
+use self::renew::{Budget, Snapshot};
 use self::tracker::Tracker;
 use crate::args::{Input, Invocation};
 use crate::driver::{self, Driver};
 use crate::exit::Status;
 use crate::program::Running;
-use crate::{memory, report};
+use crate::report;
 
-/// Beyond twice the memory of a first build and this much, the next build starts from nothing.
-const SPARE_BYTES: usize = 128 << 20;
+/// A state of the files to build and when it was noticed, or why there will be no more.
+type Request = Result<(Database, Instant), String>;
 
 /// Returns only if files cannot be watched.
 pub fn watch(invocation: &'static Invocation) -> Status {
@@ -27,60 +37,83 @@ pub fn watch(invocation: &'static Invocation) -> Status {
     Status::Failure
 }
 
-fn try_watch(invocation: &'static Invocation) -> Result<std::convert::Infallible, String> {
-    let mut start = Instant::now();
-    let (mut changes, watcher) = Changes::new().map_err(|error| error.to_string())?;
+fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
+    let start = Instant::now();
+    let (changes, watcher) = Changes::new().map_err(|error| error.to_string())?;
     let standard_dirs =
         invocation.sources().flat_map(|source| driver::standard_dirs(invocation, source.language)).flatten();
     let tracker =
         Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
+    let (loader_tracker, follower_tracker) = (tracker.clone(), tracker.clone());
     // A file is watched before it is read, so that no save can fall between the two.
-    let loader_tracker = tracker.clone();
-    let loader = move |path: &Path| {
+    let db = Database::new(Arc::new(move |path: &Path| {
         loader_tracker.track(path);
         driver::load(path)
-    };
-    let loader = Arc::new(loader);
-    let new_driver = || {
-        let driver = Driver::new(invocation, loader.clone());
-        linker_files(invocation).iter().for_each(|path| _ = driver.db.file(path, false));
-        driver
-    };
-    let (mut driver, mut program, mut memory_limit) = (new_driver(), None, None);
+    }));
+    linker_files(invocation).iter().for_each(|path| _ = db.file(path, false));
+
+    let (mut driver, mut program, mut budget) = (Driver::new(invocation), None, Budget::default());
+    let mut already_built = Snapshot::inherit();
+    if already_built.is_some() && invocation.restarts {
+        program = start_program(&driver, &db);
+    }
+    let (sender, requests) = mpsc::channel();
+    _ = sender.send(Ok((db.clone(), start)));
+    let follower = move || follow(db, changes, &follower_tracker, &sender);
+    std::thread::Builder::new().spawn(follower).map_err(|error| error.to_string())?;
     loop {
-        let ok = driver.build();
+        let (db, start) = requests.recv().map_err(|error| error.to_string())??;
+        let build = || {
+            if let Some(snapshot) = already_built.take() {
+                driver.warm_up(&db);
+                if snapshot.covers(&db) {
+                    db.take_executed();
+                    return None;
+                }
+            }
+            Some(driver.build(&db))
+        };
+        let built = Cancelled::catch(AssertUnwindSafe(build)).inspect_err(|_| driver.reporter.cancelled());
         let time = start.elapsed();
         tracker.take_error().map_or(Ok(()), Err)?;
+        let Ok(Some(ok)) = built else { continue };
         let restarts = ok && invocation.restarts;
         if restarts {
             drop(program.take());
         }
-        driver.reporter.built(ok, time, driver.db.take_executed());
+        driver.reporter.built(ok, time, db.take_executed());
+        // A program would not outlive this process, so the next one starts it.
+        if ok && budget.is_spent() {
+            Snapshot::of(&db).pass_on();
+            budget = Budget::default();
+        }
         if restarts {
-            let started = Running::start(invocation);
-            program = started
-                .map_err(|error| {
-                    driver.reporter.error(&driver.db, format!("cannot run the program: {error}"))
-                })
-                .ok();
-        }
-        let resident = memory::resident_bytes();
-        let is_bloated = resident > *memory_limit.get_or_insert(2 * resident + SPARE_BYTES);
-        let mut changed = false;
-        while !changed {
-            let paths = changes.wait(&tracker)?;
-            start = Instant::now();
-            for path in paths {
-                let file = driver.db.file(&path, false);
-                changed |= driver.db.reload(file);
-            }
-        }
-        // Nothing else frees the results for functions and types that edits have renamed or removed.
-        if is_bloated {
-            (driver, memory_limit) = (new_driver(), None);
-            memory::release_free_pages();
+            program = start_program(&driver, &db);
         }
     }
+}
+
+/// Asks for a build after each change.
+fn follow(mut db: Database, mut changes: Changes, tracker: &Tracker, requests: &Sender<Request>) {
+    loop {
+        let paths = match changes.wait(tracker) {
+            Ok(paths) => paths,
+            Err(error) => return drop(requests.send(Err(error))),
+        };
+        let (start, mut changed) = (Instant::now(), false);
+        for path in paths {
+            let file = db.file(&path, false);
+            changed |= db.reload(file);
+        }
+        if changed {
+            _ = requests.send(Ok((db.clone(), start)));
+        }
+    }
+}
+
+fn start_program(driver: &Driver, db: &Database) -> Option<Running> {
+    let report = |error| driver.reporter.error(db, format!("cannot run the program: {error}"));
+    Running::start(driver.invocation).map_err(report).ok()
 }
 
 /// The user's files that the linker may read.

@@ -156,7 +156,11 @@ impl Watch {
                 let executed = serde_json::from_value(event["executed"].clone()).unwrap();
                 return Build { ok: event["ok"].as_bool().unwrap(), executed, diagnostics };
             }
-            diagnostics.push(event);
+            if event["event"] == "cancelled" {
+                diagnostics.clear();
+            } else {
+                diagnostics.push(event);
+            }
         }
     }
 
@@ -170,6 +174,12 @@ impl Watch {
     /// For changes in several steps, of which kernc may see the earlier ones alone.
     pub fn next_good_build(&self) {
         while !self.build().ok {}
+    }
+
+    /// Whether the process has replaced itself.
+    pub fn is_renewed(&self) -> bool {
+        let variables = fs::read(format!("/proc/{}/environ", self.child.id())).unwrap();
+        String::from_utf8_lossy(&variables).contains("KERNC_WATCH_RENEWED=")
     }
 
     pub fn signal(&self, signal: i32) {

@@ -57,6 +57,43 @@ fn the_last_of_many_quick_saves_is_built() {
 }
 
 #[test]
+fn a_save_cancels_a_build() {
+    let project = Project::new(&[("a.cl", &kernel("1"))]);
+    let watch = project.watch("a.cl");
+    watch.good_build();
+    let many: String = (0..50_000).map(|index| kernel("2").replace("fill", &format!("f{index}"))).collect();
+    project.write("a.cl", many);
+    // That build takes seconds. If it has not even begun by then, the outcome is the same.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    project.write("a.cl", kernel("3"));
+    watch.good_build();
+    project.assert_as_clean_build("a.cl", "a.spv");
+}
+
+#[test]
+fn a_watch_that_has_grown_is_renewed_and_misses_no_save() {
+    // Each new literal is interned for good.
+    let main = |count| {
+        let ballast = format!("#define BALLAST \"{count}{}\"", "x".repeat(1 << 20));
+        format!("{ballast}\nint puts(const char*);\nint main(void) {{ puts(\"run {count}\"); }}\n")
+    };
+    let project = Project::new(&[("main.c", &main(0))]);
+    let watch = project.watch("--run main.c");
+    let mut builds_since = 0;
+    for count in 0..1000 {
+        watch.good_build();
+        assert_eq!(watch.line().unwrap(), format!("run {count}"));
+        builds_since += usize::from(watch.is_renewed());
+        if builds_since == 3 {
+            return;
+        }
+        project.write("next", main(count + 1));
+        project.rename("next", "main.c");
+    }
+    panic!("the memory is never given back");
+}
+
+#[test]
 fn it_follows_headers_that_change_appear_and_are_shadowed() {
     let project = Project::new(&[("a.cl", &format!("#include \"deep/value.h\"\n{}", kernel("VALUE")))]);
     let args = "-I early -I late a.cl";
