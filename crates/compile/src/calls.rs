@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, AddressSpace};
-use kernc_simt::{CallGraph, calls_through_pointers, reach};
+use kernc_simt::{CallGraph, reach};
 use kernc_source::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,7 +17,8 @@ use crate::module::{Member, Module};
 impl Module<'_> {
     /// The module must define all that it refers to.
     pub fn resolve_calls(&mut self, errors: &mut Errors) {
-        let is_plain = |member: &Member| member.is_kernel() && !calls_through_pointers(member.ir);
+        let is_plain =
+            |member: &Member| member.is_kernel() && !member.function.calls_through_pointers(errors.db);
         if !errors.list.is_empty() || self.functions.iter().all(is_plain) {
             return;
         }

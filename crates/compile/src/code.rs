@@ -22,7 +22,7 @@ pub(crate) enum Body {
 }
 
 impl Body {
-    fn ir(self, db: &dyn Db, side: Side) -> Result<&ir::Function, String> {
+    pub fn ir(self, db: &dyn Db, side: Side) -> Result<&ir::Function, String> {
         match self {
             Body::Written(function) => final_ir(db, function, side),
             Body::Joined(joined) => Ok(&joined.data().function),
@@ -33,6 +33,13 @@ impl Body {
         match self {
             Body::Written(function) => definitions::opt_level(db, function, side),
             Body::Joined(_) => CUDA_DEVICE_LEVEL,
+        }
+    }
+
+    pub fn calls_through_pointers(self, db: &dyn Db) -> bool {
+        match self {
+            Body::Written(function) => inlined(db, function, Side::Device).calls_through_pointers,
+            Body::Joined(joined) => simt::calls_through_pointers(&joined.data().function),
         }
     }
 
@@ -101,8 +108,7 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
 
 /// The kernel, unless it is sure to be replaced by one with its callees in it.
 fn as_written(db: &dyn Db, kernel: Function) -> Option<Body> {
-    let body = final_ir(db, kernel, Side::Device).ok()?;
-    (!simt::calls_through_pointers(body)).then_some(Body::Written(kernel))
+    Some(Body::Written(kernel)).filter(|body| !body.calls_through_pointers(db))
 }
 
 /// A host function, or a kernel's stub.

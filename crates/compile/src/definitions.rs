@@ -34,6 +34,7 @@ pub(crate) struct Inlined {
     function: Option<ir::Function>,
     /// The functions and globals that it still refers to.
     pub references: Vec<Symbol>,
+    pub calls_through_pointers: bool,
     /// The `__shared__` variables of it and its callees.
     pub shared: Vec<(Symbol, Variable)>,
 }
@@ -114,8 +115,10 @@ pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
             body
         })
     });
-    let references = changed.as_ref().unwrap_or(&own.lowered.definition).referenced_symbols();
-    Inlined { function: changed, references, shared }
+    let body = changed.as_ref().unwrap_or(&own.lowered.definition);
+    let (references, calls_through_pointers) =
+        (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
+    Inlined { function: changed, references, calls_through_pointers, shared }
 }
 
 /// The IR that back ends take, unless the function cannot be lowered.

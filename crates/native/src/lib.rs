@@ -31,6 +31,10 @@ use code::{Referent, Relocation, UNKNOWN_ADDRESS, encode_frame};
 pub use elf::{Alias, Directives, write_object};
 use translate::{calls_setjmp, translate};
 
+/// The most instructions that Cranelift optimizes again. It moves any number of them out of loops, which
+/// makes its register allocation quadratic.
+const MAX_OPTIMIZED: usize = 16_000;
+
 thread_local! {
     /// Reused for its allocations. It has no effect on the code.
     static CONTEXT: RefCell<Context> = RefCell::new(Context::new());
@@ -79,7 +83,7 @@ pub fn clif(function: &Function, opt_level: u8) -> Result<String, String> {
 fn target(function: &Function, opt_level: u8) -> &'static dyn TargetIsa {
     static TARGETS: [OnceLock<OwnedTargetIsa>; 2] = [const { OnceLock::new() }; 2];
     // Optimizing could take values out of the slots that keep them safe from `longjmp`.
-    let optimize = opt_level > 0 && !calls_setjmp(function);
+    let optimize = opt_level > 0 && function.insts.len() <= MAX_OPTIMIZED && !calls_setjmp(function);
     &**TARGETS[usize::from(optimize)].get_or_init(|| {
         let mut flags = settings::builder();
         for (name, value) in [

@@ -27,7 +27,7 @@ impl Project {
         let map: Arc<Mutex<HashMap<PathBuf, _>>> =
             Arc::new(Mutex::new(implicit.into_iter().chain(given).collect()));
         let shared = map.clone();
-        let db = Database::new(Arc::new(move |path| {
+        let db = Database::counting(Arc::new(move |path| {
             shared.lock().unwrap().get(path).map(|text| text[..].into()).ok_or(ErrorKind::NotFound)
         }));
         options.include_dirs = vec!["/inc".into()];

@@ -72,6 +72,7 @@ pub(crate) struct CurrentFunction {
 }
 
 pub(crate) struct Checker<'db> {
+    _depth: Deeper,
     pub db: &'db dyn Db,
     pub dialect: Dialect,
     pub source: Source,
@@ -126,7 +127,17 @@ pub(crate) struct Mark {
     deferred: usize,
 }
 
-impl Drop for Checker<'_> {
+/// One more level of [`DEPTH`], which also ends when a cancelled build unwinds.
+struct Deeper;
+
+impl Deeper {
+    fn new() -> Self {
+        DEPTH.set(DEPTH.get() + 1);
+        Self
+    }
+}
+
+impl Drop for Deeper {
     fn drop(&mut self) {
         DEPTH.set(DEPTH.get() - 1);
     }
@@ -147,8 +158,8 @@ impl<'db> Checker<'db> {
         // Whatever is learned from broken syntax is suspect, so it carries an error along.
         let syntax_error =
             tree.errors.first().map(|(pos, message)| Problem::error(Site { source, pos: *pos }, message));
-        DEPTH.set(DEPTH.get() + 1);
         Self {
+            _depth: Deeper::new(),
             db,
             dialect,
             source,
@@ -207,9 +218,9 @@ impl<'db> Checker<'db> {
         let names = std::mem::take(&mut self.names);
         (self.source, self.tree, self.scope) = (source, items::tree(self.db, source), scope);
         self.in_pattern = has_placeholders(self.db, scope);
-        DEPTH.set(DEPTH.get() + 1);
+        let deeper = Deeper::new();
         let result = self.with_rights(Rights::Scope, check);
-        DEPTH.set(DEPTH.get() - 1);
+        drop(deeper);
         (self.source, self.tree, self.scope, self.in_pattern, self.expansion, self.function) = outer;
         self.names = names;
         result

@@ -38,6 +38,11 @@ pub struct Database {
 
 impl Database {
     pub fn new(loader: Arc<Loader>) -> Self {
+        Self { storage: salsa::Storage::new(None), loader, files: Arc::default(), executed: Arc::default() }
+    }
+
+    /// One for [`Self::take_executed`]. Counting slows every use of a query, also of one that does not run.
+    pub fn counting(loader: Arc<Loader>) -> Self {
         let executed: Arc<Mutex<FxHashMap<salsa::IngredientIndex, usize>>> = Arc::default();
         let counts = executed.clone();
         let count = move |event: salsa::Event| {

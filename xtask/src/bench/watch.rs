@@ -8,7 +8,6 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 use tempfile::TempDir;
 
 use super::sources::Source;
@@ -40,7 +39,7 @@ impl Watch {
             fs::write(copy, text)?;
         }
         let mut command = Command::new(kernc);
-        command.args(["watch", "--message-format=json", "-O2"]).args(match product {
+        command.args(["watch", "-w", "-O2"]).args(match product {
             Product::Object => Some("-c"),
             Product::Program => None,
             Product::Running => Some("--run"),
@@ -48,9 +47,10 @@ impl Watch {
         command.arg(&copies[0]).arg("-o").arg(dir.path().join("output"));
         command.arg("-I").arg(source.path.parent().expect("a file is in a folder"));
         command.current_dir(&dir).env("KERNC_DEVICE", "cpu");
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
+        let (reader, writer) = std::io::pipe()?;
+        let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
 
-        let printed = BufReader::new(child.stdout.take().expect("it is piped")).lines();
+        let printed = BufReader::new(reader).lines();
         let (sender, lines) = channel();
         std::thread::spawn(move || {
             printed.map_while(Result::ok).for_each(|line| _ = sender.send((Instant::now(), line)));
@@ -102,9 +102,8 @@ impl Watch {
     fn next_build(&self) -> Result<Option<Instant>> {
         loop {
             let (end, line) = self.lines.recv_timeout(TIME_LIMIT).context("no build ended")?;
-            let event: Value = serde_json::from_str(&line).unwrap_or_default();
-            if event["event"] == "built" {
-                return Ok((event["ok"] == true).then_some(end));
+            if line.ends_with("watching for changes") {
+                return Ok(line.starts_with("kernc: built").then_some(end));
             }
         }
     }

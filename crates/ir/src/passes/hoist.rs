@@ -4,6 +4,10 @@ use super::prune;
 use crate::cfg::{Cfg, Dominators, Loops};
 use crate::{Block, Builder, Function, Values};
 
+/// How many instructions may leave one loop. Each result then lives through all of it, so beyond this
+/// they only fill the stack, and make register allocation quadratic.
+const MAX_HOISTED: usize = 512;
+
 /// Returns whether the function has a loop. It leaves empty blocks behind.
 pub(super) fn hoist_invariants(function: &mut Function) -> bool {
     let cfg = prune(function);
@@ -27,7 +31,7 @@ pub(super) fn hoist_invariants(function: &mut Function) -> bool {
             let left = loops.around(block).take_while(|&header| latest < Some(cfg.position(header))).last();
             let preheader =
                 left.filter(|_| function.can_speculate(value)).and_then(|it| dominators.immediate(it));
-            let home = preheader.unwrap_or(block);
+            let home = preheader.filter(|&it| function[it].insts.len() < MAX_HOISTED).unwrap_or(block);
             function[home].insts.push(value);
             homes[value.index()] = Some(home);
         }

@@ -21,7 +21,7 @@ use self::changes::Changes;
 pub use self::renew::RENEWED;
 use self::renew::{Budget, Snapshot};
 use self::tracker::Tracker;
-use crate::args::{Input, Invocation};
+use crate::args::{Input, Invocation, MessageFormat};
 use crate::driver::{self, Driver};
 use crate::exit::Status;
 use crate::program::Running;
@@ -46,10 +46,12 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
         Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
     let (loader_tracker, follower_tracker) = (tracker.clone(), tracker.clone());
     // A file is watched before it is read, so that no save can fall between the two.
-    let db = Database::new(Arc::new(move |path: &Path| {
+    let loader = Arc::new(move |path: &Path| {
         loader_tracker.track(path);
         driver::load(path)
-    }));
+    });
+    let shows_counts = invocation.messages.format == MessageFormat::Json;
+    let db = if shows_counts { Database::counting(loader) } else { Database::new(loader) };
     linker_files(invocation).iter().for_each(|path| _ = db.file(path, false));
 
     let (mut driver, mut program, mut budget) = (Driver::new(invocation), None, Budget::default());

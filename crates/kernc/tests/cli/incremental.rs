@@ -86,6 +86,39 @@ fn opencl_edits_redo_one_function() {
     check_edits("steps.cl", &opencl_source(), "", &edits);
 }
 
+/// The limits are about half above the counts with libstdc++ 12 to 15.
+#[test]
+fn the_cxx_library_is_read_on_demand_and_only_once() {
+    let source = "#include <iostream>\n#include <vector>\n\
+        __global__ void fill(float* data) { data[threadIdx.x] = 1.5f; }\n\
+        int main() { std::vector<float> all(64); all.push_back(2); std::cout << all[0] << std::endl; }\n";
+    let project = Project::new(&[("a.cu", source), ("b.cu", source)]);
+    let watch = project.watch("-O2 -c a.cu");
+    let cold = watch.good_build();
+    assert!(
+        cold.executed["parse_item"] < 700 && cold.total() < 8000,
+        "{} {:#?}",
+        cold.total(),
+        cold.executed
+    );
+    for (old, new, counts, limit) in [
+        ("1.5f", "2.5f", [1, 1, 1, 0], 40),
+        ("all(64)", "all(128)", [1, 1, 0, 1], 40),
+        ("int main", "// A comment.\nint main", [0; 4], 10),
+        ("int main", "int other(int x) { return x; }\nint main", [1, 1, 0, 1], 100),
+    ] {
+        project.edit("a.cu", old, new);
+        let build = watch.good_build();
+        assert!(build.counts() == counts && build.total() < limit, "{new}: {:#?}", build.executed);
+    }
+
+    let both = project.watch("-O2 -c a.cu b.cu").good_build();
+    for shared in ["preprocess_header", "header_index"] {
+        assert_eq!(both.executed[shared], cold.executed[shared], "{shared}");
+    }
+    assert!(both.total() < cold.total() / 4 * 5, "{:#?}", both.executed);
+}
+
 #[test]
 fn the_output_does_not_depend_on_the_threads() {
     let project = Project::new(&[("a.cu", &cuda_source()), ("b.cl", &opencl_source())]);

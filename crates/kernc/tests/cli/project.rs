@@ -132,6 +132,10 @@ pub struct Build {
 }
 
 impl Build {
+    pub fn total(&self) -> u64 {
+        self.executed.values().sum()
+    }
+
     /// How often `parse_body`, `check_body`, `kernel_spirv` and `host_code` ran.
     pub fn counts(&self) -> [u64; 4] {
         ["parse_body", "check_body", "kernel_spirv", "host_code"]
