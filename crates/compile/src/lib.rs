@@ -53,6 +53,8 @@ pub enum Emit {
     Spirv,
     /// An ELF object, or for OpenCL C a SPIR-V module.
     Object,
+    /// An ELF object of the device code alone. Linked as a shared library, it is a module of the driver API.
+    Module,
 }
 
 pub struct Compiled {
@@ -83,6 +85,10 @@ pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Comp
         Emit::Object if !unit.dialect().is_opencl() => {
             code::warm(db, workers, unit, true);
             object::write(db, unit, &mut errors)
+        }
+        Emit::Module => {
+            code::warm(db, workers, unit, true);
+            object::write_loadable(db, unit, &mut errors)
         }
         Emit::Object | Emit::Spirv => {
             code::warm(db, workers, unit, false);

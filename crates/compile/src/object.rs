@@ -3,9 +3,10 @@
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{self as ir, AddressSpace, Builder, Global, Linkage, Op, Passing, Terminator, Type, Value};
 use kernc_native::Code;
+use kernc_runtime::abi;
 use kernc_sema as sema;
 use kernc_simt as simt;
-use kernc_source::{Db, Dialect, Language, Side, Unit};
+use kernc_source::{Db, Diagnostic, Dialect, Language, Side, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
@@ -62,6 +63,24 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let globals: Vec<&Global> =
         host.globals.iter().map(AsRef::as_ref).chain(&device_data).chain(guards).collect();
     kernc_native::write_object(&functions, &globals, &directives)
+}
+
+/// The device code alone, whose table is exported for a program to find once it has loaded it.
+pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
+    let device = Module::gather(db, unit, Side::Device, errors);
+    if let Some((name, _)) = managed_variables(db, sema::program(db, unit)).first() {
+        let message = format!("a module cannot have a __managed__ variable, such as '{name}'");
+        errors.list.push(Diagnostic::error(message, None));
+    }
+    if !errors.list.is_empty() {
+        return Vec::new();
+    }
+    let mut functions = Vec::new();
+    let mut globals = add_device(db, &FxHashSet::default(), &device, &mut functions, errors);
+    for table in globals.iter_mut().filter(|global| global.name == tables::module_symbol()) {
+        (table.name, table.linkage) = (Symbol::new(&abi::MODULE_SYMBOL.to_string_lossy()), Linkage::External);
+    }
+    kernc_native::write_object(&functions, &globals.iter().collect::<Vec<_>>(), &Default::default())
 }
 
 /// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V module and the tables.

@@ -125,13 +125,14 @@ impl Tables {
     ) {
         let params = self.params.end();
         for param in &kernel.signature.params {
-            let (size, is_pointer) = match param {
-                Passing::Aggregate(aggregate) => (aggregate.size, false),
-                scalar => (scalar.value_type().size(), scalar.value_type().address_space().is_some()),
+            let (size, align, is_pointer) = match (param, param.value_type()) {
+                (Passing::Aggregate(aggregate), _) => (aggregate.size, aggregate.align, false),
+                (_, scalar) => (scalar.size(), scalar.size(), scalar.address_space().is_some()),
             };
             self.params
                 .add::<Param>()
                 .u32(offset_of!(Param, size), size)
+                .u32(offset_of!(Param, align), align)
                 .u32(offset_of!(Param, is_pointer), is_pointer.into());
         }
         let needs = [

@@ -105,6 +105,7 @@ fn emitted_path(invocation: &Invocation, source: &Source, emit: Emit) -> PathBuf
     invocation.output.clone().unwrap_or_else(|| match emit {
         Emit::Object if source.language != Language::OpenCl => named_after(invocation, source, "o"),
         Emit::Object | Emit::Spirv => named_after(invocation, source, "spv"),
+        Emit::Module => named_after(invocation, source, "fatbin"),
         Emit::Preprocessed if invocation.keeps_text => named_after(invocation, source, "cu.cpp.ii"),
         _ => output::STDOUT.into(),
     })
@@ -200,7 +201,9 @@ impl Driver {
         for ((source, &unit), bytes) in self.invocation.sources().zip(&self.units).zip(&outputs) {
             let path = emitted_path(self.invocation, source, emit);
             let is_written = !matches!(emit, Emit::Nothing | Emit::Dependencies);
-            if is_written {
+            if emit == Emit::Module {
+                self.link_module(bytes, &path)?;
+            } else if is_written {
                 output::write(&path, bytes)?;
             }
             let target = if is_written && path != Path::new(output::STDOUT) {
@@ -303,6 +306,17 @@ impl Driver {
             .inputs
             .extend(device_object.as_deref().map(|bytes| kernc_link::Input::Memory { name, bytes }));
         Ok(output::write_with(path, |path| kernc_link::link(&request, path))?)
+    }
+
+    fn link_module(&self, bytes: &[u8], path: &Path) -> Result<(), String> {
+        let request = Request {
+            system: system(self.invocation)?,
+            inputs: vec![kernc_link::Input::Memory { name: "the module", bytes }],
+            library_dirs: &[],
+            flags: kernc_link::Flags { shared: true, ..Default::default() },
+            runtime: kernc_runtime::ARCHIVE,
+        };
+        output::write_with(path, |path| kernc_link::link(&request, path))
     }
 
     fn link_device_code(

@@ -1,7 +1,10 @@
 //! What a compiled object tells the runtime. The compiler emits these as data, and a constructor
 //! in the object passes its [`Module`] to `__kernc_register_module`.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
+
+/// The name under which the library that `-fatbin` makes exports its [`Module`], instead of registering it.
+pub const MODULE_SYMBOL: &CStr = c"__kernc_loadable_module";
 
 /// The device code of one unit.
 #[repr(C)]
@@ -76,6 +79,7 @@ pub const HEAP_UNIT: usize = 16;
 pub struct Param {
     pub size: u32,
     pub is_pointer: u32,
+    pub align: u32,
 }
 
 /// A `__device__`, `__constant__` or `__managed__` variable. In SPIR-V, the kernel named

@@ -9,6 +9,7 @@ mod executable;
 mod format;
 mod graph;
 mod launch;
+mod library;
 mod log;
 mod managed;
 mod memory;
@@ -31,6 +32,7 @@ use crate::libc;
 use crate::module::{Kernel, Module};
 pub use array::{Format, MAX_ARRAY_SIDE};
 pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
+pub use library::image_bytes;
 pub use managed::register_managed;
 pub use memory::{ALIGNMENT, Kind};
 pub use pool::{DEFAULT_POOL, Pool};
@@ -58,7 +60,7 @@ static REGISTRY: Mutex<Registry> =
 static CONTEXT: Mutex<Option<Result<Context>>> = Mutex::new(None);
 
 struct Registry {
-    /// By the address of the stub.
+    /// By the address of the stub, or by `CUfunction`.
     kernels: BTreeMap<usize, Kernel>,
     /// A variable's module and index there, by the address of its shadow.
     symbols: BTreeMap<usize, (Module, usize)>,
@@ -94,6 +96,7 @@ pub struct State {
     allocations: memory::Allocations,
     /// The addresses of a module's variables, or why it did not load.
     modules: BTreeMap<usize, Result<Vec<usize>>>,
+    libraries: library::Libraries,
     log: Option<log::Log>,
     queue: nested::Queue,
     services: services::Services,
@@ -127,6 +130,7 @@ impl State {
             sticky: None,
             allocations: memory::Allocations::default(),
             modules: BTreeMap::new(),
+            libraries: BTreeMap::new(),
             log: None,
             queue: nested::Queue::default(),
             services: services::Services::default(),

@@ -17,7 +17,11 @@ unsafe extern "C" {
 }
 
 #[cfg(any(archive, test))]
+pub const MFD_CLOEXEC: u32 = 1;
+
+#[cfg(any(archive, test))]
 unsafe extern "C" {
+    pub fn memfd_create(name: *const c_char, flags: u32) -> c_int;
     pub static mut stdout: *mut c_void;
     pub static mut stderr: *mut c_void;
     pub safe fn atexit(handler: extern "C" fn()) -> c_int;

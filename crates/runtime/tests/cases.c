@@ -14,7 +14,7 @@
 
 /* The layouts of abi.rs. */
 typedef struct { void **args; char *shared, *dynamic, *frames; dim3 grid, block, index; } Block;
-typedef struct { uint32_t size, is_pointer; } Param;
+typedef struct { uint32_t size, is_pointer, align; } Param;
 typedef struct {
   const void *stub;
   const char *name, *refusal;
@@ -59,9 +59,9 @@ static void say_block(const Block *b) {
 }
 
 static const Kernel kernels[] = {
-    {count, "count", NULL, count_block, &(Param){8, 1}, 1, 200, 24, 0},
+    {count, "count", NULL, count_block, &(Param){8, 1, 8}, 1, 200, 24, 0},
     {bump, "bump", NULL, bump_block, NULL, 0, 0, 0, 32},
-    {say, "say", NULL, say_block, &(Param){4, 0}, 1, 0, 0, 0},
+    {say, "say", NULL, say_block, &(Param){4, 0, 4}, 1, 0, 0, 0},
 };
 static const Variable variables[] = {
     {table, "table", table_on_cpu, sizeof table},

@@ -58,7 +58,8 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-fsyntax-only", Bare, Set(|p, _| p.checks_only = true)),
     ("--emit", Value, Check(emit)),
     ("-shared --shared", Bare, Set(|p, _| p.invocation.link_flags.shared = true)),
-    ("-S -ptx --ptx -cubin --cubin -fatbin --fatbin -emit-llvm -optix-ir", Bare, Refuse),
+    ("-fatbin --fatbin", Bare, Set(|p, _| p.invocation.emit = Some(Emit::Module))),
+    ("-S -ptx --ptx -cubin --cubin -emit-llvm -optix-ir", Bare, Refuse),
     ("-dryrun --dryrun -dM -P", Bare, Refuse),
     // How kernc works.
     (

@@ -208,7 +208,7 @@ impl Invocation {
         options.opt_level = flags.opt_level.unwrap_or(if language == Language::OpenCl { 2 } else { 0 });
         // These forms show device code as the back ends see it.
         options.is_relocatable &=
-            language == Language::Cuda && !matches!(self.emit, Some(Emit::Spirv | Emit::Clif));
+            language == Language::Cuda && !matches!(self.emit, Some(Emit::Spirv | Emit::Clif | Emit::Module));
         options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);
         options
     }
@@ -255,10 +255,10 @@ impl Invocation {
         }
         for Source { path, language } in self.sources() {
             match (emit, language) {
-                (Emit::Spirv, Language::C | Language::Cxx) => {
+                (Emit::Spirv | Emit::Module, Language::C | Language::Cxx) => {
                     return Err(format!("'{}' has no device code", path.display()));
                 }
-                (Emit::Clif, Language::OpenCl) => {
+                (Emit::Clif | Emit::Module, Language::OpenCl) => {
                     return Err(format!("'{}' has no native code", path.display()));
                 }
                 _ => {}

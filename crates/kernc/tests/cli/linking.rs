@@ -136,3 +136,15 @@ fn a_toolkits_headers_come_after_kerncs() {
     project.succeeds("-c -Iabsent,cuda/include -iquote quoted a.cpp -odir quoted");
     assert!(project.path("quoted/a.o").exists());
 }
+
+#[test]
+fn a_program_loads_a_module() {
+    let source = include_str!("module.cu");
+    let project = Project::new(&[("module.cu", source), ("managed.cu", "__managed__ int shared;\n")]);
+    project.succeeds("-fatbin module.cu");
+    project.succeeds("module.cu -lcuda -o app");
+    let outcome = project.execute("app");
+    assert_eq!(outcome.status, 0, "{outcome:?}");
+    assert!(outcome.stderr.contains("PTX and NVIDIA's binaries cannot be loaded"), "{outcome:?}");
+    assert!(project.kernc("-fatbin managed.cu").stderr.contains("__managed__ variable, such as 'shared'"));
+}

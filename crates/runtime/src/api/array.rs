@@ -22,7 +22,7 @@ extern "C" fn cudaMallocArray(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaMalloc3DArray(
+pub extern "C" fn cudaMalloc3DArray(
     array: Out<Handle>,
     format: Option<&Format>,
     extent: Extent,
@@ -48,7 +48,7 @@ extern "C" fn cudaGetMipmappedArrayLevel(array: Out<Handle>, mipmap: Handle, lev
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaFreeArray(array: Handle) -> Status {
+pub extern "C" fn cudaFreeArray(array: Handle) -> Status {
     call(|context| if array == 0 { Ok(()) } else { context.free_array(array) })
 }
 

@@ -1,13 +1,14 @@
-//! The part of the driver API that needs no modules, as `cuda.h` declares it. Each function is the
-//! runtime's twin, whose codes and attributes have the same numbers. There is one context,
-//! which is always current.
+//! The driver API, as `cuda.h` declares it. Each function is the runtime's twin, whose codes and
+//! attributes have the same numbers. There is one context, which is always current.
 
 use std::ffi::{CStr, c_char};
 
 use super::device::{
     cudaDeviceCanAccessPeer, cudaDeviceSynchronize, cudaDriverGetVersion, cudaGetDeviceCount,
 };
-use super::memory::{cudaFree, cudaFreeHost, cudaHostAlloc, cudaMalloc, cudaMallocManaged, cudaMemGetInfo};
+use super::memory::{
+    cudaFree, cudaFreeHost, cudaHostAlloc, cudaMalloc, cudaMallocManaged, cudaMallocPitch, cudaMemGetInfo,
+};
 use super::properties::{COMPUTE_CAPABILITY, cudaDeviceGetAttribute};
 use super::stream::{
     cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventRecord, cudaEventSynchronize,
@@ -20,7 +21,7 @@ use crate::error::{self, Error};
 
 const CONTEXT: Handle = 1;
 
-const NAMES: [(Status, &CStr); 17] = [
+const NAMES: [(Status, &CStr); 20] = [
     (0, c"CUDA_SUCCESS"),
     (1, c"CUDA_ERROR_INVALID_VALUE"),
     (2, c"CUDA_ERROR_OUT_OF_MEMORY"),
@@ -28,7 +29,10 @@ const NAMES: [(Status, &CStr); 17] = [
     (4, c"CUDA_ERROR_DEINITIALIZED"),
     (100, c"CUDA_ERROR_NO_DEVICE"),
     (101, c"CUDA_ERROR_INVALID_DEVICE"),
+    (200, c"CUDA_ERROR_INVALID_IMAGE"),
     (201, c"CUDA_ERROR_INVALID_CONTEXT"),
+    (209, c"CUDA_ERROR_NO_BINARY_FOR_GPU"),
+    (301, c"CUDA_ERROR_FILE_NOT_FOUND"),
     (400, c"CUDA_ERROR_INVALID_HANDLE"),
     (500, c"CUDA_ERROR_NOT_FOUND"),
     (600, c"CUDA_ERROR_NOT_READY"),
@@ -48,10 +52,17 @@ macro_rules! driver {
             let last = LAST_ERROR.get();
             let status = $status;
             LAST_ERROR.set(last);
+            // The driver has no codes of its own for a bad configuration, pitch, format or filter.
+            if (Error::InvalidConfiguration as Status..=Error::InvalidNormSetting as Status).contains(&status) {
+                return Error::InvalidValue as Status;
+            }
             status
         }
     )*};
 }
+
+mod image;
+mod module;
 
 driver! {
     cuInit(flags: u32) = call(|_| Error::InvalidValue.unless(flags == 0));
@@ -85,6 +96,8 @@ driver! {
     cuMemGetInfo(free: Out<usize>, total: Out<usize>) = cudaMemGetInfo(free, total);
     cuMemAlloc(start: Out<*mut u8>, size: usize) = cudaMalloc(start, size);
     cuMemAllocManaged(start: Out<*mut u8>, size: usize, flags: u32) = cudaMallocManaged(start, size, flags);
+    cuMemAllocPitch(start: Out<*mut u8>, pitch: Out<usize>, width: usize, height: usize, _element_bytes: u32) =
+        cudaMallocPitch(start, pitch, width, height);
     cuMemAllocHost(start: Out<*mut u8>, size: usize) = cudaHostAlloc(start, size, 0);
     cuMemHostAlloc(start: Out<*mut u8>, size: usize, flags: u32) = cudaHostAlloc(start, size, flags);
     cuMemFree(start: *mut u8) = cudaFree(start);
@@ -99,6 +112,12 @@ driver! {
     cuMemcpy(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 4, 0) };
     // SAFETY: the caller's promise.
     cuMemcpyAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 4, stream) };
+    // SAFETY: the caller's promise.
+    cuMemcpyHtoDAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 1, stream) };
+    // SAFETY: the caller's promise.
+    cuMemcpyDtoHAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 2, stream) };
+    // SAFETY: the caller's promise.
+    cuMemcpyDtoDAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 3, stream) };
     cuMemsetD8(to: *mut u8, value: u8, count: usize) = fill(to, value, count);
     cuMemsetD16(to: *mut u8, value: u16, count: usize) = fill(to, value, count);
     cuMemsetD32(to: *mut u8, value: u32, count: usize) = fill(to, value, count);

@@ -7,9 +7,9 @@ use super::device::{LAST_BANK_CONFIG, LAST_CACHE_CONFIG};
 use super::properties::{BLOCKS_PER_PROCESSOR, COMPUTE_CAPABILITY, WARP_SIZE};
 use super::{Out, Status, answer, call, items, status, store};
 use crate::abi;
-use crate::context::{self, Handle};
+use crate::context::{self, Context, Handle};
 use crate::device::Launch;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::module::Module;
 
 const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
@@ -81,7 +81,7 @@ unsafe extern "C" fn __kernc_launch(stub: *const c_void, args: *const *const u8)
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cudaLaunchKernel(
+pub unsafe extern "C" fn cudaLaunchKernel(
     stub: *const c_void,
     grid: Dim3,
     block: Dim3,
@@ -94,7 +94,7 @@ unsafe extern "C" fn cudaLaunchKernel(
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cudaLaunchCooperativeKernel(
+pub unsafe extern "C" fn cudaLaunchCooperativeKernel(
     stub: *const c_void,
     grid: Dim3,
     block: Dim3,
@@ -170,7 +170,7 @@ unsafe extern "C" fn cudaLaunchKernelExC(
 }
 
 #[repr(C)]
-struct FuncAttributes {
+pub struct FuncAttributes {
     shared_size_bytes: usize,
     const_size_bytes: usize,
     local_size_bytes: usize,
@@ -183,29 +183,50 @@ struct FuncAttributes {
     preferred_shmem_carveout: i32,
 }
 
+impl FuncAttributes {
+    /// By `CUfunction_attribute`.
+    pub fn by_number(&self, attribute: u32) -> Result<i32> {
+        let values = [
+            self.max_threads_per_block,
+            self.shared_size_bytes as i32,
+            self.const_size_bytes as i32,
+            self.local_size_bytes as i32,
+            self.num_regs,
+            self.ptx_version,
+            self.binary_version,
+            self.cache_mode_ca,
+            self.max_dynamic_shared_size_bytes,
+            self.preferred_shmem_carveout,
+        ];
+        values.get(attribute as usize).copied().ok_or(Error::InvalidValue)
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn cudaFuncGetAttributes(attributes: Out<FuncAttributes>, stub: *const c_void) -> Status {
-    answer(attributes, |context| {
-        let kernel = context::kernel(stub)?;
-        let version = COMPUTE_CAPABILITY.0 * 10 + COMPUTE_CAPABILITY.1;
-        Ok(FuncAttributes {
-            shared_size_bytes: kernel.static_shared_bytes as usize,
-            const_size_bytes: 0,
-            local_size_bytes: kernel.frame_bytes as usize,
-            max_threads_per_block: context.max_block_threads(kernel) as i32,
-            // Nominal: programs divide by it.
-            num_regs: 32,
-            ptx_version: version,
-            binary_version: version,
-            cache_mode_ca: 0,
-            max_dynamic_shared_size_bytes: context.max_dynamic_shared_bytes(kernel) as i32,
-            preferred_shmem_carveout: -1,
-        })
+    answer(attributes, |context| attributes_of(context, stub))
+}
+
+pub fn attributes_of(context: &Context, stub: *const c_void) -> Result<FuncAttributes> {
+    let kernel = context::kernel(stub)?;
+    let version = COMPUTE_CAPABILITY.0 * 10 + COMPUTE_CAPABILITY.1;
+    Ok(FuncAttributes {
+        shared_size_bytes: kernel.static_shared_bytes as usize,
+        const_size_bytes: 0,
+        local_size_bytes: kernel.frame_bytes as usize,
+        max_threads_per_block: context.max_block_threads(kernel) as i32,
+        // Nominal: programs divide by it.
+        num_regs: 32,
+        ptx_version: version,
+        binary_version: version,
+        cache_mode_ca: 0,
+        max_dynamic_shared_size_bytes: context.max_dynamic_shared_bytes(kernel) as i32,
+        preferred_shmem_carveout: -1,
     })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaFuncSetAttribute(stub: *const c_void, attribute: u32, value: i32) -> Status {
+pub extern "C" fn cudaFuncSetAttribute(stub: *const c_void, attribute: u32, value: i32) -> Status {
     call(|context| {
         let kernel = context::kernel(stub)?;
         match (attribute, value) {
@@ -219,7 +240,7 @@ extern "C" fn cudaFuncSetAttribute(stub: *const c_void, attribute: u32, value: i
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaFuncSetCacheConfig(stub: *const c_void, config: u32) -> Status {
+pub extern "C" fn cudaFuncSetCacheConfig(stub: *const c_void, config: u32) -> Status {
     call(|_| context::kernel(stub).and(Error::InvalidValue.unless(config <= LAST_CACHE_CONFIG)))
 }
 
@@ -229,7 +250,7 @@ extern "C" fn cudaFuncSetSharedMemConfig(stub: *const c_void, config: u32) -> St
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+pub extern "C" fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
     blocks: Out<i32>,
     stub: *const c_void,
     threads: i32,
@@ -246,7 +267,7 @@ extern "C" fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
 
 /// Behind the template `cudaOccupancyMaxPotentialBlockSize`. A `thread_limit` of 0 is none.
 #[unsafe(no_mangle)]
-extern "C" fn __kernc_best_block_size(
+pub extern "C" fn __kernc_best_block_size(
     min_blocks: Out<i32>,
     threads: Out<i32>,
     stub: *const c_void,

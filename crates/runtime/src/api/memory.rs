@@ -55,7 +55,12 @@ fn allocate_pitched(context: &mut Context, Extent([width, height, depth]): Exten
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaMallocPitch(start: Out<*mut u8>, pitch: Out<usize>, width: usize, height: usize) -> Status {
+pub extern "C" fn cudaMallocPitch(
+    start: Out<*mut u8>,
+    pitch: Out<usize>,
+    width: usize,
+    height: usize,
+) -> Status {
     allocate(start, |context| {
         let pitch = pitch.ok_or(Error::InvalidValue)?;
         let pitched = allocate_pitched(context, Extent([width, height, 1]))?;

@@ -9,7 +9,7 @@ use crate::context::{Context, Format, Handle, Resource, Sampler};
 use crate::error::{Error, Result};
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaCreateTextureObject(
+pub extern "C" fn cudaCreateTextureObject(
     object: Out<usize>,
     resource: Option<&Resource>,
     sampler: Option<&Sampler>,
@@ -25,13 +25,13 @@ extern "C" fn cudaCreateTextureObject(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaCreateSurfaceObject(object: Out<usize>, resource: Option<&Resource>) -> Status {
+pub extern "C" fn cudaCreateSurfaceObject(object: Out<usize>, resource: Option<&Resource>) -> Status {
     let resource = resource.filter(|resource| resource.kind == Resource::ARRAY);
     answer(object, |context| context.new_image(*resource.ok_or(Error::InvalidValue)?, None))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaDestroyTextureObject(object: usize) -> Status {
+pub extern "C" fn cudaDestroyTextureObject(object: usize) -> Status {
     call(|context| context.destroy_image(object))
 }
 

@@ -24,7 +24,7 @@ pub struct PitchedPtr {
 
 impl PitchedPtr {
     /// The region of `extent` at `position`.
-    fn region(self, Extent([x, y, z]): Extent, Extent([width, height, depth]): Extent) -> Result<Region> {
+    pub fn region(self, Extent([x, y, z]): Extent, Extent([width, height, depth]): Extent) -> Result<Region> {
         Error::InvalidPitchValue.unless(x.saturating_add(width) <= self.pitch)?;
         Error::InvalidValue.unless(depth <= 1 || y.saturating_add(height) <= self.height)?;
         let slice_pitch = self.pitch.checked_mul(self.height).ok_or(Error::InvalidValue)?;
