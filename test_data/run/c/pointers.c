@@ -8,6 +8,7 @@ struct odd { char bytes[12]; };
 struct list { int value; struct list *next; };
 struct buffer { size_t length; double data[]; };
 
+static int add(int, int);
 static int add(int a, int b) { return a + b; }
 static int subtract(int a, int b) { return a - b; }
 static int (*pick(char sign))(int, int) { return sign == '+' ? add : &subtract; }
@@ -39,6 +40,8 @@ int main(void) {
 
     int (*operations[])(int, int) = {add, pick('-')};
     CHECK(operations[1](5, 3) == 2 && pick('+')(5, 3) == 8 && apply(add, (int[]){1, 2}) == 3 && *operations == add);
+    int (*unprototyped)() = add;
+    CHECK(unprototyped(1, 2) == 3);
 
     struct list nodes[] = {{3}, {1}, {2}}, *head = 0;
     for (struct list *node = nodes; node < nodes + 3; node++) insert(&head, node);

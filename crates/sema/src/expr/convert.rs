@@ -117,7 +117,8 @@ impl Checker<'_> {
             Operand::Overloads(set)
                 if set.functions.len() > 1
                     && to.without_reference().as_class().is_none()
-                    && !to.is_error() =>
+                    && !to.is_error()
+                    && self.only_function(set).is_none() =>
             {
                 let name = crate::function_name(self.db, set.functions[0]);
                 self.fail(
