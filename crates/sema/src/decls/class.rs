@@ -1,12 +1,13 @@
 //! Classes: their definitions, their bases, and the members that have no name to look up.
 
 use kernc_hir::{self as hir, Access, DeclKind, Name, Specifiers, TypeKind};
+use kernc_intern::sym;
 use kernc_source::Db;
 
 use super::{implicit_members, redeclarations};
 use crate::checker::{Checked, Checker, cyclic};
 
-use crate::items::{View, attached};
+use crate::items::{View, attached, tokens};
 use crate::model::*;
 use crate::names::order::Vantage;
 use crate::templates::chosen_specialization;
@@ -38,11 +39,16 @@ pub(crate) fn class_definition(db: &dyn Db, class: Entity, _: ()) -> Checked<Opt
 
 /// `template <> struct Outer<int>::Inner { };`
 fn specialized_member(db: &dyn Db, class: Entity) -> Option<Entity> {
-    let name = class
-        .decl(db)
-        .identifier()
-        .filter(|_| class.scope.as_class().is_some() && class.scope.is_instantiated())?;
-    attached(db, View::around(class.source.item), name, kernc_outline::NameKind::Specialization).first()?;
+    let outer = class.scope.as_class().filter(|outer| outer.is_instantiated())?;
+    // Most classes have no such member, which their tokens tell without parsing any.
+    let starts_like_one = |item: &Item| matches!(tokens(db, item.head()), [_, _, close, key, ..] if close.text == sym!(">") && matches!(key.text.as_str(), "struct" | "class" | "union" | "template"));
+    let members = attached(
+        db,
+        View::around(class.source.item),
+        outer.decl(db).identifier()?,
+        kernc_outline::NameKind::Member,
+    );
+    members.iter().find(|item| starts_like_one(item))?;
     let is_specialized = |other: &Entity| other.decl(db).templates.first().is_some_and(Vec::is_empty);
     let declaration = redeclarations(db, class.template(), ()).value.iter().copied().rfind(is_specialized)?;
     Some(declaration.with_args(class.args.clone()))

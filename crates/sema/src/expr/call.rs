@@ -329,11 +329,20 @@ impl Checker<'_> {
     fn pass_untyped(&mut self, arg: Operand) -> ExprId {
         let expr = self.settle(arg);
         let ty = super::decayed(self.ty(expr));
-        if ty.is_void() || passes_by_address(self.db, ty) {
+        if ty.is_void() {
             return self.fail(
                 self.pos(expr),
                 format!("cannot pass an expression of type {} to a variadic function", self.show(ty)),
             );
+        }
+        if passes_by_address(self.db, ty) {
+            if !self.unevaluated {
+                self.warn(
+                    self.pos(expr),
+                    format!("passing an object of non-trivial type {} to a variadic function", self.show(ty)),
+                );
+            }
+            return self.pass(ty, expr.into());
         }
         let value = self.copy(expr);
         match ty.as_number() {

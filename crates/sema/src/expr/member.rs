@@ -68,6 +68,15 @@ impl Checker<'_> {
         let object = self.materialize(object);
         let (object, owner) = self.qualified_object(object, name);
         match self.resolve_segment(owner, &name.last, Want::Any) {
+            Resolved::Found(_)
+                if name.last.name == hir::Name::Identifier(kernc_intern::sym!("operator=")) =>
+            {
+                return self.assignment_overloads(
+                    owner.as_class().unwrap_or(class),
+                    &name.last,
+                    Some(object),
+                );
+            }
             Resolved::Found(found) if !found.is_empty() => {
                 let route = Route { class: owner.as_class(), object: Some(class) };
                 if let hir::Name::Identifier(name) = name.last.name {
@@ -79,13 +88,7 @@ impl Checker<'_> {
                 }
                 return operand;
             }
-            Resolved::Found(_) if name.as_plain() == Some(kernc_intern::sym!("operator=")) => {
-                return super::Overloads {
-                    object: Some(object),
-                    ..super::Overloads::new(self.assignment_operators(class), pos)
-                }
-                .into();
-            }
+
             Resolved::Found(_) => self.undeclared_in(owner, &name.last),
             _ => {}
         }

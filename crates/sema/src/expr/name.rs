@@ -30,6 +30,17 @@ impl Checker<'_> {
         } else {
             None
         };
+        let own_class = || {
+            self.scope
+                .ancestors()
+                .find_map(|scope| scope.as_class().filter(|class| class.closure().is_none()))
+        };
+        if path.last.name == hir::Name::Identifier(sym!("operator="))
+            && let Some(class) = owner.as_class().or_else(own_class)
+        {
+            let object = self.implicit_object(pos);
+            return self.assignment_overloads(class, &path.last, object);
+        }
         if found.is_empty() {
             return match plain {
                 Some(name) if let Some(text) = self.predefined_name(name) => {

@@ -29,6 +29,22 @@ impl Checker<'_> {
         all
     }
 
+    /// `operator=` by name, which may mean an implicit one that lookup does not find.
+    pub(super) fn assignment_overloads(
+        &mut self,
+        class: Entity,
+        name: &kernc_hir::Segment,
+        object: Option<ExprId>,
+    ) -> Operand {
+        let explicit = name.args.as_ref().map(|args| self.template_args(args));
+        super::Overloads {
+            explicit,
+            object,
+            ..super::Overloads::new(self.assignment_operators(class), name.pos)
+        }
+        .into()
+    }
+
     /// The call that an operator is, or `None` if the built-in one is meant. Operands of class type
     /// have then been converted for that.
     pub(super) fn overloaded_operator(

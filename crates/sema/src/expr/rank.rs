@@ -158,6 +158,9 @@ impl Checker<'_> {
                 found => found,
             },
             Operand::Overloads(set) => match self.function_of_type(set, to) {
+                Some(_) if to.without_reference().as_function().is_some() => {
+                    self.standard_conversion(Shape::of_result(to.reference(false)), to)
+                }
                 Some(_) => Some(Conversion::EXACT),
                 None => {
                     let function = self.only_function(set)?;

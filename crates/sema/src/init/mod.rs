@@ -155,10 +155,29 @@ impl Checker<'_> {
                 true => {}
             }
         }
+        if with_explicit && let Some(converted) = self.convert_explicitly(class, &args, pos) {
+            return self.class_from_args(class, vec![converted.into()], true, pos);
+        }
         match self.choose_constructor(class, &args, with_explicit, pos) {
             Some(constructor) => self.construct(ty, constructor, args, pos),
             None => self.broken(pos),
         }
+    }
+
+    /// In direct-initialization, what is copied may come from an `explicit` conversion function.
+    fn convert_explicitly(&mut self, class: Entity, args: &[Operand], pos: Pos) -> Option<ExprId> {
+        let [Operand::Expr(source)] = *args else { return None };
+        let is_explicit =
+            |function: &Entity| function.decl(self.db).specifiers.contains(kernc_hir::Specifiers::EXPLICIT);
+        crate::decls::conversion_functions(self.db, self.ty(source).as_class()?)
+            .into_iter()
+            .find(is_explicit)?;
+        let constructors = self.usable_constructors(class, true).into_iter().map(Callee::Function);
+        self.resolve_overload(constructors, Arguments::new(args, pos)).err()?;
+        let (function, _) =
+            self.user_conversion(source, TyKind::Class(class).into(), UserConversions::Explicit).ok()?;
+        function.owner().filter(|&owner| owner != class)?;
+        Some(self.call_function(function, Some(source), Vec::new(), pos))
     }
 
     fn choose_constructor(

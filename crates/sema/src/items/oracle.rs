@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Declared, View, attached, declared, item_namespace, tree};
 use crate::model::{Item, Namespace};
-use crate::names::{builtin_type, search_enclosing, search_namespace};
+use crate::names::{builtin_type, is_declared_outside, search_enclosing, search_namespace};
 
 /// How many typedefs and bases one question may follow. Only a cycle among them needs more.
 const MAX_STEPS: u32 = 2000;
@@ -259,7 +259,9 @@ impl<'db> SyntacticOracle<'db> {
                     };
                     return self.written_path(item, None, path, false);
                 }
-                NameKind::TagMention if has_tag => return None,
+                NameKind::TagMention if has_tag || (is_cxx && is_declared_outside(self.db, item, name)) => {
+                    return None;
+                }
                 NameKind::Value if is_template => NameClass::ValueTemplate,
                 NameKind::Value => NameClass::Value,
                 NameKind::Tag | NameKind::TagMention if !is_cxx => return None,

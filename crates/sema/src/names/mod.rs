@@ -14,7 +14,7 @@ pub(crate) use class::{member_bindings, members_named};
 use kernc_hir::{self as hir, DeclId, DeclKind, Pos, TypeKind};
 use kernc_intern::{Symbol, sym};
 use kernc_source::{Db, Dialect};
-pub(crate) use namespace::{namespace_bindings, search_enclosing, search_namespace};
+pub(crate) use namespace::{is_declared_outside, namespace_bindings, search_enclosing, search_namespace};
 pub(crate) use path::{Owner, Resolved};
 use smallvec::SmallVec;
 
@@ -181,7 +181,9 @@ impl Checker<'_> {
             let (found, parent) = match &*scope {
                 ScopeData::Namespace(_) => return self.lookup_in_namespaces(name, want),
                 ScopeData::Template { parent, params } => {
-                    let param = params.iter().find(|(param, _)| *param == Some(name));
+                    let is_wanted =
+                        |arg: &Arg| want == Want::Any || !matches!(arg, Arg::Int(..) | Arg::Constant(..));
+                    let param = params.iter().find(|(param, arg)| *param == Some(name) && is_wanted(arg));
                     (param.map(|(_, arg)| Binding::Arg(arg.clone())).into_iter().collect(), *parent)
                 }
                 ScopeData::Class(class) if class.closure().is_some() => (Bindings::new(), class.scope),

@@ -99,7 +99,7 @@ pub(crate) fn namespace_bindings(
 }
 
 /// Whether `struct S` in this item refers to a class from an enclosing namespace or its own class.
-fn is_declared_outside(db: &dyn Db, item: Item, name: Symbol) -> bool {
+pub(crate) fn is_declared_outside(db: &dyn Db, item: Item, name: Symbol) -> bool {
     let view = View::At(item);
     let own = item_namespace(db, item);
     let tags = |namespace| {

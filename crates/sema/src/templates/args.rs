@@ -20,8 +20,11 @@ pub(crate) enum ParamKind {
 pub(crate) fn param_kinds(db: &dyn Db, template: Entity, _: ()) -> Checked<Vec<(ParamKind, bool)>> {
     let mut cx = Checker::of(db, template);
     let tree = cx.tree;
-    let kind = |&param: &hir::DeclId| {
+    let open = placeholders(db, template);
+    let kind = |(index, &param): (usize, &hir::DeclId)| {
         let decl = &tree[param];
+        // A parameter's name is not visible in its own type.
+        cx.scope = template.scope_with(db, &open[..index]);
         let kind = match decl.kind {
             DeclKind::TypeParam { .. } => ParamKind::Type,
             DeclKind::TemplateParam { .. } => ParamKind::Template,
@@ -29,7 +32,7 @@ pub(crate) fn param_kinds(db: &dyn Db, template: Entity, _: ()) -> Checked<Vec<(
         };
         (kind, decl.specifiers.contains(Specifiers::PACK))
     };
-    let kinds = template.template_params(db).unwrap_or_default().iter().map(kind).collect();
+    let kinds = template.template_params(db).unwrap_or_default().iter().enumerate().map(kind).collect();
     cx.finish(kinds)
 }
 

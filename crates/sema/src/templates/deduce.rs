@@ -247,7 +247,8 @@ pub(crate) fn is_more_specialized(db: &dyn Db, a: Entity, b: Entity, count: usiz
         {
             *actual = *pattern;
         }
-        Deduction::new(db, template).list(&as_args(&patterns), &as_args(&actuals))
+        Deduction { is_ordering: true, ..Deduction::new(db, template) }
+            .list(&as_args(&patterns), &as_args(&actuals))
     };
     let is_narrower = |(&a, &b): (&Ty, &Ty)| match (a.kind(), b.kind()) {
         (TyKind::Reference { rvalue: false, .. }, TyKind::Reference { rvalue: true, .. }) => true,
