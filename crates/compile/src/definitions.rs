@@ -18,6 +18,11 @@ use crate::work;
 /// As in nvcc, `-O` is for the host alone.
 pub(crate) const CUDA_DEVICE_LEVEL: u8 = 2;
 
+/// Enough for a recursion over the bits of a number.
+const MAX_UNFOLDINGS: usize = 64;
+/// A recursion that branches soon has more.
+const MAX_UNFOLDED_CALLS: usize = 16;
+
 /// A function that is optimized on its own.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Definition {
@@ -112,6 +117,15 @@ pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
         let mut body = own.lowered.definition.clone();
         passes::inline(&mut body, &mut callee, policy).then(|| {
             optimize(&mut body, opt_level(db, function, side), "inlining");
+            for _ in 0..MAX_UNFOLDINGS {
+                if policy != Policy::Everything
+                    || !should_unfold(&body)
+                    || !passes::inline(&mut body, &mut callee, policy)
+                {
+                    break;
+                }
+                optimize(&mut body, opt_level(db, function, side), "inlining");
+            }
             body
         })
     });
@@ -119,6 +133,15 @@ pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
     let (references, calls_through_pointers) =
         (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
     Inlined { function: changed, references, calls_through_pointers, shared }
+}
+
+/// Whether all calls that inlining has left, which are mostly recursive, have constant arguments alone.
+/// More inlining may then end the recursion, which is slow on a device.
+fn should_unfold(body: &ir::Function) -> bool {
+    let calls = body.listed().map(|value| &body[value]).filter(|inst| matches!(inst.op, ir::Op::Call(..)));
+    let calls: Vec<_> = calls.take(MAX_UNFOLDED_CALLS + 1).collect();
+    (1..=MAX_UNFOLDED_CALLS).contains(&calls.len())
+        && calls.iter().flat_map(|call| &call.args).all(|&arg| body.constant(arg).is_some())
 }
 
 /// The IR that back ends take, unless the function cannot be lowered.

@@ -63,7 +63,14 @@ __global__ void recursive(Pair start) {
 __device__ int descend(int depth) { return depth ? descend(depth - 1) * 3 % 7 + depth % 2 : 1; }
 __global__ void deep(int depth) { EXPECT(descend(depth) < 8); }
 
+// With constant arguments, the first recursion unfolds and the second is too wide to.
+__device__ int bits(int n) { return n ? 1 + bits(n >> 1) : 0; }
+__global__ void unfolded() { EXPECT(bits(1000) == 10); }
+__global__ void too_wide() { EXPECT(fibonacci(20) == 6765); }
+
 int main() {
+    unfolded<<<1, 1>>>();
+    too_wide<<<1, 1>>>();
     Operation passed, first;
     choose<<<1, 1>>>();
     CUDA(cudaMemcpyFromSymbol(&passed, chosen, sizeof passed));
