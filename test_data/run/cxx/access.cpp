@@ -59,6 +59,7 @@ struct Base {
 protected:
     Base() = default;
     Base &operator=(const Base &) { return *this; }
+    operator long() const { return kept; }
     int kept = 5;
 };
 class Private : Base {
@@ -67,6 +68,7 @@ class Private : Base {
 
 public:
     Private() = default;
+    using Base::operator long;
     // A trait has nobody's rights.
     static bool probe() { return __is_constructible(Private, int); }
 };
@@ -83,5 +85,5 @@ int main() {
     heir = Private();
     CHECK(vault.nested() == 17 && inlined(vault) == 3 && copy(vault).worth == 7 && Member().read(vault) == 7);
     CHECK(Later::Inner::value + far::Away::value + Wrapper<Vault>::value == 9 && generic(vault) == 7);
-    CHECK(through(heir) == 10 && !Private::probe());
+    CHECK(through(heir) == 10 && long(heir) == 5 && !Private::probe());
 }

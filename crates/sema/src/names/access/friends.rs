@@ -12,11 +12,17 @@ use crate::decls::{class_definition, declared_type};
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want};
 
+pub(super) fn last_name(decl: &kernc_hir::Decl) -> Option<Name> {
+    decl.name.as_ref().map(|path| path.last.name)
+}
+
+/// All conversion functions count as namesakes, which spares resolving their types.
+pub(super) fn are_alike(a: Option<Name>, b: Option<Name>) -> bool {
+    matches!((a, b), (Some(Name::Conversion(_)), Some(Name::Conversion(_)))) || (a.is_some() && a == b)
+}
+
 fn have_one_name(db: &dyn Db, a: Entity, b: Entity) -> bool {
-    match [a, b].map(|entity| entity.decl(db).name.as_ref().map(|path| path.last.name)) {
-        [Some(Name::Conversion(_)), Some(Name::Conversion(_))] => true,
-        [a, b] => a.is_some() && a == b,
-    }
+    are_alike(last_name(a.decl(db)), last_name(b.decl(db)))
 }
 
 /// Whether the declaration `friend` befriends `class`.

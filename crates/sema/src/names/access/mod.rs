@@ -5,7 +5,7 @@
 
 mod friends;
 
-use kernc_hir::{Access, DeclKind, Pos};
+use kernc_hir::{Access, DeclKind, Name, Pos};
 use kernc_intern::Symbol;
 use kernc_source::Db;
 
@@ -62,7 +62,7 @@ struct Member {
     owner: Entity,
     access: Access,
     /// By which a using-declaration may give it another access.
-    name: Option<Symbol>,
+    name: Option<Name>,
     /// The class of the object, if it is not static.
     object: Option<Entity>,
 }
@@ -74,7 +74,7 @@ fn stricter(a: Access, b: Access) -> Access {
 
 impl Member {
     /// The members of an anonymous union are those of the class around it.
-    fn of(db: &dyn Db, mut entity: Entity, name: Option<Symbol>) -> Option<Self> {
+    fn of(db: &dyn Db, mut entity: Entity, name: Option<Name>) -> Option<Self> {
         let mut owner = entity.scope.as_class()?;
         while owner.decl(db).is_anonymous_record()
             && let Some(outer) = owner.scope.as_class()
@@ -91,8 +91,10 @@ impl Member {
         let definition = class_definition(db, class, ()).value?;
         let tree = definition.tree(db);
         let mut members = tree[definition.decl].members().iter().map(|&member| &tree[member]);
-        let using = members.find(|it| matches!(it.kind, DeclKind::Using) && it.identifier() == self.name);
-        using.filter(|_| self.name.is_some()).map(|using| using.access)
+        let using = members.find(|it| {
+            matches!(it.kind, DeclKind::Using) && friends::are_alike(friends::last_name(it), self.name)
+        });
+        using.map(|using| using.access)
     }
 }
 
@@ -192,7 +194,7 @@ impl Checker<'_> {
             Binding::Tag(_) if Some(entity) == class || entity.args.is_some() => return,
             _ => object.filter(|_| matches!(binding, Binding::Field(_))),
         };
-        if let Some(member) = Member::of(self.db, entity, Some(name)) {
+        if let Some(member) = Member::of(self.db, entity, Some(Name::Identifier(name))) {
             self.require_access(entity, Member { object, ..member }, class, pos);
         }
     }
@@ -200,7 +202,7 @@ impl Checker<'_> {
     fn function_member(&self, function: Function, object: Option<Entity>) -> Option<(Entity, Member)> {
         let FunctionData::Declared(entity) = *function.original() else { return None };
         let decl = entity.decl(self.db);
-        let name = decl.identifier().filter(|_| !decl.is_constructor(entity.tree(self.db)));
+        let name = friends::last_name(decl).filter(|_| !decl.is_constructor(entity.tree(self.db)));
         let member = Member::of(self.db, entity, name)?;
         Some((entity, Member { object: object.filter(|_| is_method(self.db, entity)), ..member }))
     }
