@@ -15,7 +15,7 @@ mod watch;
 use std::io::Write;
 use std::sync::Arc;
 
-use kernc_source::{Database, Language};
+use kernc_source::Database;
 
 use crate::args::{Command, Invocation};
 use crate::driver::Driver;
@@ -42,10 +42,11 @@ fn dispatch() -> Status {
             return Status::Usage;
         }
     };
-    // Only a lone source is preprocessed on this thread, and only CUDA is sure to read much.
-    let languages = invocation.sources().map(|source| source.language);
-    if languages.eq([Language::Cuda]) && invocation.threads != Some(1) {
-        memory::prepare_pages();
+    // Only a lone source is preprocessed on this thread.
+    if let [only] = &invocation.sources().collect::<Vec<_>>()[..]
+        && invocation.threads != Some(1)
+    {
+        memory::prepare_pages(only.language);
     }
     if invocation.timings.is_some() {
         timings::start();

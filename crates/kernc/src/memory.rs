@@ -1,22 +1,24 @@
 //! The allocator, and the pages that it holds or is about to use.
 
+use kernc_source::Language;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const HUGE_PAGE: usize = 2 << 20;
-/// About what the system headers of a small CUDA program take.
-const PREPARED_PAGES: usize = 7;
 
 /// Has another processor fault in the pages after this thread's newest allocation.
 ///
 /// The kernel's zeroing of fresh pages is a sixth of preprocessing, which runs on one thread. The
 /// allocator fills a thread's region upwards. If that guess is wrong, only the head start is lost.
-pub fn prepare_pages() {
+pub fn prepare_pages(language: Language) {
+    // About what a small file takes, with the headers that it gets unasked.
+    let count = if language == Language::Cuda { 7 } else { 3 };
     let newest = Box::new(0u8);
     let first = (&raw const *newest).addr().next_multiple_of(HUGE_PAGE);
     let prepare = move || {
         // One call for each page, since `mmap` in other threads waits for the call to end.
-        for page in (first..).step_by(HUGE_PAGE).take(PREPARED_PAGES) {
+        for page in (first..).step_by(HUGE_PAGE).take(count) {
             // SAFETY: this advice changes no byte, and fails harmlessly where nothing is mapped.
             unsafe { libc::madvise(page as *mut _, HUGE_PAGE, libc::MADV_POPULATE_WRITE) };
         }

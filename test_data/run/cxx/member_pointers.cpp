@@ -10,6 +10,7 @@ struct Right {
 };
 struct Both : Left, Right { int own = 3; union { int shared; }; };
 struct Holder { int Left::*field; int Left::*more[2]; };
+class Started { int begun = 1; public: int Left::*field; };
 Holder zeroed;
 int Left::*lone;
 
@@ -31,6 +32,7 @@ int main() {
   assert(both.shared == 9 && both.*static_cast<int Right::*>(field) == 2);
   field = static_cast<int Right::*>(nullptr);
   assert(!field && field == nullptr && &Left::l && !lone && !zeroed.field && !zeroed.more[1] && !Holder{}.more[0] && !Holder().field);
+  assert(!Started().field);
 
   int (Both::*method)() const = &Right::get;
   int (Both::*none)() const = 0;

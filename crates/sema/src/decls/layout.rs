@@ -338,7 +338,9 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
         {
             let is_destructor =
                 matches!(member.name.as_ref().map(|path| path.last.name), Some(Name::Destructor(_)));
-            let is_assignment = member.identifier() == Some(sym!("operator=")) && member.templates.is_empty();
+            let is_assignment = member.identifier() == Some(sym!("operator="))
+                && super::special_kind(db, Entity::new(Scope::of_class(class), definition.source, *id))
+                    == Some(SpecialMember::CopyAssignment);
             builder.layout.is_pod &= !(member.is_constructor(tree) || is_destructor || is_assignment);
         }
     }

@@ -123,6 +123,25 @@ impl Checker<'_> {
             .then(|| self.value(ExprKind::Aggregate { zeroed: true, parts }, ty.unqualified(), pos))
     }
 
+    /// A constructor's call that zeroes its object first also makes the pointers to members in it null.
+    pub fn with_null_member_pointers(&mut self, value: ExprId) -> ExprId {
+        let (ty, pos) = (self.ty(value), self.pos(value));
+        let is_zeroed = matches!(self.body[value].kind, ExprKind::Construct { zeroed: true, .. });
+        let Some(null) = is_zeroed.then(|| self.null_member_pointers(ty, pos)).flatten() else {
+            return value;
+        };
+        if let ExprKind::Construct { zeroed, .. } = &mut self.body.exprs[value.0 as usize].kind {
+            *zeroed = false;
+        }
+        let bytes = self.value(
+            ExprKind::Bitcast(null),
+            TyKind::Array(Arithmetic::UChar.into(), Some(size_of(self.db, ty))),
+            pos,
+        );
+        let parts = [bytes, value].map(|value| Part { offset: 0, bits: None, count: 1, value }).into();
+        self.value(ExprKind::Aggregate { zeroed: false, parts }, ty, pos)
+    }
+
     /// A base's member is also one of the classes that derive from it.
     pub(super) fn member_pointer_conversion(&self, from: Ty, to: Ty) -> Option<Conversion> {
         let ((base, member), (derived, wanted)) = from.as_member_pointer().zip(to.as_member_pointer())?;

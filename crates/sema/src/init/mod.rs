@@ -109,7 +109,7 @@ impl Checker<'_> {
         if special_members(self.db, class, ()).value.is_plain(DefaultConstructor) {
             return self.value(nothing, ty.unqualified(), pos);
         }
-        let value = self.class_from_args(class, Vec::new(), true, pos);
+        let mut value = self.class_from_args(class, Vec::new(), true, pos);
         if self.body[value].kind == ExprKind::Uninitialized {
             return self.replace(value, nothing, ty.unqualified());
         }
@@ -118,6 +118,7 @@ impl Checker<'_> {
         {
             *is_zeroed = zeroed && synthesized_kind(self.db, constructor).is_some();
         }
+        value = self.with_null_member_pointers(value);
         if !ty.is_array() {
             return value;
         }
