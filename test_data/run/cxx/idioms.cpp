@@ -107,11 +107,16 @@ struct Both : Plain, Guarded {
 int hidden(int);
 }
 
+constexpr bool is_constant() { return __builtin_is_constant_evaluated(); }
+
 int main() {
   members::Both a, b;
   a.copy({4});
   b = a;
   assert(b.value == 4 && members::hidden(1) == 2 && b.exists("/") && !b.operator long *());
+  constexpr bool folded = is_constant();
+  const bool *volatile stored = &folded;
+  assert(*stored && !is_constant());
   static int calls;
   struct Local { static int call() { return ++calls; } };
   assert(Local::call() == 1 && calls == 1);

@@ -223,7 +223,8 @@ impl Checker<'_> {
         let local = self.add_local(decl.identifier(), ty);
         self.shared_with_blocks.extend(attributes.is_shared_with_blocks.then_some(local));
         self.declare(decl, Binding::Local(local));
-        let (ty, value) = self.variable_init(decl, ty, given);
+        let mark = self.mark();
+        let (ty, mut value) = self.variable_init(decl, ty, given);
         let align = self.declared_alignment(decl, ty).max(requested);
         self.complete_local(local, ty, storage_alignment(self.db, ty, align), decl.pos);
         if self.body[local].destructor.is_some() {
@@ -232,7 +233,24 @@ impl Checker<'_> {
         let is_constexpr = decl.specifiers.contains(Specifiers::CONSTEXPR);
         if !ty.has_error() && !ty.is_volatile() && (is_constexpr || (ty.is_const() && !ty.is_aggregate())) {
             match self.constant(value, None) {
-                Ok(constant) => _ = self.local_constants.insert(local, constant),
+                Ok(constant) => {
+                    self.local_constants.insert(local, constant);
+                    // What has been computed is not computed again, by functions that this side may lack.
+                    if self.dialect.is_cxx()
+                        && constant.pointers.is_empty()
+                        && self.body[local].destructor.is_none()
+                        && !ty.is_reference()
+                        && !ty.is_block()
+                    {
+                        self.rewind(mark);
+                        let stored = self.place(ExprKind::Literal(constant), ty, decl.pos);
+                        value = if ty.is_aggregate() {
+                            self.derive(stored, ExprKind::Load(stored), ty.unqualified())
+                        } else {
+                            self.load(stored)
+                        };
+                    }
+                }
                 Err(reason) if is_constexpr => self.not_constant(
                     decl.pos,
                     "constexpr variable must be initialized by a constant expression",
