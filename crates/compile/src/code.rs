@@ -1,5 +1,7 @@
 //! The queries that take one function through a back end. An error says what it does not support.
 
+use std::cmp::Reverse;
+
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, Global};
 use kernc_native::Code;
@@ -83,7 +85,15 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
     type Query = fn(&dyn Db, Function);
     let _span = tracing::info_span!("generate").entered();
     let mut tasks: Vec<(Query, Function)> = Vec::new();
-    for &(function, side) in &sema::program(db, unit).functions {
+    let mut functions = sema::program(db, unit).functions.clone();
+    if !workers.is_warm() {
+        // A long function that came last would leave the other threads idle.
+        functions.sort_by_cached_key(|&(function, side)| {
+            let has_body = sema::function_info(db, function).target.has_body_on(side);
+            Reverse(if has_body { sema::body(db, function, side).exprs.len() } else { 0 })
+        });
+    }
+    for (function, side) in functions {
         if side == Side::Host {
             tasks.extend(
                 with_native_code
@@ -103,7 +113,7 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
             tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         }
     }
-    workers.map(db, &tasks, |db, &(query, function)| query(db, function));
+    workers.map_large(db, &tasks, |db, &(query, function)| query(db, function));
 }
 
 /// The kernel, unless it is sure to be replaced by one with its callees in it.

@@ -1,5 +1,7 @@
 //! Assembles a unit's device code as a SPIR-V module.
 
+mod parts;
+
 use std::borrow::Cow;
 
 use kernc_intern::{Symbol, sym};
@@ -10,6 +12,7 @@ use kernc_source::{Db, Diagnostic, Dialect, Side};
 use kernc_spirv::Fragment;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::parts::{Part, parts};
 use crate::Errors;
 use crate::code::{SpirvCode, function_spirv, kernel_spirv};
 use crate::module::{Member, Module};
@@ -17,11 +20,11 @@ use crate::module::{Member, Module};
 /// CUDA's generic pointers and program-scope variables need what this version of OpenCL has.
 const CUDA_OPENCL_VERSION: u32 = 300;
 
-pub(crate) struct Spirv {
+struct Spirv {
     /// The module without the refused functions, or why there is none.
-    pub bytes: Result<Vec<u8>, String>,
+    bytes: Result<Vec<u8>, String>,
     /// For each of the module's functions, why SPIR-V cannot express it.
-    pub refusals: Vec<Option<String>>,
+    refusals: Vec<Option<String>>,
 }
 
 /// The module as an output of its own, where whatever it would lack is an error.
@@ -36,7 +39,7 @@ pub(crate) fn whole_spirv(db: &dyn Db, dialect: Dialect, module: &Module, errors
     bytes.map_err(|reason| errors.list.push(Diagnostic::error(reason, None))).unwrap_or_default()
 }
 
-pub(crate) fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
+fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
     let _span = tracing::info_span!("spirv_module").entered();
     let is_cuda = dialect.is_cuda();
     let code = |member: &Member| -> Result<&SpirvCode, &str> {

@@ -6,7 +6,7 @@ use kernc_native::Code;
 use kernc_runtime::abi;
 use kernc_sema as sema;
 use kernc_simt as simt;
-use kernc_source::{Db, Diagnostic, Dialect, Language, Side, Unit};
+use kernc_source::{Db, Diagnostic, Side, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
@@ -92,16 +92,15 @@ pub(crate) fn add_device<'db>(
     functions: &mut Vec<&'db Code>,
     errors: &mut Errors,
 ) -> Vec<Global> {
-    let spirv = device::spirv(db, Dialect::new(Language::Cuda), device);
+    let spirv = device::parts(db, device);
     let mut tables = Tables::new();
-    for (member, refusal) in device.functions.iter().zip(&spirv.refusals) {
+    for member in &device.functions {
         let code = if member.is_kernel() {
             cpu_kernel_code(db, member.function, ()).as_ref().map(|on_cpu| {
-                let refusal = refusal.as_ref().or(spirv.bytes.as_ref().err());
                 tables.add_kernel(
                     member.ir,
                     on_host.contains(&member.ir.name),
-                    refusal.map(String::as_str),
+                    &spirv.kernels[&member.ir.name],
                     on_cpu,
                 );
                 &on_cpu.code
@@ -119,10 +118,7 @@ pub(crate) fn add_device<'db>(
     }
     // Shared memory is each block's own.
     let in_memory = device.globals.iter().filter(|global| global.space != AddressSpace::Local);
-    in_memory
-        .map(|global| simt::cpu_global(global))
-        .chain(tables.finish(spirv.bytes.unwrap_or_default()))
-        .collect()
+    in_memory.map(|global| simt::cpu_global(global)).chain(tables.finish(spirv.common)).collect()
 }
 
 /// The name and size of each `__managed__` variable that the unit defines.

@@ -7,6 +7,7 @@ use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
 use kernc_runtime::abi::{self, Kernel, Module, Param, Variable};
 
 use crate::code::CpuKernelCode;
+use crate::device::Part;
 use crate::join::written_name;
 
 /// The name of the unit's [`Module`].
@@ -102,6 +103,7 @@ pub(crate) struct Tables {
     params: Table,
     variables: Table,
     strings: Table,
+    own_modules: Table,
 }
 
 impl Tables {
@@ -112,6 +114,7 @@ impl Tables {
             params: table(sym!("kernc.params")),
             variables: table(sym!("kernc.variables")),
             strings: table(sym!("kernc.strings")),
+            own_modules: table(sym!("kernc.own_spirv")),
         }
     }
 
@@ -120,7 +123,7 @@ impl Tables {
         &mut self,
         kernel: &ir::Function,
         has_stub: bool,
-        spirv_refusal: Option<&str>,
+        spirv: &Part,
         on_cpu: &CpuKernelCode,
     ) {
         let params = self.params.end();
@@ -140,6 +143,11 @@ impl Tables {
             (on_cpu.needs.stacks, abi::NEEDS_STACKS),
             (on_cpu.needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
         ];
+        let (own_module, spirv_refusal) = match spirv {
+            Part::Own(bytes) => (&bytes[..], None),
+            Part::Common => (&[][..], None),
+            Part::Refused(reason) => (&[][..], Some(reason)),
+        };
         let max_threads = kernel.kernel.as_ref().and_then(|kernel| kernel.max_threads);
         self.kernels
             .add::<Kernel>()
@@ -149,6 +157,8 @@ impl Tables {
                 offset_of!(Kernel, spirv_refusal),
                 spirv_refusal.map(|why| self.strings.add_c_string(why.as_bytes())),
             )
+            .pointer(offset_of!(Kernel, spirv), self.own_modules.end())
+            .u64(offset_of!(Kernel, spirv_words), (own_module.len() / size_of::<u32>()) as u64)
             .pointer(offset_of!(Kernel, run_block), (on_cpu.code.name, 0))
             .pointer(offset_of!(Kernel, params), params)
             .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
@@ -156,6 +166,7 @@ impl Tables {
             .u64(offset_of!(Kernel, frame_bytes), on_cpu.frame_bytes)
             .u64(offset_of!(Kernel, needs), needs.iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum())
             .u64(offset_of!(Kernel, max_threads), max_threads.unwrap_or(0).into());
+        self.own_modules.0.bytes.extend_from_slice(own_module);
     }
 
     /// Its stand-in has its name.
@@ -171,7 +182,7 @@ impl Tables {
             .u64(offset_of!(Variable, size), variable.size);
     }
 
-    pub fn finish(self, spirv: Vec<u8>) -> [Global; 6] {
+    pub fn finish(self, spirv: Vec<u8>) -> [Global; 7] {
         let spirv = Table::new(sym!("kernc.spirv"), spirv);
         let mut module = Table::new(module_symbol(), Vec::new());
         module
@@ -182,6 +193,7 @@ impl Tables {
             .u64(offset_of!(Module, kernel_count), self.kernels.count::<Kernel>())
             .pointer(offset_of!(Module, variables), (self.variables.0.name, 0))
             .u64(offset_of!(Module, variable_count), self.variables.count::<Variable>());
-        [module, self.kernels, self.params, self.variables, self.strings, spirv].map(Table::finish)
+        [module, self.kernels, self.params, self.variables, self.strings, self.own_modules, spirv]
+            .map(Table::finish)
     }
 }

@@ -1,6 +1,7 @@
 //! Spreads work over threads, once it has proved long enough to pay for starting or waking them.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use kernc_source::Database;
@@ -14,7 +15,7 @@ pub const STACK_BYTES: usize = 256 << 20;
 const MAX_DEFAULT_THREADS: usize = 8;
 /// How long the calling thread works alone in a first build, and in one that mostly reuses results.
 const COLD_PATIENCE: Duration = Duration::from_micros(400);
-const WARM_PATIENCE: Duration = Duration::from_millis(3);
+const WARM_PATIENCE: Duration = Duration::from_millis(1);
 
 pub struct Workers {
     threads: Option<usize>,
@@ -31,6 +32,10 @@ impl Workers {
     /// From now on, most queries have a result to reuse.
     pub fn expect_little_work(&mut self) {
         self.is_warm = true;
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        self.is_warm
     }
 
     /// Like `map`, for items that each take long unless they are reused.
@@ -67,8 +72,7 @@ impl Workers {
                 && start.elapsed() >= patience
                 && let Some(pool) = self.pool()
             {
-                let rest = items[index..].par_iter().map_with(db.clone(), |db, item| f(db, item));
-                pool.install(|| results.par_extend(rest));
+                results.extend(share(pool, db, &items[index..], &f));
                 break;
             }
             results.push(f(db, item));
@@ -82,10 +86,35 @@ impl Workers {
                 std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_DEFAULT_THREADS))
             };
             let threads = Some(self.threads.unwrap_or_else(available)).filter(|&threads| threads > 1)?;
-            ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()
+            // The caller is one of them, which saves a thread and the pages of its heap.
+            ThreadPoolBuilder::new()
+                .use_current_thread()
+                .num_threads(threads)
+                .stack_size(STACK_BYTES)
+                .build()
+                .ok()
         };
         self.pool.get_or_init(start).as_ref()
     }
+}
+
+/// Each thread takes the next item that none has begun, so all stay busy however the items' costs differ.
+fn share<T: Sync, R: Send>(
+    pool: &ThreadPool,
+    db: &Database,
+    items: &[T],
+    f: &(impl Fn(&Database, &T) -> R + Sync),
+) -> impl Iterator<Item = R> {
+    let next = AtomicUsize::new(0);
+    let work = |db: Database| {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, f(&db, items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let handles = vec![db.clone(); pool.current_num_threads().min(items.len())];
+    let mut results: Vec<_> =
+        pool.install(|| handles.into_par_iter().with_max_len(1).flat_map_iter(work).collect());
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result)
 }
 
 #[cfg(test)]

@@ -39,6 +39,9 @@ pub struct Kernel {
     pub max_threads: u64,
     /// The sum of `NEEDS_` constants.
     pub needs: u64,
+    /// A SPIR-V module of its own. Without one, it is in its unit's.
+    pub spirv: *const u32,
+    pub spirv_words: u64,
 }
 
 pub const NEEDS_SERVICES: u64 = 1;

@@ -69,6 +69,13 @@ impl Kernel {
         unsafe { CStr::from_ptr(self.table.name) }.to_string_lossy()
     }
 
+    /// The SPIR-V module that it is in.
+    pub fn spirv(self) -> &'static [u32] {
+        // SAFETY: the promise made to `Module::new`.
+        let own = unsafe { table(self.table.spirv, self.table.spirv_words) };
+        if own.is_empty() { self.module.spirv() } else { own }
+    }
+
     pub fn spirv_refusal(self) -> Option<Cow<'static, str>> {
         let reason = self.table.spirv_refusal;
         // SAFETY: the promise made to `Module::new`.

@@ -21,6 +21,7 @@ typedef struct {
   void (*run_block)(const Block *);
   const Param *params;
   uint64_t param_count, shared_bytes, frame_bytes, max_threads, needs;
+  const void *spirv; uint64_t words;
 } Kernel;
 typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; } Variable;
 typedef struct {

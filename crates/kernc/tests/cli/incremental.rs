@@ -120,6 +120,16 @@ fn the_cxx_library_is_read_on_demand_and_only_once() {
 }
 
 #[test]
+fn a_drivers_cache_keeps_the_kernels_that_an_edit_leaves_alone() {
+    let source = cuda_source().replace("* bias", "").replace("assert(n > 0);", "");
+    let project = Project::new(&[("steps.cu", &source)]);
+    let watch = project.watch("-c steps.cu");
+    assert_eq!(watch.good_build().executed["kernel_module"], KERNELS as u64);
+    project.edit("steps.cu", "+ 17.25f;", "- 3.5f * n;");
+    assert_eq!(watch.good_build().executed["kernel_module"], 1);
+}
+
+#[test]
 fn the_output_does_not_depend_on_the_threads() {
     let project = Project::new(&[("a.cu", &cuda_source()), ("b.cl", &opencl_source())]);
     for args in ["-O2 a.cu", "b.cl"] {

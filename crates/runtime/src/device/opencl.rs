@@ -1,5 +1,5 @@
 //! A device behind an OpenCL driver. Its memory is shared virtual memory, so that programs can
-//! store and offset pointers, and the driver builds each module's SPIR-V at its first use.
+//! store and offset pointers, and the driver builds each SPIR-V module at its first use.
 
 mod adapter;
 mod ffi;
@@ -25,7 +25,7 @@ struct OpenCl {
     description: Description,
     context: Handle,
     queue: Handle,
-    /// By module.
+    /// By the address of their SPIR-V.
     programs: BTreeMap<usize, Handle>,
     /// By kernel.
     entries: BTreeMap<usize, Entry>,
@@ -81,23 +81,25 @@ pub fn open(adapter: Adapter) -> Result<Box<dyn Device>> {
 }
 
 impl OpenCl {
-    fn build(&mut self, module: Module) -> Result<Handle> {
-        let (cl, device, spirv) = (self.cl, self.adapter.device, module.spirv());
+    fn build(&mut self, spirv: &[u32]) -> Result<Handle> {
+        let (cl, device) = (self.cl, self.adapter.device);
         // SAFETY: the length is that of the words.
         let program = create(Error::InvalidKernelImage, "load the device code", |status| unsafe {
             (cl.create_program)(self.context, spirv.as_ptr(), size_of_val(spirv), status)
         })?;
-        self.programs.insert(module.id(), program);
         let options = self.adapter.build_options();
         // SAFETY: the program is of this device's context.
         let status = unsafe { (cl.build_program)(program, 1, &device, options.as_ptr(), 0, 0) };
         if status == 0 {
+            self.programs.insert(spirv.as_ptr().addr(), program);
             return Ok(program);
         }
         // SAFETY: `list` passes a buffer of the size that it states.
         let log = ffi::text(&ffi::list(|size, bytes, needed| unsafe {
             (cl.get_build_info)(program, device, ffi::PROGRAM_BUILD_LOG, size, bytes, needed)
         }));
+        // SAFETY: this was its only reference.
+        unsafe { (cl.release_program)(program) };
         let reason = format_args!("the OpenCL driver cannot build the device code (error {status}):\n{log}");
         Err(Error::NoKernelImageForDevice.because(reason))
     }
@@ -143,9 +145,10 @@ impl OpenCl {
         let Entry { handle, revision } = match self.entries.get(&kernel.id()) {
             Some(&entry) => entry,
             None => {
-                let program = self.programs.get(&kernel.module.id()).ok_or(Error::NoKernelImageForDevice)?;
+                let built = self.programs.get(&kernel.spirv().as_ptr().addr()).copied();
+                let program = built.map_or_else(|| self.build(kernel.spirv()), Ok)?;
                 // SAFETY: a kernel's name is a C string.
-                Entry { handle: unsafe { self.create_kernel(*program, kernel.name, &doing) }?, revision: 0 }
+                Entry { handle: unsafe { self.create_kernel(program, kernel.name, &doing) }?, revision: 0 }
             }
         };
         self.entries.insert(kernel.id(), Entry { handle, revision: self.revision });
@@ -224,10 +227,8 @@ impl Device for OpenCl {
 
     fn load(&mut self, module: Module) -> Result<Vec<*mut u8>> {
         match module.variables().len() {
-            // Its kernels, if it has any, each say why they are missing.
-            0 if module.spirv().is_empty() => Ok(Vec::new()),
-            0 => self.build(module).map(|_| Vec::new()),
-            count => self.build(module).and_then(|program| self.variable_addresses(program, count)),
+            0 => Ok(Vec::new()),
+            count => self.build(module.spirv()).and_then(|program| self.variable_addresses(program, count)),
         }
     }
 
