@@ -82,10 +82,11 @@ impl Watch {
         Ok(fs::read(self.dir.path().join("output"))?)
     }
 
+    /// It is 0 for the moment in which kernc replaces its process.
     pub fn resident_bytes(&self) -> Result<u64> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
         let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
-        Ok(kilobytes.context("kernc has ended")?.parse::<u64>()? * 1024)
+        Ok(kilobytes.unwrap_or("0").parse::<u64>()? * 1024)
     }
 
     /// Saves as editors do, by renaming, and says when.
