@@ -23,13 +23,19 @@ fn object(text: &str, opt_level: u8) -> Vec<u8> {
 fn link(units: &[&str], files: &[PathBuf], opt_level: u8, output: &Path) -> Result<(), String> {
     let objects: Vec<_> = units.iter().map(|text| object(text, opt_level)).collect();
     let in_memory = objects.iter().map(|bytes| Input::Memory { name: "unit.c", bytes });
-    kernc_link::link(&Request {
-        system: &System::find()?,
-        inputs: in_memory.chain(files.iter().cloned().map(Input::File)).collect(),
-        library_dirs: &[],
-        shared: output.extension().is_some_and(|extension| extension == "so"),
+    kernc_link::link(
+        &Request {
+            system: &System::find(&Default::default())?,
+            inputs: in_memory.chain(files.iter().cloned().map(Input::File)).collect(),
+            library_dirs: &[],
+            flags: kernc_link::Flags {
+                shared: output.extension().is_some_and(|extension| extension == "so"),
+                ..Default::default()
+            },
+            runtime: b"!<arch>\n",
+        },
         output,
-    })
+    )
 }
 
 /// Checks what the program of these units and files prints, with and without optimization.
