@@ -41,3 +41,6 @@ void on_host(int (*returns)()) {
     generic<int><<<1, 1>>>(); // error: must have void return type
     returns<<<1, 1>>>(); // error: must have void return type
 }
+
+struct Befriends { friend void befriended(Befriends); };
+__global__ void befriended(Befriends) {}  // error: cannot overload or redeclare another kind of function

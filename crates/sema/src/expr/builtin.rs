@@ -208,7 +208,8 @@ impl Checker<'_> {
                 self.require_complete(ty, "the argument", pos);
                 self.value(ExprKind::VaArg(list), ty.unqualified(), pos)
             }
-            ("__builtin_bit_cast", &[TemplateArg::Type(ty), TemplateArg::Expr(operand)]) => {
+            ("__builtin_bit_cast", &[TemplateArg::Type(ty), TemplateArg::Expr(operand)])
+            | ("__builtin_astype", &[TemplateArg::Expr(operand), TemplateArg::Type(ty)]) => {
                 let (ty, operand) = (self.resolve_type(ty), self.check_unconverted(operand));
                 self.bit_cast(ty, operand, pos)
             }

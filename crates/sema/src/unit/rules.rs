@@ -6,7 +6,9 @@ use kernc_intern::sym;
 
 use crate::checker::Checker;
 use crate::decls::*;
+use crate::items::follows;
 use crate::model::*;
+use crate::names::order::as_friend;
 use crate::types::compatible;
 
 impl Checker<'_> {
@@ -15,7 +17,14 @@ impl Checker<'_> {
         let ty = declared_type(db, declaration, ()).value;
         let all = &redeclarations(db, entity, ()).value;
         self.check_constexpr_agrees(all, declaration);
-        let Some(&earlier) = all.iter().take_while(|&&other| other != declaration).last() else { return };
+        // A friend declaration may be the one that says whether it is a kernel.
+        let is_function = self.dialect.is_cuda() && ty.as_function().is_some() && decl.parent.is_none();
+        let friend = is_function.then(|| as_friend(db, entity, |_| true)).flatten();
+        let friend = friend.filter(|friend| follows(db, entity.source.item, friend.source.item));
+        let Some(earlier) = all.iter().copied().take_while(|&other| other != declaration).last().or(friend)
+        else {
+            return;
+        };
         let before = declared_type(db, earlier, ()).value;
         let name = declaration.display(db);
         let problem = if ty.has_auto() || before.has_auto() || ty.has_error() || before.has_error() {
@@ -26,7 +35,8 @@ impl Checker<'_> {
             format!("class member '{name}' cannot be redeclared")
         } else if ty.as_function().is_some()
             && declared_target(db, declaration).is_some_and(|own| {
-                (own == Target::Global) != (function_target(db, entity.into()) == Target::Global)
+                (own == Target::Global)
+                    != (function_target(db, friend.unwrap_or(entity).into()) == Target::Global)
             })
         {
             format!("a __global__ function cannot overload or redeclare another kind of function '{name}'")

@@ -15,23 +15,30 @@ use crate::names::{Binding, Want};
 /// that the program needs. One whose result is deduced would be a state that changes while compiling,
 /// so that function stays undefined.
 pub(crate) fn injected_definition(db: &dyn Db, function: Entity) -> Option<Entity> {
-    let decl = function.decl(db);
-    let is_declaration = function.dialect().is_cxx() && !decl.is_definition();
-    let name = decl.identifier().filter(|_| is_declaration && function.args.is_none())?;
+    let is_declaration =
+        !function.decl(db).is_definition() && !declared_type(db, function, ()).value.has_auto();
+    is_declaration.then(|| as_friend(db, function, kernc_hir::Decl::is_definition))?
+}
+
+/// The first of a plain function's friend declarations that is `wanted`.
+pub(crate) fn as_friend(
+    db: &dyn Db,
+    function: Entity,
+    wanted: fn(&kernc_hir::Decl) -> bool,
+) -> Option<Entity> {
+    let name =
+        function.decl(db).identifier().filter(|_| function.dialect().is_cxx() && function.args.is_none())?;
     let items = attached(db, View::around(function.source.item), name, NameKind::Friend);
     items.iter().filter(|item| item.is_user() == function.source.item.is_user()).find_map(|&item| {
         let (tree, namespace) = (tree(db, item.head()), item_namespace(db, item));
         let root = &tree[*tree.roots.first()?];
-        let defines = |&&id: &&kernc_hir::DeclId| {
+        let is_wanted = |&&id: &&kernc_hir::DeclId| {
             tree[id].specifiers.contains(Specifiers::FRIEND)
                 && tree[id].identifier() == Some(name)
-                && tree[id].is_definition()
+                && wanted(&tree[id])
         };
-        let friends: Vec<_> = root.members().iter().filter(defines).collect();
-        if friends.is_empty()
-            || naming(db, function).parent != Parent::Namespace(namespace)
-            || declared_type(db, function, ()).value.has_auto()
-        {
+        let friends: Vec<_> = root.members().iter().filter(is_wanted).collect();
+        if friends.is_empty() || naming(db, function).parent != Parent::Namespace(namespace) {
             return None;
         }
         let cx = Checker::new(db, item.head(), namespace.into());

@@ -11,7 +11,7 @@ mod pins;
 use std::borrow::Cow;
 use std::ops::Deref;
 
-pub(crate) use injected::injected_definition;
+pub(crate) use injected::{as_friend, injected_definition};
 use kernc_hir::{DeclKind, Pos, Specifiers};
 use kernc_source::{Db, TokenKind};
 use smallvec::SmallVec;
