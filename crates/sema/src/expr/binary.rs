@@ -1,11 +1,10 @@
-//! Binary operators, assignments and the conditional operator.
+//! Binary operators, and folds over them.
 
 use kernc_hir::{self as hir, Pos};
 
-use super::{Operand, UserConversions, decayed};
+use super::{Operand, UserConversions};
 use crate::checker::Checker;
-use crate::decls::{is_scoped, size_of, special_members};
-use crate::init::Init;
+use crate::decls::{is_scoped, size_of};
 use crate::model::BinaryOp::*;
 use crate::model::*;
 use crate::types::{arithmetic, rank, to_unsigned};
@@ -85,7 +84,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_opencl_float(&self, expr: ExprId) -> bool {
+    pub(super) fn is_opencl_float(&self, expr: ExprId) -> bool {
         self.dialect.is_opencl() && arithmetic(self.db, self.ty(expr)).is_some_and(Number::is_float)
     }
 
@@ -94,7 +93,7 @@ impl Checker<'_> {
         self.dialect.version < 120 && self.is_opencl_float(operand)
     }
 
-    fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, pos: Pos) -> ExprId {
+    pub(super) fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, pos: Pos) -> ExprId {
         let (left, right) = (self.convert_class_to_scalar(left), self.convert_class_to_scalar(right));
         let (a, b) = (self.ty(left), self.ty(right));
         let result = match (self.number(a), self.number(b)) {
@@ -123,7 +122,7 @@ impl Checker<'_> {
         })
     }
 
-    fn balance(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId, Ty) {
+    pub(super) fn balance(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId, Ty) {
         let (left, right) = (self.promote(left), self.promote(right));
         let common = self
             .ty(left)
@@ -197,7 +196,7 @@ impl Checker<'_> {
     }
 
     /// The type that two pointers, or a pointer and a null constant, both convert to.
-    fn common_pointer(&self, left: ExprId, right: ExprId) -> Option<Ty> {
+    pub(super) fn common_pointer(&self, left: ExprId, right: ExprId) -> Option<Ty> {
         let (a, b) = (self.ty(left), self.ty(right));
         let cv = |ty: Ty| ty.pointee().map_or(Qualifiers::empty(), |to| to.qualifiers() & CV);
         let widened = |ty: Ty| match ty.kind() {
@@ -248,275 +247,6 @@ impl Checker<'_> {
         let (left, right) = (self.cast_value(left, common), self.cast_value(right, common));
         let distance = self.value(ExprKind::Distance { left, right, stride }, Arithmetic::Long, pos);
         Some(variable.map_or(distance, |stride| self.binary(Div, distance, stride.into(), pos)))
-    }
-
-    fn is_assignable(&mut self, place: ExprId, pos: Pos) -> bool {
-        self.check_half_access(place);
-        let Expr { ty, category, ref kind, .. } = self.body[place];
-        let problem = match kind {
-            _ if ty.is_error() => return false,
-            ExprKind::Swizzle(_, lanes)
-                if (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index])) =>
-            {
-                "vector is not assignable (contains duplicate components)".into()
-            }
-            &ExprKind::Local(local) if self.is_captured(local) => {
-                "variable is not assignable: a block captures a read-only copy".into()
-            }
-            _ if category != Category::LValue => "expression is not assignable".into(),
-            _ if matches!(ty.kind(), TyKind::Atomic(_)) => {
-                "an atomic variable can only be changed by the atomic functions".into()
-            }
-            _ if ty.is_array() || ty.as_function().is_some() || ty.is_void() || ty.is_fixed_handle() => {
-                format!("type {} is not assignable", self.show(ty))
-            }
-            _ if ty.is_const() || ty.address_space() == Some(AddressSpace::Constant) => {
-                format!("cannot assign to a read-only place of const-qualified type {}", self.show(ty))
-            }
-            _ => return true,
-        };
-        self.error(pos, problem);
-        false
-    }
-
-    /// The category of an assignment's result.
-    fn assigned(&mut self, kind: ExprKind, ty: Ty, pos: Pos) -> ExprId {
-        if self.dialect.is_cxx() {
-            self.place(kind, ty, pos)
-        } else {
-            self.value(kind, ty.unqualified(), pos)
-        }
-    }
-
-    pub fn assign(
-        &mut self,
-        op: Option<BinaryOp>,
-        mut place: ExprId,
-        mut value: Operand,
-        pos: Pos,
-    ) -> ExprId {
-        let ty = self.ty(place);
-        // A plain struct is copied without overload resolution, even a volatile one.
-        let is_plain = op.is_none()
-            && self.body[place].category == Category::LValue
-            && ty.as_class().is_none_or(|class| {
-                let all = &special_members(self.db, class, ()).value;
-                all.is_plain(SpecialMember::CopyAssignment)
-                    && all.is_plain(SpecialMember::CopyConstructor)
-                    && all.is_plain(SpecialMember::Destructor)
-            });
-        if op.is_some() || (!is_plain && ty.as_class().is_some()) {
-            let name = op.map_or_else(|| "=".into(), |op| format!("{}=", spelling(op)));
-            let mut operands = [place.into(), value];
-            if let Some(result) = self.overloaded_operator(&name, &mut operands, pos) {
-                return result;
-            }
-            let [left, right] = operands;
-            (place, value) = (self.settle(left), right);
-        }
-        if let Some(op) = op {
-            let value = self.settle(value);
-            return self.update(op, place, value, false, pos);
-        }
-        if !self.is_assignable(place, pos) {
-            return self.broken(pos);
-        }
-        let value = self.initialize(ty.unqualified(), Init::Copy(value), pos);
-        self.assigned(ExprKind::Assign(place, value), ty, pos)
-    }
-
-    pub(super) fn update(
-        &mut self,
-        op: BinaryOp,
-        place: ExprId,
-        operand: ExprId,
-        yields_old: bool,
-        pos: Pos,
-    ) -> ExprId {
-        let ty = self.ty(place);
-        if ty.as_class().is_some() {
-            return self.fail(pos, format!("no viable overloaded '{}=' for {}", spelling(op), self.show(ty)));
-        }
-        if !self.is_assignable(place, pos) {
-            return self.broken(pos);
-        }
-        if ty.as_complex().is_some() {
-            return self.update_complex(op, place, operand, pos);
-        }
-        let old = self.add_object(None, ty.unqualified(), pos);
-        let left = self.local_value(old, pos);
-        let result = self.builtin_binary(op, left, operand, pos);
-        let new = self.convert(result, ty, UserConversions::None);
-        let kind = ExprKind::Update { place, old, new, yields_old };
-        if yields_old { self.value(kind, ty.unqualified(), pos) } else { self.assigned(kind, ty, pos) }
-    }
-
-    pub(super) fn check_conditional(
-        &mut self,
-        condition: hir::ExprId,
-        then: Option<hir::ExprId>,
-        otherwise: hir::ExprId,
-        pos: Pos,
-    ) -> ExprId {
-        let condition = self.check_unconverted(condition);
-        let (then, otherwise) =
-            (then.map(|then| self.check_unconverted(then)), self.check_unconverted(otherwise));
-        match then {
-            _ if self.is_opencl_float(condition) => self.fail(
-                pos,
-                format!(
-                    "used type {} where floating point type is not allowed",
-                    self.show(decayed(self.ty(condition)))
-                ),
-            ),
-            Some(then) if self.ty(condition).as_vector().is_some() => {
-                self.vector_select(condition, then, otherwise, pos)
-            }
-            Some(then) => self.conditional(condition, then, otherwise, pos),
-            None => {
-                let value = self.copy(condition);
-                self.with_saved(value, |cx, local| {
-                    let (condition, then) = (cx.local_place(local, pos), cx.local_value(local, pos));
-                    cx.conditional(condition, then, otherwise, pos)
-                })
-            }
-        }
-    }
-
-    fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, pos: Pos) -> ExprId {
-        let condition = self.truth(condition);
-        let [then, otherwise] =
-            if self.dialect.is_cxx() { self.meet(then, otherwise) } else { [then, otherwise] };
-        if let Some(result) = self.throwing_conditional(condition, [then, otherwise], pos) {
-            return result;
-        }
-        let (Expr { ty: a, category, .. }, b) = (self.body[then].clone(), self.ty(otherwise));
-        if a.is_fixed_handle() {
-            return self
-                .fail(pos, format!("invalid operands of type {} to '?:'", self.show(a.unqualified())));
-        }
-        if a.is_block() || b.is_block() {
-            return self.fail(pos, "block type cannot be used as expression in ternary expression in OpenCL");
-        }
-        if self.dialect.is_cxx()
-            && category != Category::Value
-            && category == self.body[otherwise].category
-            && a.unqualified() == b.unqualified()
-        {
-            return self.add(
-                ExprKind::Conditional(condition, then, otherwise),
-                a.qualified(b.qualifiers()),
-                category,
-                pos,
-            );
-        }
-        let Some((then, otherwise)) = self.unify(then, otherwise, pos) else {
-            return self.fail(
-                pos,
-                format!(
-                    "incompatible operand types ({} and {})",
-                    self.show(decayed(a)),
-                    self.show(decayed(b))
-                ),
-            );
-        };
-        let kept = if a.as_class().is_some() && self.dialect.is_cxx() {
-            a.qualifiers() | b.qualifiers()
-        } else {
-            Qualifiers::empty()
-        };
-        let ty = if self.ty(otherwise).is_error() { Ty::error() } else { self.ty(then).qualified(kept) };
-        self.value(ExprKind::Conditional(condition, then, otherwise), ty, pos)
-    }
-
-    /// If one arm of a conditional converts to what the other is, and not the other way round, converts it.
-    fn meet(&mut self, left: ExprId, right: ExprId) -> [ExprId; 2] {
-        let (a, b) = (self.ty(left), self.ty(right));
-        if a.unqualified() == b.unqualified() || a.as_class().or(b.as_class()).is_none() {
-            return [left, right];
-        }
-        let convert = |cx: &mut Self, arm: ExprId, to: Ty| {
-            let value = cx.initialize(to, Init::Copy(arm.into()), cx.pos(arm));
-            cx.through_reference(value)
-        };
-        match (self.conversion_target(left, right), self.conversion_target(right, left)) {
-            (Some(to), None) => [convert(self, left, to), right],
-            (None, Some(to)) => [left, convert(self, right, to)],
-            _ => [left, right],
-        }
-    }
-
-    /// The type that `arm` converts to in order to match `other`, if it can.
-    fn conversion_target(&mut self, arm: ExprId, other: ExprId) -> Option<Ty> {
-        let (from, Expr { ty, category, .. }) = (self.ty(arm), self.body[other].clone());
-        if category != Category::Value {
-            // Only a reference that binds directly counts, and one to a type without `const` binds no other way.
-            let direct = ty.unqualified().qualified(
-                if from.as_class().is_some() && self.relation(from, ty).is_some() {
-                    from.qualifiers()
-                } else {
-                    Qualifiers::empty()
-                },
-            );
-            let is_alike = self.relation(from, ty).is_none()
-                || (self.body[arm].category == category && ty.qualifiers().contains(from.qualifiers()));
-            let reference = ty.reference(category == Category::XValue);
-            let probe = if category == Category::LValue { direct.reference(false) } else { reference };
-            if is_alike && self.classify(&arm.into(), probe, UserConversions::Implicit).is_some() {
-                return Some(reference);
-            }
-        }
-        let is_downward = self.relation(ty, from).is_some();
-        (!is_downward && self.classify(&arm.into(), decayed(ty), UserConversions::Implicit).is_some())
-            .then(|| decayed(ty))
-    }
-
-    /// The two arms of a conditional, as values of one type.
-    pub(super) fn unify(&mut self, left: ExprId, right: ExprId, pos: Pos) -> Option<(ExprId, ExprId)> {
-        let (a, b) = (decayed(self.ty(left)), decayed(self.ty(right)));
-        let both_as = |cx: &mut Self, ty: Ty| {
-            Some((
-                cx.initialize(ty, Init::Copy(left.into()), pos),
-                cx.initialize(ty, Init::Copy(right.into()), pos),
-            ))
-        };
-        if a.is_error() || b.is_error() {
-            return both_as(self, Ty::error());
-        }
-        if (a.is_void() && b.is_void()) || (!self.dialect.is_cxx() && (a.is_void() || b.is_void())) {
-            return Some((self.cast_value(left, Ty::void()), self.cast_value(right, Ty::void())));
-        }
-        if a == b && (self.dialect.is_cxx() || self.number(a).is_none()) {
-            return both_as(self, a);
-        }
-        let (left, right) = (self.convert_class_to_scalar(left), self.convert_class_to_scalar(right));
-        if let Some(number) = self.common_part(self.ty(left), self.ty(right)) {
-            let common = TyKind::Complex(number).into();
-            return Some((self.cast_value(left, common), self.cast_value(right, common)));
-        }
-        if a.as_vector().or(b.as_vector()).is_some() {
-            return self.common_vector(left, right);
-        }
-        if self.number(self.ty(left)).and(self.number(self.ty(right))).is_some() {
-            let (left, right, _) = self.balance(left, right);
-            return Some((left, right));
-        }
-        if let Some(both) = self.common_member_pointer(left, right) {
-            return Some(both);
-        }
-        // C lets pointers to different types meet as pointers to `void`.
-        let spaces = a
-            .pointee()
-            .zip(b.pointee())
-            .map(|(a, b)| (a.qualifiers() | b.qualifiers(), a.address_space() == b.address_space()));
-        let untyped = spaces
-            .filter(|&(_, is_same)| is_same && !self.dialect.is_cxx())
-            .map(|(all, _)| Ty::void().qualified(all).pointer());
-        let common = self.common_pointer(left, right).or(untyped)?;
-        Some((
-            self.convert(left, common, UserConversions::None),
-            self.convert(right, common, UserConversions::None),
-        ))
     }
 
     pub(super) fn check_fold(

@@ -1,6 +1,7 @@
 //! Expressions: from syntax to typed nodes in which every conversion is explicit.
 
 mod allocate;
+mod assign;
 mod bases;
 mod binary;
 mod block;
@@ -9,6 +10,7 @@ mod builtin_operator;
 mod call;
 mod cast;
 mod complex;
+mod conditional;
 mod convert;
 mod deallocate;
 mod dispatch;

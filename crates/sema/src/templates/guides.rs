@@ -4,7 +4,7 @@ use kernc_hir::{self as hir, DeclKind, Pos, Specifiers, TypeKind};
 use kernc_outline::NameKind;
 
 use super::args::{packs, placeholders, placeholders_from};
-use super::deduce::{Deduction, is_more_specialized};
+use super::matching::{Deduction, is_more_specialized};
 use crate::checker::Checker;
 use crate::decls::{class_definition, declared_type};
 use crate::expr::{Arguments, Callee, Candidate, Operand};

@@ -7,12 +7,13 @@ mod deduce;
 mod elsewhere;
 mod forms;
 mod guides;
+mod matching;
 mod packs;
 mod specialize;
 
 pub(crate) use args::{param_kinds, placeholders};
 pub use constant::pointed_field;
-pub(crate) use deduce::is_more_specialized;
 pub use elsewhere::is_instantiated_elsewhere;
+pub(crate) use matching::is_more_specialized;
 pub(crate) use packs::Expansion;
 pub(crate) use specialize::{chosen_specialization, explicit_specialization, specialized_function};

@@ -5,7 +5,7 @@ use kernc_intern::sym;
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
-use super::deduce::{Deduction, is_more_specialized};
+use super::matching::{Deduction, is_more_specialized};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::decls::{
     are_on_opposite_sides, class_definition, constructors, declared_type, first_declaration, out_of_line,
