@@ -1,4 +1,4 @@
-//! Spreads work over threads, once it has proved long enough to pay for starting or waking them.
+//! Spreads work over threads, once it has proved long enough to pay for starting them.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +13,8 @@ pub const STACK_BYTES: usize = 256 << 20;
 
 /// Without `-j`. More take longer to start than most compiles last.
 const MAX_DEFAULT_THREADS: usize = 8;
-/// How long the calling thread works alone in a first build, and in one that mostly reuses results.
+/// How long the calling thread works alone before it starts others: in a first build, and in one that
+/// mostly reuses results. Once they exist they are woken at once, since it does not wait for them to begin.
 const COLD_PATIENCE: Duration = Duration::from_micros(400);
 const WARM_PATIENCE: Duration = Duration::from_millis(1);
 
@@ -69,7 +70,7 @@ impl Workers {
         let mut results = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
             if index + 1 < items.len()
-                && start.elapsed() >= patience
+                && (self.pool.get().is_some() || start.elapsed() >= patience)
                 && let Some(pool) = self.pool()
             {
                 results.extend(share(pool, db, &items[index..], &f));
