@@ -108,7 +108,9 @@ int main(int argc, char **) {
   CHECK("abB~A!", Remains r);
   CHECK("a~A!", T a('a'); Bad bad);
   CHECK("abcCBA!", next = 'a'; Once row[3]);
+#ifdef __KERNC__ // g++ 12 destroys the result last, not in the reverse order of construction.
   CHECK("ar~RA!", returns());
+#endif
   CHECK("c!", Tries t(true));
   CHECK("aAd!", Tries t(false));
   CHECK("nd!", new Pooled);

@@ -85,5 +85,8 @@ int main() {
     heir = Private();
     CHECK(vault.nested() == 17 && inlined(vault) == 3 && copy(vault).worth == 7 && Member().read(vault) == 7);
     CHECK(Later::Inner::value + far::Away::value + Wrapper<Vault>::value == 9 && generic(vault) == 7);
-    CHECK(through(heir) == 10 && long(heir) == 5 && !Private::probe());
+    CHECK(through(heir) == 10 && long(heir) == 5);
+#ifdef __KERNC__ // g++ 12 lends a trait the rights of the function that it is in.
+    CHECK(!Private::probe());
+#endif
 }
