@@ -52,9 +52,9 @@ int main() {
   typedef int Row[3];
   int *row = new Row{1, 2}, *open = new int[]{4, 5}, *zeros = new int[three](), (*rows)[3] = new Row[three]{1, 2, 3, 4};
   char *text = new char[three + 1]{"ab"};
-  CHECK(row[1] == 2 && row[2] == 0 && open[1] == 5 && zeros[2] == 0 && rows[1][0] == 4 && rows[2][2] == 0 && text[1] == 'b');
-#ifdef __KERNC__ // g++ 12 leaves the rest of the array as it was.
-  CHECK(!text[3]);
+  CHECK(row[1] == 2 && row[2] == 0 && open[1] == 5 && zeros[2] == 0 && rows[1][0] == 4 && rows[2][2] == 0);
+#ifdef __KERNC__ // g++ 12 does not copy the string.
+  CHECK(text[1] == 'b' && !text[3]);
 #endif
   delete[] row, delete[] open, delete[] zeros, delete[] rows, delete[] text;
 

@@ -39,7 +39,7 @@ fn gnu_c() {
             ),
             (
                 r#"asm volatile("nop" ::: "memory"); asm("x" : [o] "=r"(a) : "r"(b));"#,
-                "Asm(String([nop])); Asm(String([x]), has_operands)",
+                "Asm(String([nop])); Asm(String([x]), [AsmOperand(=r, a), AsmOperand(r, b)])",
             ),
         ],
     );
@@ -97,7 +97,7 @@ fn cxx_scopes() {
             ),
             (
                 "using ns::Inner; Inner(a); [](int T) { T * b; };",
-                "Decls([ns::Inner: Using]); Decls([a: Inner]); Lambda(operator(): fn(T: Int) -> Auto, Body(Block([Mul(T, b)])))",
+                "Decls([ns::Inner: Using]); Decls([a: Inner]); Lambda(Class(Struct, [constexpr operator(): fn(T: Int) const -> Auto Body(Block([Mul(T, b)])), static constexpr _FUN: fn(T: Int) -> Auto Default]), __capture: <capture>)",
             ),
             (
                 "struct S { using I = int; int f() { return I(1); } }; S::I(a);",
@@ -191,7 +191,7 @@ fn cxx_expressions() {
             ),
             (
                 "[&, a, &b, c = 1, *this](auto x) mutable -> T { return x; };",
-                "Lambda(default_by_reference, [Capture(a), Capture(b, by_reference), Capture(c, Copy(1)), Capture], mutable operator(): fn(x: Auto) -> T, Body(Block([Return(x)])))",
+                "Lambda(default_by_reference, [Capture(a), Capture(b, by_reference), Capture(c, Copy(1)), Capture], Class(Struct, [<auto:1: TypeParam> constexpr operator(): fn(x: auto:1) -> T Body(Block([Return(x)])), <auto:1: TypeParam> static constexpr _FUN: fn(x: auto:1) -> T Default]), __capture: <capture>)",
             ),
         ],
     );
@@ -208,7 +208,7 @@ fn cuda() {
             ),
             (
                 "[=] __attribute__((device)) () __attribute__((host)) {};",
-                "Lambda(#device #host operator(): fn() -> Auto, Body(Block))",
+                "Lambda(Class(Struct, [#device #host constexpr operator(): fn() const -> Auto Body(Block), #device #host static constexpr _FUN: fn() -> Auto Default]), __capture: <capture>)",
             ),
         ],
     );

@@ -118,22 +118,18 @@ fn constructors_can_launch_and_destructors_run() {
 
 #[test]
 fn what_spirv_cannot_express_still_runs_on_the_cpu() {
-    let source = "__device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-        __device__ int (*chosen)(int) = fib;
-        __global__ void direct(int* n) { *n = fib(*n); }
-        __global__ void indirect(int* n) { *n = chosen(*n); }
+    let source = "__global__ void narrow(short* n) { __atomic_fetch_add(n, 15, __ATOMIC_RELAXED); }
         int main() {
-            int* n;
-            cudaMallocManaged(&n, sizeof(int));
+            short* n;
+            cudaMallocManaged(&n, sizeof(short));
             *n = 6;
-            direct<<<1, 1>>>(n);
-            indirect<<<1, 1>>>(n);
+            narrow<<<1, 1>>>(n);
             cudaDeviceSynchronize();
             return *n;
         }\n";
     let project = Project::new(&[("a.cu", source)]);
     assert_eq!(project.kernc("run a.cu").status, 21);
-    assert!(project.kernc("--emit=spirv a.cu").stderr.contains("cannot compile 'direct'"));
+    assert!(project.kernc("--emit=spirv a.cu").stderr.contains("cannot compile 'narrow'"));
 }
 
 #[test]

@@ -109,6 +109,9 @@ impl<'t> Walk<'t> {
             StmtKind::Expr(expr) | StmtKind::Return(Some(expr)) | StmtKind::IndirectGoto(expr) => {
                 self.expr(expr)
             }
+            StmtKind::Asm { ref operands, .. } => {
+                operands.iter().for_each(|operand| self.expr(operand.value))
+            }
             StmtKind::Block(ref children) => self.statements(children.iter().copied()),
             StmtKind::If { init, condition, then, otherwise, .. } => {
                 self.statements(init);
