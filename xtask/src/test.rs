@@ -32,7 +32,7 @@ pub fn run(args: &[&str]) -> Result<bool> {
             _ => bail!("{USAGE}"),
         }
     }
-    let kernc = tools::kernc()?;
+    let kernc = tools::kernc("quick")?;
     let suites = Suites::new(kernc.clone(), bless)?;
     let report = Report::default();
     if !files_only {

@@ -14,16 +14,16 @@ pub fn cargo() -> Command {
     command
 }
 
-/// `$KERNC`, or else a fresh release build.
-pub fn kernc() -> Result<PathBuf> {
+/// `$KERNC`, or else a fresh build with this profile.
+pub fn kernc(profile: &str) -> Result<PathBuf> {
     if let Some(path) = variable("KERNC") {
         return path.canonicalize().with_context(|| format!("cannot find KERNC={}", path.display()));
     }
     ensure!(
-        cargo().args(["build", "--release", "--package", "kernc"]).status()?.success(),
+        cargo().args(["build", "--profile", profile, "--package", "kernc"]).status()?.success(),
         "kernc does not build"
     );
-    Ok(root().join(variable("CARGO_TARGET_DIR").unwrap_or("target".into())).join("release/kernc"))
+    Ok(root().join(variable("CARGO_TARGET_DIR").unwrap_or("target".into())).join(profile).join("kernc"))
 }
 
 /// The environment variable, unless it is empty.

@@ -109,6 +109,8 @@ pub(crate) struct Checker<'db> {
     pub jumps: Jumps,
     pub lengths: Lengths,
     pub open_blocks: Vec<OpenBlock>,
+    /// The fields whose default initializers are being checked.
+    pub open_initializers: Vec<Entity>,
     /// The `__block` variables.
     pub shared_with_blocks: Vec<LocalId>,
     /// The locals that stand for captures and structured bindings.
@@ -187,6 +189,7 @@ impl<'db> Checker<'db> {
             jumps: Jumps::default(),
             lengths: Lengths::default(),
             open_blocks: Vec::new(),
+            open_initializers: Vec::new(),
             shared_with_blocks: Vec::new(),
             aliases: FxHashMap::default(),
             lambdas: Vec::new(),
@@ -218,12 +221,16 @@ impl<'db> Checker<'db> {
         let names = std::mem::take(&mut self.names);
         (self.source, self.tree, self.scope) = (source, items::tree(self.db, source), scope);
         self.in_pattern = has_placeholders(self.db, scope);
-        let deeper = Deeper::new();
-        let result = self.with_rights(Rights::Scope, check);
-        drop(deeper);
+        let result = self.deeper(|cx| cx.with_rights(Rights::Scope, check));
         (self.source, self.tree, self.scope, self.in_pattern, self.expansion, self.function) = outer;
         self.names = names;
         result
+    }
+
+    /// Runs something that can lead to itself without end, so that `is_too_deep` notices.
+    pub fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let _deeper = Deeper::new();
+        check(self)
     }
 
     /// Reports it, if instantiating anything more would be too deep.

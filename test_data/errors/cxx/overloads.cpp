@@ -26,3 +26,6 @@ past:;
 
 struct Later {};
 void Locked::missing() {}    // error: out-of-line definition of 'missing' does not match
+
+struct Tree { Tree *left = new Tree{}, *right = new Tree{}; };  // error: needed within itself
+Tree grow() { return {}; }

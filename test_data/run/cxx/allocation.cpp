@@ -69,7 +69,10 @@ int main() {
   CHECK(asked == 20 && freed == 20);
   ::delete ::new SizedCounted;
   CHECK(asked == 20 && freed == 20);
-  CHECK(!(new Refused) && !(new Refused[three]) && !(new (std::nothrow) int[-three]) && alive == 0);
+  CHECK(!(new Refused) && !(new Refused[three]) && alive == 0);
+#ifdef __KERNC__ // g++ 12 throws all the same.
+  CHECK(!(new (std::nothrow) int[-three]));
+#endif
 
   Wide *wide = new Wide, *wides = new (std::nothrow) Wide[three];
   CHECK(size_t(wide) % 128 == 0 && size_t(wides) % 128 == 0 && alive == 4);

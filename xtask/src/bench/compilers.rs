@@ -44,7 +44,7 @@ pub struct Compilers {
 impl Compilers {
     pub fn find(scratch: &Path, runs: usize) -> Result<Self> {
         let compilers = Self {
-            kernc: tools::kernc()?,
+            kernc: tools::kernc("release")?,
             nvcc: variable("NVCC").or_else(|| on_path("nvcc")),
             clang: variable("CLANG").or_else(|| on_path("clang-22")).or_else(|| on_path("clang")),
             toolkit: variable("CUDA_ROOT"),

@@ -216,7 +216,16 @@ impl Checker<'_> {
             let is_null_type = to.pointee().is_some_and(Ty::is_void) && !is_void;
             Some((x.rank.max(y.rank), !is_void, is_null_type))
         };
-        [a, b].into_iter().filter_map(widened).filter(|to| cost(to).is_some()).min_by_key(cost)
+        // Pointers to pointers meet with `const` at the level between.
+        let guarded = [a, b].map(|ty| {
+            ty.pointee().filter(|to| to.is_pointer()).map(|to| to.qualified(Qualifiers::CONST).pointer())
+        });
+        [a, b]
+            .into_iter()
+            .chain(guarded.into_iter().flatten())
+            .filter_map(widened)
+            .filter(|to| cost(to).is_some())
+            .min_by_key(cost)
     }
 
     /// The size of what a pointer points to. As in GNU C and nvcc, `void` counts as a byte.

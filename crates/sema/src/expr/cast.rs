@@ -124,6 +124,11 @@ impl Checker<'_> {
         }
         let adjustment = if may_convert { self.class_adjustment(from, referred, pos) } else { None };
         let is_related = adjustment.is_some() || self.relation(from, referred).is_some();
+        let expr = if kind == CastKind::Const && is_related && to == referred.reference(true) {
+            self.materialize(expr)
+        } else {
+            expr
+        };
         let address = if !(is_related && self.body[expr].is_place())
             && may_convert
             && self.classify(&expr.into(), to, UserConversions::Explicit).is_some()

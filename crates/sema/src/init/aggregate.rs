@@ -276,11 +276,17 @@ impl Checker<'_> {
         let decl = field.entity.decl(self.db);
         let DeclKind::Value { init: Some(init), .. } = &decl.kind else { return None };
         self.elsewhere(field.entity.source, field.entity.scope, |cx| {
+            if cx.open_initializers.contains(&field.entity) {
+                return Some(cx.fail(decl.pos, "a default member initializer is needed within itself"));
+            }
             if cx.is_too_deep(decl.pos) {
                 return None;
             }
+            cx.open_initializers.push(field.entity);
             let init = cx.check_init(init);
-            Some(cx.initialize(field.ty, init, decl.pos))
+            let value = cx.initialize(field.ty, init, decl.pos);
+            cx.open_initializers.pop();
+            Some(value)
         })
     }
 }

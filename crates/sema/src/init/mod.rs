@@ -225,7 +225,7 @@ impl Checker<'_> {
         self.check_structor(constructor, pos);
         let converted = signature(db, constructor)
             .as_function()
-            .and_then(|signature| self.convert_args(signature, Some(constructor), args, pos));
+            .and_then(|signature| self.deeper(|cx| cx.convert_args(signature, Some(constructor), args, pos)));
         let Some(args) = converted.filter(|_| self.require_complete(ty, "the constructed object", pos))
         else {
             return self.broken(pos);
