@@ -14,7 +14,14 @@ use crate::stmt::body;
 use crate::templates::{explicit_specialization, specialized_function};
 
 pub fn check_item(db: &dyn Db, item: Item) -> &[Problem] {
-    &item_roots(db, item, ()).problems
+    let checked = item_roots(db, item, ());
+    // Items are checked in parallel, which spares the one thread that later walks from them.
+    for root in &checked.value {
+        if let Addressable::Function(function) = *root {
+            function_info(db, function);
+        }
+    }
+    &checked.problems
 }
 
 /// What an item puts into the output even if nothing uses it.
