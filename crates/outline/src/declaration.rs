@@ -303,6 +303,13 @@ impl Outliner<'_> {
                 LParen => levels.push((at, false)),
                 Identifier
                     if matches!(self.keyword(at), Some(Keyword::Specifier | Keyword::TypeOperator)) => {}
+                // A structured binding.
+                LBracket if context.scope.exports() && self.kind(at + 1) == Identifier => {
+                    for index in at + 1..self.closer(at) {
+                        self.name(index).into_iter().for_each(|name| self.declare(name, NameKind::Value));
+                    }
+                    break;
+                }
                 _ if self.starts_path(at) => {
                     let path = self.path(at);
                     at = path.end;

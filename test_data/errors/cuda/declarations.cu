@@ -44,3 +44,4 @@ void on_host(int (*returns)()) {
 
 struct Befriends { friend void befriended(Befriends); };
 __global__ void befriended(Befriends) {}  // error: cannot overload or redeclare another kind of function
+void befriended(Befriends) {}

@@ -36,7 +36,16 @@ constexpr char operator""_first(const char *digits) { return digits[0]; }
 template <char... Digits> constexpr int operator""_digits() { return sizeof...(Digits); }
 static_assert(2_k == 2000 && 1.5_k == 1500 && "ab" "c"_length == 3 && 42_first == '4' && 0x1f_digits == 4);
 
+auto [near, far] = Indexed{20};
+int ends[] = {1, 9};
+auto &[front, back] = ends;
+namespace inner { const auto [only] = Row{7}; }
+static_assert(same<decltype(far), int> && same<decltype(inner::only), const int[1]>);
+template <class... T> int accumulate(int total, T... more) { return (total += ... += more); }
+
 int main() {
+  back = 4;
+  assert(near + far == 41 && front + ends[1] == 5 && inner::only[0] == 7 && accumulate(1, 2, 3) == 6);
   Box plain(1.5);
   Box copy = plain;
   const Box listed({1, 2}, 'c');

@@ -252,13 +252,20 @@ impl Lowering<'_> {
     }
 
     fn fold(&mut self, node: ast::FoldExpr) -> Option<ExprKind> {
-        let op = node.syntax().leaves().find_map(|leaf| binary_op(leaf.kind))?;
+        let token = node
+            .syntax()
+            .leaves()
+            .map(|leaf| leaf.kind)
+            .find(|&kind| kind.is_assignment() || binary_op(kind).is_some())?;
         let ellipsis = node.ellipsis()?.pos;
         let (mut left, mut right) = (None, None);
         for operand in node.exprs() {
             *(if operand.pos() < ellipsis { &mut left } else { &mut right }) = Some(self.expr(operand));
         }
-        left.or(right).map(|_| ExprKind::Fold { op, left, right })
+        left.or(right).map(|_| match binary_op(token) {
+            Some(op) if !token.is_assignment() => ExprKind::Fold { op, left, right },
+            op => ExprKind::AssignmentFold { op, left, right },
+        })
     }
 
     /// A block literal's function type, which always has a prototype.

@@ -28,7 +28,7 @@ pub(crate) fn lower(parse: Parse, tokens: &[Token], dialect: Dialect) -> Tree {
     let mut lowering = Lowering { tokens, dialect, tree: Tree::default(), local_labels: Vec::new() };
     let mut roots = Vec::new();
     for decl in parse.root().decls() {
-        lowering.decl(decl, Default::default(), &mut roots);
+        lowering.root_decl(decl, &mut roots);
     }
     let body = parse.root().function_body().map(|body| lowering.body(body));
     let mut errors = parse.errors;

@@ -5,7 +5,9 @@ use kernc_syntax::{AstNode, Leaf, Node, SyntaxKind, T, ast};
 
 use super::Lowering;
 use super::decl::Prefix;
-use crate::{Condition, DeclKind, Pos, Stmt, StmtId, StmtKind};
+use super::decl::new_decl;
+use super::name::plain_path;
+use crate::*;
 
 fn identifiers(node: Node) -> impl Iterator<Item = Leaf> {
     node.leaves().filter(|leaf| leaf.kind == SyntaxKind::IdentifierToken)
@@ -133,6 +135,41 @@ impl Lowering<'_> {
 
     fn init_stmt(&mut self, node: Option<ast::Stmt>) -> Option<StmtId> {
         node.filter(|node| !matches!(node, ast::Stmt::EmptyStmt(_))).map(|node| self.stmt(node))
+    }
+
+    /// At namespace scope, the object of a structured binding is a variable, and each name a reference into it.
+    pub(super) fn root_decl(&mut self, node: ast::Decl, roots: &mut Vec<DeclId>) {
+        let (object, names) = match self.decl_stmt(node) {
+            Some(StmtKind::Bindings { object, names }) => (object, names),
+            Some(StmtKind::Decls(decls)) => return roots.extend(decls),
+            _ => return,
+        };
+        let (pos, count) = (self.tree[object].pos, names.len());
+        let hidden: Vec<_> = names.iter().map(|name| name.as_str()).collect();
+        self.tree.decls[object].name = Some(plain_path(Symbol::new(&format!("[{}]", hidden.join(","))), pos));
+        self.tree.decls[object].specifiers |= Specifiers::STATIC;
+        roots.push(object);
+        let auto = self.add_type(TypeKind::Auto, pos);
+        let ty = self.add_type(TypeKind::Reference { to: auto, rvalue: true }, pos);
+        for (index, name) in names.into_iter().enumerate() {
+            let part = self.tree.exprs.alloc(Expr {
+                kind: ExprKind::BoundPart { object, index, count },
+                pos,
+                tokens: pos..pos,
+            });
+            let kind = DeclKind::Value {
+                ty,
+                init: Some(Initializer::Copy(part)),
+                bit_width: None,
+                definition: None,
+            };
+            let specifiers = self.tree[object].specifiers & (Specifiers::STATIC | Specifiers::THREAD_LOCAL);
+            roots.push(
+                self.tree
+                    .decls
+                    .alloc(Decl { specifiers, ..new_decl(kind, Some(plain_path(name, pos)), pos) }),
+            );
+        }
     }
 
     fn decl_stmt(&mut self, node: ast::Decl) -> Option<StmtKind> {

@@ -78,6 +78,17 @@ pub enum ExprKind {
         left: Option<ExprId>,
         right: Option<ExprId>,
     },
+    AssignmentFold {
+        op: Option<BinaryOp>,
+        left: Option<ExprId>,
+        right: Option<ExprId>,
+    },
+    /// What a structured binding at namespace scope refers to: one of the `count` parts of a variable.
+    BoundPart {
+        object: DeclId,
+        index: usize,
+        count: usize,
+    },
     Noexcept(ExprId),
     Typeid(TemplateArg),
     Throw(Option<ExprId>),

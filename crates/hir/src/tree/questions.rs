@@ -118,7 +118,9 @@ impl ExprKind {
             Launch { kernel, ref configuration, ref args } => [&[kernel], &configuration[..], args].concat(),
             Construct(_, ref init) => init.exprs().to_vec(),
             List(ref elements) => elements.iter().map(|element| element.value).collect(),
-            Fold { left, right, .. } => left.into_iter().chain(right).collect(),
+            Fold { left, right, .. } | AssignmentFold { left, right, .. } => {
+                left.into_iter().chain(right).collect()
+            }
             New { ref placement, ref init, .. } => {
                 [&placement[..], init.as_ref().map_or(&[][..], Initializer::exprs)].concat()
             }

@@ -45,8 +45,8 @@ fn statements_recover() {
                 "int: cannot combine with previous 'int' declaration specifier | float: cannot combine with previous 'unsigned' declaration specifier | long: cannot combine with previous 'long' declaration specifier | extern: cannot combine with previous 'static' declaration specifier | long: cannot combine with previous 'type-name' declaration specifier",
             ),
             (
-                "(a = ...); (a + ... * b); (... a);",
-                "=: fold expressions over an assignment are not supported | *: expected ')' | a: expected a foldable binary operator in fold expression",
+                "(a + ... * b); (... a);",
+                "*: expected ')' | a: expected a foldable binary operator in fold expression",
             ),
             (
                 "void f() {} template <class A> int x; if (T y) ;",

@@ -174,7 +174,16 @@ impl Checker<'_> {
                 self.check_measure(kind, *operand, pos)
             }
             Syntax::SizeofPack(name) => self.check_pack_size(*name, pos),
-            Syntax::Fold { op, left, right } => self.check_fold(*op, *left, *right, pos),
+            Syntax::Fold { op, left, right } => self.check_fold(*op, [*left, *right], pos),
+            Syntax::AssignmentFold { op, left, right } => {
+                self.check_assignment_fold(*op, [*left, *right], pos)
+            }
+            &Syntax::BoundPart { object, index, count } => {
+                match self.static_part(object, index, count, pos) {
+                    Some((part, _)) => part,
+                    None => self.broken(pos),
+                }
+            }
             Syntax::Statements(block) => self.check_statement_expr(*block, pos),
             Syntax::Generic { control, cases } => return self.check_generic(*control, cases, pos),
             Syntax::Offsetof(ty, designators) => self.check_offsetof(*ty, designators, pos),

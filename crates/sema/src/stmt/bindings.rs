@@ -10,7 +10,16 @@ use crate::init::Init;
 use crate::model::*;
 use crate::names::{Binding, Want, member_bindings};
 
-impl Checker<'_> {
+/// How an object comes apart.
+#[derive(Clone, Copy)]
+enum Parts<'db> {
+    Elements(Ty),
+    /// Through `std::tuple_size`, `std::tuple_element` and `get`.
+    Tuple,
+    Fields(&'db [Field]),
+}
+
+impl<'db> Checker<'db> {
     /// The place that a `Binding::Local` or a `Binding::Part` names.
     pub fn automatic_variable(&mut self, variable: &Binding, pos: Pos) -> ExprId {
         match *variable {
@@ -120,10 +129,65 @@ impl Checker<'_> {
         pos: Pos,
         out: &mut Vec<Stmt>,
     ) -> Option<Vec<Binding>> {
-        let ty = self.body[local].ty.without_reference();
+        let held = self.body[local].ty;
+        let parts = self.decompose(held.without_reference(), names.len(), pos)?;
+        let bind = |(index, &name): (usize, &Symbol)| {
+            if let Parts::Fields(fields) = parts {
+                return Some(Binding::Part(local, fields[index].entity));
+            }
+            let object = self.automatic_variable(&Binding::Local(local), pos);
+            let (part, declared) = self.bound_part(parts, held, object, index, pos)?;
+            let reference = declared.reference(self.body[part].category != Category::LValue);
+            let value = self.initialize(reference, Init::Copy(part.into()), pos);
+            self.extend_temporaries(value);
+            let alias = self.add_object(Some(name), reference, pos);
+            out.push(Stmt::Local(alias, Some(value)));
+            self.aliases.insert(alias, Alias { declared, constant: None });
+            Some(Binding::Local(alias))
+        };
+        names.iter().enumerate().map(bind).collect()
+    }
+
+    /// The same as `bound_part`, of the variable that a structured binding at namespace scope declares.
+    pub fn static_part(
+        &mut self,
+        object: DeclId,
+        index: usize,
+        count: usize,
+        pos: Pos,
+    ) -> Option<(ExprId, Ty)> {
+        let stored = self.use_variable(Entity::new(self.scope, self.source, object), None, pos);
+        let held = Some(self.ty(stored)).filter(|ty| !ty.has_error())?;
+        let (parts, object) =
+            (self.decompose(held.without_reference(), count, pos)?, self.through_reference(stored));
+        self.bound_part(parts, held, object, index, pos)
+    }
+
+    /// One part of `object`, which a variable of type `held` names, and the type that the part's name has.
+    fn bound_part(
+        &mut self,
+        parts: Parts<'_>,
+        held: Ty,
+        object: ExprId,
+        index: usize,
+        pos: Pos,
+    ) -> Option<(ExprId, Ty)> {
+        match parts {
+            Parts::Elements(element) => Some((
+                self.subobject(object, crate::size_of(self.db, element) * index as u64, None, element),
+                element,
+            )),
+            Parts::Tuple => self.tuple_element(held, object, index as i128, pos),
+            Parts::Fields(fields) => {
+                let declared = fields[index].ty.qualified(self.ty(object).qualifiers());
+                Some((self.use_field(fields[index].entity, Some(object), pos), declared))
+            }
+        }
+    }
+
+    fn decompose(&mut self, ty: Ty, given: usize, pos: Pos) -> Option<Parts<'db>> {
         let has_count = |cx: &mut Self, count: u64| {
-            if count != names.len() as u64 {
-                let given = names.len();
+            if count != given as u64 {
                 cx.error(
                     pos,
                     format!(
@@ -132,23 +196,11 @@ impl Checker<'_> {
                     ),
                 );
             }
-            (count == names.len() as u64).then_some(())
+            (count == given as u64).then_some(())
         };
         match *ty.kind() {
             TyKind::Array(element, Some(length)) => {
-                has_count(self, length)?;
-                let bind = |(index, &name)| {
-                    let array = self.automatic_variable(&Binding::Local(local), pos);
-                    let place =
-                        self.subobject(array, crate::size_of(self.db, element) * index, None, element);
-                    Binding::Local(self.add_alias(
-                        name,
-                        place,
-                        Alias { declared: element, constant: None },
-                        out,
-                    ))
-                };
-                Some((0u64..).zip(names).map(bind).collect())
+                has_count(self, length).and(Some(Parts::Elements(element)))
             }
             TyKind::Class(_)
                 if let Some(size) =
@@ -162,11 +214,7 @@ impl Checker<'_> {
                     let size = cx.load(size);
                     cx.int_value(size, "'std::tuple_size' has no constant value")
                 })?;
-                has_count(self, size as u64)?;
-                (0..)
-                    .zip(names)
-                    .map(|(index, &name)| self.tuple_element(local, index, name, pos, out))
-                    .collect()
+                has_count(self, size as u64).and(Some(Parts::Tuple))
             }
             TyKind::Class(class) if self.require_complete(ty, "the decomposed object", pos) => {
                 let mut holder = class;
@@ -191,8 +239,7 @@ impl Checker<'_> {
                     );
                     return None;
                 }
-                has_count(self, fields.len() as u64)?;
-                Some(fields.iter().map(|field| Binding::Part(local, field.entity)).collect())
+                has_count(self, fields.len() as u64).and(Some(Parts::Fields(fields)))
             }
             _ => {
                 self.error(pos, format!("cannot decompose non-class, non-array type {}", self.show(ty)));
@@ -222,15 +269,8 @@ impl Checker<'_> {
         member_bindings(self.db, class, member, Want::Any).pop()
     }
 
-    fn tuple_element(
-        &mut self,
-        local: LocalId,
-        index: i128,
-        name: Symbol,
-        pos: Pos,
-        out: &mut Vec<Stmt>,
-    ) -> Option<Binding> {
-        let (held, index) = (self.body[local].ty, Arg::Int(index, Arithmetic::ULong.into()));
+    fn tuple_element(&mut self, held: Ty, object: ExprId, index: i128, pos: Pos) -> Option<(ExprId, Ty)> {
+        let index = Arg::Int(index, Arithmetic::ULong.into());
         let ty = held.without_reference();
         let declared = match self.tuple_member(
             sym!("tuple_element"),
@@ -241,7 +281,6 @@ impl Checker<'_> {
             Some(Binding::Typedef(typedef)) => *self.take(declared_type(self.db, typedef, ()), typedef, pos),
             _ => self.invalid_type(pos, format!("'std::tuple_element' has no type for {}", self.show(ty))),
         };
-        let object = self.automatic_variable(&Binding::Local(local), pos);
         if !matches!(held.kind(), TyKind::Reference { rvalue: false, .. }) {
             self.set_category(object, Category::XValue);
         }
@@ -253,12 +292,6 @@ impl Checker<'_> {
             true => self.call(Overloads { name: Some(sym!("get")), ..set }.into(), vec![object.into()], pos),
             false => self.call(Overloads { object: Some(object), ..set }.into(), Vec::new(), pos),
         };
-        let reference = declared.reference(self.body[part].category != Category::LValue);
-        let value = self.initialize(reference, Init::Copy(part.into()), pos);
-        self.extend_temporaries(value);
-        let alias = self.add_object(Some(name), reference, pos);
-        out.push(Stmt::Local(alias, Some(value)));
-        self.aliases.insert(alias, Alias { declared, constant: None });
-        Some(Binding::Local(alias))
+        Some((part, declared))
     }
 }

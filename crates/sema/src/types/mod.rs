@@ -290,10 +290,16 @@ impl Checker<'_> {
 
     /// What `decltype` gives for `written`, which has been checked as `expr`.
     pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
+        if let Syntax::Name(path) = &self.tree[written].kind
+            && !self.ty(expr).is_variable_array()
+            && let Some(declared) = self.declared_name_type(path)
+        {
+            return declared;
+        }
         let Expr { ty, category, ref kind, .. } = self.body[expr];
         match (&self.tree[written].kind, kind) {
             (Syntax::Name(_), _) if ty.is_variable_array() => ty,
-            (Syntax::Name(path), _) if let Some(declared) = self.declared_name_type(path) => declared,
+
             // A reference is named as the place that it refers to.
             (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
                 if self.ty(reference).is_reference() =>
@@ -313,9 +319,24 @@ impl Checker<'_> {
     }
 
     /// For the names that are not simply a place of their declared type.
-    fn declared_name_type(&self, path: &hir::Path) -> Option<Ty> {
-        match *self.lookup(path.as_plain()?, Want::Any, path.last.pos).first()? {
+    fn declared_name_type(&mut self, path: &hir::Path) -> Option<Ty> {
+        let Resolved::Found(found) = self.attempt(|cx| cx.resolve_path(path, Want::Any))? else {
+            return None;
+        };
+        match *found.first()? {
             Binding::Local(local) => Some(self.declared_local_type(local)),
+            Binding::Variable(variable) => {
+                let DeclKind::Value { init: Some(hir::Initializer::Copy(init)), .. } =
+                    variable.decl(self.db).kind
+                else {
+                    return None;
+                };
+                let Syntax::BoundPart { object, index, count } = variable.tree(self.db)[init].kind else {
+                    return None;
+                };
+                let part = |cx: &mut Self| cx.unevaluated(|cx| cx.static_part(object, index, count, 0));
+                self.elsewhere(variable.source, variable.scope, part).map(|(_, declared)| declared)
+            }
             Binding::Outer(alias) => Some(alias.declared),
             Binding::Part(object, field) => {
                 let ty = declared_type(self.db, field, ()).value;

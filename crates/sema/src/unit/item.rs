@@ -301,7 +301,11 @@ impl<'db> Checker<'db> {
             .filter(|other| (other.source, other.decl) != (declaration.source, declaration.decl))
         {
             // A definition that is wrong has been reported, and does not count.
-            if !declared_type(db, other, ()).problems.iter().any(Problem::is_error) {
+            let is_kernel = |entity| declared_target(db, entity).map(|target| target == Target::Global);
+            let is_other_kind = is_kernel(other).zip(is_kernel(declaration)).is_some_and(|(a, b)| a != b);
+            if !declared_type(db, other, ()).problems.iter().any(Problem::is_error)
+                && (!is_other_kind || is_specialization)
+            {
                 self.redefinition(declaration, other);
             }
             return;

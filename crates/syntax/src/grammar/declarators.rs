@@ -164,8 +164,8 @@ impl Parser<'_> {
                 info.name = Some(path);
             }
             (Form::Named(place), T!['[']) if self.is_cxx() && self.nth(1) == IdentifierToken => {
-                if place != Place::Block {
-                    self.error("structured bindings are only supported at block scope");
+                if matches!(place, Place::Member { .. } | Place::Parameter) {
+                    self.error("a structured binding is not allowed here");
                 }
                 self.binding_list();
             }

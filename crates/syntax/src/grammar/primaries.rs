@@ -109,9 +109,7 @@ impl Parser<'_> {
             }
         }
         let operator = self.current;
-        if operator.is_assignment() {
-            self.error("fold expressions over an assignment are not supported");
-        } else if operator.precedence().is_none() && operator != T![,] {
+        if !operator.is_assignment() && operator.precedence().is_none() && operator != T![,] {
             self.error("expected a foldable binary operator in fold expression");
         } else {
             self.bump();
