@@ -276,11 +276,6 @@ impl Checker<'_> {
         Some((self.base_object(object, base), pointer, member))
     }
 
-    fn plus_bytes(&mut self, pointer: ExprId, index: ExprId, to: Ty) -> ExprId {
-        let moved = self.derive(pointer, ExprKind::Offset { pointer, index, stride: 1 }, self.ty(pointer));
-        self.cast_value(moved, to)
-    }
-
     /// `.*` or `->*` that is not called.
     pub(super) fn member_through_pointer(
         &mut self,

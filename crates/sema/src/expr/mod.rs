@@ -38,7 +38,7 @@ pub(crate) use call::functions_of;
 use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
 use kernc_intern::Symbol;
 pub(crate) use lambda::{closure_fields, closure_functions};
-pub(crate) use overload::{Arguments, Callee, Candidate, UserConversions};
+pub(crate) use overload::{Arguments, Callee, Candidate, UserConversions, is_explicit};
 pub(crate) use value::decayed;
 
 use crate::checker::Checker;

@@ -77,7 +77,7 @@ pub(crate) enum Unresolved {
     Ambiguous(Vec<Callee>),
 }
 
-fn is_explicit(db: &dyn kernc_source::Db, function: Function) -> bool {
+pub(crate) fn is_explicit(db: &dyn kernc_source::Db, function: Function) -> bool {
     matches!(*function.original(), FunctionData::Declared(entity) if entity.decl(db).specifiers.contains(Specifiers::EXPLICIT))
 }
 

@@ -310,6 +310,11 @@ impl Checker<'_> {
 
     pub fn offset_pointer(&mut self, pointer: ExprId, bytes: i64, to: Ty) -> ExprId {
         let index = self.int(bytes.into(), Arithmetic::Long, self.pos(pointer));
+        self.plus_bytes(pointer, index, to)
+    }
+
+    /// The same for a `long` that is known only at run time.
+    pub fn plus_bytes(&mut self, pointer: ExprId, index: ExprId, to: Ty) -> ExprId {
         let moved = self.derive(pointer, ExprKind::Offset { pointer, index, stride: 1 }, self.ty(pointer));
         self.cast_value(moved, to)
     }

@@ -168,8 +168,7 @@ impl Checker<'_> {
     /// In direct-initialization, what is copied may come from an `explicit` conversion function.
     fn convert_explicitly(&mut self, class: Entity, args: &[Operand], pos: Pos) -> Option<ExprId> {
         let [Operand::Expr(source)] = *args else { return None };
-        let is_explicit =
-            |function: &Entity| function.decl(self.db).specifiers.contains(kernc_hir::Specifiers::EXPLICIT);
+        let is_explicit = |&function: &Entity| crate::expr::is_explicit(self.db, function.into());
         crate::decls::conversion_functions(self.db, self.ty(source).as_class()?)
             .into_iter()
             .find(is_explicit)?;

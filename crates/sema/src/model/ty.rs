@@ -96,6 +96,11 @@ pub struct FunctionType {
 }
 
 impl FunctionType {
+    /// Whether it has qualifiers for an object, so that only a pointer to a member can point to it.
+    pub(crate) fn is_qualified(&self) -> bool {
+        !self.qualifiers.is_empty() || self.ref_qualifier.is_some()
+    }
+
     pub(crate) fn new(result: Ty, params: Vec<Ty>) -> Self {
         Self {
             result,

@@ -1,13 +1,13 @@
 //! Deducing a class template's arguments from an initializer.
 
-use kernc_hir::{self as hir, DeclKind, Pos, Specifiers, TypeKind};
+use kernc_hir::{self as hir, DeclKind, Pos, TypeKind};
 use kernc_outline::NameKind;
 
 use super::args::{packs, placeholders, placeholders_from};
 use super::matching::{Deduction, is_more_specialized};
 use crate::checker::Checker;
 use crate::decls::{class_definition, declared_type};
-use crate::expr::{Arguments, Callee, Candidate, Operand};
+use crate::expr::{Arguments, Callee, Candidate, Operand, is_explicit};
 use crate::init::Init;
 use crate::items::{View, attached, item_namespace, tree};
 use crate::model::*;
@@ -87,8 +87,7 @@ impl Checker<'_> {
         pos: Pos,
     ) -> Option<Ty> {
         let db = self.db;
-        let is_usable =
-            |entity: &Entity| with_explicit || !entity.decl(db).specifiers.contains(Specifiers::EXPLICIT);
+        let is_usable = |&entity: &Entity| with_explicit || !is_explicit(db, entity.into());
         let constructors = class_definition(db, template, ()).value.map_or_else(Vec::new, |definition| {
             let member = |&decl| Entity::new(Scope::of_class(template), definition.source, decl);
             let all = definition.decl(db).members().iter().map(member);

@@ -105,10 +105,7 @@ impl Checker<'_> {
             }
             TypeKind::Reference { to, rvalue } => {
                 let to = self.resolve_type(*to);
-                let is_qualified = |function: &FunctionType| {
-                    !function.qualifiers.is_empty() || function.ref_qualifier.is_some()
-                };
-                return if to.is_void() || to.as_function().is_some_and(is_qualified) {
+                return if to.is_void() || to.as_function().is_some_and(FunctionType::is_qualified) {
                     self.invalid_type(*pos, format!("cannot form a reference to {}", self.show(to)))
                 } else {
                     to.reference(*rvalue)
@@ -177,14 +174,10 @@ impl Checker<'_> {
             TyKind::Block { .. } => self.reject_block(to, "the target of a pointer", pos),
             TyKind::Reference { .. } => self
                 .invalid_type(pos, format!("cannot form a pointer to the reference type {}", self.show(to))),
-            TyKind::Function(function)
-                if !function.qualifiers.is_empty() || function.ref_qualifier.is_some() =>
-            {
-                self.invalid_type(
-                    pos,
-                    format!("cannot form a pointer to the qualified function type {}", self.show(to)),
-                )
-            }
+            TyKind::Function(function) if function.is_qualified() => self.invalid_type(
+                pos,
+                format!("cannot form a pointer to the qualified function type {}", self.show(to)),
+            ),
             TyKind::Function(_) if self.dialect.is_opencl() => {
                 self.invalid_type(pos, "pointers to functions are not allowed")
             }
@@ -290,16 +283,14 @@ impl Checker<'_> {
 
     /// What `decltype` gives for `written`, which has been checked as `expr`.
     pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
-        if let Syntax::Name(path) = &self.tree[written].kind
-            && !self.ty(expr).is_variable_array()
-            && let Some(declared) = self.declared_name_type(path)
-        {
-            return declared;
+        if let Syntax::Name(path) = &self.tree[written].kind {
+            let variable_array = Some(self.ty(expr)).filter(|ty| ty.is_variable_array());
+            if let Some(declared) = variable_array.or_else(|| self.declared_name_type(path)) {
+                return declared;
+            }
         }
         let Expr { ty, category, ref kind, .. } = self.body[expr];
         match (&self.tree[written].kind, kind) {
-            (Syntax::Name(_), _) if ty.is_variable_array() => ty,
-
             // A reference is named as the place that it refers to.
             (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
                 if self.ty(reference).is_reference() =>
