@@ -16,7 +16,7 @@ use crate::module::Module;
 
 /// The start of the name of the symbol whose contents [`Relocatable::read`] takes.
 pub const DEVICE_IR_PREFIX: &str = "kernc.device_ir.";
-const HEADING: &str = concat!("kernc ", env!("CARGO_PKG_VERSION"));
+const HEADING: &str = concat!("kernc ", env!("CARGO_PKG_VERSION"), ", format 2");
 
 /// One unit's device code, read back from its object.
 pub struct Relocatable {
@@ -60,14 +60,13 @@ pub(crate) fn data(name: Symbol, linkage: Linkage, bytes: Vec<u8>) -> Global {
 
 /// The object's globals, and the function that its constructor has to call.
 pub(crate) fn write(source: &Path, on_host: &FxHashSet<Symbol>, device: &Module) -> (Vec<Global>, Symbol) {
-    let kernels =
-        device.functions.iter().filter_map(|it| Some((it.ir.name, it.ir.kernel.as_ref()?.max_threads)));
-    let variables = device.device_variables.iter().map(|variable| (variable.name, None));
+    let kernels = device.functions.iter().filter(|it| it.ir.kernel.is_some()).map(|it| it.ir.name);
+    let variables = device.device_variables.iter().map(|variable| variable.name);
     let mut text = format!("{HEADING}\n");
     let mut relocations = Vec::new();
-    for (name, max_threads) in kernels.chain(variables) {
+    for name in kernels.chain(variables) {
         let is_on_host = on_host.contains(&name);
-        _ = writeln!(text, "{is_on_host} {} {name}", max_threads.unwrap_or(0));
+        _ = writeln!(text, "{is_on_host} {name}");
         if is_on_host {
             let offset = 8 * relocations.len() as u64;
             relocations.push(Relocation { offset, target: name, addend: 0, space: AddressSpace::Generic });
@@ -98,15 +97,10 @@ impl Relocatable {
             let (head, body) = str::from_utf8(contents).ok()?.split_once("\n\n")?;
             let mut lines = head.lines();
             lines.next().filter(|&heading| heading == HEADING)?;
-            let mut ir = ir::text::parse(body).ok()?;
-            let mut kernels = ir.functions.iter_mut().filter_map(|function| function.kernel.as_mut());
+            let ir = ir::text::parse(body).ok()?;
             let mut roots = Vec::new();
             for line in lines {
-                let (is_on_host, rest) = line.split_once(' ')?;
-                let (max_threads, name) = rest.split_once(' ')?;
-                if let Some(kernel) = kernels.next() {
-                    kernel.max_threads = Some(max_threads.parse().ok()?).filter(|&count| count > 0);
-                }
+                let (is_on_host, name) = line.split_once(' ')?;
                 roots.push(Root { name: Symbol::new(name), is_on_host: is_on_host.parse().ok()? });
             }
             ir.functions.iter().all(|function| ir::verify(function).is_ok()).then_some(())?;

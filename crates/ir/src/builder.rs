@@ -1,8 +1,8 @@
 //! Appends instructions to a function.
 
 use crate::{
-    Access, AddressSpace, BinaryOp, Block, Conversion, Function, Inst, Intrinsic, Op, Origin, Predicate,
-    Scalar, Target, Terminator, Type, UnaryOp, Value, Values,
+    Access, AddressSpace, BinaryOp, Block, Conversion, Flags, Function, Inst, Intrinsic, Op, Origin,
+    Predicate, Scalar, Target, Terminator, Type, UnaryOp, Value,
 };
 
 pub struct Builder<'f> {
@@ -34,9 +34,14 @@ impl<'f> Builder<'f> {
     }
 
     pub fn push(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let value =
-            self.function.add_inst(Inst { op, args: Values::from_slice(args), ty, origin: self.origin });
+        let value = self.function.add_inst(Inst::new(op, args, ty, self.origin));
         self.function[self.block].insts.push(value);
+        value
+    }
+
+    /// Adds to the flags of `value`, and returns it.
+    pub fn flag(&mut self, value: Value, flags: Flags) -> Value {
+        self.function[value].flags |= flags;
         value
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use kernc_intern::Symbol;
 use smallvec::SmallVec;
 
-use crate::{KernelParam, Linkage, Op, Signature, Type};
+use crate::{Flags, KernelParam, Linkage, Op, Signature, Type, Unroll};
 
 macro_rules! handle {
     ($(#[$meta:meta])* $name:ident => $field:ident: $data:ty) => {
@@ -77,6 +77,8 @@ pub struct Kernel {
     pub vector_type_hint: Option<Type>,
     /// From `__launch_bounds__`.
     pub max_threads: Option<u32>,
+    /// From `__launch_bounds__`: how many blocks should fit a multiprocessor.
+    pub min_blocks: Option<u32>,
     /// Whether it runs a block for `enqueue_kernel`, and so takes a `Generic` pointer to the literal.
     pub is_block: bool,
 }
@@ -86,7 +88,14 @@ pub struct Inst {
     pub op: Op,
     pub args: Values,
     pub ty: Type,
+    pub flags: Flags,
     pub origin: Origin,
+}
+
+impl Inst {
+    pub fn new(op: Op, args: &[Value], ty: Type, origin: Origin) -> Self {
+        Self { op, args: Values::from_slice(args), ty, flags: Flags::empty(), origin }
+    }
 }
 
 /// The derived one would clone the arguments one by one, which shows in every pass.
@@ -112,6 +121,8 @@ pub struct BlockData {
     pub params: Values,
     pub insts: Vec<Value>,
     pub terminator: Terminator,
+    /// For the loop that it is the header of, if any.
+    pub unroll: Unroll,
 }
 
 /// Private memory that lives as long as the call, and starts undefined.
@@ -211,7 +222,7 @@ impl Function {
 
     pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
         let origin = Origin { function: self.name, token: 0 };
-        let param = self.add_inst(Inst { op: Op::Param, args: Values::new(), ty, origin });
+        let param = self.add_inst(Inst::new(Op::Param, &[], ty, origin));
         self[block].params.push(param);
         param
     }

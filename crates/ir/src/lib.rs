@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod cfg;
+mod flags;
 mod function;
 mod global;
 mod intrinsic;
@@ -18,6 +19,7 @@ mod verify;
 mod walk;
 
 pub use builder::Builder;
+pub use flags::*;
 pub use function::*;
 pub use global::*;
 pub use intrinsic::*;

@@ -15,9 +15,11 @@ mod promote;
 mod slots;
 mod spaces;
 mod split;
+mod tune;
 
 pub use compact::compact;
 pub use inline::{Policy, inline};
+pub use tune::{Goal, tune};
 
 use crate::cfg::{Cfg, Dominators};
 use crate::{BlockData, Function, Value};

@@ -6,7 +6,7 @@ use kernc_ir::verify;
 const SAMPLE: &str = r#"global @"a b" weak constant size 16 align 8 read_only bytes "00ff" relocation 8 @f -4 generic
 function @f(sext i8, aggregate(8 align 4, 0: i32, 4: f32)) variadic 2 -> in_place shared never_inline {
   $0 = slot 24 align 8
-b0(%0: ptr.private, %1: i8, %2: ptr.private):
+b0(%0: ptr.private, %1: i8, %2: ptr.private no_alias):
   %3: f32x4 = const 1e-7
   %4: f32x2 = shuffle (7, 0) %3, %3
   %5: i8x2 = convert to_signed saturate rtz %4
@@ -19,11 +19,11 @@ b0(%0: ptr.private, %1: i8, %2: ptr.private):
   %12: i64 = global_offset 2
   fence sequential system
   barrier global
-  copy align 4 volatile %0, %2, %12
+  copy align 4 volatile read_only %0, %2, %12
   switch %1, 255: b1(%8), default: b2
-b1(%16: i8):
+b1(%16: i8) unroll 4:
   trap
-b2:
+b2 unroll:
   unreachable
 }
 "#;

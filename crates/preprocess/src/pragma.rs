@@ -7,11 +7,13 @@ use crate::lexer::{Lexeme, Lexer};
 use crate::literal::{self, Number};
 use crate::reader::Reader;
 
-/// What pragmas impose on the tokens after them: a packing, and whether `half` is enabled.
+/// What pragmas impose on the tokens after them: a packing, whether `half` is enabled, and contraction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PragmaState {
     pub pack: u8,
     pub has_half: bool,
+    /// How many brackets were open where `FP_CONTRACT` was turned off, which lasts until one of them closes.
+    pub exact_depth: Option<isize>,
     /// Saved values, with their labels.
     stack: Vec<(u8, Option<Symbol>)>,
 }
@@ -70,6 +72,18 @@ impl Reader<'_> {
                 }
             }
             b"unroll" => self.unroll(name, rest),
+            b"OPENCL" | b"STDC"
+                if let [word, state] = rest
+                    && word.text == sym!("FP_CONTRACT") =>
+            {
+                self.allow_contraction(state.text != sym!("OFF"))
+            }
+            b"clang"
+                if let [group, word, _, state, _] = rest
+                    && [group.text, word.text] == [sym!("fp"), sym!("contract")] =>
+            {
+                self.allow_contraction(state.text != sym!("off"))
+            }
             b"OPENCL" if self.dialect.is_opencl() => self.opencl_extension(rest),
             b"nounroll" => self.unroll(name, &[name.with_number(1)]),
             b"GCC" if rest.first().is_some_and(|it| it.text == sym!("unroll")) => {
@@ -95,6 +109,12 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Contraction is never required, so it stays off inside the brackets where it was turned off.
+    fn allow_contraction(&mut self, is_allowed: bool) {
+        let outer = self.record.pragmas.exact_depth.filter(|&depth| depth < self.open_brackets);
+        self.record.pragmas.exact_depth = outer.or((!is_allowed).then_some(self.open_brackets));
     }
 
     /// The tokens go back into the input, so macros in the count expand.

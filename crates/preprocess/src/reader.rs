@@ -84,7 +84,7 @@ pub(crate) struct Reader<'a> {
     pub user: Option<UserState>,
     pub tokens: Vec<Token>,
     pub record: Record,
-    open_brackets: isize,
+    pub open_brackets: isize,
 }
 
 impl<'a> Reader<'a> {
@@ -129,8 +129,9 @@ impl<'a> Reader<'a> {
         if self.tokens.len() == self.tokens.capacity() {
             self.grow();
         }
-        let PragmaState { pack, has_half, .. } = self.record.pragmas;
-        self.tokens.push(Token { kind, pack, has_half, text });
+        self.record.pragmas.exact_depth.take_if(|depth| *depth > self.open_brackets);
+        let PragmaState { pack, has_half, exact_depth, .. } = self.record.pragmas;
+        self.tokens.push(Token { kind, pack, has_half, is_exact: exact_depth.is_some(), text });
         self.record.token_places.push(place);
         self.open_brackets += isize::from(BRACKET_STEPS[kind as usize]);
     }

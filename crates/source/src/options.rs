@@ -97,6 +97,10 @@ pub struct OptionsData {
     pub is_relocatable: bool,
     /// `--use_fast_math` or `-cl-fast-relaxed-math`.
     pub fast_math: bool,
+    /// Whether device code may fuse a product and a sum. `-fmad=false` and `-ffp-contract=off` forbid it.
+    pub contracts: bool,
+    /// `-fwrapv`.
+    pub signed_overflow_wraps: bool,
     /// `-cl-single-precision-constant`.
     pub single_precision_constants: bool,
     /// `-fblocks`.
@@ -123,6 +127,8 @@ impl OptionsData {
             cuda_arch: 750,
             is_relocatable: false,
             fast_math: false,
+            contracts: true,
+            signed_overflow_wraps: false,
             single_precision_constants: false,
             blocks: false,
             extensions: Extensions::default(),

@@ -9,6 +9,8 @@ pub struct Token {
     pub pack: u8,
     /// Whether `#pragma OPENCL EXTENSION` has enabled `cl_khr_fp16` here.
     pub has_half: bool,
+    /// Whether a pragma has turned `FP_CONTRACT` off here.
+    pub is_exact: bool,
     /// The spelling, without line splices. Digraphs and C++'s `and`, `or`... have the usual spelling.
     pub text: Symbol,
 }

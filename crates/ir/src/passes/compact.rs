@@ -37,7 +37,8 @@ struct Copier<'f> {
 impl Copier<'_> {
     fn block(&mut self, block: Block, cfg: &Cfg) {
         let old = self.old;
-        let mut new = BlockData { insts: Vec::with_capacity(old[block].insts.len()), ..BlockData::default() };
+        let (insts, unroll) = (Vec::with_capacity(old[block].insts.len()), old[block].unroll);
+        let mut new = BlockData { insts, unroll, ..BlockData::default() };
         let mut origin = Origin { function: old.name, token: 0 };
         new.params = old[block].params.iter().map(|&param| self.define(param, old[param].clone())).collect();
         for &value in old[block].insts.iter().filter(|&&value| !old[value].op.is_free()) {

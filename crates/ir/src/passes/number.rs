@@ -130,13 +130,13 @@ impl Numbering<'_> {
         if let Entry::Occupied(entry) = &entry
             && self.dominators.dominates(entry.get().1, self.block)
         {
-            return entry.get().0;
+            let (same, flags) = (entry.get().0, existing.map(|it| self.function[it].flags));
+            self.function[same].flags &= flags.unwrap_or_default();
+            return same;
         }
         // In the entry, one copy of a constant serves all, and blocks that held only constants are empty.
         let home = if op.is_free() { Function::ENTRY } else { self.block };
-        let value = existing.unwrap_or_else(|| {
-            self.function.add_inst(Inst { op, args: Values::from_slice(args), ty, origin: self.origin })
-        });
+        let value = existing.unwrap_or_else(|| self.function.add_inst(Inst::new(op, args, ty, self.origin)));
         self.function[home].insts.push(value);
         entry.insert((value, home));
         value

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Module;
 use super::names::Named;
 use crate::{
-    Access, Aggregate, Block, Function, Global, Inst, Intrinsic, Kernel, Op, Origin, Passing, Relocation,
-    Scalar, Signature, Slot, Target, Terminator, Type, Value, Values,
+    Access, Aggregate, Block, Flags, Function, Global, Inst, Intrinsic, Kernel, Op, Origin, Passing,
+    Relocation, Scalar, Signature, Slot, Target, Terminator, Type, Unroll, Value,
 };
 
 type Result<T> = std::result::Result<T, String>;
@@ -103,6 +103,15 @@ impl<'t> Words<'t> {
     fn number_after<T: FromStr>(&mut self, word: &str) -> Result<T> {
         self.expect(word)?;
         self.number()
+    }
+
+    fn optional_number<T: FromStr>(&mut self, word: &str) -> Result<Option<T>> {
+        self.eat(word).then(|| self.number()).transpose()
+    }
+
+    fn flags(&mut self) -> Flags {
+        let named = |word: &str| Flags::all().iter_names().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        std::iter::from_fn(|| self.try_take(named)).map(|(_, flag)| flag).collect()
     }
 
     fn word(&mut self) -> Result<&'t str> {
@@ -301,7 +310,11 @@ impl<'t> Body<'t> {
         let (name, signature) = (header.link_name()?, header.signature()?);
         let mut function = Function::new(name, header.named()?, signature);
         function.inlining = header.try_take(Named::named).unwrap_or_default();
-        function.kernel = header.eat("kernel").then(Kernel::default);
+        if header.eat("kernel") {
+            let max_threads = header.optional_number("max_threads")?;
+            let min_blocks = header.optional_number("min_blocks")?;
+            function.kernel = Some(Kernel { max_threads, min_blocks, ..Kernel::default() });
+        }
         header.expect("{")?;
         header.end()?;
         function.blocks.clear();
@@ -328,13 +341,13 @@ impl<'t> Body<'t> {
         }
     }
 
-    fn inst(&self, op: Op, args: Values, ty: Type) -> Inst {
-        Inst { op, args, ty, origin: Origin { function: self.function.name, token: 0 } }
+    fn inst(&self, op: Op, ty: Type) -> Inst {
+        Inst::new(op, &[], ty, Origin { function: self.function.name, token: 0 })
     }
 
     fn value(&mut self, line: &mut Words<'t>) -> Result<Value> {
         let name = line.take("a value", |word| word.starts_with('%').then_some(word))?;
-        let undefined = self.inst(Op::Param, Values::new(), Type::VOID);
+        let undefined = self.inst(Op::Param, Type::VOID);
         Ok(*self.values.entry(name).or_insert_with(|| self.function.add_inst(undefined)))
     }
 
@@ -346,6 +359,7 @@ impl<'t> Body<'t> {
         }
         line.expect(":")?;
         self.function[value].ty = line.ty()?;
+        self.function[value].flags = line.flags();
         Ok(value)
     }
 
@@ -358,7 +372,7 @@ impl<'t> Body<'t> {
         line.expect(":")?;
         let ty = line.ty()?;
         let bits = constant(word, ty).ok_or_else(|| format!("line {}: `{word}` is no {ty}", line.line))?;
-        let value = self.function.add_inst(self.inst(Op::Const(bits), Values::new(), ty));
+        let value = self.function.add_inst(self.inst(Op::Const(bits), ty));
         self.function[self.block].insts.push(value);
         Ok(value)
     }
@@ -375,6 +389,10 @@ impl<'t> Body<'t> {
     fn label(&mut self, line: &mut Words<'t>) -> Result<()> {
         self.block = self.block(line)?;
         self.function[self.block].params = line.list(|line| self.definition(line))?.into();
+        if line.eat("unroll") {
+            let count = line.try_take(|word| word.parse().ok());
+            self.function[self.block].unroll = count.map_or(Unroll::Fully, Unroll::By);
+        }
         line.expect(":")
     }
 
@@ -394,9 +412,10 @@ impl<'t> Body<'t> {
             line.expect("=")?;
             value
         } else {
-            self.function.add_inst(self.inst(Op::Undef, Values::new(), Type::VOID))
+            self.function.add_inst(self.inst(Op::Undef, Type::VOID))
         };
         self.function[value].op = line.op(self.function[value].ty)?;
+        self.function[value].flags = line.flags();
         let mut more = !line.peek().is_empty();
         while more {
             let arg = self.operand(line)?;

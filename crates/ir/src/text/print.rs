@@ -8,8 +8,8 @@ use super::Module;
 use super::names::Named;
 use super::parse::is_word_char;
 use crate::{
-    Access, Block, Function, Global, Inlining, Intrinsic, Op, Passing, Scalar, Signature, Target, Terminator,
-    Type, Value,
+    Access, Block, Flags, Function, Global, Inlining, Intrinsic, Op, Passing, Scalar, Signature, Target,
+    Terminator, Type, Unroll, Value,
 };
 
 fn list<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> impl Display {
@@ -71,6 +71,22 @@ impl Display for Signature {
             write!(f, " variadic {named}")?;
         }
         write!(f, " -> {}", self.result)
+    }
+}
+
+impl Display for Flags {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        self.iter_names().try_for_each(|(name, _)| write!(f, " {}", name.to_ascii_lowercase()))
+    }
+}
+
+impl Display for Unroll {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Unroll::Allowed => Ok(()),
+            Unroll::Fully => f.write_str(" unroll"),
+            Unroll::By(count) => write!(f, " unroll {count}"),
+        }
     }
 }
 
@@ -172,6 +188,7 @@ impl Display for Line<'_> {
             (&Op::Const(bits), _) if !inst.ty.is_float() => write!(f, "const {bits}")?,
             (op, _) => op.fmt(f)?,
         }
+        inst.flags.fmt(f)?;
         if inst.args.is_empty() { Ok(()) } else { write!(f, " {}", list(&inst.args)) }
     }
 }
@@ -213,17 +230,25 @@ impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         write!(f, "function {}{} {}", link_name(self.name), self.signature, self.linkage.name())?;
         let inlining = flag(self.inlining != Inlining::Allowed, self.inlining.name());
-        writeln!(f, "{inlining}{} {{", flag(self.kernel.is_some(), "kernel"))?;
+        write!(f, "{inlining}{}", flag(self.kernel.is_some(), "kernel"))?;
+        if let Some(kernel) = &self.kernel {
+            kernel.max_threads.map_or(Ok(()), |count| write!(f, " max_threads {count}"))?;
+            kernel.min_blocks.map_or(Ok(()), |count| write!(f, " min_blocks {count}"))?;
+        }
+        writeln!(f, " {{")?;
         for (index, slot) in self.slots.iter().enumerate() {
             writeln!(f, "  ${index} = slot {} align {}", slot.size, slot.align)?;
         }
         for block in self.block_ids() {
             let data = &self[block];
             if data.params.is_empty() {
-                writeln!(f, "{block}:")?;
+                writeln!(f, "{block}{}:", data.unroll)?;
             } else {
-                let params = data.params.iter().map(|&param| format!("{param}: {}", self[param].ty));
-                writeln!(f, "{block}({}):", list(params))?;
+                let params = data
+                    .params
+                    .iter()
+                    .map(|&param| format!("{param}: {}{}", self[param].ty, self[param].flags));
+                writeln!(f, "{block}({}){}:", list(params), data.unroll)?;
             }
             data.insts.iter().try_for_each(|&value| writeln!(f, "  {}", Line(self, value)))?;
             writeln!(f, "  {}", data.terminator)?;

@@ -62,6 +62,7 @@ pub(crate) struct Attributes {
     pub group_size_hint: Option<[u32; 3]>,
     pub vector_type_hint: Option<Ty>,
     pub max_threads: Option<u32>,
+    pub min_blocks: Option<u32>,
 }
 
 impl Attributes {
@@ -93,6 +94,7 @@ impl Attributes {
         self.group_size_hint = self.group_size_hint.or(other.group_size_hint);
         self.vector_type_hint = self.vector_type_hint.or(other.vector_type_hint);
         self.max_threads = self.max_threads.or(other.max_threads);
+        self.min_blocks = self.min_blocks.or(other.min_blocks);
     }
 }
 
@@ -151,7 +153,7 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
             rule(function, 1..=1, |cx, attribute, all| all.vector_type_hint = cx.vector_hint(attribute))
         }
         "launch_bounds" => rule(function, 1..=3, |cx, attribute, all| {
-            all.max_threads = cx.launch_bounds(attribute);
+            [all.max_threads, all.min_blocks] = cx.launch_bounds(attribute);
         }),
         "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
         "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
@@ -312,14 +314,14 @@ impl Checker<'_> {
         None
     }
 
-    /// The most threads in a block. The other arguments are hints, as is a bound that is not positive.
-    fn launch_bounds(&mut self, attribute: &hir::Attribute) -> Option<u32> {
+    /// The most threads in a block, and the fewest blocks on a multiprocessor. Only a positive bound counts.
+    fn launch_bounds(&mut self, attribute: &hir::Attribute) -> [Option<u32>; 2] {
         let bounds: Vec<_> =
             (0..attribute.args.len()).map(|index| self.int_argument(attribute, index)).collect();
         if bounds.iter().flatten().any(|&bound| bound > u32::MAX.into()) {
             self.error(attribute.pos, "a launch bound must fit a 32-bit unsigned integer");
         }
-        u32::try_from(bounds[0]?).ok().filter(|&threads| threads > 0)
+        [0, 1].map(|index| u32::try_from((*bounds.get(index)?)?).ok().filter(|&bound| bound > 0))
     }
 
     fn priority(&mut self, attribute: &hir::Attribute) -> Option<i128> {

@@ -265,6 +265,7 @@ fn kernel(db: &dyn Db, declaration: Entity, ty: &FunctionType, attributes: &Attr
         group_size_hint: attributes.group_size_hint,
         vector_type_hint: attributes.vector_type_hint.and_then(hint),
         max_threads: attributes.max_threads,
+        min_blocks: attributes.min_blocks,
         is_block: false,
     }
 }

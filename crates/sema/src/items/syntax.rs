@@ -34,8 +34,20 @@ fn item_tokens(db: &dyn Db, item: Item, _: ()) -> Head {
     for body in &outline.bodies {
         head.tokens.extend(&stream[next..body.start as usize]);
         head.bodies.push(head.tokens.len() as Pos);
-        head.tokens.push(Token { kind: TokenKind::LBrace, pack: 0, has_half: false, text: sym!("{") });
-        head.tokens.push(Token { kind: TokenKind::RBrace, pack: 0, has_half: false, text: sym!("}") });
+        head.tokens.push(Token {
+            kind: TokenKind::LBrace,
+            pack: 0,
+            has_half: false,
+            is_exact: false,
+            text: sym!("{"),
+        });
+        head.tokens.push(Token {
+            kind: TokenKind::RBrace,
+            pack: 0,
+            has_half: false,
+            is_exact: false,
+            text: sym!("}"),
+        });
         next = body.end as usize;
     }
     head.tokens.extend(&stream[next..outline.tokens.end as usize]);
