@@ -15,11 +15,13 @@ pub struct Module {
     pub kernel_count: u64,
     pub variables: *const Variable,
     pub variable_count: u64,
+    /// The text of the variables and of the kernels that share them, or null if there are none.
+    pub ptx: *const c_char,
 }
 
 /// In SPIR-V a kernel takes its own parameters, then a `local` pointer for dynamic shared memory,
 /// then `blockDim` as three `uint`s, then its [`Services`]. Its work-group is the block, flattened to one
-/// dimension.
+/// dimension. In PTX it takes its own parameters alone.
 #[repr(C)]
 pub struct Kernel {
     /// The host function that stands for it in `cudaLaunchKernel`.
@@ -42,7 +44,18 @@ pub struct Kernel {
     /// A SPIR-V module of its own. Without one, it is in its unit's.
     pub spirv: *const u32,
     pub spirv_words: u64,
+    /// A PTX module of its own. If this is null, it is in its unit's.
+    pub ptx: *const c_char,
+    /// Its entry point in PTX.
+    pub ptx_name: *const c_char,
+    /// Null, or why the PTX lacks it.
+    pub ptx_refusal: *const c_char,
+    /// Null, or why the CPU device cannot run it. Then `run_block` does nothing.
+    pub cpu_refusal: *const c_char,
 }
+
+/// The variable in which a PTX module that needs the [`Services`] is given their address.
+pub const SERVICES_POINTER: &CStr = c"__kernc_services_pointer";
 
 pub const NEEDS_SERVICES: u64 = 1;
 pub const NEEDS_STACKS: u64 = 2;
@@ -95,6 +108,8 @@ pub struct Variable {
     /// The CPU device's copy.
     pub on_cpu: *mut u8,
     pub size: u64,
+    /// Its name in its unit's PTX.
+    pub ptx_name: *const c_char,
 }
 
 pub const ADDRESS_KERNEL: &str = "__kernc_variable_addresses";

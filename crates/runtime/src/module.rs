@@ -1,7 +1,7 @@
 //! Safe views of the tables that a compiled object registers.
 
 use std::borrow::Cow;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char};
 use std::ops::Deref;
 use std::slice;
 
@@ -31,6 +31,13 @@ unsafe fn table<T>(start: *const T, count: u64) -> &'static [T] {
     if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count as usize) } }
 }
 
+/// # Safety
+/// `start` is null, or a C string that lives for ever.
+unsafe fn text(start: *const c_char) -> Option<&'static CStr> {
+    // SAFETY: the caller's promise.
+    (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) })
+}
+
 impl Module {
     /// # Safety
     /// All that `module` points to is as [`abi`] describes it, and lives for ever.
@@ -45,6 +52,12 @@ impl Module {
     pub fn spirv(self) -> &'static [u32] {
         // SAFETY: the promise made to `new`.
         unsafe { table(self.0.spirv, self.0.spirv_words) }
+    }
+
+    /// Empty if the unit has no variables, and each kernel has a module of its own.
+    pub fn ptx(self) -> &'static CStr {
+        // SAFETY: the promise made to `new`.
+        unsafe { text(self.0.ptx) }.unwrap_or_default()
     }
 
     pub fn kernels(self) -> impl Iterator<Item = Kernel> {
@@ -77,9 +90,29 @@ impl Kernel {
     }
 
     pub fn spirv_refusal(self) -> Option<Cow<'static, str>> {
-        let reason = self.table.spirv_refusal;
         // SAFETY: the promise made to `Module::new`.
-        (!reason.is_null()).then(|| unsafe { CStr::from_ptr(reason) }.to_string_lossy())
+        unsafe { text(self.table.spirv_refusal) }.map(CStr::to_string_lossy)
+    }
+
+    /// The PTX module that it is in.
+    pub fn ptx(self) -> &'static CStr {
+        // SAFETY: the promise made to `Module::new`.
+        unsafe { text(self.table.ptx) }.unwrap_or_else(|| self.module.ptx())
+    }
+
+    pub fn ptx_name(self) -> &'static CStr {
+        // SAFETY: the promise made to `Module::new`.
+        unsafe { text(self.table.ptx_name) }.unwrap_or_default()
+    }
+
+    pub fn ptx_refusal(self) -> Option<Cow<'static, str>> {
+        // SAFETY: the promise made to `Module::new`.
+        unsafe { text(self.table.ptx_refusal) }.map(CStr::to_string_lossy)
+    }
+
+    pub fn cpu_refusal(self) -> Option<Cow<'static, str>> {
+        // SAFETY: the promise made to `Module::new`.
+        unsafe { text(self.table.cpu_refusal) }.map(CStr::to_string_lossy)
     }
 
     pub fn params(self) -> &'static [abi::Param] {
@@ -100,6 +133,11 @@ impl Variable {
     pub fn name(self) -> &'static CStr {
         // SAFETY: the promise made to `Module::new`.
         unsafe { CStr::from_ptr(self.0.name) }
+    }
+
+    pub fn ptx_name(self) -> &'static CStr {
+        // SAFETY: the promise made to `Module::new`.
+        unsafe { text(self.0.ptx_name) }.unwrap_or_default()
     }
 }
 

@@ -22,12 +22,14 @@ typedef struct {
   const Param *params;
   uint64_t param_count, shared_bytes, frame_bytes, max_threads, needs;
   const void *spirv; uint64_t words;
+  const char *ptx, *ptx_name, *ptx_refusal, *cpu_refusal;
 } Kernel;
-typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; } Variable;
+typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; const char *ptx_name; } Variable;
 typedef struct {
   const void *spirv; uint64_t words;
   const Kernel *kernels; uint64_t kernel_count;
   const Variable *variables; uint64_t variable_count;
+  const char *ptx;
 } Module;
 void __kernc_register_module(const Module *);
 
