@@ -53,6 +53,7 @@ pub(crate) fn data(name: Symbol, linkage: Linkage, bytes: Vec<u8>) -> Global {
         align: 8,
         read_only: false,
         thread_local: false,
+        in_constant_bank: false,
         bytes,
         relocations: Vec::new(),
     }

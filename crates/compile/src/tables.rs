@@ -31,6 +31,7 @@ impl Table {
             align: 8,
             read_only: true,
             thread_local: false,
+            in_constant_bank: false,
             bytes,
             relocations: Vec::new(),
         })

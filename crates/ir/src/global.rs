@@ -25,6 +25,8 @@ pub struct Global {
     /// Whether nothing ever writes to it, the host included.
     pub read_only: bool,
     pub thread_local: bool,
+    /// CUDA's `__constant__`: only the host writes to it.
+    pub in_constant_bank: bool,
     /// The first bytes; the rest are zero. `Local` memory has none, and starts undefined.
     pub bytes: Vec<u8>,
     /// By rising offset.

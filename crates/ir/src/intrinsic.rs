@@ -49,6 +49,23 @@ pub enum Intrinsic {
     Variable(Symbol),
     /// An `I64` count of bytes. The address of host memory that lives until the function returns.
     Alloca,
+    /// A `Bool`: whether the code is for PTX. It is [resolved](crate::Function::resolve_target) before any back end.
+    OnPtx,
+    /// Inline PTX, with its inputs. The `I32` result only stands for it in [`Intrinsic::AssemblyOutput`].
+    Assembly(Assembly),
+    /// An [`Intrinsic::Assembly`]. Gives one of its outputs.
+    AssemblyOutput(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Assembly {
+    /// `%N` is an operand, counted through the outputs and then the inputs, and `%%` is `%`. With `%@N` for
+    /// the state space of a pointer, that operand is an address in it. `%=` is a number that no other copy has.
+    pub text: Symbol,
+    /// The constraint of each: `h`, `r`, `l`, `f` or `d`.
+    pub outputs: Symbol,
+    /// Whether it may do more than compute its outputs from its inputs.
+    pub is_volatile: bool,
 }
 
 /// What only a CUDA kernel does, and no back end sees. Lanes are the bits of an `I32`.

@@ -4,7 +4,7 @@ use kernc_intern::Symbol;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::{BinaryOp, Block, Function, Intrinsic, Op, Simt, Target, Terminator, Value};
+use crate::{Assembly, BinaryOp, Block, Function, Intrinsic, Op, Simt, Target, Terminator, Value};
 
 /// The block that each edge leaves, and its index among that one's targets.
 pub type Edges = SmallVec<[(Block, usize); 2]>;
@@ -80,6 +80,9 @@ impl Op {
                     | Intrinsic::WorkDimensions
                     | Intrinsic::Variable(_)
                     | Intrinsic::DynamicShared
+                    | Intrinsic::OnPtx
+                    | Intrinsic::Assembly(Assembly { is_volatile: false, .. })
+                    | Intrinsic::AssemblyOutput(_)
                     | Intrinsic::Simt(Simt::Rank | Simt::Services)
             ),
             _ => false,
@@ -163,6 +166,7 @@ impl Function {
                 self.constant(inst.args[1]).is_some_and(|bits| bits != 0 && bits != inst.ty.mask())
             }
             Op::Extract | Op::Insert => self.constant(inst.args[1]).is_some(),
+            Op::Intrinsic(Intrinsic::Assembly(_) | Intrinsic::AssemblyOutput(_)) => false,
             _ => inst.op.is_pure(),
         }
     }
@@ -180,6 +184,12 @@ impl Function {
             .chain(caught.flatten().copied())
             .filter(|&name| seen.insert(name))
             .collect()
+    }
+
+    /// Gives each [`Intrinsic::OnPtx`] its value. Returns whether there was one.
+    pub fn resolve_target(&mut self, is_ptx: bool) -> bool {
+        let tests = self.insts.iter_mut().filter(|inst| inst.op == Op::Intrinsic(Intrinsic::OnPtx));
+        tests.map(|inst| inst.op = Op::Const(is_ptx.into())).count() > 0
     }
 
     /// For each block, the edges into it.

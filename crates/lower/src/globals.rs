@@ -30,6 +30,7 @@ pub(crate) fn zeroed(name: Symbol, space: AddressSpace, size: u64, align: u32) -
         align: align.max(1),
         read_only: false,
         thread_local: false,
+        in_constant_bank: false,
         bytes: Vec::new(),
         relocations: Vec::new(),
     }
@@ -127,6 +128,7 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
             info.linkage
         },
         thread_local: info.storage == Storage::Thread,
+        in_constant_bank: !cx.is_host() && sema::is_in_constant_bank(cx.db, variable),
         ..zeroed(name, cx.variable_space(info.storage), size, align)
     };
     if has_contents {

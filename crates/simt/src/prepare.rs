@@ -68,6 +68,7 @@ pub fn local_variable(kernel: Symbol, suffix: &str, size: u64) -> Global {
         align: 8,
         read_only: false,
         thread_local: false,
+        in_constant_bank: false,
         bytes: Vec::new(),
         relocations: Vec::new(),
     }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Module;
 use super::names::Named;
 use crate::{
-    Access, Aggregate, Block, Flags, Function, Global, Inst, Intrinsic, Kernel, Op, Origin, Passing,
-    Relocation, Scalar, Signature, Slot, Target, Terminator, Type, Unroll, Value,
+    Access, Aggregate, Assembly, Block, Flags, Function, Global, Inst, Intrinsic, Kernel, Op, Origin,
+    Passing, Relocation, Scalar, Signature, Slot, Target, Terminator, Type, Unroll, Value,
 };
 
 type Result<T> = std::result::Result<T, String>;
@@ -129,6 +129,12 @@ impl<'t> Words<'t> {
         self.take("a string", |word| word.strip_prefix('"')?.strip_suffix('"'))
     }
 
+    fn hexadecimal(&mut self) -> Result<Vec<u8>> {
+        let hex = self.quoted()?;
+        let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok());
+        bytes.collect::<Option<_>>().ok_or(format!("line {}: invalid bytes", self.line))
+    }
+
     /// Items in parentheses, or none without them.
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
@@ -190,14 +196,12 @@ impl<'t> Words<'t> {
             align: self.number_after("align")?,
             read_only: self.eat("read_only"),
             thread_local: self.eat("thread_local"),
+            in_constant_bank: self.eat("in_constant_bank"),
             bytes: Vec::new(),
             relocations: Vec::new(),
         };
         if self.eat("bytes") {
-            let hex = self.quoted()?;
-            let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok());
-            global.bytes =
-                bytes.collect::<Option<_>>().ok_or(format!("line {}: invalid bytes", self.line))?;
+            global.bytes = self.hexadecimal()?;
         }
         while self.eat("relocation") {
             let (offset, target) = (self.number()?, self.link_name()?);
@@ -277,6 +281,13 @@ impl<'t> Words<'t> {
             ),
             "variable" => Intrinsic::Variable(Symbol::new(self.word()?)),
             "alloca" => Intrinsic::Alloca,
+            "on_ptx" => Intrinsic::OnPtx,
+            "assembly" => Intrinsic::Assembly(Assembly {
+                text: Symbol::new(&String::from_utf8_lossy(&self.hexadecimal()?)),
+                outputs: Symbol::new(self.quoted()?),
+                is_volatile: self.eat("volatile"),
+            }),
+            "assembly_output" => Intrinsic::AssemblyOutput(self.number()?),
             _ => match Named::named(word) {
                 Some(item) => Intrinsic::WorkItem(item, self.number()?),
                 None => return Err(format!("line {}: unknown operation `{word}`", self.line)),

@@ -8,8 +8,8 @@ use super::Module;
 use super::names::Named;
 use super::parse::is_word_char;
 use crate::{
-    Access, Block, Flags, Function, Global, Inlining, Intrinsic, Op, Passing, Scalar, Signature, Target,
-    Terminator, Type, Unroll, Value,
+    Access, Assembly, Block, Flags, Function, Global, Inlining, Intrinsic, Op, Passing, Scalar, Signature,
+    Target, Terminator, Type, Unroll, Value,
 };
 
 fn list<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> impl Display {
@@ -96,6 +96,14 @@ impl Display for Access {
     }
 }
 
+fn hexadecimal(bytes: &[u8]) -> impl Display {
+    std::fmt::from_fn(move |f| {
+        f.write_str("\"")?;
+        bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        f.write_str("\"")
+    })
+}
+
 impl Display for Intrinsic {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match *self {
@@ -127,6 +135,16 @@ impl Display for Intrinsic {
             }
             Intrinsic::Variable(name) => write!(f, "variable {}", name.as_str()),
             Intrinsic::Alloca => f.write_str("alloca"),
+            Intrinsic::OnPtx => f.write_str("on_ptx"),
+            Intrinsic::Assembly(Assembly { text, outputs, is_volatile }) => {
+                write!(
+                    f,
+                    "assembly {} \"{outputs}\"{}",
+                    hexadecimal(text.as_bytes()),
+                    flag(is_volatile, "volatile")
+                )
+            }
+            Intrinsic::AssemblyOutput(index) => write!(f, "assembly_output {index}"),
         }
     }
 }
@@ -262,10 +280,9 @@ impl Display for Global {
         write!(f, "global {} {} {}", link_name(self.name), self.linkage.name(), self.space.name())?;
         write!(f, " size {} align {}", self.size, self.align)?;
         write!(f, "{}{}", flag(self.read_only, "read_only"), flag(self.thread_local, "thread_local"))?;
+        write!(f, "{}", flag(self.in_constant_bank, "in_constant_bank"))?;
         if !self.bytes.is_empty() {
-            f.write_str(" bytes \"")?;
-            self.bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-            f.write_str("\"")?;
+            write!(f, " bytes {}", hexadecimal(&self.bytes))?;
         }
         for it in &self.relocations {
             write!(

@@ -43,6 +43,8 @@ pub(crate) struct Attributes {
     pub weak: bool,
     pub used: bool,
     pub managed: bool,
+    /// CUDA's `__constant__`.
+    pub in_constant_bank: bool,
     pub gnu_inline: bool,
     /// The priority.
     pub constructor: Option<i128>,
@@ -80,6 +82,7 @@ impl Attributes {
         self.noreturn |= other.noreturn;
         self.weak |= other.weak;
         self.managed |= other.managed;
+        self.in_constant_bank |= other.in_constant_bank;
         self.used |= other.used;
         self.gnu_inline |= other.gnu_inline;
         self.is_kernel |= other.is_kernel;
@@ -158,7 +161,8 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
         "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
         "managed" => rule(variable, 0..=0, |_, _, all| all.managed = true),
-        "shared" | "constant" => rule(variable, 0..=0, READ_ELSEWHERE),
+        "constant" => rule(variable, 0..=0, |_, _, all| all.in_constant_bank = true),
+        "shared" => rule(variable, 0..=0, READ_ELSEWHERE),
         "ext_vector_type" | "mode" => rule(Subject::all(), 1..=1, READ_ELSEWHERE),
         "read_only" | "write_only" | "read_write" => {
             rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, READ_ELSEWHERE)

@@ -75,6 +75,9 @@ impl Writer<'_> {
             Intrinsic::Variable(name) => self.named_variable(value, name)?,
             Intrinsic::DynamicShared => return unsupported("dynamic shared memory that no kernel passes on"),
             Intrinsic::Simt(_) => return unsupported("a warp function or the clock outside a kernel"),
+            Intrinsic::OnPtx | Intrinsic::Assembly(_) | Intrinsic::AssemblyOutput(_) => {
+                return unsupported("inline PTX");
+            }
             Intrinsic::Alloca => return unsupported("'alloca' or an array of variable length"),
         }
         Ok(())
