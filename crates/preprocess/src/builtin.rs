@@ -105,7 +105,8 @@ impl Reader<'_> {
             Builtin::OperatorWord => return Some(Lexeme { flags: name.flags | Flags::ALTERNATIVE, ..name }),
             Builtin::File | Builtin::FileName => {
                 let path = self.record.places.presumed(name.place).0.as_bytes();
-                let slash = memchr::memrchr(b'/', path).filter(|_| builtin == Builtin::FileName);
+                let path = self.options.macro_prefixes.apply(path);
+                let slash = memchr::memrchr(b'/', &path).filter(|_| builtin == Builtin::FileName);
                 return Some(name.replaced(TokenKind::String, quote(&path[slash.map_or(0, |at| at + 1)..])));
             }
             Builtin::Line => {
@@ -142,7 +143,8 @@ impl Reader<'_> {
         if matches!(builtin, Builtin::HasInclude | Builtin::HasIncludeNext) {
             let (name, is_angled) = self.header_name()?;
             self.next_unexpanded().filter(|close| close.kind == TokenKind::RParen)?;
-            return Some(self.find(name, is_angled, builtin == Builtin::HasIncludeNext).is_some().into());
+            let found = self.find(name, is_angled, builtin == Builtin::HasIncludeNext);
+            return Some(found.inspect(|&found| self.note_file(found)).is_some().into());
         }
         let (mut scope, mut name) = (None, None);
         loop {

@@ -309,7 +309,14 @@ impl Reader<'_> {
             };
             name = Some(Symbol::from_bytes(&bytes));
         }
-        self.rest_of_line();
+        let flags = self.rest_of_line();
+        // A line marker, unlike `#line`, says whether a system header follows.
+        if directive.kind == TokenKind::Number && name.is_some() {
+            self.note_system_range();
+            if let Some(found) = self.open_files.last_mut().and_then(|file| file.found.as_mut()) {
+                found.is_system = flags.iter().any(|flag| flag.text == sym!("3"));
+            }
+        }
         self.record.places.renumber(self.lexer.place(), line, name);
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kernc_intern::Symbol;
-use kernc_source::{File, Options, TokenKind, libraries};
+use kernc_source::{File, Options, TokenKind, libraries, packages};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lexer::{Lexeme, Lexer};
@@ -19,16 +19,6 @@ use crate::reader::{OpenFile, Reader};
 const MAX_DEPTH: u32 = 200;
 /// How many times one run may enter a file.
 const MAX_INCLUSIONS: usize = 1 << 20;
-
-const C_HEADERS: &str = "assert.h complex.h ctype.h errno.h features.h fenv.h inttypes.h locale.h math.h \
-    pthread.h setjmp.h signal.h stdint.h stdio.h stdlib.h string.h sys/time.h sys/types.h time.h unistd.h wchar.h \
-    wctype.h";
-
-const CXX_HEADERS: &str = "algorithm array atomic bits/c++config.h bits/stdc++.h bitset cassert cctype cerrno \
-    cfloat chrono cinttypes climits cmath complex cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque \
-    exception fstream functional initializer_list iomanip iostream iterator limits list map memory mutex new numeric \
-    optional queue random set sstream stack stdexcept string string_view thread tuple type_traits typeinfo \
-    unordered_map unordered_set utility variant vector";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Found {
@@ -171,20 +161,18 @@ impl<'a> Reader<'a> {
             if let Some(library) = libraries::of_header(name.as_str()) {
                 return self.fatal(at, format!("'{name}' belongs to {library}, which kernc does not have"));
             }
-            let lists = |headers: &str| headers.split(' ').any(|header| header == name.as_str());
-            let hint = if !self.dialect.is_opencl() && lists(C_HEADERS) {
-                "; install the C library's headers (libc6-dev on Debian and Ubuntu)"
-            } else if self.dialect.is_cxx() && lists(CXX_HEADERS) {
-                "; install the C++ library's headers (g++ on Debian and Ubuntu)"
-            } else {
-                ""
-            };
+            let advice = || packages::advice_for_header(name.as_str(), self.dialect.is_cxx());
+            let hint = if self.dialect.is_opencl() { String::new() } else { advice() };
             return self.fatal(at, format!("'{name}' file not found{hint}"));
         };
         let guard = self.record.environment.guards.get(&found.file).copied();
-        let is_done =
-            guard.is_some_and(|guard| self.lookup(guard).is_some()) || self.is_marked_once(found.file);
-        if !is_done && !self.record.ended_early && !self.try_as_header(found, at) {
+        if guard.is_some_and(|guard| self.lookup(guard).is_some()) || self.record.ended_early {
+            return;
+        }
+        if self.is_marked_once(found.file) {
+            // It may be a copy, which stops being one when it is edited.
+            self.note_file(found);
+        } else if !self.try_as_header(found, at) {
             self.enter_file(found, at);
         }
     }
@@ -210,6 +198,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Records that the tokens depend on this file.
+    pub fn note_file(&mut self, found: Found) {
+        self.record.files.push((found.file, found.is_system));
+    }
+
     pub fn enter_file(&mut self, found: Found, at: Option<Place>) {
         let path = found.file.path(self.db);
         if self.include_depth() >= MAX_DEPTH {
@@ -218,7 +211,7 @@ impl<'a> Reader<'a> {
         if self.record.files.len() >= MAX_INCLUSIONS {
             return self.fatal(at, format!("more than {MAX_INCLUSIONS} files are included"));
         }
-        self.record.files.push((found.file, found.is_system));
+        self.note_file(found);
         let text = match found.file.contents(self.db) {
             Ok(text) => text,
             Err(reason) => return self.fatal(at, format!("cannot read '{}': {reason}", path.display())),

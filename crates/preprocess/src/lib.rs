@@ -20,6 +20,7 @@ mod print;
 mod reader;
 mod scan;
 mod spelling;
+mod text;
 mod unit;
 
 use std::sync::Arc;
@@ -30,8 +31,8 @@ use rustc_hash::FxHashSet;
 
 pub use crate::header::Header;
 use crate::header::{add_includer, preprocess_header};
-use crate::print::Printer;
 use crate::reader::Record;
+pub use crate::text::preprocessed_text;
 use crate::unit::preprocess_unit;
 
 /// A unit's own tokens. Equal whenever only white space and comments differ.
@@ -89,7 +90,7 @@ pub fn header_tokens(db: &dyn Db, header: Header) -> &[Token] {
     &preprocess_header(db, header, ()).tokens
 }
 
-/// The preprocessor's errors and warnings, the headers' included.
+/// The preprocessor's errors and warnings on one side, the headers' included.
 pub fn diagnostics(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
     preprocess_unit(db, unit, ()).record.diagnostics.clone()
 }
@@ -122,23 +123,6 @@ pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(File, bool)> {
     let mut seen = FxHashSet::default();
     files.retain(|&(file, _)| seen.insert(file));
     files
-}
-
-/// The output of `-E`.
-pub fn preprocessed_text(db: &dyn Db, unit: Unit) -> Vec<u8> {
-    let run = preprocess_unit(db, unit, ());
-    let (tokens, Record { token_places, places, .. }) = (&run.tokens.tokens, &run.record);
-    let mut printer = Printer::default();
-    let mut done = 0;
-    for used in &run.headers {
-        let next = used.tokens_before as usize;
-        printer.print(&tokens[done..next], &token_places[done..next], places);
-        let header = preprocess_header(db, used.header, ());
-        printer.print(&header.tokens, &header.record.token_places, &header.record.places);
-        done = next;
-    }
-    printer.print(&tokens[done..], &token_places[done..], places);
-    printer.finish()
 }
 
 /// Where `token` is. An index past the end stands for the end of the input.

@@ -12,15 +12,29 @@ const MAX_GAP: u32 = 8;
 #[derive(Default)]
 pub(crate) struct Printer {
     text: Vec<u8>,
+    has_markers: bool,
     /// The file and line that a reader of `text` would take its last line for.
     position: Option<(Symbol, u32)>,
+    is_system: bool,
     pack: u8,
+    has_half: bool,
     /// The open parentheses of the `#pragma unroll` that is being printed.
     pragma_depth: Option<u32>,
 }
 
 impl Printer {
-    pub fn print(&mut self, tokens: &[Token], token_places: &[Place], places: &Places) {
+    pub fn new(has_markers: bool) -> Self {
+        Self { has_markers, ..Self::default() }
+    }
+
+    /// `is_system` takes a token's index.
+    pub fn print(
+        &mut self,
+        tokens: &[Token],
+        token_places: &[Place],
+        places: &Places,
+        is_system: impl Fn(usize) -> bool,
+    ) {
         for (index, (token, &place)) in tokens.iter().zip(token_places).enumerate() {
             let (file, line) = places.presumed(place);
             let number;
@@ -33,17 +47,13 @@ impl Printer {
                 self.print_in_pragma(token.kind, spelling, depth);
                 continue;
             }
-            if token.pack != self.pack {
-                self.pack = token.pack;
-                let value = if token.pack == 0 { String::new() } else { token.pack.to_string() };
-                self.start_directive(format!("#pragma pack({value})\n").as_bytes());
-            }
+            self.set_pragmas(token.pack, token.has_half);
             if token.kind == TokenKind::PragmaUnroll {
                 self.start_directive(spelling);
                 self.pragma_depth = Some(0);
                 continue;
             }
-            self.move_to(file, line);
+            self.move_to(file, line, is_system(index));
             let touches = |before: usize| {
                 Places::touch(token_places[before], tokens[before].text.as_bytes().len(), place)
             };
@@ -55,6 +65,36 @@ impl Printer {
                 self.position = None;
             }
         }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.start_directive(text.as_bytes());
+        self.text.push(b'\n');
+    }
+
+    pub fn set_pragmas(&mut self, pack: u8, has_half: bool) {
+        if std::mem::replace(&mut self.pack, pack) != pack {
+            let value = if pack == 0 { String::new() } else { pack.to_string() };
+            self.line(&format!("#pragma pack({value})"));
+        }
+        if std::mem::replace(&mut self.has_half, has_half) != has_half {
+            let state = if has_half { "enable" } else { "disable" };
+            self.line(&format!("#pragma OPENCL EXTENSION cl_khr_fp16 : {state}"));
+        }
+    }
+
+    /// Starts a line, and says where it comes from.
+    pub fn mark(&mut self, file: Symbol, line: u32, is_system: bool) {
+        self.start_directive(b"");
+        if self.has_markers {
+            // Caches look for a file on the disk unless its name is in angle brackets.
+            let name = match file.as_bytes().strip_prefix(b"/<kernc>") {
+                Some(own) => quote(&[b"<kernc", own, b">"].concat()),
+                None => quote(file.as_bytes()),
+            };
+            self.line(&format!("# {line} {name}{}", if is_system { " 3" } else { "" }));
+        }
+        (self.position, self.is_system) = (Some((file, line)), is_system);
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -85,16 +125,16 @@ impl Printer {
         self.position = None;
     }
 
-    fn move_to(&mut self, file: Symbol, line: u32) {
-        let current = self.position.filter(|position| position.0 == file).map(|position| position.1);
-        match current {
+    fn move_to(&mut self, file: Symbol, line: u32, is_system: bool) {
+        let current = self.position.filter(|position| position.0 == file && self.is_system == is_system);
+        match current.map(|position| position.1) {
             // A macro's body follows its arguments, which may be on later lines.
-            Some(current) if line <= current && current - line <= MAX_GAP => return,
-            Some(current) if line > current && line - current <= MAX_GAP => {
+            Some(current) if line <= current && current - line <= MAX_GAP => {}
+            Some(current) if self.has_markers && line > current && line - current <= MAX_GAP => {
                 self.text.extend((current..line).map(|_| b'\n'));
+                self.position = Some((file, line));
             }
-            _ => self.start_directive(format!("# {line} {}\n", quote(file.as_bytes())).as_bytes()),
+            _ => self.mark(file, line, is_system),
         }
-        self.position = Some((file, line));
     }
 }

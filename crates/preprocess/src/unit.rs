@@ -13,7 +13,8 @@ use crate::include::Found;
 use crate::lexer::{Flags, Lexeme};
 use crate::macros::{Macro, MacroKind};
 use crate::predefined::predefined;
-use crate::reader::{Reader, Record};
+use crate::reader::{Environment, Reader, Record};
+use crate::text::HEADING;
 
 pub(crate) struct UnitRun {
     pub tokens: Arc<UserTokens>,
@@ -25,13 +26,19 @@ pub(crate) struct UnitRun {
 pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
     let _span = tracing::info_span!("preprocess_unit").entered();
     let start = predefined(db, unit.options, ());
-    let mut reader = Reader::new(db, unit.options, start.environment.clone());
+    let is_preprocessed = matches!(unit.main_file.contents(db), Ok(it) if it.starts_with(HEADING.as_bytes()));
+    let environment = if is_preprocessed { Environment::default() } else { start.environment.clone() };
+    let mut reader = Reader::new(db, unit.options, environment);
     reader.record.diagnostics = start.diagnostics.clone();
     reader.user = Some(UserState::default());
 
     // These two count as the user's macros, so that units and sides share the headers that ignore them.
     let path = unit.main_file.path(db).as_os_str().as_bytes();
-    reader.define_as(sym!("__BASE_FILE__"), TokenKind::String, quote(path));
+    reader.define_as(
+        sym!("__BASE_FILE__"),
+        TokenKind::String,
+        quote(&unit.options.macro_prefixes.apply(path)),
+    );
     if unit.device_pass {
         reader.define_as(
             sym!("__CUDA_ARCH__"),
@@ -42,13 +49,14 @@ pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
 
     reader.outer_files = 1;
     match unit.dialect().language {
+        _ if is_preprocessed => {}
         Language::Cuda => reader.include_implicit("cuda_runtime.h"),
         Language::OpenCl => reader.include_implicit("opencl-c-base.h"),
         Language::Cxx => reader.include_implicit("kernc/allocation.h"),
         Language::C => {}
     }
     reader.run();
-    for path in &unit.options.forced_includes {
+    for path in unit.options.forced_includes.iter().filter(|_| !is_preprocessed) {
         let name = Symbol::from_bytes(path.as_os_str().as_bytes());
         let found = reader.probe(path, false, 0).or_else(|| reader.find(name, false, false));
         reader.include(name, found, None);

@@ -211,7 +211,7 @@ fn searches_for_includes() {
         ],
     );
     assert_eq!(project.text(), "first; \"/sys2/n.h\" 1 2 ; once; 0 ; 1 ; 2");
-    assert_eq!(files_read(&project.db, project.unit).len(), 5);
+    assert_eq!(files_read(&project.db, project.unit).len(), 6);
 }
 
 #[test]
@@ -297,7 +297,7 @@ fn locates_tokens_through_macros_and_includes() {
 
 #[test]
 fn names_each_fault() {
-    check_error("#include <vector>", "'vector' file not found; install the C++ library's headers (g++");
+    check_error("#include <vector>", "'vector' file not found; install g++ (Debian");
     check_error("#include \"main\"\n#include \"main\"", "nested more than 200 deep");
     check_error("#error don't  go", "#error don't  go");
     check_error("#if 1", "unterminated conditional");

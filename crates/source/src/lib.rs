@@ -7,10 +7,17 @@ mod diagnostic;
 mod extensions;
 pub mod libraries;
 mod options;
+pub mod packages;
+mod prefix_map;
+mod suggest;
 mod token;
 
 pub use database::{Database, Db, File, Loader};
 pub use diagnostic::{Diagnostic, Expansion, Location, Note, Severity, Span};
 pub use extensions::Extensions;
-pub use options::{Dialect, Language, MacroFlag, Mangling, Options, OptionsData, Side, Unit, UnitData};
+pub use options::{
+    Dialect, Language, MacroFlag, Mangling, Options, OptionsData, PtxOptions, Side, Unit, UnitData,
+};
+pub use prefix_map::PrefixMap;
+pub use suggest::closest;
 pub use token::{Token, TokenKind};

@@ -39,7 +39,7 @@ const MISSING: &[(&str, &str, &str)] = &[
     ("CUDA's graphics interoperability", "cuda_gl_interop.h cudaGL.h cuda_egl_interop.h cudaEGL.h", ""),
 ];
 
-fn lists(patterns: &str, name: &str) -> bool {
+pub(crate) fn lists(patterns: &str, name: &str) -> bool {
     let fits = |pattern: &str| pattern.strip_suffix('*').map_or(name == pattern, |it| name.starts_with(it));
     patterns.split_whitespace().any(fits)
 }

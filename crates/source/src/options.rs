@@ -73,6 +73,21 @@ pub enum MacroFlag {
     Undefine(String),
 }
 
+/// What only PTX has a choice of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PtxOptions {
+    /// The oldest architecture that `-arch` names, as in `sm_90a`: its number, and the letter after it.
+    pub target: Option<(u16, Option<char>)>,
+    /// `-ftz=true`.
+    pub flushes_subnormals: bool,
+    /// `-prec-div=false`.
+    pub approximates_division: bool,
+    /// `-prec-sqrt=false`.
+    pub approximates_sqrt: bool,
+    /// `-maxrregcount`.
+    pub max_registers: Option<u32>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OptionsData {
     pub dialect: Dialect,
@@ -89,10 +104,15 @@ pub struct OptionsData {
     /// `-include`, read after the dialect's implicit header.
     pub forced_includes: Vec<PathBuf>,
     pub macros: Vec<MacroFlag>,
+    /// `-fmacro-prefix-map`.
+    pub macro_prefixes: crate::PrefixMap,
+    /// `-P`.
+    pub omits_line_markers: bool,
     /// `-O`, from 0 to 3.
     pub opt_level: u8,
     /// The value of `__CUDA_ARCH__`.
     pub cuda_arch: u32,
+    pub ptx: PtxOptions,
     /// `-rdc=true`: CUDA device code stays IR, for the link to join with that of other units.
     pub is_relocatable: bool,
     /// `--use_fast_math` or `-cl-fast-relaxed-math`.
@@ -123,8 +143,11 @@ impl OptionsData {
             standard_dirs: Vec::new(),
             forced_includes: Vec::new(),
             macros: Vec::new(),
+            macro_prefixes: Default::default(),
+            omits_line_markers: false,
             opt_level: 0,
             cuda_arch: 750,
+            ptx: PtxOptions::default(),
             is_relocatable: false,
             fast_math: false,
             contracts: true,
