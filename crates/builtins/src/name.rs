@@ -4,6 +4,7 @@ use kernc_ir::Rounding;
 use kernc_source::{Dialect, Side};
 
 use crate::Arithmetic::{self, *};
+use crate::Builtin;
 use crate::table::{Row, TABLES};
 
 /// What may follow a stem.
@@ -74,6 +75,45 @@ pub(crate) fn find(name: &'static str, dialect: Dialect) -> impl Iterator<Item =
     found.filter(move |found| !(dialect.is_opencl() && found.side() == Some(Side::Host)))
 }
 
+impl Builtin {
+    /// Every name that the dialect has a builtin for. One may come twice.
+    pub fn names(dialect: Dialect) -> Vec<String> {
+        let mut names = Vec::new();
+        for table in TABLES.iter().filter(|table| (table.is_in)(dialect)) {
+            for row in table.rows {
+                let mut suffixes = row.suffix.spellings();
+                suffixes.retain(|suffix| read_suffix(row, suffix).is_some());
+                for stem in row.stems.split_ascii_whitespace() {
+                    names.extend(suffixes.iter().map(|suffix| [table.prefix, stem, suffix].concat()));
+                }
+            }
+        }
+        names
+    }
+}
+
+impl Suffix {
+    /// All that `read_suffix` may accept for it, and more.
+    fn spellings(self) -> Vec<String> {
+        fn words<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
+            choices.iter().map(|choice| choice.0).collect()
+        }
+        let optional_parts = match self {
+            Suffix::None => vec![],
+            Suffix::Precision | Suffix::Length => vec![vec!["f", "l", "ll"]],
+            Suffix::Lanes | Suffix::LanesAndRounding => vec![words(LANES), words(ROUNDINGS)],
+            Suffix::Conversion => vec![words(ELEMENTS), words(LANES), vec!["_sat"], words(ROUNDINGS)],
+            Suffix::Reinterpretation => vec![[words(ELEMENTS), words(POINTER_SIZED)].concat(), words(LANES)],
+        };
+        let mut all = vec![String::new()];
+        for part in optional_parts {
+            let longer = all.iter().flat_map(|start| part.iter().map(move |word| format!("{start}{word}")));
+            all.extend(longer.collect::<Vec<_>>());
+        }
+        all
+    }
+}
+
 fn read_suffix(row: &Row, mut text: &str) -> Option<Variant> {
     let text = &mut text;
     let mut variant = Variant::default();
@@ -131,8 +171,10 @@ const ROUNDINGS: &[(&str, Rounding)] = &[
     ("_rtn", Rounding::Down),
 ];
 
+const LANES: &[(&str, u8)] = &[("2", 2), ("3", 3), ("4", 4), ("8", 8), ("16", 16)];
+
 fn take_lanes(text: &mut &str) -> u8 {
-    take(text, &[("2", 2), ("3", 3), ("4", 4), ("8", 8), ("16", 16)]).unwrap_or(1)
+    take(text, LANES).unwrap_or(1)
 }
 
 /// Removes the first of `choices` that `text` starts with.

@@ -33,6 +33,8 @@ pub struct Namespace {
     /// An index into `Outline::namespaces`; `None` is the global namespace.
     pub parent: Option<u32>,
     pub name: Option<Symbol>,
+    /// Where the name is, or would be.
+    pub token: u32,
     pub is_inline: bool,
     pub abi_tags: Vec<Symbol>,
 }

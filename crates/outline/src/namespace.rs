@@ -90,9 +90,15 @@ impl Outliner<'_> {
         let mut start = at + 1;
         at = self.attributes(start);
         loop {
-            let name = self.name(at);
+            let (name, token) = (self.name(at), at as u32);
             at = self.attributes(at + usize::from(name.is_some()));
-            namespaces.push(Namespace { parent, name, is_inline, abi_tags: self.abi_tags(start..at, name) });
+            namespaces.push(Namespace {
+                parent,
+                name,
+                token,
+                is_inline,
+                abi_tags: self.abi_tags(start..at, name),
+            });
             parent = Some(namespaces.len() as u32 - 1);
             match self.kind(at) {
                 LBrace => return Some(Block { open: at, namespace: parent, ..outer }),

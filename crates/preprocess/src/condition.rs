@@ -186,6 +186,7 @@ impl Parser<'_, '_> {
         {
             return self.fail("missing ')' after 'defined'");
         }
+        self.reader.note_mention(name);
         Ok(self.reader.lookup(name.text).is_some())
     }
 }

@@ -38,6 +38,7 @@ impl Reader<'_> {
             }
             b"undef" => {
                 if let Some(name) = self.macro_name(name) {
+                    self.note_mention(name);
                     self.set_macro(name.text, None);
                 }
             }
@@ -101,6 +102,7 @@ impl Reader<'_> {
             return (spelling == b"else" || self.condition(directive), None);
         }
         let Some(name) = self.macro_name(directive) else { return (false, None) };
+        self.note_mention(name);
         (self.lookup(name.text).is_some() != spelling.ends_with(b"ndef"), Some(name.text))
     }
 
@@ -195,6 +197,7 @@ impl Reader<'_> {
             return Ok(());
         }
         self.set_macro(name.text, Some(Arc::new(definition)));
+        self.note_mention(name);
         Ok(())
     }
 

@@ -184,6 +184,7 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, name: Lexeme, definition: Arc<Macro>, arguments: &mut Arguments) {
+        self.note_mention(name);
         let mut result = self.expander.buffer();
         if !definition.body.is_empty() {
             let first = self.record.places.add_use(definition.clone(), name.place);

@@ -12,6 +12,7 @@ use kernc_intern::{Symbol, interned};
 use kernc_source::{Db, Location, Options, Token};
 use rustc_hash::FxHashMap;
 
+use crate::editor::Mention;
 use crate::include::Found;
 use crate::macros::Macro;
 use crate::places::Place;
@@ -83,6 +84,8 @@ pub(crate) struct UserState {
     macros: FxHashMap<Symbol, OwnMacro>,
     pub headers: Vec<HeaderUse>,
     pub system_ranges: Vec<Range<u32>>,
+    /// Only a run for an editor keeps these.
+    pub mentions: Option<Vec<Mention>>,
     /// How many tokens `system_ranges` accounts for.
     classified: u32,
 }

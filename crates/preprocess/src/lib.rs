@@ -7,6 +7,7 @@
 mod builtin;
 mod condition;
 mod directive;
+pub mod editor;
 mod expand;
 mod header;
 mod include;

@@ -58,6 +58,11 @@ impl MacroTable {
         self.0.get(name.index() / PAGE)?.as_ref()?[name.index() % PAGE].as_ref()
     }
 
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Macro>> {
+        self.0.iter().flatten().flat_map(|page| page.iter().flatten())
+    }
+
     pub fn set(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
         let index = name.index() / PAGE;
         if index >= self.0.len() {

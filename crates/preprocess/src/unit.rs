@@ -7,6 +7,7 @@ use kernc_intern::{Symbol, sym};
 use kernc_source::{Db, Language, TokenKind, Unit};
 
 use crate::UserTokens;
+use crate::editor::Mention;
 use crate::expand::quote;
 use crate::header::{HeaderUse, UserState};
 use crate::include::Found;
@@ -20,17 +21,23 @@ pub(crate) struct UnitRun {
     pub tokens: Arc<UserTokens>,
     pub headers: Vec<HeaderUse>,
     pub record: Record,
+    pub mentions: Vec<Mention>,
 }
 
 #[salsa::tracked(no_eq)]
 pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
+    read_unit(db, unit, None)
+}
+
+/// With `mentions`, it also lists where macros are named.
+pub(crate) fn read_unit(db: &dyn Db, unit: Unit, mentions: Option<Vec<Mention>>) -> UnitRun {
     let _span = tracing::info_span!("preprocess_unit").entered();
     let start = predefined(db, unit.options, ());
     let is_preprocessed = matches!(unit.main_file.contents(db), Ok(it) if it.starts_with(HEADING.as_bytes()));
     let environment = if is_preprocessed { Environment::default() } else { start.environment.clone() };
     let mut reader = Reader::new(db, unit.options, environment);
     reader.record.diagnostics = start.diagnostics.clone();
-    reader.user = Some(UserState::default());
+    reader.user.insert(UserState::default()).mentions = mentions;
 
     // These two count as the user's macros, so that units and sides share the headers that ignore them.
     let path = unit.main_file.path(db).as_os_str().as_bytes();
@@ -69,10 +76,10 @@ pub(crate) fn preprocess_unit(db: &dyn Db, unit: Unit, _: ()) -> UnitRun {
     }
 
     reader.trim();
-    let UserState { headers, system_ranges, .. } = reader.user.unwrap_or_default();
+    let UserState { headers, system_ranges, mentions, .. } = reader.user.unwrap_or_default();
     let positions = headers.iter().map(|used| (used.header, used.tokens_before)).collect();
     let tokens = Arc::new(UserTokens { tokens: reader.tokens, headers: positions, system_ranges });
-    UnitRun { tokens, headers, record: reader.record }
+    UnitRun { tokens, headers, record: reader.record, mentions: mentions.unwrap_or_default() }
 }
 
 impl Reader<'_> {

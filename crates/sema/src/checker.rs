@@ -145,7 +145,7 @@ impl Drop for Deeper {
     }
 }
 
-fn has_placeholders(db: &dyn Db, scope: Scope) -> bool {
+pub(crate) fn has_placeholders(db: &dyn Db, scope: Scope) -> bool {
     scope.ancestors().any(|scope| match &*scope {
         ScopeData::Template { params, .. } => params.iter().any(|(_, arg)| arg.is_dependent()),
         ScopeData::Class(class) => class.is_template(db),

@@ -45,14 +45,14 @@ pub(crate) fn opencl_name(db: &dyn Db, ty: Ty) -> String {
     }
 }
 
-fn qualifier_words(qualifiers: Qualifiers) -> String {
+pub(crate) fn qualifier_words(qualifiers: Qualifiers) -> String {
     let word = |(name, flag): (&str, Qualifiers)| {
         format!("{}{}", if CV.contains(flag) { "" } else { "__" }, name.to_lowercase())
     };
     qualifiers.iter_names().map(word).collect::<Vec<_>>().join(" ")
 }
 
-fn join(left: &str, right: &str) -> String {
+pub(crate) fn join(left: &str, right: &str) -> String {
     if left.is_empty() || right.is_empty() { format!("{left}{right}") } else { format!("{left} {right}") }
 }
 

@@ -103,6 +103,18 @@ fn table() -> &'static FxHashMap<Symbol, (SyntaxKind, u8)> {
     })
 }
 
+/// The dialect's keywords, in order.
+pub fn keywords(dialect: Dialect) -> Vec<Symbol> {
+    let token =
+        |&text| Token { kind: TokenKind::Identifier, pack: 0, has_half: false, is_exact: false, text };
+    let words: Vec<Token> = table().keys().map(token).collect();
+    let known =
+        words.iter().zip(kinds(&words, dialect)).filter(|(_, kind)| *kind != SyntaxKind::IdentifierToken);
+    let mut keywords: Vec<Symbol> = known.map(|(word, _)| word.text).collect();
+    keywords.sort_by_key(|word| word.as_bytes());
+    keywords
+}
+
 pub(crate) fn kinds(tokens: &[Token], dialect: Dialect) -> Vec<SyntaxKind> {
     let flag = |flag, is_set: bool| if is_set { flag } else { 0 };
     let dialects = (if dialect.is_cxx() { CXX } else { C })

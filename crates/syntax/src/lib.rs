@@ -15,6 +15,7 @@ pub use generated::ast;
 pub use generated::kind::SyntaxKind;
 use kernc_intern::Symbol;
 use kernc_source::{Dialect, Token};
+pub use keywords::keywords;
 pub use node::{AstNode, Element, Leaf, Node};
 use parser::Parser;
 

@@ -36,7 +36,7 @@ fn type_of(written: BuiltinType, dialect: Dialect) -> Ty {
 
 /// A builtin's overloads, each with its function type.
 #[salsa::tracked(returns(deref))]
-fn builtin_overloads(_db: &dyn Db, name: Symbol, dialect: Dialect) -> Vec<(Builtin, Ty)> {
+pub(crate) fn builtin_overloads(_db: &dyn Db, name: Symbol, dialect: Dialect) -> Vec<(Builtin, Ty)> {
     let typed = |builtin: Builtin| {
         let params = builtin.params.iter().map(|&param| type_of(param, dialect)).collect();
         let ty = FunctionType {

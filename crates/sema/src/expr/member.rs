@@ -14,7 +14,7 @@ const MAX_ARROWS: usize = 256;
 
 impl Checker<'_> {
     /// The place that is left of a `.` or that the left of a `->` points to.
-    fn check_object(&mut self, object: hir::ExprId, arrow: bool, pos: Pos) -> ExprId {
+    pub fn check_object(&mut self, object: hir::ExprId, arrow: bool, pos: Pos) -> ExprId {
         let mut object = self.check_unconverted(object);
         if !arrow {
             return object;

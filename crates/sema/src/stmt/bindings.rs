@@ -73,7 +73,7 @@ impl<'db> Checker<'db> {
     }
 
     /// `auto [names] = init`, where the initializer is `given` in a range `for`.
-    pub(super) fn structured_bindings(
+    pub fn structured_bindings(
         &mut self,
         object: DeclId,
         names: &[Symbol],

@@ -13,7 +13,7 @@ use crate::names::Binding;
 use crate::types::Use;
 
 impl Checker<'_> {
-    pub(super) fn local_decl(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
+    pub fn local_decl(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
         let decl = &self.tree[id];
         match &decl.kind {
             DeclKind::Value { .. } => self.local_variable(id, None, out),
@@ -174,7 +174,7 @@ impl Checker<'_> {
     }
 
     /// A variable that a statement needs for itself.
-    pub(super) fn hidden_variable(&mut self, declared: Ty, init: ExprId, out: &mut Vec<Stmt>) -> LocalId {
+    pub fn hidden_variable(&mut self, declared: Ty, init: ExprId, out: &mut Vec<Stmt>) -> LocalId {
         let (ty, pos) = (self.deduce_auto(declared, init), self.pos(init));
         let value = self.initialize(ty, Init::Copy(init.into()), pos);
         self.extend_temporaries(value);
@@ -183,7 +183,7 @@ impl Checker<'_> {
         local
     }
 
-    pub(super) fn local_variable(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) {
+    pub fn local_variable(&mut self, id: DeclId, given: Option<Init>, out: &mut Vec<Stmt>) {
         let decl = &self.tree[id];
         let ty = self.evaluating_lengths(out, |cx| cx.type_of_variable(decl));
         let entity = Entity::new(self.scope, self.source, id);

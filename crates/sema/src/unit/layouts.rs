@@ -30,15 +30,20 @@ fn blocks(db: &dyn Db, declaration: Entity, text: &mut String) {
         }
         _ => return,
     };
-    for (index, layout) in (0..).zip(crate::block_layouts(db, owner)) {
-        let name = invoke_name(db, owner, index);
-        *text +=
-            &format!("block {name} size {} align {}\n  0 <size>\n  4 <align>\n", layout.size, layout.align);
-        for &Capture { local, offset, .. } in &layout.captures {
-            let name = crate::body(db, owner, Side::Device)[local].name;
-            *text += &format!("  {offset} {}\n", name.map_or("", |name| name.as_str()));
-        }
+    text.extend((0..).map_while(|index| block_text(db, owner, index)));
+}
+
+/// `None` if `owner` has fewer block literals.
+pub(crate) fn block_text(db: &dyn Db, owner: Function, index: u32) -> Option<String> {
+    let layout = crate::block_layouts(db, owner).get(index as usize)?;
+    let name = invoke_name(db, owner, index);
+    let mut text =
+        format!("block {name} size {} align {}\n  0 <size>\n  4 <align>\n", layout.size, layout.align);
+    for &Capture { local, offset, .. } in &layout.captures {
+        let name = crate::body(db, owner, Side::Device)[local].name;
+        text += &format!("  {offset} {}\n", name.map_or("", |name| name.as_str()));
     }
+    Some(text)
 }
 
 fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String) {
@@ -50,33 +55,39 @@ fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String)
         else {
             continue;
         };
-        let layout = layout(cx.db, class);
-        let key = match key {
-            ClassKey::Struct => "struct",
-            ClassKey::Class => "class",
-            ClassKey::Union => "union",
-        };
-        *text += &format!("{key} {} size {} align {}\n", class.display(cx.db), layout.size, layout.align);
-        if layout.is_dynamic {
-            *text += "  0 <vtable>\n";
-        }
-        for (base, offset) in &layout.bases {
-            *text += &format!("  {offset} <base {}>\n", base.display(cx.db));
-        }
-        for field in &layout.fields {
-            let bits = field
-                .bits
-                .map(|bits| format!(" bits {}..{}", bits.start, bits.start + bits.width))
-                .unwrap_or_default();
-            *text += &format!(
-                "  {} {}{bits}\n",
-                field.offset,
-                field.name.map_or("<anonymous>", |name| name.as_str())
-            );
-        }
-        for (base, offset) in &layout.virtual_bases {
-            *text += &format!("  {offset} <virtual base {}>\n", base.display(cx.db));
-        }
+        *text += &record_text(cx.db, class, *key);
         cx.elsewhere(cx.source, Scope::of_class(class), |cx| records(cx, &body.members, text));
     }
+}
+
+pub(crate) fn key_word(key: ClassKey) -> &'static str {
+    match key {
+        ClassKey::Struct => "struct",
+        ClassKey::Class => "class",
+        ClassKey::Union => "union",
+    }
+}
+
+pub(crate) fn record_text(db: &dyn Db, class: Entity, key: ClassKey) -> String {
+    let layout = layout(db, class);
+    let key = key_word(key);
+    let mut text = format!("{key} {} size {} align {}\n", class.display(db), layout.size, layout.align);
+    if layout.is_dynamic {
+        text += "  0 <vtable>\n";
+    }
+    for (base, offset) in &layout.bases {
+        text += &format!("  {offset} <base {}>\n", base.display(db));
+    }
+    for field in &layout.fields {
+        let bits = field
+            .bits
+            .map(|bits| format!(" bits {}..{}", bits.start, bits.start + bits.width))
+            .unwrap_or_default();
+        text +=
+            &format!("  {} {}{bits}\n", field.offset, field.name.map_or("<anonymous>", |name| name.as_str()));
+    }
+    for (base, offset) in &layout.virtual_bases {
+        text += &format!("  {offset} <virtual base {}>\n", base.display(db));
+    }
+    text
 }
