@@ -463,6 +463,7 @@ const CUDA: &[Row] = &[
     row("warp_offered", PLAIN, "ulong(uint)", warp::simt),
     row("warp_vote", PLAIN, "uint(uint, int)", warp::simt),
     row("services_address", PLAIN, "void*()", warp::services),
+    row("copy_read_only", PLAIN, "void(void*, const void*, size_t, size_t)", memory::copy_read_only),
     row("clock", PLAIN, "long()", warp::simt),
     row("fence_block fence_device fence_system", PLAIN, "void()", atomic::fence),
     row("atomic_add atomic_sub atomic_and atomic_or atomic_xor atomic_min atomic_max atomic_exchange",

@@ -10,6 +10,7 @@ use crate::cleanups::{Action, Cleanup};
 use crate::exceptions::Unwinding;
 use crate::globals::Globals;
 use crate::places::Place;
+use crate::promises::Promises;
 use crate::statements::Jumps;
 use crate::thunks::takes_vtt;
 use crate::types::Context;
@@ -39,6 +40,7 @@ pub(crate) struct Lowering<'a> {
     /// Whether the current full expression may skip the code that is being emitted.
     pub is_conditional: bool,
     pub jumps: Jumps,
+    pub promises: Promises,
     /// An operand that was evaluated ahead of its operator.
     pub evaluated: Option<(ExprId, Value)>,
     site: Site,
@@ -83,6 +85,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         owner,
         body,
         jumps: Jumps::new(builder.function, body.label_count),
+        promises: Promises::new(info.site.options(), cx.side, body.is_exact),
         builder,
         globals: Globals::new(cx),
         lines: Vec::new(),
@@ -139,6 +142,9 @@ impl Lowering<'_> {
             if local_ty.is_aggregate() {
                 self.bind_local(local, argument, self.body[local].align.max(1));
                 continue;
+            }
+            if self.body.restricted.contains(&local) && self.builder.ty(argument).address_space().is_some() {
+                self.builder.flag(argument, ir::Flags::NO_ALIAS);
             }
             let value = if local_ty.is_reference() {
                 self.cast_pointer(argument, self.cx.value_type(local_ty))

@@ -14,6 +14,7 @@ mod function;
 mod globals;
 mod mangle;
 mod places;
+mod promises;
 mod statements;
 mod statics;
 mod stub;

@@ -72,8 +72,9 @@ impl Lowering<'_> {
                 }
                 self.builder.block = join;
             }
-            Stmt::Loop { condition, step, ref body, test_first } => {
-                self.repeat(condition, step, body, test_first)
+            Stmt::Loop { condition, step, ref body, test_first, unroll } => {
+                let header = self.repeat(condition, step, body, test_first);
+                self.builder.function[header].unroll = unroll;
             }
             Stmt::Switch { value, ref cases, default, ref body } => self.switch(value, cases, default, body),
             Stmt::Defer { action, only_on_throw } => {
@@ -136,10 +137,18 @@ impl Lowering<'_> {
         }
     }
 
-    fn repeat(&mut self, condition: Option<ExprId>, step: Option<ExprId>, body: &[Stmt], test_first: bool) {
+    /// Returns the loop's header.
+    fn repeat(
+        &mut self,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: &[Stmt],
+        test_first: bool,
+    ) -> Block {
         let [test, start] = std::array::from_fn(|_| self.new_block());
         let (next, done) = (self.destination(), self.destination());
-        self.builder.jump(if test_first { test } else { start }, &[]);
+        let header = if test_first { test } else { start };
+        self.builder.jump(header, &[]);
 
         self.builder.block = test;
         if let Some(condition) = condition {
@@ -159,6 +168,7 @@ impl Lowering<'_> {
         }
         self.builder.jump(test, &[]);
         self.builder.block = done.block;
+        header
     }
 
     fn switch(&mut self, value: ExprId, all_cases: &[Case], default: Option<Label>, body: &[Stmt]) {

@@ -1,7 +1,7 @@
 //! Expressions whose results are scalars or vectors, or are not wanted.
 
 use kernc_intern::Symbol;
-use kernc_ir::{Access, BinaryOp, Conversion, Op, Predicate, Type, UnaryOp, Value, Values};
+use kernc_ir::{Access, BinaryOp, Conversion, Flags, Op, Predicate, Type, UnaryOp, Value, Values};
 use kernc_sema::{BinaryOp as Operator, ExprId, ExprKind, LocalId, Site};
 
 use crate::cleanups::Action;
@@ -142,11 +142,10 @@ impl Lowering<'_> {
             }
             ExprKind::Arithmetic(operator, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.builder.binary(
-                    binary_op(operator, ty.is_float(), self.cx.is_signed(expr.ty)),
-                    left,
-                    right,
-                )
+                let is_signed = self.cx.is_signed(expr.ty);
+                let op = binary_op(operator, ty.is_float(), is_signed);
+                let result = self.builder.binary(op, left, right);
+                self.builder.flag(result, self.promises.flags(op, ty, is_signed))
             }
             ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) => {
                 let holds = self.test(id);
@@ -160,7 +159,8 @@ impl Lowering<'_> {
             }
             ExprKind::Offset { pointer, index, stride } => {
                 let (pointer, index) = (self.value(pointer), self.value(index));
-                self.advance(pointer, index, stride)
+                let address = self.advance(pointer, index, stride);
+                self.builder.flag(address, Flags::IN_BOUNDS)
             }
             ExprKind::Distance { left, right, stride } => self.distance(left, right, stride.max(1)),
             ExprKind::Vector(ref parts) => self.vector(parts, ty),

@@ -100,6 +100,16 @@ pub(crate) fn copy(call: &mut Call) -> Option<Value> {
     Some(call.args[0])
 }
 
+/// A copy, with its alignment, from memory that the kernel never writes.
+pub(crate) fn copy_read_only(call: &mut Call) -> Option<Value> {
+    let [destination, source, size, align] = call.args();
+    let align = call.constant(align).and_then(|it| u32::try_from(it).ok()).filter(|it| it.is_power_of_two());
+    let copy =
+        call.push(Op::Copy(Access::aligned(align.unwrap_or(1))), &[destination, source, size], Type::VOID);
+    call.flag(copy, kernc_ir::Flags::READ_ONLY);
+    None
+}
+
 pub(crate) fn fill(call: &mut Call) -> Option<Value> {
     let [destination, byte, size] = call.args();
     let byte = call.resize(byte, Type::I8, false);

@@ -151,7 +151,11 @@ __KERNC_DEVICE double __uint2double_rn(unsigned __x) { return __x; }
 #define __KERNC_LOAD(name) template <class __T> __KERNC_DEVICE __T name(const __T *__p) { return *__p; }
 #define __KERNC_STORE(name) \
   template <class __T, class __V> __KERNC_DEVICE void name(__T *__p, __V __v) { *__p = __v; }
-__KERNC_LOAD(__ldg)
+template <class __T> __KERNC_DEVICE __T __ldg(const __T *__p) {
+  union __U { __T __value; __device__ __U() {} } __copy;
+  __kernc_copy_read_only((void *)&__copy, (const void *)__p, sizeof(__T), alignof(__T));
+  return __copy.__value;
+}
 __KERNC_LOAD(__ldca)
 __KERNC_LOAD(__ldcg)
 __KERNC_LOAD(__ldcs)

@@ -118,6 +118,7 @@ impl Lowering<'_> {
         let spelling = self.text(word);
         let mut name = match word.kind {
             SyntaxKind::IdentifierToken => without_underscores(spelling),
+            SyntaxKind::PragmaUnrollToken => spelling,
             T![alignas] => sym!("aligned"),
             T![_Noreturn] => sym!("noreturn"),
             kind => Symbol::new(kind.spelling().trim_matches('_')),

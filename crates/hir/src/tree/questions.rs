@@ -5,6 +5,16 @@ use kernc_intern::Symbol;
 use super::*;
 
 impl Decl {
+    /// Whether its own declarator says `restrict`, as that of a pointer or of an array parameter may.
+    pub fn is_restrict(&self, tree: &Tree) -> bool {
+        let DeclKind::Value { ty, .. } = self.kind else { return false };
+        matches!(
+            tree[ty].kind,
+            TypeKind::Qualified(_, qualifiers) | TypeKind::Array { qualifiers, .. }
+                if qualifiers.contains(Qualifiers::RESTRICT)
+        )
+    }
+
     /// The last part of its name, if that is an identifier or an operator.
     pub fn identifier(&self) -> Option<Symbol> {
         if let Name::Identifier(name) = self.name.as_ref()?.last.name { Some(name) } else { None }

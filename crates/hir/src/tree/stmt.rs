@@ -11,7 +11,6 @@ pub struct Stmt {
     pub pos: Pos,
 }
 
-/// `#pragma unroll` is only a hint, and is dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StmtKind {
     /// Also what the parser has reported.
@@ -45,6 +44,7 @@ pub enum StmtKind {
     },
     Default(StmtId),
     Label(Symbol, StmtId),
+    /// `#pragma unroll` is an attribute of that name.
     Attributed(Vec<Attribute>, StmtId),
     /// `for`, and `while`.
     Loop {

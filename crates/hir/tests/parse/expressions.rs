@@ -59,7 +59,10 @@ fn statements() {
                 "switch (a) { case 1 ... 2: __attribute__((fallthrough)); default: T: }",
                 "Switch(a, Block([Case(1, 2, Attributed([Attribute(fallthrough, fallthrough)], Empty)), Default(Label(T, Empty))]))",
             ),
-            ("\n#pragma unroll 4\nfor (;;) ;", "Loop(Empty)"),
+            (
+                "\n#pragma unroll 4\nfor (;;) ;",
+                "Attributed([Attribute(#pragma unroll, #pragma unroll, [4])], Loop(Empty))",
+            ),
         ],
     );
 }

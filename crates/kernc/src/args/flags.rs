@@ -142,6 +142,15 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Set(|p, _| options(p).fast_math = true),
     ),
+    (
+        "-fmad --fmad",
+        Value,
+        Check(|p, it| {
+            choose(it, &[("true", true), ("false", false)]).map(|is_on| options(p).contracts = is_on)
+        }),
+    ),
+    ("-ffp-contract=", Prefix, Set(|p, mode| options(p).contracts = mode != "off")),
+    ("-fwrapv -fno-strict-overflow", Bare, Set(|p, _| options(p).signed_overflow_wraps = true)),
     ("-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only", Bare, Ignore),
     (
         "-cl-denorms-are-zero -cl-strict-aliasing -cl-kernel-arg-info -cl-uniform-work-group-size",
@@ -154,7 +163,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Ignore,
     ),
     ("-cl-no-signed-zeroes", Bare, Ignore),
-    ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -dopt --dopt", Value, Ignore),
+    ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -dopt --dopt", Value, Ignore),
     ("-maxrregcount --maxrregcount -code --gpu-code -Xarchive --archive-options", Value, Ignore),
     ("-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas", Value, Ignore),
     ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
@@ -174,7 +183,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
-    ("-fPIC -fpic -fPIE -fpie -pie -fwrapv -fsigned-char -fno-common -fpermissive", Bare, Ignore),
+    ("-fPIC -fpic -fPIE -fpie -pie -fsigned-char -fno-common -fpermissive", Bare, Ignore),
     (
         "-fstrict-aliasing -fno-strict-aliasing -fomit-frame-pointer -fno-omit-frame-pointer -fno-plt",
         Bare,
@@ -190,11 +199,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
-    (
-        "-fopenmp-simd -fno-tree-vectorize -ftree-loop-vectorize -funroll-all-loops -fno-strict-overflow",
-        Bare,
-        Ignore,
-    ),
+    ("-fopenmp-simd -fno-tree-vectorize -ftree-loop-vectorize -funroll-all-loops", Bare, Ignore),
     (
         "-funsafe-math-optimizations -ffinite-math-only -fno-trapping-math -fassociative-math -ffloat-store",
         Bare,
@@ -238,11 +243,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ),
     ("-ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit -fconstexpr-depth", Value, Ignore),
     ("-mfma -mf16c -mpopcnt -stdlib=libstdc++ -fno-stack-protector", Bare, Ignore),
-    (
-        "-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -ffp-contract= -fvisibility -fno-builtin",
-        Prefix,
-        Ignore,
-    ),
+    ("-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -fvisibility -fno-builtin", Prefix, Ignore),
     ("-fstack-protector -fmessage-length=", Prefix, Ignore),
     // Linking.
     ("-l --library", Joined, Set(|p, names| push_each(p, names, Input::Library))),

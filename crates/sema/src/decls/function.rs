@@ -240,9 +240,6 @@ fn kernel(db: &dyn Db, declaration: Entity, ty: &FunctionType, attributes: &Attr
     let written = declaration.decl(db).function_type(tree).map_or(&[][..], |function| &function.params);
     let describe = |(index, &ty): (usize, &Ty)| {
         let decl = written.get(index).map(|&param| &tree[param]);
-        let is_restrict = decl.is_some_and(|decl| {
-            matches!(decl.kind, DeclKind::Value { ty, .. } if matches!(tree[ty].kind, hir::TypeKind::Qualified(_, own) if own.contains(Qualifiers::RESTRICT)))
-        });
         let pointee = ty.pointee();
         KernelParam {
             name: decl.and_then(hir::Decl::identifier).unwrap_or(sym!("")),
@@ -250,7 +247,7 @@ fn kernel(db: &dyn Db, declaration: Entity, ty: &FunctionType, attributes: &Attr
             is_const: pointee
                 .is_some_and(|to| to.is_const() || to.address_space() == Some(AddressSpace::Constant)),
             is_volatile: pointee.is_some_and(Ty::is_volatile),
-            is_restrict,
+            is_restrict: decl.is_some_and(|decl| decl.is_restrict(tree)),
         }
     };
     let hint = |ty: Ty| {

@@ -166,7 +166,7 @@ impl<'a> Evaluator<'a, '_> {
                 still if still == flow => self.block(frame, otherwise, flow)?,
                 other => other,
             },
-            Stmt::Loop { condition, step, ref body, test_first } => {
+            Stmt::Loop { condition, step, ref body, test_first, .. } => {
                 let (mut flow, mut is_tested) = (flow, test_first && is_running);
                 loop {
                     self.step()?;

@@ -226,12 +226,11 @@ impl Checker<'_> {
         }
         let [index, tested, stepped] = [(); 3].map(|()| self.local_place(done, pos));
         let (place, end) = (self.element_at(array, index, pos), self.total_count(element, length, pos));
-        statements.push(Stmt::Loop {
-            condition: Some(self.binary(BinaryOp::Lt, tested, end.into(), pos)),
-            step: Some(self.unary(hir::UnaryOp::PreIncrement, stepped, pos)),
-            body: vec![Stmt::Expr(self.value(ExprKind::Initialize(place, value), Ty::void(), pos))],
-            test_first: true,
-        });
+        statements.push(Stmt::repeat(
+            Some(self.binary(BinaryOp::Lt, tested, end.into(), pos)),
+            Some(self.unary(hir::UnaryOp::PreIncrement, stepped, pos)),
+            vec![Stmt::Expr(self.value(ExprKind::Initialize(place, value), Ty::void(), pos))],
+        ));
         statements
     }
 

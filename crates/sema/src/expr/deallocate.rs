@@ -165,7 +165,7 @@ impl Checker<'_> {
         let index = self.unary(hir::UnaryOp::PreDecrement, stepped, pos);
         let place = self.element_at(array, index, pos);
         let body = vec![Stmt::Expr(self.value(ExprKind::Destroy(place, destructor), Ty::void(), pos))];
-        Some(Stmt::Loop { condition: Some(self.truth(tested)), step: None, body, test_first: true })
+        Some(Stmt::repeat(Some(self.truth(tested)), None, body))
     }
 
     pub(super) fn check_delete(

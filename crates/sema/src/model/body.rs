@@ -24,6 +24,10 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// `this` first, if there is one. A parameter that is passed by address has a reference type.
     pub params: Vec<LocalId>,
+    /// The parameters that are declared `restrict`.
+    pub restricted: Vec<LocalId>,
+    /// Whether a pragma forbids contraction anywhere in it.
+    pub is_exact: bool,
     /// If control reaches its end, the function returns: an undefined value, unless it is `void`.
     pub statements: Vec<Stmt>,
     pub label_count: u32,
@@ -60,6 +64,13 @@ pub struct BlockLiteral {
     pub statements: Vec<Stmt>,
     /// In order of first use.
     pub captures: Vec<LocalId>,
+}
+
+impl Stmt {
+    /// A `for` loop, after its first part.
+    pub(crate) fn repeat(condition: Option<ExprId>, step: Option<ExprId>, body: Vec<Stmt>) -> Self {
+        Stmt::Loop { condition, step, body, test_first: true, unroll: kernc_ir::Unroll::Allowed }
+    }
 }
 
 impl Index<ExprId> for Body {
@@ -112,6 +123,7 @@ pub enum Stmt {
         step: Option<ExprId>,
         body: Vec<Stmt>,
         test_first: bool,
+        unroll: kernc_ir::Unroll,
     },
     Switch {
         value: ExprId,

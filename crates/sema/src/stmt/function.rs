@@ -5,7 +5,7 @@ use kernc_source::{Db, Side};
 
 use crate::checker::{Checker, CurrentFunction, cycle_problem};
 use crate::decls::*;
-use crate::items::{body_source, tree};
+use crate::items::{body_source, tokens, tree};
 use crate::model::*;
 use crate::unit::INVALID_DECLARATION;
 
@@ -142,6 +142,7 @@ impl Checker<'_> {
         let Some(written) = (if is_separate { self.tree.body.as_ref() } else { Some(written) }) else {
             return;
         };
+        self.body.is_exact = tokens(db, source).iter().any(|token| token.is_exact);
         for (pos, message) in self.tree.errors.iter().filter(|_| is_separate) {
             self.error(*pos, message);
         }

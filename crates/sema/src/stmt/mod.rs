@@ -7,6 +7,7 @@ mod control;
 mod device;
 mod exceptions;
 mod function;
+mod hints;
 mod inherited;
 mod local;
 mod special;
@@ -49,6 +50,7 @@ impl Checker<'_> {
             StmtKind::Attributed(attributes, inner) => {
                 attributes.iter().for_each(|attribute| self.check_statement_attribute(attribute, *inner));
                 self.statement(*inner, out);
+                self.hint_loop(attributes, out);
             }
             StmtKind::Expr(expr) => out.push(Stmt::Expr(self.check_discarded(*expr))),
             StmtKind::Decls(decls) => decls.iter().for_each(|&decl| self.local_decl(decl, out)),
@@ -87,6 +89,7 @@ impl Checker<'_> {
                     step: None,
                     body,
                     test_first: false,
+                    unroll: kernc_ir::Unroll::Allowed,
                 });
             }
             &StmtKind::RangeFor { declaration, range, body } => {
@@ -151,7 +154,7 @@ impl Checker<'_> {
             checked_step = step.map(|step| cx.check_discarded(step));
             out.extend(cx.in_loop(|cx| cx.substatement(body)));
         });
-        Stmt::Loop { condition: test, step: checked_step, body, test_first: true }
+        Stmt::repeat(test, checked_step, body)
     }
 
     /// A loop that does what `each` builds for every index from `first` to before `end`.
@@ -169,7 +172,7 @@ impl Checker<'_> {
             self.binary(BinaryOp::Lt, tested, end.into(), pos),
             self.unary(hir::UnaryOp::PreIncrement, stepped, pos),
         );
-        let repeated = Stmt::Loop { condition: Some(condition), step: Some(step), body, test_first: true };
+        let repeated = Stmt::repeat(Some(condition), Some(step), body);
         Some(Stmt::Block(vec![Stmt::Local(index, Some(first)), repeated]))
     }
 
@@ -211,7 +214,7 @@ impl Checker<'_> {
             }
             out.extend(cx.in_loop(|cx| cx.substatement(body)));
         });
-        out.push(Stmt::Loop { condition, step, body, test_first: true });
+        out.push(Stmt::repeat(condition, step, body));
     }
 
     fn range_bound(&mut self, range: LocalId, name: &str, pos: Pos) -> ExprId {

@@ -99,6 +99,9 @@ impl Checker<'_> {
             }
             let locals: Vec<_> = types.into_iter().map(|ty| self.add_local(decl.identifier(), ty)).collect();
             all.extend(locals.iter().map(|&local| (local, decl.pos)));
+            if decl.is_restrict(self.tree) {
+                self.body.restricted.extend(&locals);
+            }
             if let Some(name) = decl.identifier() {
                 if self.names.in_this_block(name).any(|known| !known.is_type()) {
                     self.error(decl.pos, format!("redefinition of parameter '{name}'"));

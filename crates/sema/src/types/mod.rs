@@ -152,7 +152,7 @@ impl Checker<'_> {
     }
 
     fn qualify(&mut self, ty: Ty, qualifiers: Qualifiers, pos: Pos) -> Ty {
-        // `restrict` is a promise that nothing here uses, and no part of a type's identity.
+        // `restrict` is read from a parameter's syntax, and is no part of a type's identity.
         let all = ty.qualifiers() | (qualifiers - Qualifiers::RESTRICT);
         if (all & ANY_SPACE).bits().count_ones() > 1 {
             return self.invalid_type(pos, "multiple address spaces specified for type");

@@ -44,6 +44,13 @@ impl Parser<'_> {
         });
     }
 
+    pub(super) fn unroll_pragma(&mut self) {
+        self.node(Attribute, |p| {
+            p.bump();
+            p.attribute_arguments();
+        });
+    }
+
     fn attribute_list(&mut self) {
         if self.eat(T![using]) {
             self.expect(IdentifierToken);
@@ -65,6 +72,10 @@ impl Parser<'_> {
             }
             self.bump_as(IdentifierToken);
         }
+        self.attribute_arguments();
+    }
+
+    fn attribute_arguments(&mut self) {
         let arguments = |p: &mut Self| {
             p.list(|p| _ = p.argument());
             true

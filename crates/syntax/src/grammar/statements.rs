@@ -68,8 +68,7 @@ impl Parser<'_> {
                 LocalLabels
             }
             PragmaUnrollToken => {
-                self.bump();
-                self.bump_balanced();
+                self.unroll_pragma();
                 self.statement_or_end();
                 HintedStmt
             }
