@@ -1,7 +1,6 @@
 //! The state of a process's runtime, and CUDA's rules over whichever device is open.
 //!
-//! One lock guards it all, and all streams share the device's one queue. Running work in the order
-//! in which it was asked for is a schedule that CUDA allows for any set of streams.
+//! One lock guards it all.
 
 mod array;
 mod capture;
@@ -14,37 +13,38 @@ mod log;
 mod managed;
 mod memory;
 mod nested;
+mod occupancy;
 mod pool;
 mod services;
+mod stream;
 mod texture;
 mod transfer;
 mod work;
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::mem;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::{env, mem};
 
-use crate::device::{self, Description, Device};
+use crate::device::{self, Cuda, Description, Device};
 use crate::error::{Error, Result};
 use crate::libc;
 use crate::module::{Kernel, Module};
 pub use array::{Format, MAX_ARRAY_SIDE};
-pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_GRID_DIM};
+pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_DYNAMIC_SHARED_MEMORY_SIZE, MAX_GRID_DIM};
 pub use library::image_bytes;
 pub use managed::register_managed;
 pub use memory::{ALIGNMENT, Kind};
+pub use occupancy::{BLOCKS_PER_PROCESSOR, WARP_SIZE};
 pub use pool::{DEFAULT_POOL, Pool};
+use stream::PER_THREAD_STREAM;
+pub use stream::{BLOCKING, call_host, wait};
 pub use texture::{MAX_LINEAR_TEXELS, Resource, Sampler};
 pub use transfer::{Direction, Region, Side};
 pub use work::{Choice, Fill, HostCall, Transfer, Work};
 
 /// A stream, an event, or another object that programs know only by a pointer.
 pub type Handle = usize;
-
-/// The last of the streams that always exist, after null and `cudaStreamLegacy`.
-const PER_THREAD_STREAM: Handle = 2;
 
 const STACK_LIMIT: usize = 0;
 pub const PRINTF_BUFFER_LIMIT: usize = 1;
@@ -104,7 +104,7 @@ pub struct State {
     pub streams: BTreeMap<Handle, u32>,
     /// Hints that programs set and read back, by stream and `cudaStreamAttrID`.
     pub stream_attributes: BTreeMap<(Handle, u32), [i32; 16]>,
-    pub events: BTreeMap<Handle, Event>,
+    pub events: BTreeMap<Handle, stream::Event>,
     pub captures: capture::Captures,
     pub graphs: graph::Graphs,
     pub pools: pool::Pools,
@@ -117,11 +117,6 @@ pub struct State {
     pub device_flags: u32,
     pub cache_config: u32,
     pub bank_config: u32,
-}
-
-pub struct Event {
-    pub is_timed: bool,
-    pub recorded: Option<Instant>,
 }
 
 impl State {
@@ -158,14 +153,23 @@ pub fn with_any<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> 
         let device = device::open()?;
         // After the driver has loaded, so that this runs before the driver's own handlers.
         libc::atexit(close);
-        Ok(Context { device, last_handle: PER_THREAD_STREAM, state: State::new() })
+        let mut context = Context { device, last_handle: PER_THREAD_STREAM, state: State::new() };
+        context.start().map(|()| context)
     });
-    action(context.as_mut().map_err(|error| *error)?)
+    let context = context.as_mut().map_err(|error| *error)?;
+    // If this fails, so does whatever needs the device.
+    let _ = context.on_cuda(Cuda::enter);
+    action(context)
 }
 
 /// Runs `action` on the context, unless an error has stuck.
 pub fn with<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-    with_any(|context| context.state.sticky.map_or_else(|| action(context), Err))
+    with_any(|context| {
+        context.state.sticky.map_or_else(|| action(context), Err).map_err(|error| {
+            // NVIDIA's driver reports a kernel's fault from whichever call comes next.
+            if error.is_fault() { context.fail(error) } else { error }
+        })
+    })
 }
 
 pub fn sticky_error() -> Option<Error> {
@@ -178,7 +182,7 @@ extern "C" fn close() {
     if let Ok(mut guard) = CONTEXT.try_lock()
         && let Some(Ok(mut context)) = guard.replace(Err(Error::CudartUnloading))
     {
-        let _ = context.synchronize();
+        let _ = context.on_cuda(Cuda::enter).and_then(|()| context.synchronize());
     }
 }
 
@@ -192,26 +196,43 @@ impl Context {
         self.last_handle
     }
 
-    pub fn check_stream(&self, stream: Handle) -> Result {
-        Error::InvalidResourceHandle
-            .unless(stream <= PER_THREAD_STREAM || self.state.streams.contains_key(&stream))
+    pub fn cuda(&mut self) -> Option<&mut Cuda> {
+        self.device.as_cuda()
     }
 
-    pub fn event(&mut self, event: Handle) -> Result<&mut Event> {
-        self.state.events.get_mut(&event).ok_or(Error::InvalidResourceHandle)
+    /// Does what no other device needs.
+    pub fn on_cuda(&mut self, action: impl FnOnce(&mut Cuda) -> Result) -> Result {
+        self.cuda().map_or(Ok(()), action)
     }
 
-    pub fn record_event(&mut self, event: Handle) -> Result {
-        if self.event(event)?.is_timed {
-            self.finish()?;
-            self.event(event)?.recorded = Some(Instant::now());
+    /// Readies a new or a reset device.
+    fn start(&mut self) -> Result {
+        self.on_cuda(|cuda| {
+            cuda.enter()?;
+            managed::pin_all(cuda);
+            if env::var_os("CUDA_MODULE_LOADING").is_some_and(|mode| mode == "EAGER") {
+                for &kernel in REGISTRY.lock().unwrap().kernels.values() {
+                    // Only a launch of it has to fail.
+                    let _ = cuda.preload(kernel);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes an error of the device's stick, and gives the one that has stuck.
+    fn fail(&mut self, error: Error) -> Error {
+        if self.state.sticky.is_none() {
+            // There the log outlives a fault, and says whether that was an assertion.
+            let logged = if self.cuda().is_some() { self.print_log().err() } else { None };
+            self.state.sticky = logged;
         }
-        Ok(())
+        *self.state.sticky.get_or_insert(error)
     }
 
     /// Waits for the device.
     pub fn finish(&mut self) -> Result {
-        self.device.finish().inspect_err(|&error| self.state.sticky = Some(error))
+        self.device.finish().map_err(|error| self.fail(error))
     }
 
     /// Waits for the device, and prints what its kernels have logged.
@@ -222,11 +243,12 @@ impl Context {
             .inspect_err(|&error| self.state.sticky = Some(error))
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self) -> Result {
         // A reset is how a program recovers from an error.
         let _ = self.synchronize();
         mem::replace(&mut self.state, State::new()).allocations.release(&mut *self.device);
         self.device.unload();
+        self.start()
     }
 
     /// The addresses of a module's variables. The first use loads it.
@@ -239,7 +261,7 @@ impl Context {
                         self.connect_log(start)?;
                     } else if variable.name() == nested::VARIABLE {
                         self.connect_queue(module, start)?;
-                    } else if let Some((object, _)) = managed::find(variable.shadow.addr()) {
+                    } else if let Some(object) = managed::find(variable.shadow.addr()) {
                         self.connect_managed(start, object)?;
                     }
                 }

@@ -1,14 +1,17 @@
 //! What the runtime needs of a device, and which device a program gets.
 //!
-//! A device has one queue and runs it in order. It checks no argument: the context has done that.
+//! A device has one queue and runs it in order, unless it is [`Cuda`]. It checks no argument: the context
+//! has done that.
 
 mod cpu;
+mod cuda;
 mod opencl;
 
 use std::env;
 
 use crate::error::{Error, Result};
 use crate::module::{Kernel, Module};
+pub use cuda::{Cuda, Gpu, Point, Wait};
 
 pub const MAX_BLOCK_THREADS: u32 = 1024;
 
@@ -23,9 +26,9 @@ pub struct Description {
     pub max_block_threads: u32,
     pub max_shared_bytes: usize,
     pub shares_host_memory: bool,
-    /// Whether [`Memory::Shared`] exists.
+    /// Whether [`Memory::Mapped`] and [`Memory::Managed`] exist.
     pub has_shared_memory: bool,
-    /// Whether a kernel can use any host address.
+    /// Whether a kernel can use the program's own memory, once that is registered.
     pub reaches_host_memory: bool,
 }
 
@@ -34,7 +37,9 @@ pub enum Memory {
     /// Kernels use it.
     Device,
     /// Kernels and the host use it, at the same address.
-    Shared,
+    Mapped,
+    /// The same, and the driver may move it to whichever uses it.
+    Managed,
     /// The host uses it.
     Host,
 }
@@ -46,6 +51,8 @@ pub struct Launch {
     pub dynamic_shared_bytes: usize,
     /// The address of each argument.
     pub args: *const *const u8,
+    /// Whether its blocks may wait for each other.
+    pub is_cooperative: bool,
 }
 
 impl Launch {
@@ -56,6 +63,11 @@ impl Launch {
 
 pub trait Device: Send {
     fn description(&self) -> &Description;
+
+    /// For what only NVIDIA's driver does.
+    fn as_cuda(&mut self) -> Option<&mut Cuda> {
+        None
+    }
 
     fn allocate(&mut self, size: usize, memory: Memory) -> Option<*mut u8>;
 
@@ -95,7 +107,7 @@ pub struct DeviceInfo {
     pub is_default: bool,
 }
 
-/// Every device here. This loads the OpenCL drivers.
+/// Every device here. This loads the drivers.
 pub fn devices() -> Vec<DeviceInfo> {
     let adapters = opencl::adapters();
     let gpu = if opencl::may_have_gpu() { first_gpu(&adapters) } else { None };
@@ -105,7 +117,13 @@ pub fn devices() -> Vec<DeviceInfo> {
         selector: format!("opencl:{index}"),
         is_default: gpu == Some(index),
     });
-    [cpu].into_iter().chain(others).collect()
+    // Never the default, until this device has run on hardware.
+    let gpus = cuda::gpus().unwrap_or_default().into_iter().enumerate().map(|(index, gpu)| DeviceInfo {
+        name: gpu.name(),
+        selector: format!("cuda:{index}"),
+        is_default: false,
+    });
+    [cpu].into_iter().chain(others).chain(gpus).collect()
 }
 
 fn first_gpu(adapters: &[opencl::Adapter]) -> Option<usize> {
@@ -136,7 +154,11 @@ pub fn open() -> Result<Box<dyn Device>> {
                 missing(&format!("no such device: found {found} with SPIR-V and shared virtual memory"))
             })?)
         }
-        ("cuda", _) => Err(missing("NVIDIA's driver is not supported yet")),
+        ("cuda", _) => {
+            let gpus = cuda::gpus().map_err(|why| missing(&why))?;
+            let gpu = gpus.get(index.unwrap_or(0));
+            cuda::open(*gpu.ok_or_else(|| missing(&format!("no such device: found {}", gpus.len())))?)
+        }
         _ => Err(unknown()),
     }
 }

@@ -15,6 +15,15 @@ macro_rules! errors {
             $($name = $code,)*
         }
 
+        impl Error {
+            pub fn from_code(code: u32) -> Error {
+                match code {
+                    $($code => Error::$name,)*
+                    _ => Error::Unknown,
+                }
+            }
+        }
+
         /// The name and the description of a `cudaError_t`.
         pub fn describe(code: u32) -> Option<(&'static CStr, &'static CStr)> {
             match code {
@@ -84,6 +93,9 @@ errors! {
     PeerAccessUnsupported = 217, c"peer access is not supported between these two devices";
     InvalidPtx = 218, c"a PTX JIT compilation failed";
     InvalidGraphicsContext = 219, c"invalid OpenGL or DirectX context";
+    JitCompilerNotFound = 221, c"the driver's PTX compiler was not found";
+    UnsupportedPtxVersion = 222, c"the driver is too old for this version of PTX";
+    JitCompilationDisabled = 223, c"compiling PTX is disabled";
     InvalidSource = 300, c"device kernel source is invalid";
     FileNotFound = 301, c"file not found";
     SharedObjectSymbolNotFound = 302, c"shared object symbol not found";
@@ -139,6 +151,13 @@ impl Error {
     pub fn because(self, reason: impl Display) -> Error {
         warn(reason);
         self
+    }
+
+    /// Whether a kernel has failed, which spoils all later work.
+    pub fn is_fault(self) -> bool {
+        use Error::*;
+        matches!(self, ECCUncorrectable | IllegalAddress | LaunchTimeout | Assert)
+            || (HardwareStackError as u32..=LaunchFailure as u32).contains(&(self as u32))
     }
 
     pub fn unless(self, condition: bool) -> Result {

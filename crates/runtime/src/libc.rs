@@ -28,3 +28,40 @@ unsafe extern "C" {
     pub fn fwrite(bytes: *const u8, size: usize, count: usize, file: *mut c_void) -> usize;
     pub fn snprintf(buffer: *mut u8, size: usize, format: *const c_char, ...) -> c_int;
 }
+
+/// Declares `Functions`, a table of a shared library's, and `functions`, which loads it at the first call.
+macro_rules! library {
+    ($file:literal: $($field:ident = $symbol:literal ($($param:ty),*) $(-> $result:ty)?;)*) => {
+        pub struct Functions {
+            $(pub $field: unsafe extern "C" fn($($param),*) $(-> $result)?,)*
+        }
+
+        /// `None` if the library is not installed, or lacks a function.
+        pub fn functions() -> Option<&'static Functions> {
+            static FUNCTIONS: std::sync::OnceLock<Option<Functions>> = std::sync::OnceLock::new();
+            FUNCTIONS.get_or_init(load).as_ref()
+        }
+
+        fn load() -> Option<Functions> {
+            // SAFETY: the name is terminated.
+            let library = unsafe { $crate::libc::dlopen($file.as_ptr(), $crate::libc::RTLD_NOW) };
+            if library.is_null() {
+                return None;
+            }
+            Some(Functions {
+                // SAFETY: the library's specification gives the function this signature.
+                $($field: unsafe {
+                    std::mem::transmute::<*mut std::ffi::c_void, Option<unsafe extern "C" fn($($param),*) $(-> $result)?>>(
+                        $crate::libc::dlsym(library, $symbol.as_ptr()),
+                    )?
+                },)*
+            })
+        }
+    };
+}
+pub(crate) use library;
+
+/// A driver's string, up to its terminator.
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or(bytes)).trim().into()
+}

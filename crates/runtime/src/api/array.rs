@@ -2,7 +2,7 @@
 
 use super::transfer::{Extent, copy};
 use super::{Out, Status, answer, call, store};
-use crate::context::{Context, Format, Handle, Region};
+use crate::context::{BLOCKING, Context, Format, Handle, Region};
 use crate::error::{Error, Result};
 
 #[unsafe(no_mangle)]
@@ -115,7 +115,7 @@ unsafe extern "C" fn cudaMemcpy2DToArray(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, 0) }
+    unsafe { cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -147,7 +147,7 @@ unsafe extern "C" fn cudaMemcpy2DFromArray(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, 0) }
+    unsafe { cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -166,7 +166,7 @@ extern "C" fn cudaMemcpy2DArrayToArray(
     let regions =
         |it: &mut Context| Ok((rectangle(it, to, to_x, to_y, extent)?, rectangle(it, from, x, y, extent)?));
     // SAFETY: both are the runtime's own memory.
-    unsafe { copy(0, extent, kind, regions) }
+    unsafe { copy(BLOCKING, extent, kind, regions) }
 }
 
 #[unsafe(no_mangle)]
@@ -194,7 +194,7 @@ unsafe extern "C" fn cudaMemcpyToArray(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyToArrayAsync(to, x, y, from, size, kind, 0) }
+    unsafe { cudaMemcpyToArrayAsync(to, x, y, from, size, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -222,7 +222,7 @@ unsafe extern "C" fn cudaMemcpyFromArray(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyFromArrayAsync(to, from, x, y, size, kind, 0) }
+    unsafe { cudaMemcpyFromArrayAsync(to, from, x, y, size, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -239,5 +239,5 @@ extern "C" fn cudaMemcpyArrayToArray(
     let regions =
         |it: &mut Context| Ok((run_of_bytes(it, to, to_x, to_y, size)?, run_of_bytes(it, from, x, y, size)?));
     // SAFETY: both are the runtime's own memory.
-    unsafe { copy(0, [size, 1, 1], kind, regions) }
+    unsafe { copy(BLOCKING, [size, 1, 1], kind, regions) }
 }

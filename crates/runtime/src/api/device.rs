@@ -2,6 +2,7 @@
 
 use super::{Out, Status, answer, call, check_device, status, store};
 use crate::context;
+use crate::device::Point;
 use crate::error::Error;
 
 /// The CUDA version whose interface this follows, as `CUDART_VERSION` has it.
@@ -51,15 +52,14 @@ extern "C" fn cudaGetDeviceFlags(flags: Out<u32>) -> Status {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaDeviceSynchronize() -> Status {
-    call(|context| context.state.captures.forbid(None).and_then(|()| context.synchronize()))
+    status(context::wait(Point::Device, false))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaDeviceReset() -> Status {
     status(context::with_any(|context| {
-        context.reset();
         super::LAST_ERROR.set(None);
-        Ok(())
+        context.reset()
     }))
 }
 

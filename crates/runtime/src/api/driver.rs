@@ -9,17 +9,18 @@ use super::device::{
 use super::memory::{
     cudaFree, cudaFreeHost, cudaHostAlloc, cudaMalloc, cudaMallocManaged, cudaMallocPitch, cudaMemGetInfo,
 };
-use super::properties::{COMPUTE_CAPABILITY, cudaDeviceGetAttribute};
+use super::properties::cudaDeviceGetAttribute;
 use super::stream::{
     cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventRecord, cudaEventSynchronize,
     cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamSynchronize,
 };
 use super::transfer::cudaMemcpyAsync;
 use super::{LAST_ERROR, Out, Status, answer, call, check_device, status, store};
-use crate::context::{Fill, Handle, Region, Work};
+use crate::context::{BLOCKING, Fill, Handle, Region, Work};
 use crate::error::{self, Error};
 
 const CONTEXT: Handle = 1;
+const COMPUTE_MAJOR: u32 = 75;
 
 const NAMES: [(Status, &CStr); 20] = [
     (0, c"CUDA_SUCCESS"),
@@ -79,7 +80,7 @@ driver! {
         answer(bytes, |context| check_device(device).map(|()| context.description().memory_bytes));
     cuDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) = cudaDeviceGetAttribute(value, attribute, device);
     cuDeviceComputeCapability(major: Out<i32>, minor: Out<i32>, device: i32) =
-        call(|_| check_device(device).and(store(major, COMPUTE_CAPABILITY.0)).and(store(minor, COMPUTE_CAPABILITY.1)));
+        cudaDeviceGetAttribute(major, COMPUTE_MAJOR, device).max(cudaDeviceGetAttribute(minor, COMPUTE_MAJOR + 1, device));
     cuDeviceCanAccessPeer(can: Out<i32>, device: i32, peer: i32) = cudaDeviceCanAccessPeer(can, device, peer);
 
     cuDevicePrimaryCtxRetain(context: Out<Handle>, device: i32) = answer(context, |_| check_device(device).map(|()| CONTEXT));
@@ -103,13 +104,13 @@ driver! {
     cuMemFree(start: *mut u8) = cudaFree(start);
     cuMemFreeHost(start: *mut u8) = cudaFreeHost(start);
     // SAFETY: the caller's promise.
-    cuMemcpyHtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 1, 0) };
+    cuMemcpyHtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 1, BLOCKING) };
     // SAFETY: the caller's promise.
-    cuMemcpyDtoH(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 2, 0) };
+    cuMemcpyDtoH(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 2, BLOCKING) };
     // SAFETY: the caller's promise.
-    cuMemcpyDtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 3, 0) };
+    cuMemcpyDtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 3, BLOCKING) };
     // SAFETY: the caller's promise.
-    cuMemcpy(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 4, 0) };
+    cuMemcpy(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 4, BLOCKING) };
     // SAFETY: the caller's promise.
     cuMemcpyAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 4, stream) };
     // SAFETY: the caller's promise.

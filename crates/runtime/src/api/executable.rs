@@ -48,7 +48,7 @@ unsafe extern "C" fn cudaGraphLaunch(executable: Handle, stream: Handle) -> Stat
         context.executable(executable).cloned()
     });
     // SAFETY: the caller's promise.
-    status(found.and_then(|executable| unsafe { executable.launch() }))
+    status(found.and_then(|executable| unsafe { executable.launch(stream) }))
 }
 
 #[repr(C)]

@@ -4,15 +4,14 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use super::device::{LAST_BANK_CONFIG, LAST_CACHE_CONFIG};
-use super::properties::{BLOCKS_PER_PROCESSOR, COMPUTE_CAPABILITY, WARP_SIZE};
+use super::properties::COMPUTE_CAPABILITY;
 use super::{Out, Status, answer, call, items, status, store};
 use crate::abi;
-use crate::context::{self, Context, Handle};
+use crate::context::{self, Context, Handle, MAX_DYNAMIC_SHARED_MEMORY_SIZE};
 use crate::device::Launch;
 use crate::error::{Error, Result};
 use crate::module::Module;
 
-const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
 const PREFERRED_SHARED_MEMORY_CARVEOUT: u32 = 9;
 const COOPERATIVE: u32 = 2;
 const CLUSTER_DIMENSION: u32 = 4;
@@ -121,14 +120,12 @@ unsafe fn launch(
         let is_captured = context.is_capturing(stream).map_err(|error| {
             error.because(format_args!("cannot launch {}: its stream takes no work", kernel.name()))
         })?;
-        let launch = Launch { kernel, grid, block, dynamic_shared_bytes: shared_bytes, args };
-        let most_blocks =
-            is_cooperative.then(|| BLOCKS_PER_PROCESSOR as u64 * u64::from(context.description().processors));
+        let launch = Launch { kernel, grid, block, dynamic_shared_bytes: shared_bytes, args, is_cooperative };
         // SAFETY: the caller's promise.
         unsafe {
             match is_captured {
-                true => context.capture(stream, context.save_launch(&launch, most_blocks)?),
-                false => context.launch_within(&launch, most_blocks),
+                true => context.capture(stream, context.save_launch(&launch)?),
+                false => context.choose_stream(stream).and_then(|()| context.launch(&launch)),
             }
         }
     })
@@ -161,9 +158,9 @@ unsafe extern "C" fn cudaLaunchKernelExC(
         return status(Err(Error::InvalidValue));
     };
     let is_cooperative = attributes.iter().any(|it| it.id == COOPERATIVE && it.value[0] != 0);
-    // The other attributes are hints, or allow an overlap that one queue never has.
+    // The other attributes are hints, or allow an overlap that need not happen.
     if attributes.iter().any(|it| it.id == CLUSTER_DIMENSION && it.value[..3] != [1; 3]) {
-        return status(Err(Error::InvalidClusterSize.because("this device has no thread block clusters")));
+        return status(Err(Error::InvalidClusterSize.because("thread block clusters are not supported")));
     }
     // SAFETY: the caller's promise.
     unsafe { launch(stub, configuration.shape, args, is_cooperative) }
@@ -183,45 +180,42 @@ pub struct FuncAttributes {
     preferred_shmem_carveout: i32,
 }
 
-impl FuncAttributes {
-    /// By `CUfunction_attribute`.
-    pub fn by_number(&self, attribute: u32) -> Result<i32> {
-        let values = [
-            self.max_threads_per_block,
-            self.shared_size_bytes as i32,
-            self.const_size_bytes as i32,
-            self.local_size_bytes as i32,
-            self.num_regs,
-            self.ptx_version,
-            self.binary_version,
-            self.cache_mode_ca,
-            self.max_dynamic_shared_size_bytes,
-            self.preferred_shmem_carveout,
-        ];
-        values.get(attribute as usize).copied().ok_or(Error::InvalidValue)
-    }
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn cudaFuncGetAttributes(attributes: Out<FuncAttributes>, stub: *const c_void) -> Status {
-    answer(attributes, |context| attributes_of(context, stub))
+    answer(attributes, |context| {
+        let mut get = |attribute| kernel_attribute(context, stub, attribute);
+        Ok(FuncAttributes {
+            max_threads_per_block: get(0)?,
+            shared_size_bytes: get(1)? as usize,
+            const_size_bytes: get(2)? as usize,
+            local_size_bytes: get(3)? as usize,
+            num_regs: get(4)?,
+            ptx_version: get(5)?,
+            binary_version: get(6)?,
+            cache_mode_ca: get(7)?,
+            max_dynamic_shared_size_bytes: get(8)?,
+            preferred_shmem_carveout: get(9)?,
+        })
+    })
 }
 
-pub fn attributes_of(context: &Context, stub: *const c_void) -> Result<FuncAttributes> {
+/// By `CUfunction_attribute`.
+pub fn kernel_attribute(context: &mut Context, stub: *const c_void, attribute: u32) -> Result<i32> {
     let kernel = context::kernel(stub)?;
-    let version = COMPUTE_CAPABILITY.0 * 10 + COMPUTE_CAPABILITY.1;
-    Ok(FuncAttributes {
-        shared_size_bytes: kernel.static_shared_bytes as usize,
-        const_size_bytes: 0,
-        local_size_bytes: kernel.frame_bytes as usize,
-        max_threads_per_block: context.max_block_threads(kernel) as i32,
-        // Nominal: programs divide by it.
-        num_regs: 32,
-        ptx_version: version,
-        binary_version: version,
-        cache_mode_ca: 0,
-        max_dynamic_shared_size_bytes: context.max_dynamic_shared_bytes(kernel) as i32,
-        preferred_shmem_carveout: -1,
+    if let Some(cuda) = context.cuda() {
+        return cuda.kernel_attribute(kernel, attribute);
+    }
+    Ok(match attribute {
+        0 => context.max_block_threads(kernel) as i32,
+        1 => kernel.static_shared_bytes as i32,
+        2 | 7 => 0,
+        3 => kernel.frame_bytes as i32,
+        // A nominal count of registers: programs divide by it.
+        4 => 32,
+        5 | 6 => COMPUTE_CAPABILITY.0 * 10 + COMPUTE_CAPABILITY.1,
+        MAX_DYNAMIC_SHARED_MEMORY_SIZE => context.max_dynamic_shared_bytes(kernel) as i32,
+        PREFERRED_SHARED_MEMORY_CARVEOUT => -1,
+        _ => return Err(Error::InvalidValue),
     })
 }
 
@@ -233,7 +227,9 @@ pub extern "C" fn cudaFuncSetAttribute(stub: *const c_void, attribute: u32, valu
             (MAX_DYNAMIC_SHARED_MEMORY_SIZE, 0..) => {
                 context.set_max_dynamic_shared_bytes(kernel, value as usize)
             }
-            (PREFERRED_SHARED_MEMORY_CARVEOUT, -1..=100) => Ok(()),
+            (PREFERRED_SHARED_MEMORY_CARVEOUT, -1..=100) => {
+                context.on_cuda(|cuda| cuda.set_kernel_attribute(kernel, attribute, value))
+            }
             _ => Err(Error::InvalidValue),
         }
     })
@@ -241,7 +237,11 @@ pub extern "C" fn cudaFuncSetAttribute(stub: *const c_void, attribute: u32, valu
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaFuncSetCacheConfig(stub: *const c_void, config: u32) -> Status {
-    call(|_| context::kernel(stub).and(Error::InvalidValue.unless(config <= LAST_CACHE_CONFIG)))
+    call(|context| {
+        let kernel = context::kernel(stub)?;
+        Error::InvalidValue.unless(config <= LAST_CACHE_CONFIG)?;
+        context.on_cuda(|cuda| cuda.set_cache_config(kernel, config))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -259,9 +259,7 @@ pub extern "C" fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
     answer(blocks, |context| {
         let kernel = context::kernel(stub)?;
         Error::InvalidValue.unless(threads > 0)?;
-        let fits = threads as u32 <= context.max_block_threads(kernel)
-            && dynamic_shared_bytes <= context.max_dynamic_shared_bytes(kernel);
-        Ok(if fits { BLOCKS_PER_PROCESSOR } else { 0 })
+        context.blocks_per_processor(kernel, threads, dynamic_shared_bytes)
     })
 }
 
@@ -275,12 +273,7 @@ pub extern "C" fn __kernc_best_block_size(
     thread_limit: i32,
 ) -> Status {
     call(|context| {
-        let kernel = context::kernel(stub)?;
-        let most = context.max_block_threads(kernel) as i32;
-        let most = if thread_limit > 0 { most.min(thread_limit) } else { most };
-        let whole_warps = if most < WARP_SIZE { most } else { most - most % WARP_SIZE };
-        let fits = i32::from(dynamic_shared_bytes <= context.max_dynamic_shared_bytes(kernel));
-        store(min_blocks, fits * BLOCKS_PER_PROCESSOR * context.description().processors as i32)?;
-        store(threads, fits * whole_warps)
+        let best = context.best_block(context::kernel(stub)?, dynamic_shared_bytes, thread_limit)?;
+        store(threads, best.0).and(store(min_blocks, best.1))
     })
 }

@@ -118,7 +118,8 @@ extern "C" fn cudaHostGetDevicePointer(on_device: Out<*mut u8>, on_host: *mut u8
 pub extern "C" fn cudaMemGetInfo(free: Out<usize>, total: Out<usize>) -> Status {
     call(|context| {
         // CUDA lets a program leave out either.
-        let _ = store(free, context.free_bytes());
+        let _ =
+            store(free, context.cuda().map(|cuda| cuda.free_bytes()).unwrap_or(Ok(context.free_bytes()))?);
         let _ = store(total, context.description().memory_bytes);
         Ok(())
     })
@@ -179,7 +180,6 @@ impl Location {
     }
 }
 
-/// Hints about where managed memory should live are checked, and otherwise left to the device.
 fn check_hint(context: &Context, start: *const u8, size: usize, device: i32) -> Result {
     if device != CPU_DEVICE_ID {
         check_device(device)?;
@@ -191,13 +191,17 @@ fn check_hint(context: &Context, start: *const u8, size: usize, device: i32) -> 
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaMemPrefetchAsync(start: *const u8, size: usize, device: i32, stream: Handle) -> Status {
-    in_stream(stream, |context| check_hint(context, start, size, device))
+    in_stream(stream, |context| {
+        check_hint(context, start, size, device)?;
+        context.hint(start.addr(), size, None, device == CPU_DEVICE_ID)
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaMemAdvise(start: *const u8, size: usize, advice: u32, device: i32) -> Status {
     call(|context| {
-        Error::InvalidValue.unless(matches!(advice, 1..=6)).and(check_hint(context, start, size, device))
+        Error::InvalidValue.unless(matches!(advice, 1..=6)).and(check_hint(context, start, size, device))?;
+        context.hint(start.addr(), size, Some(advice), device == CPU_DEVICE_ID)
     })
 }
 

@@ -36,10 +36,16 @@ impl Parameters for KernelParameters {
             return Err(Error::NotSupported.because("a kernel node's arguments must be in kernelParams"));
         }
         let (kernel, dynamic_shared_bytes) = (context::kernel(self.stub)?, self.shared_bytes as usize);
-        let launch =
-            Launch { kernel, grid: self.grid.0, block: self.block.0, dynamic_shared_bytes, args: self.args };
+        let launch = Launch {
+            kernel,
+            grid: self.grid.0,
+            block: self.block.0,
+            dynamic_shared_bytes,
+            args: self.args,
+            is_cooperative: false,
+        };
         // SAFETY: the caller's promise.
-        unsafe { context.save_launch(&launch, None) }
+        unsafe { context.save_launch(&launch) }
     }
 }
 

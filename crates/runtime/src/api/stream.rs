@@ -1,16 +1,15 @@
-//! Streams and events. All work runs in order, so recording an event waits for the device and reads
-//! the clock, and nothing is ever found unfinished.
+//! Streams and events.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
 use super::{Out, Status, answer, call, status, store};
-use crate::context::{self, Context, Event, Handle, HostCall, Work};
+use crate::context::{self, Context, Handle, HostCall, Work};
+use crate::device::Point;
 use crate::error::{Error, Result};
 
 const STREAM_FLAGS: u32 = 1;
 const EVENT_FLAGS: u32 = 7;
-const EVENT_DISABLE_TIMING: u32 = 2;
 
 /// In a capture, makes recording or waiting a node of its own instead of an edge.
 const EVENT_EXTERNAL: u32 = 1;
@@ -20,7 +19,12 @@ const LEAST_PRIORITY: i32 = 0;
 const GREATEST_PRIORITY: i32 = -5;
 
 pub fn in_stream(stream: Handle, action: impl FnOnce(&mut Context) -> Result) -> Status {
-    call(|context| context.check_stream(stream).and_then(|()| action(context)))
+    call(|context| context.choose_stream(stream).and_then(|()| action(context)))
+}
+
+/// Unfinished work is an answer, which `cudaGetLastError` does not keep.
+fn query_status(result: Result) -> Status {
+    if result == Err(Error::NotReady) { Error::NotReady as Status } else { status(result) }
 }
 
 #[unsafe(no_mangle)]
@@ -33,14 +37,13 @@ pub extern "C" fn cudaStreamCreateWithFlags(stream: Out<Handle>, flags: u32) -> 
     cudaStreamCreateWithPriority(stream, flags, LEAST_PRIORITY)
 }
 
-/// A priority only chooses among work that is waiting, and none ever is.
 #[unsafe(no_mangle)]
 extern "C" fn cudaStreamCreateWithPriority(stream: Out<Handle>, flags: u32, priority: i32) -> Status {
     answer(stream, |context| {
         Error::InvalidValue.unless(flags <= STREAM_FLAGS)?;
-        let handle = context.new_handle();
-        context.state.streams.insert(handle, flags);
-        attribute(context, handle, PRIORITY)[0] = priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY);
+        let priority = priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY);
+        let handle = context.create_stream(flags, priority)?;
+        attribute(context, handle, PRIORITY)[0] = priority;
         Ok(handle)
     })
 }
@@ -82,46 +85,40 @@ extern "C" fn cudaStreamGetFlags(stream: Handle, flags: Out<u32>) -> Status {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaStreamDestroy(stream: Handle) -> Status {
-    call(|context| {
-        context.state.streams.remove(&stream).ok_or(Error::InvalidResourceHandle)?;
-        context.state.stream_attributes.extract_if((stream, 0)..(stream + 1, 0), |_, _| true).for_each(drop);
-        Ok(())
-    })
+    call(|context| context.destroy_stream(stream))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaStreamSynchronize(stream: Handle) -> Status {
-    in_stream(stream, |context| {
-        context.state.captures.forbid(Some(stream)).and_then(|()| context.synchronize())
-    })
+    status(context::wait(Point::Stream(stream), false))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaStreamQuery(stream: Handle) -> Status {
-    cudaStreamSynchronize(stream)
+    query_status(context::wait(Point::Stream(stream), true))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaStreamWaitEvent(stream: Handle, event: Handle, flags: u32) -> Status {
-    call(|context| {
+    in_stream(stream, |context| {
         context.event(event)?;
-        match context.is_capturing(stream)? && flags == EVENT_EXTERNAL {
-            true => context.capture(stream, Work::WaitEvent(event)),
-            false => context.state.captures.wait(stream, event),
+        if context.is_capturing(stream)? && flags == EVENT_EXTERNAL {
+            return context.capture(stream, Work::WaitEvent(event));
         }
+        context.state.captures.wait(stream, event)?;
+        if context.is_capturing(stream)? { Ok(()) } else { context.await_event(event) }
     })
 }
 
-/// Calls back once earlier work is done, without the runtime's lock.
 fn call_back(stream: Handle, callback: Option<HostCall>) -> Status {
-    let due = context::with(|context| {
-        let callback = callback.ok_or(Error::InvalidValue)?;
+    let uncaptured = context::with(|context| {
+        let callback = Arc::new(callback.ok_or(Error::InvalidValue)?);
         match context.is_capturing(stream)? {
-            true => context.capture(stream, Work::Host(Arc::new(callback))).map(|()| None),
-            false => context.synchronize().map(|()| Some(callback)),
+            true => context.capture(stream, Work::Host(callback)).map(|()| None),
+            false => Ok(Some(callback)),
         }
     });
-    status(due.map(|callback| callback.iter().for_each(HostCall::run)))
+    status(uncaptured.and_then(|callback| callback.map_or(Ok(()), |it| context::call_host(stream, &it))))
 }
 
 #[unsafe(no_mangle)]
@@ -152,16 +149,13 @@ extern "C" fn cudaEventCreate(event: Out<Handle>) -> Status {
 pub extern "C" fn cudaEventCreateWithFlags(event: Out<Handle>, flags: u32) -> Status {
     answer(event, |context| {
         Error::InvalidValue.unless(flags <= EVENT_FLAGS)?;
-        let handle = context.new_handle();
-        let is_timed = flags & EVENT_DISABLE_TIMING == 0;
-        context.state.events.insert(handle, Event { is_timed, recorded: None });
-        Ok(handle)
+        context.create_event(flags)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaEventDestroy(event: Handle) -> Status {
-    call(|context| context.state.events.remove(&event).map(drop).ok_or(Error::InvalidResourceHandle))
+    call(|context| context.destroy_event(event))
 }
 
 #[unsafe(no_mangle)]
@@ -171,7 +165,7 @@ pub extern "C" fn cudaEventRecord(event: Handle, stream: Handle) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaEventRecordWithFlags(event: Handle, stream: Handle, flags: u32) -> Status {
-    call(|context| {
+    in_stream(stream, |context| {
         context.event(event)?;
         if context.is_capturing(stream)? && flags == EVENT_EXTERNAL {
             return context.capture(stream, Work::RecordEvent(event));
@@ -182,24 +176,15 @@ extern "C" fn cudaEventRecordWithFlags(event: Handle, stream: Handle, flags: u32
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaEventSynchronize(event: Handle) -> Status {
-    call(|context| {
-        context.event(event)?;
-        context.state.captures.forbid_event(event)?;
-        context.synchronize()
-    })
+    status(context::wait(Point::Event(event), false))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaEventQuery(event: Handle) -> Status {
-    cudaEventSynchronize(event)
+    query_status(context::wait(Point::Event(event), true))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaEventElapsedTime(milliseconds: Out<f32>, start: Handle, end: Handle) -> Status {
-    answer(milliseconds, |context| {
-        let mut time = |event| context.event(event)?.recorded.ok_or(Error::InvalidResourceHandle);
-        let (start, end) = (time(start)?, time(end)?);
-        // Each difference stops at zero, so an end before the start gives a negative time.
-        Ok(((end - start).as_secs_f32() - (start - end).as_secs_f32()) * 1000.0)
-    })
+    query_status(context::with(|context| store(milliseconds, context.elapsed_milliseconds(start, end)?)))
 }

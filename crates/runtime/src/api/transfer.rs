@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use super::{Status, call, check_device, status};
-use crate::context::{Context, Direction, Fill, Handle, Region, Side, Transfer, Work};
+use crate::context::{BLOCKING, Context, Direction, Fill, Handle, Region, Side, Transfer, Work};
 use crate::error::{Error, Result};
 
 const DEVICE_TO_DEVICE: u32 = 3;
@@ -112,7 +112,7 @@ fn fill(stream: Handle, to: Result<Region>, byte: i32, extent: [usize; 3]) -> St
 #[unsafe(no_mangle)]
 unsafe extern "C" fn cudaMemcpy(to: *mut u8, from: *mut u8, size: usize, kind: u32) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyAsync(to, from, size, kind, 0) }
+    unsafe { cudaMemcpyAsync(to, from, size, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -138,7 +138,7 @@ unsafe extern "C" fn cudaMemcpy2D(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, 0) }
+    unsafe { cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -160,7 +160,7 @@ unsafe extern "C" fn cudaMemcpy2DAsync(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn cudaMemcpy3D(parms: Option<&Memcpy3DParms>) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy3DAsync(parms, 0) }
+    unsafe { cudaMemcpy3DAsync(parms, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -178,7 +178,7 @@ unsafe extern "C" fn cudaMemcpyPeer(
     size: usize,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyPeerAsync(to, to_device, from, from_device, size, 0) }
+    unsafe { cudaMemcpyPeerAsync(to, to_device, from, from_device, size, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -224,7 +224,7 @@ unsafe extern "C" fn cudaMemcpyToSymbol(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyToSymbolAsync(symbol, from, size, offset, kind, 0) }
+    unsafe { cudaMemcpyToSymbolAsync(symbol, from, size, offset, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -249,7 +249,7 @@ unsafe extern "C" fn cudaMemcpyFromSymbol(
     kind: u32,
 ) -> Status {
     // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, 0) }
+    unsafe { cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::graph::Reservation;
-use super::{Choice, Context, Fill, Handle, Region, Work, with};
+use super::{Choice, Context, Fill, Handle, Region, Work, call_host, with};
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl Executable {
     ///
     /// # Safety
     /// The program's own memory that the nodes name is valid.
-    pub unsafe fn launch(&self) -> Result {
+    pub unsafe fn launch(&self, stream: Handle) -> Result {
         with(|context| {
             for step in self.steps.iter().filter(|_| self.flags & AUTO_FREE_ON_LAUNCH != 0) {
                 if let Work::Allocate(memory) = &step.work {
@@ -63,11 +63,11 @@ impl Executable {
                 let (to, extent) = (Region::rows(word.start as *mut u8, word.size), [word.size, 1, 1]);
                 let fill = |value| Work::Fill(Fill { to, value, element_bytes: word.size, extent });
                 // SAFETY: a fill names none of the program's own memory.
-                value.map_or(Ok(()), |value| unsafe { context.perform(&fill(value)) })
+                value.map_or(Ok(()), |value| unsafe { context.perform(stream, &fill(value)) })
             })
         })?;
         // SAFETY: the caller's promise.
-        unsafe { run(&self.steps) }
+        unsafe { run(&self.steps, stream) }
     }
 }
 
@@ -98,15 +98,16 @@ fn inherit(new: &mut [Step], old: &[Step]) -> std::result::Result<(), (Mismatch,
 
 /// # Safety
 /// As for [`Executable::launch`].
-unsafe fn run(steps: &[Step]) -> Result {
+unsafe fn run(steps: &[Step], stream: Handle) -> Result {
     for step in steps.iter().filter(|step| step.is_enabled) {
         // SAFETY: the caller's promise.
-        with(|context| unsafe { context.perform(&step.work) })?;
+        with(|context| unsafe { context.perform(stream, &step.work) })?;
         // SAFETY: as above.
-        let run_body = |index: u32| step.bodies.get(index as usize).map_or(Ok(()), |it| unsafe { run(it) });
+        let run_body =
+            |index: u32| step.bodies.get(index as usize).map_or(Ok(()), |it| unsafe { run(it, stream) });
         let read = |word: &Reservation| with(|context| context.read_word(word));
         match &step.work {
-            Work::Host(call) => call.run(),
+            Work::Host(call) => call_host(stream, call)?,
             Work::Child => run_body(0)?,
             Work::Conditional(Choice::If, word) => run_body((read(word)? == 0).into())?,
             Work::Conditional(Choice::Switch, word) => run_body(read(word)?)?,

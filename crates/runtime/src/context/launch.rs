@@ -13,7 +13,10 @@ pub const MAX_BLOCK_DIM: [u32; 3] = [1024, 1024, 64];
 /// The shared memory that a block may use unless the program asks for more.
 pub const DEFAULT_SHARED_BYTES: usize = 48 << 10;
 
-/// Waits for the device when a thread that has launched ends. A driver may still be compiling the
+/// A `cudaFuncAttribute`.
+pub const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
+
+/// Waits for the device when a thread that has launched ends. An OpenCL driver may still be compiling the
 /// kernel, with objects that `exit` destroys before it calls the runtime's own handler; it destroys
 /// thread-local values before either.
 struct FinishOnExit;
@@ -47,6 +50,7 @@ impl Context {
     pub fn set_max_dynamic_shared_bytes(&mut self, kernel: Kernel, bytes: usize) -> Result {
         let total = bytes.saturating_add(kernel.static_shared_bytes as usize);
         Error::InvalidValue.unless(total <= self.description().max_shared_bytes)?;
+        self.on_cuda(|cuda| cuda.set_kernel_attribute(kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE, bytes as i32))?;
         self.state.dynamic_shared_limits.insert(kernel.id(), bytes);
         Ok(())
     }
@@ -88,7 +92,9 @@ impl Context {
     /// The arguments suit the kernel.
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result {
         // SAFETY: the caller's promise.
-        unsafe { self.launch_alone(launch) }?;
+        unsafe {
+            if launch.is_cooperative { self.launch_cooperatively(launch) } else { self.launch_alone(launch) }
+        }?;
         self.run_children(launch.kernel.module)
     }
 
@@ -105,6 +111,9 @@ impl Context {
         }
         // SAFETY: the module is loaded, the shape is checked, and the rest is the caller's promise.
         unsafe { self.device.launch(launch, services) }?;
+        if self.cuda().is_some() {
+            return Ok(());
+        }
         FINISH_ON_EXIT.try_with(|_| ()).or_else(|_| self.finish())
     }
 }

@@ -3,6 +3,8 @@
 //! It is a [`Header`], then records of 8-byte words. A record's first word holds its length in words
 //! (32 bits), its count of arguments (16 bits) and whether it is for stderr. The arguments follow, a
 //! word each, then the format and each `%s` argument as C strings. A length of 0 ends a full log.
+//!
+//! On an NVIDIA GPU it is in the host's memory, since nothing can be copied from there after a trap.
 
 use std::ffi::CStr;
 use std::ptr;
@@ -44,8 +46,8 @@ impl Context {
             Some(log) => log.start,
             None => {
                 let words = MAX_WORDS.min(self.state.limits[PRINTF_BUFFER_LIMIT] / WORD);
-                let start =
-                    self.allocate(size_of::<Header>() + words * WORD, Kind::Device)?.expose_provenance();
+                let kind = if self.cuda().is_some() { Kind::Pinned } else { Kind::Device };
+                let start = self.allocate(size_of::<Header>() + words * WORD, kind)?.expose_provenance();
                 self.clear_log(start, words as u32)?;
                 self.state.log = Some(Log { start, capacity: words as u32, may_have_records: false });
                 start
@@ -55,6 +57,16 @@ impl Context {
         unsafe { self.copy_now(variable, ptr::from_ref(&start).cast(), size_of::<usize>()) }
     }
 
+    /// For an NVIDIA GPU, whose other streams may be running: waits for them only if there is output.
+    pub(super) fn print_any_log(&mut self) -> Result {
+        let Some(log) = &self.state.log else { return Ok(()) };
+        // SAFETY: the buffer is in the host's memory, and starts with a header.
+        let Header { used, failure, has_lost_records, .. } =
+            unsafe { (log.start as *const Header).read_volatile() };
+        if used | failure | has_lost_records == 0 { Ok(()) } else { self.synchronize() }
+    }
+
+    /// No kernel may be running.
     pub(super) fn print_log(&mut self) -> Result {
         let Some(log) = self.state.log.as_mut().filter(|log| log.may_have_records) else { return Ok(()) };
         log.may_have_records = false;
@@ -62,12 +74,12 @@ impl Context {
 
         let mut header = Header::default();
         // SAFETY: the buffer starts with a header.
-        unsafe { self.copy_now((&raw mut header).cast(), start as *const u8, size_of::<Header>()) }?;
+        unsafe { self.copy_log((&raw mut header).cast(), start as *const u8, size_of::<Header>()) }?;
         if header.used > 0 && capacity > 0 {
             let mut records = vec![0; header.used.min(capacity) as usize * WORD];
             let first = (start + size_of::<Header>()) as *const u8;
             // SAFETY: the buffer holds `capacity` words after the header.
-            unsafe { self.copy_now(records.as_mut_ptr(), first, records.len()) }?;
+            unsafe { self.copy_log(records.as_mut_ptr(), first, records.len()) }?;
             print(&records);
             self.clear_log(start, capacity)?;
         }
@@ -84,15 +96,20 @@ impl Context {
     fn clear_log(&mut self, start: usize, capacity: u32) -> Result {
         let header = Header { capacity, ..Header::default() };
         // SAFETY: the buffer starts with a header.
-        unsafe { self.copy_now(start as *mut u8, (&raw const header).cast(), size_of::<Header>()) }
+        unsafe { self.copy_log(start as *mut u8, (&raw const header).cast(), size_of::<Header>()) }
     }
 
     /// # Safety
-    /// Both ranges are valid.
-    pub(super) unsafe fn copy_now(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
-        // SAFETY: the caller's promise, which covers the wait.
-        unsafe { self.device.copy(to, from, size) }?;
-        self.finish()
+    /// Both ranges are valid: one in the log, and one in the host's memory.
+    unsafe fn copy_log(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.cuda().is_none() {
+                return self.copy_now(to, from, size);
+            }
+            to.copy_from(from, size);
+        }
+        Ok(())
     }
 }
 

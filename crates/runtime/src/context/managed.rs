@@ -5,6 +5,7 @@ use std::ptr;
 use std::sync::Mutex;
 
 use super::Context;
+use crate::device::Cuda;
 use crate::error::{Error, Result};
 
 /// The size of each, by address.
@@ -20,14 +21,26 @@ pub fn find(address: usize) -> Option<(usize, usize)> {
     (address - start < size).then_some((start, size))
 }
 
+/// Lets a GPU reach them all, since a kernel may be given the address of another unit's.
+pub fn pin_all(cuda: &mut Cuda) {
+    for (&start, &size) in VARIABLES.lock().unwrap().iter() {
+        // A module that uses the variable tries again, and reports a failure.
+        let _ = cuda.pin(start, size);
+    }
+}
+
 impl Context {
     /// Points the device's `variable` at the host's `object`.
-    pub(super) fn connect_managed(&mut self, variable: *mut u8, object: usize) -> Result {
+    pub(super) fn connect_managed(&mut self, variable: *mut u8, (object, size): (usize, usize)) -> Result {
         if !self.description().reaches_host_memory {
             return Err(
                 Error::NotSupported.because("__managed__ variables need a device that can use host memory")
             );
         }
+        self.on_cuda(|cuda| match cuda.pin(object, size) {
+            Ok(()) | Err(Error::HostMemoryAlreadyRegistered) => Ok(()),
+            Err(error) => Err(error.because("cannot map a __managed__ variable for the GPU")),
+        })?;
         // SAFETY: the variable is a pointer.
         unsafe { self.copy_now(variable, ptr::from_ref(&object).cast(), size_of::<usize>()) }
     }

@@ -90,6 +90,7 @@ impl Context {
         }
     }
 
+    /// As far as this process knows.
     pub fn free_bytes(&self) -> usize {
         self.description().memory_bytes.saturating_sub(self.state.allocations.device_bytes)
     }
@@ -104,14 +105,17 @@ impl Context {
                 return Err(Error::NotSupported.because("this device has no managed memory"));
             }
             (Kind::Pinned, false) => Memory::Host,
-            (Kind::Managed | Kind::Pinned, true) => Memory::Shared,
+            (Kind::Pinned, true) => Memory::Mapped,
+            (Kind::Managed, true) => Memory::Managed,
             _ => Memory::Device,
         };
         Error::MemoryAllocation.unless(memory != Memory::Device || size <= self.free_bytes())?;
-        let padded = size.checked_add(ALIGNMENT + 2 * MARGIN).ok_or(Error::MemoryAllocation)?;
+        // NVIDIA's driver aligns and pads by itself.
+        let margin = if self.cuda().is_some() { 0 } else { MARGIN };
+        let padded = size.checked_add(2 * margin + margin.min(ALIGNMENT)).ok_or(Error::MemoryAllocation)?;
         let backing =
             self.device.allocate(padded, memory).ok_or(Error::MemoryAllocation)?.expose_provenance();
-        let start = (backing + MARGIN).next_multiple_of(ALIGNMENT);
+        let start = (backing + margin).next_multiple_of(ALIGNMENT);
         let allocation = Allocation { start, size, kind, backing: Some((backing, memory)) };
         self.state.allocations.device_bytes += allocation.device_bytes();
         self.state.allocations.by_start.insert(start, allocation);
@@ -126,11 +130,23 @@ impl Context {
         let found = self.state.allocations.by_start.get(&start.addr());
         let allocation = *found.filter(|found| kinds.contains(&found.kind)).ok_or(Error::InvalidValue)?;
         self.synchronize()?;
+        if allocation.kind == Kind::Registered {
+            self.on_cuda(|cuda| cuda.unpin(allocation.start))?;
+        }
         self.state.allocations.by_start.remove(&allocation.start);
         self.state.allocations.device_bytes -= allocation.device_bytes();
         // SAFETY: the device is idle, and the allocation has left the table.
         unsafe { allocation.free(&mut *self.device) };
         Ok(())
+    }
+
+    /// Passes on advice about managed memory, or without any a wish to move it. Only NVIDIA's driver listens.
+    pub fn hint(&mut self, start: usize, size: usize, advice: Option<u32>, is_for_host: bool) -> Result {
+        // A `__managed__` variable stays in the host's memory.
+        if size == 0 || managed::find(start).is_some() {
+            return Ok(());
+        }
+        self.on_cuda(|cuda| cuda.hint(start, size, advice, is_for_host))
     }
 
     pub fn register_host_memory(&mut self, start: *mut u8, size: usize) -> Result {
@@ -140,6 +156,7 @@ impl Context {
             Some(Kind::Registered) => Err(Error::HostMemoryAlreadyRegistered),
             Some(_) => Err(Error::InvalidValue),
             None => {
+                self.on_cuda(|cuda| cuda.pin(start.expose_provenance(), size))?;
                 self.state.allocations.adopt(start, size, Kind::Registered);
                 Ok(())
             }

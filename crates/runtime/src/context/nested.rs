@@ -103,7 +103,7 @@ impl Context {
             })?;
             // A refused launch is no error of its parent's, and the reason is printed.
             // SAFETY: each argument has its parameter's size.
-            children.extend(unsafe { self.save_launch(&launch, None) }.map(|work| (stream, work)));
+            children.extend(unsafe { self.save_launch(&launch) }.map(|work| (stream, work)));
         }
         children.sort_by_key(|&(stream, _)| stream == TAIL_STREAM);
         Ok(children.into_iter().rev().map(|(_, work)| work).collect())
@@ -131,6 +131,13 @@ fn next_entry(module: Module, rest: &mut &[u8]) -> Option<(usize, Launch, Vec<*c
     let addresses: Vec<_> =
         kernel.params().iter().map(|param| next(param.size as usize)).collect::<Option<_>>()?;
     let Shape { grid, block, shared_bytes, stream } = shape;
-    let launch = Launch { kernel, grid, block, dynamic_shared_bytes: shared_bytes, args: addresses.as_ptr() };
+    let launch = Launch {
+        kernel,
+        grid,
+        block,
+        dynamic_shared_bytes: shared_bytes,
+        args: addresses.as_ptr(),
+        is_cooperative: false,
+    };
     Some((stream, launch, addresses))
 }

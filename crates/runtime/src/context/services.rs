@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 
 /// Frames are laid out unlike on NVIDIA's GPUs, so a stack is this many times what a program asks for.
 const STACK_MARGIN: usize = 4;
+const GPU_STACK_MARGIN: usize = 2;
 const MIN_STACK_BYTES: usize = 8 << 10;
 /// CUDA's limit.
 const MAX_STACK_LIMIT: usize = 512 << 10;
@@ -95,6 +96,9 @@ impl Context {
     }
 
     fn provide_stacks(&mut self, launch: &Launch) -> Result {
+        if self.cuda().is_some() {
+            return self.size_gpu_stacks(self.state.limits[STACK_LIMIT]);
+        }
         let threads =
             launch.grid.iter().fold(launch.block_threads(), |all, &size| all.saturating_mul(size as usize));
         let count = threads.min(self.description().processors as usize * THREADS_PER_PROCESSOR);
@@ -121,6 +125,14 @@ impl Context {
         })
     }
 
+    /// An NVIDIA GPU has stacks of its own, for so many threads that a wide margin would fill its memory.
+    fn size_gpu_stacks(&mut self, limit: usize) -> Result {
+        self.on_cuda(|cuda| {
+            cuda.set_stack_bytes((GPU_STACK_MARGIN * limit).min(MAX_STACK_LIMIT))
+                .or_else(|_| cuda.set_stack_bytes(limit))
+        })
+    }
+
     fn provide_heap(&mut self) -> Result {
         let words = self.state.limits[HEAP_LIMIT].div_ceil(64 * HEAP_UNIT).max(1);
         let bitmap = (8 * words).next_multiple_of(HEAP_UNIT);
@@ -135,6 +147,9 @@ impl Context {
     pub fn set_limit(&mut self, which: usize, value: usize) -> Result {
         Error::UnsupportedLimit.unless(which < self.state.limits.len())?;
         Error::InvalidValue.unless(which != STACK_LIMIT || value <= MAX_STACK_LIMIT)?;
+        if which == STACK_LIMIT {
+            self.size_gpu_stacks(value)?;
+        }
         if which == HEAP_LIMIT && value != self.state.limits[which] {
             Error::MemoryAllocation.unless(value <= self.description().memory_bytes)?;
             self.drop_heap()?;
@@ -158,7 +173,11 @@ impl Context {
     ///
     /// # Safety
     /// The arguments suit the kernel.
-    pub unsafe fn launch_cooperatively(&mut self, launch: &Launch, most_blocks: u64) -> Result {
+    pub(super) unsafe fn launch_cooperatively(&mut self, launch: &Launch) -> Result {
+        self.check_launch(launch)?;
+        let threads = launch.block_threads() as i32;
+        let each = self.blocks_per_processor(launch.kernel, threads, launch.dynamic_shared_bytes)?;
+        let most_blocks = each as u64 * u64::from(self.description().processors);
         let blocks: u64 = launch.grid.iter().fold(1, |all: u64, &size| all.saturating_mul(size.into()));
         if blocks > most_blocks {
             let name = launch.kernel.name();
@@ -169,7 +188,7 @@ impl Context {
         }
         self.change_services(|fields| (fields.is_cooperative, fields.arrived) = (1, 0))?;
         // SAFETY: the caller's promise.
-        let launched = unsafe { self.launch(launch) };
+        let launched = unsafe { self.launch_alone(launch) };
         let flag = (self.state.services.start + offset_of!(abi::Services, is_cooperative)) as *mut u8;
         self.state.services.fields.is_cooperative = 0;
         // SAFETY: the flag is a field of the allocation.

@@ -1,6 +1,6 @@
 //! Copies and fills, of one row or of pitched rows and slices.
 
-use super::{Context, Kind};
+use super::{Context, Kind, Transfer};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,11 +59,14 @@ impl Region {
         self.row_pitch.checked_mul(height - 1)?.checked_add(last_slice)?.checked_add(width)
     }
 
-    fn row_starts(self, [_, height, depth]: Extent) -> impl Iterator<Item = *mut u8> {
-        let start =
-            move |row, slice| self.start.wrapping_add(slice * self.slice_pitch + row * self.row_pitch);
-        (0..depth).flat_map(move |slice| (0..height).map(move |row| start(row, slice)))
+    /// Each slice, as a start and a pitch.
+    fn slices(self, depth: usize) -> impl Iterator<Item = (*mut u8, usize)> {
+        (0..depth).map(move |slice| (self.start.wrapping_add(slice * self.slice_pitch), self.row_pitch))
     }
+}
+
+fn row_starts((start, pitch): (*mut u8, usize), height: usize) -> impl Iterator<Item = *mut u8> {
+    (0..height).map(move |row| start.wrapping_add(row * pitch))
 }
 
 /// The same bytes in one row a slice, where no region has gaps between its rows.
@@ -85,21 +88,53 @@ impl Context {
         })
     }
 
-    /// Copies, and waits, so that the program may reuse its own memory at once.
+    fn is_device_memory(&self, region: Region) -> bool {
+        self.allocation(region.start).is_some_and(|it| matches!(it.kind, Kind::Device | Kind::Variable))
+    }
+
+    /// Copies in the chosen stream. The program may reuse its pageable memory at once, and if the copy
+    /// `is_blocking`, any memory that the host can reach.
     ///
     /// # Safety
     /// A region in memory that the runtime does not know is valid.
-    pub unsafe fn copy(&mut self, to: Region, from: Region, extent: Extent, direction: Direction) -> Result {
+    pub unsafe fn copy(
+        &mut self,
+        Transfer { to, from, extent, direction }: Transfer,
+        is_blocking: bool,
+    ) -> Result {
         if extent.contains(&0) {
             return Ok(());
         }
         self.check_region(to, extent, direction.to)?;
         self.check_region(from, extent, direction.from)?;
-        let extent = join_rows(extent, &[to, from]);
-        let mut rows = to.row_starts(extent).zip(from.row_starts(extent)).filter(|(to, from)| to != from);
+        let [width, height, depth] = join_rows(extent, &[to, from]);
+        let mut slices = to.slices(depth).zip(from.slices(depth)).filter(|(to, from)| to != from);
         // SAFETY: each row is in an allocation or covered by the caller's promise, until the wait below.
-        let queued = rows.try_for_each(|(to, from)| unsafe { self.device.copy(to, from, extent[0]) });
-        self.synchronize().and(queued)
+        // NVIDIA's driver is done with pageable memory when it returns.
+        let queued = slices.try_for_each(|(to, from)| unsafe {
+            if height > 1 && self.cuda().is_some_and(|cuda| cuda.copy_rows(to, from, [width, height]).is_ok())
+            {
+                return Ok(());
+            }
+            let mut rows = row_starts(to, height).zip(row_starts(from, height));
+            rows.try_for_each(|(to, from)| self.device.copy(to, from, width))
+        });
+        let is_awaited = is_blocking && !(self.is_device_memory(to) && self.is_device_memory(from));
+        if is_awaited || self.cuda().is_none() { self.synchronize_stream().and(queued) } else { queued }
+    }
+
+    /// Copies the runtime's own data, while no kernel runs.
+    ///
+    /// # Safety
+    /// Both ranges are valid.
+    pub(super) unsafe fn copy_now(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
+        // Other streams would overlap the copy.
+        if self.cuda().is_some() {
+            self.finish()?;
+        }
+        // SAFETY: the caller's promise, which covers the wait.
+        unsafe { self.device.copy(to, from, size) }?;
+        self.finish()
     }
 
     pub fn fill(&mut self, to: Region, byte: u8, extent: Extent) -> Result {
@@ -107,13 +142,16 @@ impl Context {
             return Ok(());
         }
         self.check_region(to, extent, Side::Device)?;
-        let extent = join_rows(extent, &[to]);
+        let [width, height, depth] = join_rows(extent, &[to]);
         // SAFETY: each row is in an allocation, and freeing one waits for the device.
-        to.row_starts(extent).try_for_each(|row| unsafe { self.device.fill(row, byte, extent[0]) })?;
+        to.slices(depth).try_for_each(|to| unsafe {
+            if height > 1 && self.cuda().is_some_and(|cuda| cuda.fill_rows(to, byte, [width, height]).is_ok())
+            {
+                return Ok(());
+            }
+            row_starts(to, height).try_for_each(|row| self.device.fill(row, byte, width))
+        })?;
         // The host may read managed and pinned memory as soon as this returns.
-        match self.allocation(to.start).map(|allocation| allocation.kind) {
-            Some(Kind::Device | Kind::Variable) => Ok(()),
-            _ => self.finish(),
-        }
+        if self.is_device_memory(to) { Ok(()) } else { self.synchronize_stream() }
     }
 }

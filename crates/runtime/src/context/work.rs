@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use super::graph::Reservation;
-use super::{Context, Direction, Handle, Region, Side};
+use super::{BLOCKING, Context, Direction, Handle, Region, Side};
 use crate::device::Launch;
 use crate::error::Result;
 
@@ -61,7 +61,6 @@ pub enum HostCall {
 /// A launch with its own copy of the arguments.
 pub struct SavedLaunch {
     pub launch: Launch,
-    most_blocks: Option<u64>,
     _values: Vec<Vec<u128>>,
     _addresses: Vec<*const u8>,
 }
@@ -87,23 +86,9 @@ impl HostCall {
 }
 
 impl Context {
-    /// Launches cooperatively if `most_blocks` says how many blocks can run at once.
-    ///
     /// # Safety
     /// The arguments suit the kernel.
-    pub unsafe fn launch_within(&mut self, launch: &Launch, most_blocks: Option<u64>) -> Result {
-        // SAFETY: the caller's promise.
-        unsafe {
-            match most_blocks {
-                Some(most_blocks) => self.launch_cooperatively(launch, most_blocks),
-                None => self.launch(launch),
-            }
-        }
-    }
-
-    /// # Safety
-    /// The arguments suit the kernel.
-    pub unsafe fn save_launch(&self, launch: &Launch, most_blocks: Option<u64>) -> Result<Work> {
+    pub unsafe fn save_launch(&self, launch: &Launch) -> Result<Work> {
         self.check_launch(launch)?;
         let copy = |(index, size): (usize, usize)| {
             let mut value = vec![0u128; size.div_ceil(size_of::<u128>())];
@@ -115,12 +100,7 @@ impl Context {
         let values: Vec<_> = sizes.enumerate().map(copy).collect();
         let addresses: Vec<_> = values.iter().map(|value| value.as_ptr().cast()).collect();
         let launch = Launch { args: addresses.as_ptr(), ..*launch };
-        Ok(Work::Launch(Arc::new(SavedLaunch {
-            launch,
-            most_blocks,
-            _values: values,
-            _addresses: addresses,
-        })))
+        Ok(Work::Launch(Arc::new(SavedLaunch { launch, _values: values, _addresses: addresses })))
     }
 
     /// Adds `work` to the graph that the stream is capturing, or else does it.
@@ -128,28 +108,33 @@ impl Context {
     /// # Safety
     /// As for [`Context::perform`], whenever the work is done.
     pub unsafe fn submit(&mut self, stream: Handle, work: Work) -> Result {
-        // SAFETY: the caller's promise.
-        if self.is_capturing(stream)? { self.capture(stream, work) } else { unsafe { self.perform(&work) } }
+        let (stream, is_blocking) = if stream == BLOCKING { (0, true) } else { (stream, false) };
+        match (self.is_capturing(stream)?, work) {
+            (true, work) => self.capture(stream, work),
+            // SAFETY: the caller's promise.
+            (false, Work::Copy(transfer)) if is_blocking => unsafe { self.copy(transfer, true) },
+            // SAFETY: as above.
+            (false, work) => unsafe { self.perform(stream, &work) },
+        }
     }
 
     /// Does the device's part. The caller runs a node's bodies and host functions, without the lock.
     ///
     /// # Safety
     /// The program's own memory that `work` names is valid.
-    pub unsafe fn perform(&mut self, work: &Work) -> Result {
+    pub unsafe fn perform(&mut self, stream: Handle, work: &Work) -> Result {
+        self.choose_stream(stream)?;
         match work {
             // SAFETY: they were copied from arguments that suit the kernel.
-            Work::Launch(saved) => unsafe { self.launch_within(&saved.launch, saved.most_blocks) },
+            Work::Launch(saved) => unsafe { self.launch(&saved.launch) },
             // SAFETY: the caller's promise.
-            &Work::Copy(Transfer { to, from, extent, direction }) => unsafe {
-                self.copy(to, from, extent, direction)
-            },
+            &Work::Copy(transfer) => unsafe { self.copy(transfer, false) },
             &Work::Fill(fill) => self.fill_elements(fill),
             &Work::RecordEvent(event) => self.record_event(event),
+            &Work::WaitEvent(event) => self.await_event(event),
             Work::Allocate(memory) => self.set_live(memory, true),
             Work::Free(memory) => self.set_live(memory, false),
-            Work::Host(_) => self.synchronize(),
-            Work::Nothing | Work::WaitEvent(_) | Work::Child | Work::Conditional(..) => Ok(()),
+            Work::Nothing | Work::Host(_) | Work::Child | Work::Conditional(..) => Ok(()),
         }
     }
 
@@ -161,7 +146,8 @@ impl Context {
         self.check_region(to, extent, Side::Device)?;
         let mut bytes = element.repeat(extent[0] / element_bytes * extent[1]);
         let from = Region::rows(bytes.as_mut_ptr(), extent[0]);
+        let direction = Direction { from: Side::Host, to: Side::Device };
         // SAFETY: each slice reads the whole vector, and the destination is an allocation.
-        unsafe { self.copy(to, from, extent, Direction { from: Side::Host, to: Side::Device }) }
+        unsafe { self.copy(Transfer { to, from, extent, direction }, true) }
     }
 }

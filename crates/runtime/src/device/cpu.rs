@@ -9,7 +9,7 @@ use std::num::NonZero;
 use std::{ptr, slice, thread};
 
 use super::{Description, Device, Launch, MAX_BLOCK_THREADS, MAX_SHARED_BYTES, Memory};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::libc;
 use crate::module::Module;
 use pool::Pool;
@@ -78,6 +78,11 @@ impl Device for Cpu {
     fn unload(&mut self) {}
 
     unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {
+        if let Some(reason) = launch.kernel.cpu_refusal() {
+            let name = launch.kernel.name();
+            let reason = format_args!("cannot launch {name} on the CPU device: {reason}");
+            return Err(Error::NoKernelImageForDevice.because(reason));
+        }
         // SAFETY: the caller's promise.
         unsafe { self.pool.run(launch, services) }
     }

@@ -95,7 +95,7 @@ impl OpenCl {
             return Ok(program);
         }
         // SAFETY: `list` passes a buffer of the size that it states.
-        let log = ffi::text(&ffi::list(|size, bytes, needed| unsafe {
+        let log = libc::text(&ffi::list(|size, bytes, needed| unsafe {
             (cl.get_build_info)(program, device, ffi::PROGRAM_BUILD_LOG, size, bytes, needed)
         }));
         // SAFETY: this was its only reference.
@@ -183,7 +183,7 @@ impl Device for OpenCl {
         let flags = match memory {
             Memory::Host => return Some(libc::calloc(1, size)).filter(|start| !start.is_null()),
             Memory::Device => ffi::MEM_READ_WRITE,
-            Memory::Shared => ffi::MEM_READ_WRITE | ffi::MEM_SVM_FINE_GRAIN_BUFFER,
+            Memory::Mapped | Memory::Managed => ffi::MEM_READ_WRITE | ffi::MEM_SVM_FINE_GRAIN_BUFFER,
         };
         // SAFETY: the context is open.
         let start = unsafe { (self.cl.allocate)(self.context, flags, size, 0) };

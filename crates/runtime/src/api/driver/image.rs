@@ -6,7 +6,7 @@ use crate::api::array::{cudaFreeArray, cudaMalloc3DArray};
 use crate::api::texture::{cudaCreateSurfaceObject, cudaCreateTextureObject, cudaDestroyTextureObject};
 use crate::api::transfer::{Extent, PitchedPtr, copy};
 use crate::api::{LAST_ERROR, Out, Status, status};
-use crate::context::{self, Context, Format, Handle, Region, Resource, Sampler};
+use crate::context::{self, BLOCKING, Context, Format, Handle, Region, Resource, Sampler};
 use crate::error::{Error, Result};
 
 const HOST_MEMORY: u32 = 1;
@@ -160,7 +160,7 @@ driver! {
         unsafe { copy(stream, extent, ANY_DIRECTION, regions) }
     });
     // SAFETY: the caller's promise.
-    cuMemcpy2D(rectangle: Option<&Rectangle>) = unsafe { cuMemcpy2DAsync(rectangle, 0) };
+    cuMemcpy2D(rectangle: Option<&Rectangle>) = unsafe { cuMemcpy2DAsync(rectangle, BLOCKING) };
     // SAFETY: the caller's promise.
     cuMemcpy2DUnaligned(rectangle: Option<&Rectangle>) = unsafe { cuMemcpy2D(rectangle) };
 

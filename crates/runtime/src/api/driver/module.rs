@@ -5,12 +5,11 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
 use crate::api::launch::{
-    __kernc_best_block_size, Dim3, attributes_of, cudaFuncSetAttribute, cudaFuncSetCacheConfig,
-    cudaLaunchCooperativeKernel, cudaLaunchKernel, cudaOccupancyMaxActiveBlocksPerMultiprocessor,
+    __kernc_best_block_size, Dim3, cudaFuncSetAttribute, cudaFuncSetCacheConfig, cudaLaunchCooperativeKernel,
+    cudaLaunchKernel, cudaOccupancyMaxActiveBlocksPerMultiprocessor, kernel_attribute,
 };
-use crate::api::properties::WARP_SIZE;
 use crate::api::{LAST_ERROR, Out, Status, answer, call, status, store};
-use crate::context::{self, Handle, image_bytes};
+use crate::context::{self, Handle, WARP_SIZE, image_bytes};
 use crate::error::{Error, Result};
 
 type Function = *const c_void;
@@ -38,7 +37,7 @@ driver! {
     });
 
     cuFuncGetAttribute(value: Out<i32>, attribute: u32, function: Function) =
-        answer(value, |context| attributes_of(context, function)?.by_number(attribute));
+        answer(value, |context| kernel_attribute(context, function, attribute));
     cuFuncSetAttribute(function: Function, attribute: u32, value: i32) = cudaFuncSetAttribute(function, attribute, value);
     cuFuncSetCacheConfig(function: Function, config: u32) = cudaFuncSetCacheConfig(function, config);
     cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks: Out<i32>, function: Function, threads: i32, shared_bytes: usize) =

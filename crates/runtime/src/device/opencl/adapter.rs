@@ -70,7 +70,7 @@ impl Adapter {
     }
 
     fn is_usable(&self) -> bool {
-        ffi::text(&self.info(ffi::DEVICE_IL_VERSION)).contains("SPIR-V")
+        libc::text(&self.info(ffi::DEVICE_IL_VERSION)).contains("SPIR-V")
             && self.number(ffi::DEVICE_SVM_CAPABILITIES) != 0
     }
 
@@ -79,7 +79,7 @@ impl Adapter {
     }
 
     pub fn name(&self) -> String {
-        ffi::text(&self.info(ffi::DEVICE_NAME))
+        libc::text(&self.info(ffi::DEVICE_NAME))
     }
 
     pub fn description(&self) -> Description {
@@ -100,7 +100,7 @@ impl Adapter {
     /// PoCL 7 repeats a load after a barrier instead of keeping its value, by when another thread may
     /// have stored a new one. Only this variable turns that off.
     pub fn avoid_driver_faults(&self) {
-        if ffi::text(&self.info(ffi::DEVICE_VERSION)).contains("PoCL") {
+        if libc::text(&self.info(ffi::DEVICE_VERSION)).contains("PoCL") {
             // SAFETY: both are C strings. Like loading a driver, it must not race with another
             // thread's use of the environment.
             unsafe { libc::setenv(c"POCL_PREGION_VALUE_REMAT".as_ptr(), c"0".as_ptr(), 0) };

@@ -1,8 +1,6 @@
 //! The OpenCL functions that the device uses, found in the ICD loader at run time.
 
-use std::ffi::{c_char, c_void};
-use std::mem;
-use std::sync::OnceLock;
+use std::ffi::c_char;
 
 use crate::libc;
 
@@ -36,30 +34,8 @@ pub const SVM_FINE_GRAIN_SYSTEM: u64 = 1 << 2;
 pub const MEM_READ_WRITE: u64 = 1;
 pub const MEM_SVM_FINE_GRAIN_BUFFER: u64 = 1 << 10;
 
-macro_rules! functions {
-    ($($field:ident = $symbol:literal ($($param:ty),*) $(-> $result:ty)?;)*) => {
-        pub struct Functions {
-            $(pub $field: unsafe extern "C" fn($($param),*) $(-> $result)?,)*
-        }
-
-        fn load() -> Option<Functions> {
-            // SAFETY: the name is terminated.
-            let library = unsafe { libc::dlopen(c"libOpenCL.so.1".as_ptr(), libc::RTLD_NOW) };
-            if library.is_null() {
-                return None;
-            }
-            Some(Functions {
-                // SAFETY: the OpenCL specification gives the function this signature.
-                $($field: unsafe {
-                    let address = libc::dlsym(library, $symbol.as_ptr());
-                    mem::transmute::<*mut c_void, Option<unsafe extern "C" fn($($param),*) $(-> $result)?>>(address)?
-                },)*
-            })
-        }
-    };
-}
-
-functions! {
+libc::library! {
+    c"libOpenCL.so.1":
     get_platforms = c"clGetPlatformIDs"(u32, *mut Handle, *mut u32) -> Status;
     get_devices = c"clGetDeviceIDs"(Handle, u64, u32, *mut Handle, *mut u32) -> Status;
     get_device_info = c"clGetDeviceInfo"(Handle, u32, usize, *mut u8, *mut usize) -> Status;
@@ -84,12 +60,6 @@ functions! {
     finish = c"clFinish"(Handle) -> Status;
 }
 
-/// `None` where no loader of OpenCL 2.1 or later is installed.
-pub fn functions() -> Option<&'static Functions> {
-    static FUNCTIONS: OnceLock<Option<Functions>> = OnceLock::new();
-    FUNCTIONS.get_or_init(load).as_ref()
-}
-
 /// Calls `query` for the size of its answer, then for the answer. Empty if it fails.
 pub fn list<T: Clone + Default, Size: Copy + Default + TryInto<usize>>(
     query: impl Fn(Size, *mut T, *mut Size) -> Status,
@@ -103,9 +73,4 @@ pub fn list<T: Clone + Default, Size: Copy + Default + TryInto<usize>>(
         items.clear();
     }
     items
-}
-
-/// A driver's string, without its terminator.
-pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_end_matches('\0').trim().into()
 }
