@@ -1,4 +1,5 @@
-//! `cargo xtask bench`: cold compiles and rebuilds beside nvcc and clang, and how kernc's costs grow.
+//! `cargo xtask bench`: cold compiles and rebuilds beside nvcc and clang, how kernc's costs grow, and
+//! how fast its code runs.
 //!
 //! All is measured from outside. A speed-up is the faster peer's cold compile of the same file over
 //! kernc's time, since neither peer recompiles less than a file.
@@ -7,9 +8,11 @@ mod chart;
 mod compilers;
 mod edits;
 mod generated;
+mod programs;
 mod rows;
 mod scan;
 mod sources;
+mod speed;
 mod table;
 mod watch;
 
@@ -23,6 +26,7 @@ use compilers::{Compilers, Peers};
 use edits::Edit;
 use rows::{Figure, Kind, ROWS, Ratio, Row};
 use sources::{Source, Style};
+use speed::Trial;
 use watch::{Product, Watch};
 
 const MANY_KERNELS: usize = 500;
@@ -72,6 +76,7 @@ pub fn run(args: &[&str]) -> Result<()> {
     let mut bench = Bench { options, compilers, scratch: scratch.path(), figures: vec![], problems: vec![] };
     bench.measure_files()?;
     bench.measure_generated();
+    bench.measure_programs()?;
     bench.compilers.print_setup();
     table::print(&bench.options.rows, &bench.figures, &bench.problems);
     if let Some(path) = &bench.options.chart {
@@ -93,13 +98,14 @@ impl Bench<'_> {
     fn measure_files(&mut self) -> Result<()> {
         let paths = self.options.paths.iter().flat_map(|path| tools::files(path, &["cu", "cl"]));
         let sources = paths.map(|path| Source::read(&path)).collect::<Result<Vec<_>>>()?;
-        ensure!(!sources.is_empty(), "found no .cu or .cl file");
+
         for style in Style::ALL {
             let kinds = self.options.rows.iter().map(|row| row.kind);
             let kinds: Vec<Kind> = kinds.filter(|kind| kind.applies_to(style)).collect();
             if kinds.is_empty() {
                 continue;
             }
+            ensure!(!sources.is_empty(), "found no .cu or .cl file");
             let alike = sources.iter().filter(|source| source.style() == Some(style)).collect();
             for candidates in sources::draw(alike, self.options.draw) {
                 for source in candidates {
@@ -185,6 +191,7 @@ impl Bench<'_> {
                 Kind::Growth(shape) => self.growth(shape),
                 Kind::Threads => self.threads(),
                 Kind::LongWatch => self.long_watch(),
+                Kind::FirstKernel => self.first_kernel(),
                 _ => continue,
             };
             eprintln!("measured {}", row.label);
@@ -193,6 +200,26 @@ impl Bench<'_> {
                 Err(error) => self.record(row.kind, "generated", Err(error)),
             }
         }
+    }
+
+    fn measure_programs(&mut self) -> Result<()> {
+        let mut all = Vec::new();
+        for list in self.options.paths.iter().flat_map(|path| tools::files(path, &["programs"])) {
+            all.extend(programs::read(&list)?);
+        }
+        for row in self.options.rows.clone() {
+            let Kind::Speed(code) = row.kind else { continue };
+            for program in all.iter().filter(|program| program.dialect == code.dialect()) {
+                eprintln!("measuring {}: {}", program.name, row.label);
+                let figure = Trial::new(&self.compilers)?.compare(code, program, &all);
+                self.record(row.kind, &program.name, figure.map(Some));
+            }
+        }
+        Ok(())
+    }
+
+    fn first_kernel(&self) -> Result<Vec<(&'static str, Ratio)>> {
+        Ok(vec![("time", Trial::new(&self.compilers)?.first_kernel()?)])
     }
 
     fn generate(&self, shape: generated::Shape, count: usize) -> Result<Source> {

@@ -2,7 +2,7 @@
 
 mod case;
 mod diagnostics;
-mod judges;
+pub mod judges;
 mod process;
 mod seeded;
 mod suites;

@@ -1,4 +1,4 @@
-//! Times cold compiles by kernc and its peers.
+//! Finds kernc and its peers, and times their commands.
 
 use std::fs::{self, File};
 use std::mem::MaybeUninit;
@@ -34,7 +34,7 @@ pub struct Peers {
 
 pub struct Compilers {
     pub kernc: PathBuf,
-    nvcc: Option<PathBuf>,
+    pub nvcc: Option<PathBuf>,
     clang: Option<PathBuf>,
     toolkit: Option<PathBuf>,
     scratch: PathBuf,
@@ -119,16 +119,22 @@ impl Compilers {
         self.repeat(command.args(["-O2", "-c"]).arg(source).arg("-o").arg(object))
     }
 
-    fn repeat(&self, command: &mut Command) -> Result<Cost> {
-        let (start, mut costs) = (Instant::now(), Vec::new());
-        while costs.is_empty() || (costs.len() < self.runs && start.elapsed() < ENOUGH) {
-            costs.push(self.run(command)?);
+    /// The results of several runs, or of one that is slow.
+    pub fn sample<T>(&self, mut run: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
+        let (start, mut results) = (Instant::now(), Vec::new());
+        while results.is_empty() || (results.len() < self.runs && start.elapsed() < ENOUGH) {
+            results.push(run()?);
         }
+        Ok(results)
+    }
+
+    pub fn repeat(&self, command: &mut Command) -> Result<Cost> {
+        let costs = self.sample(|| self.run(command))?;
         let (times, sizes) = costs.iter().map(|cost| (cost.time, cost.bytes)).unzip();
         Ok(Cost { time: median(times), bytes: median(sizes) })
     }
 
-    fn run(&self, command: &mut Command) -> Result<Cost> {
+    pub fn run(&self, command: &mut Command) -> Result<Cost> {
         let log = self.scratch.join("messages");
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
         let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());

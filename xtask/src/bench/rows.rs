@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::edits::Edit;
 use super::generated::Shape;
 use super::sources::Style;
+use super::speed::Code;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -19,6 +20,8 @@ pub enum Kind {
     Growth(Shape),
     Threads,
     LongWatch,
+    Speed(Code),
+    FirstKernel,
 }
 
 pub struct Row {
@@ -35,6 +38,8 @@ const fn row(kind: Kind, name: &'static str, label: &'static str, target: f64) -
 
 /// What no file's cold compile may fall under.
 const COLD_FLOOR: f64 = 4.0;
+/// What no program may exceed on a GPU.
+const GPU_CEILING: f64 = 1.5;
 
 pub const ROWS: &[Row] = &[
     row(Kind::Cold(Style::OpenCl), "cold-opencl", "cold: OpenCL C", 10.0),
@@ -61,6 +66,17 @@ pub const ROWS: &[Row] = &[
     row(Kind::Growth(Shape::Statements), "growth-statements", "ten times the statements", 12.0),
     row(Kind::Threads, "threads", "two threads against one", 1.7),
     row(Kind::LongWatch, "long-watch", "5,000 edits against the first 100", 2.0),
+    row(Kind::Speed(Code::Gpu), "speed-gpu", "kernels on a GPU, against nvcc -O3", 1.05),
+    row(Kind::Speed(Code::Spirv("pocl")), "speed-pocl", "SPIR-V on PoCL, against its own compiler", 1.05),
+    row(
+        Kind::Speed(Code::Spirv("intel")),
+        "speed-intel",
+        "SPIR-V on Intel's driver, against its own compiler",
+        1.05,
+    ),
+    row(Kind::Speed(Code::CpuDevice), "speed-cpu", "kernels on the CPU device, against PoCL", 1.5),
+    row(Kind::Speed(Code::Host), "speed-host", "host code, against g++ -O2", 1.5),
+    row(Kind::FirstKernel, "speed-start", "start to the end of a first kernel, against PoCL", 0.1),
 ];
 
 /// The rows whose names start with one of a list of words.
@@ -84,7 +100,7 @@ impl Kind {
             Kind::CudaEdit(_) | Kind::Run => style != Style::OpenCl,
             Kind::OpenClEdit(_) => style == Style::OpenCl,
             Kind::Memory => true,
-            Kind::OneOfMany | Kind::Growth(_) | Kind::Threads | Kind::LongWatch => false,
+            _ => false,
         }
     }
 
@@ -95,7 +111,7 @@ impl Kind {
 
     /// Whether a lower ratio is better.
     pub fn is_cost(self) -> bool {
-        matches!(self, Kind::Growth(_) | Kind::LongWatch)
+        matches!(self, Kind::Growth(_) | Kind::LongWatch | Kind::Speed(_) | Kind::FirstKernel)
     }
 }
 
@@ -142,6 +158,8 @@ impl Row {
     pub fn holds(&self, summary: &Summary) -> bool {
         match self.kind {
             Kind::Cold(_) => summary.mean >= self.target && summary.worst >= COLD_FLOOR,
+            Kind::Speed(Code::Gpu) => summary.mean <= self.target && summary.worst <= GPU_CEILING,
+            Kind::Speed(_) => summary.mean <= self.target,
             kind if kind.is_cost() => summary.worst <= self.target,
             _ => summary.mean >= self.target,
         }
@@ -150,6 +168,7 @@ impl Row {
     pub fn describe_target(&self) -> String {
         match self.kind {
             Kind::Cold(_) => format!("{}x, none under {COLD_FLOOR}x", self.target),
+            Kind::Speed(Code::Gpu) => format!("at most {}x, none over {GPU_CEILING}x", self.target),
             kind if kind.is_cost() => format!("at most {}x", self.target),
             _ => format!("{}x", self.target),
         }
