@@ -26,7 +26,7 @@ use compilers::{Compilers, Peers};
 use edits::Edit;
 use rows::{Figure, Kind, ROWS, Ratio, Row};
 use sources::{Source, Style};
-use speed::Trial;
+
 use watch::{Product, Watch};
 
 const MANY_KERNELS: usize = 500;
@@ -211,7 +211,7 @@ impl Bench<'_> {
             let Kind::Speed(code) = row.kind else { continue };
             for program in all.iter().filter(|program| program.dialect == code.dialect()) {
                 eprintln!("measuring {}: {}", program.name, row.label);
-                let figure = Trial::new(&self.compilers)?.compare(code, program, &all);
+                let figure = speed::compare(&self.compilers, code, program, &all);
                 self.record(row.kind, &program.name, figure.map(Some));
             }
         }
@@ -219,7 +219,7 @@ impl Bench<'_> {
     }
 
     fn first_kernel(&self) -> Result<Vec<(&'static str, Ratio)>> {
-        Ok(vec![("time", Trial::new(&self.compilers)?.first_kernel()?)])
+        Ok(vec![("time", speed::first_kernel(&self.compilers)?)])
     }
 
     fn generate(&self, shape: generated::Shape, count: usize) -> Result<Source> {

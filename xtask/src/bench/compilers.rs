@@ -38,7 +38,7 @@ pub struct Compilers {
     clang: Option<PathBuf>,
     toolkit: Option<PathBuf>,
     scratch: PathBuf,
-    runs: usize,
+    pub runs: usize,
 }
 
 impl Compilers {
@@ -119,17 +119,11 @@ impl Compilers {
         self.repeat(command.args(["-O2", "-c"]).arg(source).arg("-o").arg(object))
     }
 
-    /// The results of several runs, or of one that is slow.
-    pub fn sample<T>(&self, mut run: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
-        let (start, mut results) = (Instant::now(), Vec::new());
-        while results.is_empty() || (results.len() < self.runs && start.elapsed() < ENOUGH) {
-            results.push(run()?);
+    fn repeat(&self, command: &mut Command) -> Result<Cost> {
+        let (start, mut costs) = (Instant::now(), Vec::new());
+        while costs.is_empty() || (costs.len() < self.runs && start.elapsed() < ENOUGH) {
+            costs.push(self.run(command)?);
         }
-        Ok(results)
-    }
-
-    pub fn repeat(&self, command: &mut Command) -> Result<Cost> {
-        let costs = self.sample(|| self.run(command))?;
         let (times, sizes) = costs.iter().map(|cost| (cost.time, cost.bytes)).unzip();
         Ok(Cost { time: median(times), bytes: median(sizes) })
     }

@@ -57,12 +57,16 @@ impl Driver {
     /// A command that sees this driver alone.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
+        self.select(&mut command);
+        command
+    }
+
+    pub fn select(&self, command: &mut Command) {
         command
             .env("KERNC_DEVICE", "opencl")
             .env("OCL_ICD_VENDORS", &self.vendors)
             .env_remove("OCL_ICD_FILENAMES");
         command.env("LD_LIBRARY_PATH", &self.libraries);
-        command
     }
 }
 
