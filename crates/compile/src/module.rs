@@ -196,7 +196,7 @@ fn report_undefined(
         // The use may be in a callee that was inlined.
         let ir = final_ir(db, function, Side::Device).ok()?;
         let value = ir.listed().find(|&value| ir[value].op.symbol() == Some(name))?;
-        let &Item::Function(written_in) = items.get(&ir[value].origin.function)? else { return None };
+        let &Item::Function(written_in) = items.get(&ir[value].origin.function()?)? else { return None };
         sema::body(db, written_in, Side::Device).uses.iter().find_map(described)
     };
     let (what, site) =

@@ -14,8 +14,7 @@ pub struct Builder<'f> {
 
 impl<'f> Builder<'f> {
     pub fn new(function: &'f mut Function) -> Self {
-        let origin = Origin { function: function.name, token: 0 };
-        Self { function, block: Function::ENTRY, origin }
+        Self { function, block: Function::ENTRY, origin: Origin::default() }
     }
 
     /// A builder that appends to `block`.

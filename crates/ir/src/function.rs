@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use kernc_intern::Symbol;
 use smallvec::SmallVec;
 
-use crate::{Flags, KernelParam, Linkage, Op, Signature, Type, Unroll};
+use crate::{Flags, KernelParam, Linkage, Op, Origin, Signature, Type, Unroll};
 
 macro_rules! handle {
     ($(#[$meta:meta])* $name:ident => $field:ident: $data:ty) => {
@@ -104,15 +104,6 @@ impl Clone for Inst {
     fn clone(&self) -> Self {
         Self { op: self.op.clone(), args: Values::from_slice(&self.args), ..*self }
     }
-}
-
-/// Where an instruction comes from. It holds no line, so edits elsewhere leave it alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
-    /// The function that it was written in, which inlining keeps.
-    pub function: Symbol,
-    /// An index into the tokens of that function's body.
-    pub token: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -221,7 +212,7 @@ impl Function {
     }
 
     pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
-        let origin = Origin { function: self.name, token: 0 };
+        let origin = Origin::default();
         let param = self.add_inst(Inst::new(Op::Param, &[], ty, origin));
         self[block].params.push(param);
         param

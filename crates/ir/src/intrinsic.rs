@@ -49,6 +49,10 @@ pub enum Intrinsic {
     Variable(Symbol),
     /// An `I64` count of bytes. The address of host memory that lives until the function returns.
     Alloca,
+    /// A statement starts here, and a debugger may stop, look at memory and change it.
+    Statement,
+    /// The address of the variable with this number in the function that it was written in, for a debugger.
+    Declare(u32),
     /// A `Bool`: whether the code is for PTX. It is [resolved](crate::Function::resolve_target) before any back end.
     OnPtx,
     /// Inline PTX, with its inputs. The `I32` result only stands for it in [`Intrinsic::AssemblyOutput`].

@@ -17,12 +17,14 @@
 //! ```
 //!
 //! Values and blocks take any name. An operand such as `10:i32` stands for a `const` just before its
-//! instruction. Origins, and what a driver reports about a kernel, are not part of the text.
+//! instruction. What a driver reports about a kernel is not part of the text.
 
 mod names;
+mod origins;
 mod parse;
 mod print;
 
+pub use origins::{escaped, unescaped};
 pub use parse::parse;
 pub(crate) use print::Line;
 

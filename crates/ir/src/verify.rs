@@ -232,6 +232,8 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             Intrinsic::OnPtx => args.is_empty() && ty == Type::BOOL,
             Intrinsic::Assembly(_) => ty == Type::I32,
             Intrinsic::AssemblyOutput(_) => args == [Type::I32] && ty != Type::VOID,
+            Intrinsic::Statement => args.is_empty() && ty == Type::VOID,
+            Intrinsic::Declare(_) => args.len() == 1 && is_pointer(args[0]) && ty == Type::VOID,
             Intrinsic::Alloca => args == [Type::I64] && is_pointer(ty),
         },
         _ => false,

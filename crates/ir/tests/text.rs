@@ -6,6 +6,8 @@ use kernc_ir::verify;
 const SAMPLE: &str = r#"global @"a b" weak constant size 16 align 8 read_only bytes "00ff" relocation 8 @f -4 generic
 function @f(sext i8, aggregate(8 align 4, 0: i32, 4: f32)) variadic 2 -> in_place shared never_inline {
   $0 = slot 24 align 8
+  !0 = @f scope 0 "a %22b%22.cu" 12 3
+  !1 = @g scope 2 "c.h" 4 10 inlined_at !0
 b0(%0: ptr.private, %1: i8, %2: ptr.private no_alias):
   %3: f32x4 = const 1e-7
   %4: f32x2 = shuffle (7, 0) %3, %3
@@ -18,6 +20,8 @@ b0(%0: ptr.private, %1: i8, %2: ptr.private no_alias):
   %11: i32 = call_indirect (zext i8) -> i32 %1, %10
   %12: i64 = global_offset 2
   fence sequential system
+  statement !1
+  declare 3 %0 !0
   barrier global
   copy align 4 volatile read_only %0, %2, %12
   switch %1, 255: b1(%8), default: b2

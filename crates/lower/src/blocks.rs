@@ -22,7 +22,7 @@ pub(crate) fn kernel(cx: Context<'_>, kernel: Function, invoke: Function) -> Low
         (result.value_type(), ir::Signature { result, ..builder.function.signature.clone() });
     builder.push(ir::Op::Call(function_symbol(cx.db, invoke), Box::new(signature)), &args, ty);
     builder.terminate(Terminator::Return(None));
-    Lowered { definition, globals: Vec::new(), lines: Vec::new() }
+    Lowered::new(definition, Vec::new())
 }
 
 impl Lowering<'_> {

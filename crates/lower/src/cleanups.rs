@@ -187,10 +187,12 @@ impl Lowering<'_> {
     }
 
     pub fn scope<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
-        let depth = self.cleanups.len();
-        let result = emit(self);
-        self.clean_up(depth);
-        result
+        self.lexical_scope(|this| {
+            let depth = this.cleanups.len();
+            let result = emit(this);
+            this.clean_up(depth);
+            result
+        })
     }
 
     /// Emits a full expression, and returns the temporaries that end with it.
@@ -210,6 +212,7 @@ impl Lowering<'_> {
 
     /// Evaluates a full expression, and returns the blocks where it was true and where it was false.
     pub fn full_condition(&mut self, condition: ExprId) -> [Block; 2] {
+        self.stop_at(self.body[condition].site);
         let [yes, no] = std::array::from_fn(|_| self.new_block());
         let ((), temporaries) = self.with_temporaries(|this| this.branch(condition, yes, no));
         [yes, no].map(|block| {

@@ -219,6 +219,7 @@ impl Lowering<'_> {
         }
         self.defer(Action::Call(sym!("__cxa_end_catch"), None), Until::Block);
         if let Some((local, _)) = handler.parameter {
+            self.declare_local(local);
             self.start_life(local, true);
         }
         self.block(&handler.body);

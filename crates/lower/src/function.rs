@@ -5,8 +5,10 @@ use kernc_ir::{self as ir, Block, Builder, Passing, Scalar, Terminator, Type, Va
 use kernc_sema::{
     self as sema, Arithmetic, Body, ExprId, Function, FunctionData, FunctionInfo, LocalId, Number, Site, Ty,
 };
+use kernc_source::DebugLevel;
 
 use crate::cleanups::{Action, Cleanup};
+use crate::debug::Debugging;
 use crate::exceptions::Unwinding;
 use crate::globals::Globals;
 use crate::places::Place;
@@ -43,7 +45,10 @@ pub(crate) struct Lowering<'a> {
     pub promises: Promises,
     /// An operand that was evaluated ahead of its operator.
     pub evaluated: Option<(ExprId, Value)>,
-    site: Site,
+    pub debugging: Debugging,
+    /// The origin of code that belongs to no statement.
+    unlocated: ir::Origin,
+    pub site: Site,
     /// After one the lowering goes on, and its output is dropped.
     error: Option<(Site, String)>,
 }
@@ -76,7 +81,11 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     definition.inlining = info.inlining;
     definition.kernel = kernel;
 
+    let debug_level = crate::debug_level(cx.db, function, cx.side);
+    let site =
+        if debug_level > DebugLevel::None { sema::definition_site(cx.db, function) } else { info.site };
     let mut builder = Builder::new(&mut definition);
+    builder.origin = ir::Origin::within(builder.function.name);
     let start = builder.function.add_block();
     builder.jump(start, &[]);
     builder.block = start;
@@ -86,6 +95,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         body,
         jumps: Jumps::new(builder.function, body.label_count),
         promises: Promises::new(info.site.options(), cx.side, body.is_exact),
+        unlocated: builder.origin,
         builder,
         globals: Globals::new(cx),
         lines: Vec::new(),
@@ -98,21 +108,24 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
         returned: None,
         is_conditional: false,
         evaluated: None,
-        site: info.site,
+        debugging: Debugging::new(debug_level, statements),
+        site,
         error: None,
     };
     let arguments = lowering.enter_function(function, info.ty.result);
-    lowering.receive_arguments(arguments, locals, &types, info.ty.result);
+    lowering.receive_arguments(arguments, locals, &types, info);
     if let Some(index) = block {
         lowering.find_captures(owner, index);
     }
+    lowering.move_to(site);
     lowering.enforce_noexcept(function);
     lowering.block(statements);
     lowering.leave(None);
     lowering.resolve_gotos();
-    let Lowering { globals, lines, error, .. } = lowering;
+    lowering.declare_device_variables();
+    let Lowering { globals, lines, debugging, error, .. } = lowering;
     let globals = globals.into_list();
-    error.map_or(Ok(Lowered { definition, globals, lines }), Err)
+    error.map_or(Ok(Lowered { definition, globals, lines, scopes: debugging.scopes }), Err)
 }
 
 /// The types that callers pass, `this` first.
@@ -129,8 +142,14 @@ fn parameter_types(info: &FunctionInfo, body: &Body) -> Vec<Ty> {
 }
 
 impl Lowering<'_> {
-    fn receive_arguments(&mut self, arguments: Vec<Value>, locals: &[LocalId], types: &[Ty], result: Ty) {
-        let mut arguments = arguments.into_iter();
+    fn receive_arguments(
+        &mut self,
+        arguments: Vec<Value>,
+        locals: &[LocalId],
+        types: &[Ty],
+        info: &FunctionInfo,
+    ) {
+        let (mut arguments, result) = (arguments.into_iter(), info.ty.result);
         self.check_supported(self.cx.value_type(result));
         if result.is_aggregate() {
             self.result = arguments.next().map(|pointer| Place::new(pointer, self.cx.align_of(result)));
@@ -141,6 +160,7 @@ impl Lowering<'_> {
             let local_ty = self.body[local].ty;
             if local_ty.is_aggregate() {
                 self.bind_local(local, argument, self.body[local].align.max(1));
+                self.declare_parameter(local, ty, argument, false);
                 continue;
             }
             if self.body.restricted.contains(&local) && self.builder.ty(argument).address_space().is_some() {
@@ -153,6 +173,7 @@ impl Lowering<'_> {
             };
             let place = self.local(local);
             self.store(&place, value, local_ty);
+            self.declare_parameter(local, ty, argument, index == 0 && info.this.is_some());
         }
         self.packed_arguments = arguments.next();
     }
@@ -183,18 +204,20 @@ impl Lowering<'_> {
     /// Emits code that runs first, and so dominates every use, wherever jumps lead.
     pub fn at_entry<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
         let current = std::mem::replace(&mut self.builder.block, ir::Function::ENTRY);
+        let origin = std::mem::replace(&mut self.builder.origin, self.unlocated);
         let result = emit(self);
-        self.builder.block = current;
+        (self.builder.block, self.builder.origin) = (current, origin);
         result
     }
 
     /// Attributes what `emit` produces to the expression's token.
     pub fn at<T>(&mut self, id: ExprId, emit: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.site, self.body[id].site);
-        let outer_token = std::mem::replace(&mut self.builder.origin.token, self.site.pos);
+        let outer_origin = self.builder.origin;
+        self.move_to(self.site);
         let result = emit(self);
         self.site = outer;
-        self.builder.origin.token = outer_token;
+        self.builder.origin = outer_origin;
         result
     }
 

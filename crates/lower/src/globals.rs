@@ -147,7 +147,7 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
         definition.bytes = format!("{star}{}\0", name.as_str().trim_start_matches("_ZTS")).into_bytes();
         definition.size = definition.bytes.len() as u64;
     }
-    Some(Lowered { definition, globals: globals.into_list(), lines: Vec::new() })
+    Some(Lowered::new(definition, globals.into_list()))
 }
 
 pub(crate) fn line(cx: Context<'_>, name: Symbol, site: Site) -> Global {

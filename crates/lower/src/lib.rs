@@ -9,6 +9,7 @@ mod calls;
 mod cleanups;
 mod conditions;
 mod conversions;
+mod debug;
 mod exceptions;
 mod function;
 mod globals;
@@ -28,6 +29,7 @@ use kernc_ir as ir;
 use kernc_sema::{self as sema, Function, Site, Target, Variable};
 use kernc_source::{Db, Side};
 
+pub use crate::debug::{Declared, Role, Scopes, debug_level, position, with_positions};
 pub use crate::threads::{defined_thread_start, lower_thread_start, thread_start_of};
 use crate::types::Context;
 
@@ -40,6 +42,13 @@ pub struct Lowered<T> {
     /// The globals that hold a `__LINE__`, which [`line_global`] makes. Keeping their values out of
     /// the code lets it survive edits above it.
     pub lines: Vec<(Symbol, Site)>,
+    pub scopes: Scopes,
+}
+
+impl<T> Lowered<T> {
+    fn new(definition: T, globals: Vec<ir::Global>) -> Self {
+        Self { definition, globals, lines: Vec::new(), scopes: Scopes::default() }
+    }
 }
 
 /// The link name, which is the same on both sides. Memoized.

@@ -51,6 +51,7 @@ impl Lowering<'_> {
         match *statement {
             Stmt::Expr(expr) => self.full_expression(|this| this.discard(expr)),
             Stmt::Local(local, init) => self.full_expression(|this| {
+                this.declare_local(local);
                 if let Some(init) = init {
                     let mut place = this.local(local);
                     place.access.volatile = this.body[local].ty.is_volatile();
@@ -81,6 +82,7 @@ impl Lowering<'_> {
                 self.defer(Action::Evaluate(action), if only_on_throw { Until::Thrown } else { Until::Block })
             }
             Stmt::Try { ref body, ref handlers } => self.try_block(body, handlers),
+            Stmt::At { site, stops } => self.pass(site, stops),
             Stmt::Label(label) => {
                 self.jumps.labels[label.0 as usize].depth = self.cleanups.len();
                 self.enter(self.jumps.block(label));
@@ -108,6 +110,7 @@ impl Lowering<'_> {
                 });
                 self.unwind_to(0);
                 self.returned = None;
+                self.stop_at_end();
                 self.leave(value);
             }
         }
@@ -164,6 +167,7 @@ impl Lowering<'_> {
 
         self.enter(next.block);
         if let Some(step) = step {
+            self.stop_at(self.body[step].site);
             self.full_expression(|this| this.discard(step));
         }
         self.builder.jump(test, &[]);
@@ -172,6 +176,7 @@ impl Lowering<'_> {
     }
 
     fn switch(&mut self, value: ExprId, all_cases: &[Case], default: Option<Label>, body: &[Stmt]) {
+        self.stop_at(self.body[value].site);
         let value = self.full_expression(|this| this.value(value));
         let ty = self.builder.ty(value);
         let done = self.destination();

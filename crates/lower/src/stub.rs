@@ -35,5 +35,5 @@ pub(crate) fn lower(cx: Context<'_>, kernel: Function) -> Lowered<ir::Function> 
     ];
     call_simple(&mut builder, sym!("__kernc_launch"), &args, Type::VOID);
     builder.terminate(Terminator::Return(None));
-    Lowered { definition, globals: Vec::new(), lines: Vec::new() }
+    Lowered::new(definition, Vec::new())
 }

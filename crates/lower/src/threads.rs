@@ -55,7 +55,7 @@ pub fn lower_thread_start(initializers: &[Symbol]) -> Lowered<ir::Function> {
         call_simple(&mut builder, initializer, &[], Type::VOID);
     }
     builder.jump(done, &[]);
-    Lowered { definition, globals: vec![guard], lines: Vec::new() }
+    Lowered::new(definition, vec![guard])
 }
 
 impl Lowering<'_> {

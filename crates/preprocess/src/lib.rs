@@ -26,7 +26,7 @@ mod unit;
 
 use std::sync::Arc;
 
-use kernc_intern::sym;
+use kernc_intern::{Symbol, sym};
 use kernc_source::{Db, Diagnostic, File, Location, Token, TokenKind, Unit, UnitData};
 use rustc_hash::FxHashSet;
 
@@ -145,6 +145,19 @@ pub fn location(db: &dyn Db, unit: Unit, token: TokenRef) -> Option<Location> {
             Some(location)
         }
     }
+}
+
+/// The file, line and column of the tokens at these indices of [`user_tokens`], after any `#line`.
+pub fn user_positions(db: &dyn Db, unit: Unit, tokens: &[u32]) -> Vec<(Symbol, u32, u32)> {
+    positions(&preprocess_unit(db, unit, ()).record, tokens)
+}
+
+pub fn header_positions(db: &dyn Db, header: Header, tokens: &[u32]) -> Vec<(Symbol, u32, u32)> {
+    positions(&preprocess_header(db, header, ()).record, tokens)
+}
+
+fn positions(record: &Record, tokens: &[u32]) -> Vec<(Symbol, u32, u32)> {
+    tokens.iter().map(|&index| record.places.position(record.token_places[index as usize])).collect()
 }
 
 /// The value of the `TokenKind::Line` token at this index of [`user_tokens`]. In a [`Header`],

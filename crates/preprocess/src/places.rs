@@ -127,6 +127,13 @@ impl Places {
         }
     }
 
+    /// The presumed file and line of `place`, and its column in bytes, from 1.
+    pub fn position(&self, place: Place) -> (Symbol, u32, u32) {
+        let ((file, line), (inclusion, offset)) = (self.presumed(place), self.written(place));
+        let before = &inclusion.text[..offset as usize];
+        (file, line, offset + 1 - memchr::memrchr(b'\n', before).map_or(0, |at| at as u32 + 1))
+    }
+
     /// Whether `second` is written right after `first`, a token of this length.
     pub fn touch(first: Place, length: usize, second: Place) -> bool {
         second < FIRST_EXPANDED && first as usize + length == second as usize

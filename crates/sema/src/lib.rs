@@ -38,7 +38,7 @@ pub use decls::{
 };
 pub use display::function_name;
 pub use expr::block_layouts;
-pub use items::{line, location, syntax_text, user_items};
+pub use items::{definition_site, line, location, position, syntax_text, user_items};
 pub use managed::{is_in_constant_bank, is_managed};
 pub use model::*;
 pub use stmt::body;

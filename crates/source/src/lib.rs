@@ -3,6 +3,7 @@
 //! This crate knows no grammar and does no I/O: the driver supplies a [`Loader`].
 
 mod database;
+mod debug;
 mod diagnostic;
 mod extensions;
 pub mod libraries;
@@ -13,6 +14,7 @@ mod suggest;
 mod token;
 
 pub use database::{Database, Db, File, Loader};
+pub use debug::{DebugLevel, DebugOptions};
 pub use diagnostic::{Diagnostic, Expansion, Location, Note, Severity, Span};
 pub use extensions::Extensions;
 pub use options::{

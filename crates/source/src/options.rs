@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kernc_intern::interned;
 
-use crate::{Extensions, File};
+use crate::{DebugOptions, Extensions, File};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -128,6 +128,9 @@ pub struct OptionsData {
     /// `-cl-ext`.
     pub extensions: Extensions,
     pub mangling: Mangling,
+    pub debug: DebugOptions,
+    /// Whether the CPU device runs a kernel's threads one by one only, never as lanes of a vector.
+    pub has_scalar_kernels: bool,
     /// What `__DATE__` and `__TIME__` show, in seconds since 1970 (UTC).
     pub build_time: u64,
 }
@@ -156,6 +159,8 @@ impl OptionsData {
             blocks: false,
             extensions: Extensions::default(),
             mangling: Mangling::default(),
+            debug: DebugOptions::default(),
+            has_scalar_kernels: false,
             build_time: 0,
         }
     }

@@ -39,7 +39,7 @@ impl Copier<'_> {
         let old = self.old;
         let (insts, unroll) = (Vec::with_capacity(old[block].insts.len()), old[block].unroll);
         let mut new = BlockData { insts, unroll, ..BlockData::default() };
-        let mut origin = Origin { function: old.name, token: 0 };
+        let mut origin = Origin::default();
         new.params = old[block].params.iter().map(|&param| self.define(param, old[param].clone())).collect();
         for &value in old[block].insts.iter().filter(|&&value| !old[value].op.is_free()) {
             let mut inst = old[value].clone();

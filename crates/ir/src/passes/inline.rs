@@ -237,8 +237,13 @@ fn splice(function: &mut Function, block: Block, call: Value, callee: &Function)
         function[after].params.push(call);
     }
     function.slots.extend_from_slice(&callee.slots);
+    let (call_origin, mut latest) = (function[call].origin, None);
     function.insts.extend(callee.insts.iter().cloned().map(|mut inst| {
         inst.args.iter_mut().for_each(|arg| arg.0 += values);
+        inst.origin = match latest {
+            Some((own, inlined)) if own == inst.origin => inlined,
+            _ => latest.insert((inst.origin, inst.origin.inlined_at(call_origin))).1,
+        };
         if let Op::SlotAddress(Slot(slot)) = &mut inst.op {
             *slot += slots;
         }

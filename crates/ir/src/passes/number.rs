@@ -15,7 +15,7 @@ use crate::{Block, Function, Inst, Op, Origin, Terminator, Type, UnaryOp, Value,
 
 pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
     let mut numbering = Numbering {
-        origin: Origin { function: function.name, token: 0 },
+        origin: Origin::default(),
         known: HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum()),
         function,
         dominators,

@@ -12,7 +12,7 @@ use crate::{
     Passing, Relocation, Scalar, Signature, Slot, Target, Terminator, Type, Unroll, Value,
 };
 
-type Result<T> = std::result::Result<T, String>;
+pub(super) type Result<T> = std::result::Result<T, String>;
 
 pub fn parse(text: &str) -> Result<Module> {
     let lines = text.lines().enumerate().map(|(index, line)| Words::new(index + 1, line));
@@ -41,7 +41,7 @@ pub(super) fn is_word_char(c: char) -> bool {
 }
 
 /// The words of one line.
-struct Words<'t> {
+pub(super) struct Words<'t> {
     line: usize,
     words: Vec<&'t str>,
     next: usize,
@@ -76,15 +76,15 @@ impl<'t> Words<'t> {
         read(self.peek()).inspect(|_| self.next += 1)
     }
 
-    fn take<T>(&mut self, what: &str, read: impl FnOnce(&'t str) -> Option<T>) -> Result<T> {
+    pub(super) fn take<T>(&mut self, what: &str, read: impl FnOnce(&'t str) -> Option<T>) -> Result<T> {
         self.try_take(read).map_or_else(|| self.expected(what), Ok)
     }
 
-    fn eat(&mut self, word: &str) -> bool {
+    pub(super) fn eat(&mut self, word: &str) -> bool {
         self.try_take(|next| (next == word).then_some(())).is_some()
     }
 
-    fn expect(&mut self, word: &str) -> Result<()> {
+    pub(super) fn expect(&mut self, word: &str) -> Result<()> {
         if self.eat(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
     }
 
@@ -96,11 +96,11 @@ impl<'t> Words<'t> {
         self.take(T::KIND, T::named)
     }
 
-    fn number<T: FromStr>(&mut self) -> Result<T> {
+    pub(super) fn number<T: FromStr>(&mut self) -> Result<T> {
         self.take("a number", |word| word.parse().ok())
     }
 
-    fn number_after<T: FromStr>(&mut self, word: &str) -> Result<T> {
+    pub(super) fn number_after<T: FromStr>(&mut self, word: &str) -> Result<T> {
         self.expect(word)?;
         self.number()
     }
@@ -118,7 +118,7 @@ impl<'t> Words<'t> {
         self.take("a name", |word| word.starts_with(is_word_char).then_some(word))
     }
 
-    fn link_name(&mut self) -> Result<Symbol> {
+    pub(super) fn link_name(&mut self) -> Result<Symbol> {
         match self.take("`@`", |word| word.strip_prefix('@'))? {
             "" => self.quoted().map(Symbol::new),
             name => Ok(Symbol::new(name)),
@@ -281,6 +281,8 @@ impl<'t> Words<'t> {
             ),
             "variable" => Intrinsic::Variable(Symbol::new(self.word()?)),
             "alloca" => Intrinsic::Alloca,
+            "statement" => Intrinsic::Statement,
+            "declare" => Intrinsic::Declare(self.number()?),
             "on_ptx" => Intrinsic::OnPtx,
             "assembly" => Intrinsic::Assembly(Assembly {
                 text: Symbol::new(&String::from_utf8_lossy(&self.hexadecimal()?)),
@@ -313,6 +315,7 @@ struct Body<'t> {
     values: FxHashMap<&'t str, Value>,
     blocks: FxHashMap<&'t str, Block>,
     block: Block,
+    origins: Vec<Origin>,
 }
 
 impl<'t> Body<'t> {
@@ -340,7 +343,13 @@ impl<'t> Body<'t> {
         if blocks.is_empty() {
             return header.expected("a function with a block");
         }
-        let mut body = Body { function, values: FxHashMap::default(), blocks, block: Function::ENTRY };
+        let mut body = Body {
+            function,
+            values: FxHashMap::default(),
+            blocks,
+            block: Function::ENTRY,
+            origins: Vec::new(),
+        };
         for mut line in lines {
             if is_label(&line) { body.label(&mut line) } else { body.statement(&mut line) }?;
             line.end()?;
@@ -353,7 +362,7 @@ impl<'t> Body<'t> {
     }
 
     fn inst(&self, op: Op, ty: Type) -> Inst {
-        Inst::new(op, &[], ty, Origin { function: self.function.name, token: 0 })
+        Inst::new(op, &[], ty, Origin::default())
     }
 
     fn value(&mut self, line: &mut Words<'t>) -> Result<Value> {
@@ -408,6 +417,10 @@ impl<'t> Body<'t> {
     }
 
     fn statement(&mut self, line: &mut Words<'t>) -> Result<()> {
+        if line.eat("!") {
+            self.origins.push(line.location(&self.origins)?);
+            return Ok(());
+        }
         if line.peek().starts_with('$') {
             line.expect(&format!("${}", self.function.slots.len()))?;
             line.expect("=")?;
@@ -427,12 +440,13 @@ impl<'t> Body<'t> {
         };
         self.function[value].op = line.op(self.function[value].ty)?;
         self.function[value].flags = line.flags();
-        let mut more = !line.peek().is_empty();
+        let mut more = !matches!(line.peek(), "" | "!");
         while more {
             let arg = self.operand(line)?;
             self.function[value].args.push(arg);
             more = line.eat(",");
         }
+        self.function[value].origin = line.origin(&self.origins)?;
         self.function[self.block].insts.push(value);
         Ok(())
     }

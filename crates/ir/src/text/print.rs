@@ -6,6 +6,7 @@ use kernc_intern::Symbol;
 
 use super::Module;
 use super::names::Named;
+use super::origins::Numbers;
 use super::parse::is_word_char;
 use crate::{
     Access, Assembly, Block, Flags, Function, Global, Inlining, Intrinsic, Op, Passing, Scalar, Signature,
@@ -23,7 +24,7 @@ fn flag(set: bool, word: &str) -> impl Display {
     from_fn(move |f| if set { write!(f, " {word}") } else { Ok(()) })
 }
 
-fn link_name(name: Symbol) -> impl Display {
+pub(super) fn link_name(name: Symbol) -> impl Display {
     from_fn(move |f| match name.as_str() {
         name if name.chars().all(is_word_char) => write!(f, "@{name}"),
         name => write!(f, "@\"{name}\""),
@@ -135,6 +136,8 @@ impl Display for Intrinsic {
             }
             Intrinsic::Variable(name) => write!(f, "variable {}", name.as_str()),
             Intrinsic::Alloca => f.write_str("alloca"),
+            Intrinsic::Statement => f.write_str("statement"),
+            Intrinsic::Declare(variable) => write!(f, "declare {variable}"),
             Intrinsic::OnPtx => f.write_str("on_ptx"),
             Intrinsic::Assembly(Assembly { text, outputs, is_volatile }) => {
                 write!(
@@ -257,6 +260,7 @@ impl Display for Function {
         for (index, slot) in self.slots.iter().enumerate() {
             writeln!(f, "  ${index} = slot {} align {}", slot.size, slot.align)?;
         }
+        let locations = Numbers::list(self, f)?;
         for block in self.block_ids() {
             let data = &self[block];
             if data.params.is_empty() {
@@ -268,7 +272,9 @@ impl Display for Function {
                     .map(|&param| format!("{param}: {}{}", self[param].ty, self[param].flags));
                 writeln!(f, "{block}({}){}:", list(params), data.unroll)?;
             }
-            data.insts.iter().try_for_each(|&value| writeln!(f, "  {}", Line(self, value)))?;
+            for &value in &data.insts {
+                writeln!(f, "  {}{}", Line(self, value), locations.mention("", self[value].origin))?;
+            }
             writeln!(f, "  {}", data.terminator)?;
         }
         writeln!(f, "}}")

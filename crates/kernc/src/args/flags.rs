@@ -167,7 +167,8 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-maxrregcount --maxrregcount -code --gpu-code -Xarchive --archive-options", Value, Ignore),
     ("-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas", Value, Ignore),
     ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
-    ("-g -g0 -g1 -g2 -g3 --debug -lineinfo --generate-line-info -gline-tables-only", Bare, Ignore),
+    ("-g -g0 -g1 -g2 -g3 --debug -gline-tables-only", Bare, Ignore),
+    ("-lineinfo --generate-line-info", Bare, Set(|p, _| options(p).debug.line_info = true)),
     (
         "-v --verbose -keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx",
         Bare,

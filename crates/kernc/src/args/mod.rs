@@ -12,7 +12,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use kernc_compile::Emit;
-use kernc_source::{Dialect, Language, MacroFlag, OptionsData};
+use kernc_source::{DebugLevel, Dialect, Language, MacroFlag, OptionsData, Side};
 
 pub const HELP: &str = include_str!("help.txt");
 
@@ -209,6 +209,10 @@ impl Invocation {
         // These forms show device code as the back ends see it.
         options.is_relocatable &=
             language == Language::Cuda && !matches!(self.emit, Some(Emit::Spirv | Emit::Clif | Emit::Module));
+        options.debug.hidden = kernc_headers::DIR;
+        options.debug.line_info &= !options.is_relocatable;
+        options.has_scalar_kernels =
+            flags.opt_level == Some(0) || options.debug_level(Side::Device) == DebugLevel::Steps;
         options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);
         options
     }

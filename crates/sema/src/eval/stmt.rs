@@ -200,7 +200,7 @@ impl<'a> Evaluator<'a, '_> {
                 }
             }
             Stmt::Expr(expr) => self.scoped(|this| this.discard(frame, expr)).map(|()| flow)?,
-            Stmt::Label(_) => flow,
+            Stmt::Label(_) | Stmt::At { .. } => flow,
             Stmt::Defer { only_on_throw: true, .. } => Flow::Next,
             Stmt::Defer { .. } | Stmt::Try { .. } => {
                 return refuse(NOT_ALLOWED);

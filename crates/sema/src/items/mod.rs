@@ -5,6 +5,7 @@
 
 mod index;
 mod oracle;
+mod positions;
 mod syntax;
 
 pub use index::user_items;
@@ -12,5 +13,6 @@ pub(crate) use index::{
     Declared, View, attached, declared, directive_items, follows, is_extern_c, is_system, item_namespace,
     items_between, members_of_typedefs, namespace_tags, unnamed_roots,
 };
+pub use positions::{definition_site, position};
 pub(crate) use syntax::{body_count, body_source, outline_errors, tokens, tree};
 pub use syntax::{line, location, syntax_text};

@@ -141,6 +141,11 @@ pub enum Stmt {
         body: Vec<Stmt>,
         handlers: Vec<Handler>,
     },
+    /// Only for debug information: what follows is written here. A debugger `stops` where a statement starts.
+    At {
+        site: Site,
+        stops: bool,
+    },
     Label(Label),
     Goto(Label),
     Break,

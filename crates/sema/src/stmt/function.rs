@@ -150,6 +150,7 @@ impl Checker<'_> {
         match (function_naming(db, function).name, class) {
             (Name::Constructor, Some(class)) => {
                 self.with_function_try(written.block, out, |cx, block, out| {
+                    cx.mark_position(written.pos, true, out);
                     cx.initialize_members(class, &written.member_inits, written.pos, out);
                     cx.statements_of(block, out);
                 })

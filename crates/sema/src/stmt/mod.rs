@@ -10,6 +10,7 @@ mod function;
 mod hints;
 mod inherited;
 mod local;
+mod marks;
 mod special;
 mod storage;
 
@@ -37,7 +38,10 @@ impl Checker<'_> {
     /// A block's statements without a scope for it, or any other statement.
     pub fn statements_of(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
         match &self.tree[id].kind {
-            StmtKind::Block(children) => children.iter().for_each(|&child| self.statement(child, out)),
+            StmtKind::Block(children) => {
+                children.iter().for_each(|&child| self.statement(child, out));
+                self.mark_block_end(self.tree[id].pos, out);
+            }
             _ => self.statement(id, out),
         }
     }
@@ -45,6 +49,7 @@ impl Checker<'_> {
     fn statement(&mut self, id: hir::StmtId, out: &mut Vec<Stmt>) {
         let hir::Stmt { kind, pos } = &self.tree[id];
         let pos = *pos;
+        self.mark_statement(kind, pos, out);
         match kind {
             StmtKind::Empty => {}
             StmtKind::Attributed(attributes, inner) => {

@@ -78,6 +78,7 @@ impl Writer<'_> {
             Intrinsic::OnPtx | Intrinsic::Assembly(_) | Intrinsic::AssemblyOutput(_) => {
                 return unsupported("inline PTX");
             }
+            Intrinsic::Statement | Intrinsic::Declare(_) => return unsupported("a mark for a debugger"),
             Intrinsic::Alloca => return unsupported("'alloca' or an array of variable length"),
         }
         Ok(())

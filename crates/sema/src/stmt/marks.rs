@@ -1,0 +1,43 @@
+//! Where statements are written, for debug information.
+
+use kernc_hir::{Pos, StmtKind};
+use kernc_source::{DebugLevel, Side, TokenKind};
+
+use crate::checker::Checker;
+use crate::items::tokens;
+use crate::model::Stmt;
+
+impl Checker<'_> {
+    /// Either side's option counts, since both may share the body.
+    fn keeps_lines(&self) -> bool {
+        let options = self.source.item.options();
+        options.debug_level(Side::Host).max(options.debug_level(Side::Device)) > DebugLevel::None
+    }
+
+    pub(super) fn mark_position(&mut self, pos: Pos, stops: bool, out: &mut Vec<Stmt>) {
+        out.extend(self.keeps_lines().then(|| Stmt::At { site: self.site(pos), stops }));
+    }
+
+    /// A statement that starts with another, or with a condition, is marked there.
+    pub(super) fn mark_statement(&mut self, kind: &StmtKind, pos: Pos, out: &mut Vec<Stmt>) {
+        use StmtKind::*;
+        match kind {
+            Empty | Block(_) | Attributed(..) | If { .. } | Switch { .. } | Try { .. } => {}
+            Case { .. } | Default(_) | Label(..) | Loop { init: Some(_), .. } => {}
+            _ => self.mark_position(pos, true, out),
+        }
+    }
+
+    /// The destructors of a block's variables run at its closing brace.
+    pub(super) fn mark_block_end(&mut self, start: Pos, out: &mut Vec<Stmt>) {
+        if !self.keeps_lines() {
+            return;
+        }
+        let mut depth = 0;
+        let length = tokens(self.db, self.source).iter().skip(start as usize).position(|token| {
+            depth += i32::from(token.kind == TokenKind::LBrace) - i32::from(token.kind == TokenKind::RBrace);
+            depth == 0
+        });
+        self.mark_position(start + length.unwrap_or(0) as Pos, false, out);
+    }
+}
