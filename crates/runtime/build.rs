@@ -2,12 +2,14 @@
 //! programs link.
 //!
 //! rustc's own archive is some 8 MB of debug information and of helpers that libgcc also has. This one
-//! holds only the object that link-time optimization leaves, and exports only the CUDA names, so it
-//! links quickly and cannot clash with a program's other Rust libraries. `objcopy` and `ar` come with
-//! the linker that Rust needs anyway.
+//! holds only the object that link-time optimization leaves and `forwarding.s`, and exports only the
+//! CUDA names, so it links quickly and cannot clash with a program's other Rust libraries. The programs
+//! that it runs come with the linker that Rust needs anyway.
 
-use std::env;
-use std::process::Command;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=src");
@@ -26,20 +28,44 @@ fn main() {
         .args(["--strip-debug", "--wildcard"])
         .args([".llvmbc", ".llvmcmd", ".group"].map(|section| format!("--remove-section={section}")))
         .args(
-            ["cuda*", "cu[A-Z]*", "__cuda*", "__kernc_*"]
+            ["cuda*", "cu[A-Z]*", "__cuda*", "__kernc_*", "kernc_choose_copy"]
                 .map(|names| format!("--keep-global-symbol={names}")),
         )
         .arg("runtime.o"));
-    run(Command::new("ar").args(["crsD", "libkernc_runtime.a", "runtime.o"]));
+    forward_exports();
+    run(Command::new("ar").args(["crsD", "libkernc_runtime.a", "runtime.o", "forwarding.o"]));
+}
+
+/// Renames each exported function, and gives its name to a jump in `forwarding.o`.
+fn forward_exports() {
+    let symbols = run(Command::new("nm").args(["-gP", "--defined-only", "runtime.o"]).env("LC_ALL", "C"));
+    let mut names = Vec::new();
+    for line in symbols.lines() {
+        let (name, _) =
+            line.split_once(" T ").unwrap_or_else(|| panic!("only functions can be exported: {line}"));
+        names.extend((name != "kernc_choose_copy").then_some(name));
+    }
+    let renamings = names.iter().map(|name| format!("--redefine-sym={name}={name}.own"));
+    run(Command::new("objcopy").args(renamings).arg("runtime.o"));
+
+    let mut text = include_str!("forwarding.s").to_owned();
+    text.extend(names.iter().enumerate().map(|(index, name)| format!("forward {name}, {index}\n")));
+    fs::write(Path::new(&variable("OUT_DIR")).join("forwarding.s"), text).expect("OUT_DIR is writable");
+    let mut hasher = DefaultHasher::new();
+    (variable("CARGO_PKG_VERSION"), &names).hash(&mut hasher);
+    let version = format!("VERSION={}", hasher.finish() as u32);
+    run(Command::new("as").args(["--defsym", &version, "forwarding.s", "-o", "forwarding.o"]));
 }
 
 fn variable(name: &str) -> String {
     env::var(name).unwrap_or_else(|error| panic!("cargo's {name}: {error}"))
 }
 
-fn run(command: &mut Command) {
-    match command.current_dir(variable("OUT_DIR")).status() {
-        Ok(status) => assert!(status.success(), "{command:?} failed"),
-        Err(error) => panic!("cannot run {:?}: {error}", command.get_program()),
+/// Gives what it prints.
+fn run(command: &mut Command) -> String {
+    match command.current_dir(variable("OUT_DIR")).stderr(Stdio::inherit()).output() {
+        Ok(output) if output.status.success() => String::from_utf8_lossy(&output.stdout).into(),
+        Ok(_) => panic!("{command:?} failed"),
+        Err(error) => panic!("cannot run {:?}: {error}; is binutils installed?", command.get_program()),
     }
 }

@@ -4,7 +4,6 @@
 
 mod archive;
 mod objects;
-mod single_copy;
 mod system;
 
 use std::fs::File;
@@ -12,11 +11,11 @@ use std::io::Write;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::{Path, PathBuf};
 
+use kernc_source::packages;
+
 pub use archive::write_archive;
 pub use objects::{Object, Symbols};
 pub use system::{System, Toolchain};
-
-use crate::single_copy::SingleCopy;
 
 /// Where the x86-64 ABI puts the program that loads shared libraries.
 const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
@@ -40,7 +39,7 @@ pub struct Request<'a> {
     pub inputs: Vec<Input<'a>>,
     pub library_dirs: &'a [PathBuf],
     pub flags: Flags,
-    /// An archive that follows the inputs. However many libraries carry it, a process uses one copy.
+    /// An archive that follows the inputs.
     pub runtime: &'a [u8],
 }
 
@@ -62,12 +61,10 @@ pub fn link(request: &Request, output: &Path) -> Result<(), String> {
     let _span = tracing::info_span!("link").entered();
     let mut memory_files = Vec::new();
     let mut inputs = Vec::new();
-    let runtime = SingleCopy::new(request.runtime);
-    let is_carrier = request.flags.shared && runtime.is_needed_by(&request.objects()?);
-    let references = is_carrier.then(|| runtime.references());
-    let own = references.as_deref().into_iter().chain([request.runtime]);
-    let mut last = vec![Input::Argument("--no-whole-archive".into())];
-    last.extend(own.map(|bytes| Input::Memory { name: "the kernc runtime", bytes }));
+    let last = [
+        Input::Argument("--no-whole-archive".into()),
+        Input::Memory { name: "the kernc runtime", bytes: request.runtime },
+    ];
     for input in request.inputs.iter().chain(&last) {
         inputs.push(match input {
             Input::File(path) => path_argument(path)?,
@@ -81,17 +78,7 @@ pub fn link(request: &Request, output: &Path) -> Result<(), String> {
             }
         });
     }
-    if is_carrier {
-        // The runtime keeps pointers into every library that has registered with it.
-        inputs.push("-znodelete".into());
-    } else if !request.flags.shared {
-        inputs.extend(runtime.exports());
-    }
-    run(&arguments(request, inputs, output)?).map_err(|error| explain(&error.to_string(), &memory_files))?;
-    if is_carrier {
-        runtime.mark_unique(output).map_err(|error| format!("cannot finish the library: {error}"))?;
-    }
-    Ok(())
+    run(&arguments(request, inputs, output)?).map_err(|error| explain(&error.to_string(), &memory_files))
 }
 
 fn run(arguments: &[String]) -> libwild::error::Result {
@@ -182,6 +169,12 @@ fn explain(message: &str, memory_files: &[MemoryFile]) -> String {
         let (symbol, rest) = rest.split_once(", referenced by")?;
         Some(format!("undefined reference to '{symbol}' in {}", rest.lines().nth(1)?.trim()))
     });
+    let absent = message.split_once("Couldn't find library `").and_then(|(_, rest)| {
+        let (name, _) = rest.split_once('`')?;
+        Some(format!("cannot find the library for '-l{name}'{}", packages::advice_for_link_name(name)))
+    });
     // A diagnostic is one line, with its causes after colons.
-    undefined.unwrap_or_else(|| message.trim_end().replace("\n  Caused by:", "").replace("\n    ", ": "))
+    undefined
+        .or(absent)
+        .unwrap_or_else(|| message.trim_end().replace("\n  Caused by:", "").replace("\n    ", ": "))
 }

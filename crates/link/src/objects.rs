@@ -27,22 +27,18 @@ pub struct Symbols<'a> {
     pub undefined: Vec<&'a str>,
 }
 
-/// Empty if it is no ELF file, which is for the linker to report.
-pub(crate) fn symbols(object: &[u8]) -> Symbols<'_> {
-    let (elf, mut symbols) = (ElfFile64::<LittleEndian>::parse(object), Symbols::default());
-    for symbol in elf.iter().flat_map(|elf| elf.symbols()).filter(|symbol| symbol.is_global()) {
-        if !symbol.is_undefined() {
-            symbols.defined.extend(symbol.name());
-        } else if !symbol.is_weak() {
-            symbols.undefined.extend(symbol.name());
-        }
-    }
-    symbols
-}
-
 impl Object<'_> {
+    /// Empty if it is no ELF file, which is for the linker to report.
     pub fn symbols(&self) -> Symbols<'_> {
-        symbols(&self.bytes)
+        let (elf, mut symbols) = (ElfFile64::<LittleEndian>::parse(&*self.bytes), Symbols::default());
+        for symbol in elf.iter().flat_map(|elf| elf.symbols()).filter(|symbol| symbol.is_global()) {
+            if !symbol.is_undefined() {
+                symbols.defined.extend(symbol.name());
+            } else if !symbol.is_weak() {
+                symbols.undefined.extend(symbol.name());
+            }
+        }
+        symbols
     }
 
     /// The name and the contents of each symbol that it defines and that starts with `prefix`.

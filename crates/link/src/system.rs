@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use kernc_source::packages::advice_for_link_name;
+
 const MULTIARCH: &str = "x86_64-linux-gnu";
-const INSTALL_CXX: &str = "install g++ (Debian, Ubuntu), gcc-c++ (Fedora) or gcc (Arch)";
-const INSTALL_LIBC: &str = "install libc6-dev (Debian, Ubuntu), glibc-devel (Fedora) or glibc (Arch)";
 
 /// The C and C++ development files of this machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,12 +79,15 @@ impl System {
         if cxx {
             dirs.extend(self.gcc.iter().flat_map(|gcc| gcc.cxx_include_dirs.clone()));
             if dirs.is_empty() {
-                return Err(format!("cannot find the C++ library's headers; {INSTALL_CXX}"));
+                return Err(format!(
+                    "cannot find the C++ library's headers{}",
+                    advice_for_link_name("stdc++")
+                ));
             }
         }
         let include = self.root.join("usr/include");
         if !include.join("stdio.h").is_file() {
-            return Err(format!("cannot find the C library's headers; {INSTALL_LIBC}"));
+            return Err(format!("cannot find the C library's headers{}", advice_for_link_name("c")));
         }
         dirs.extend(existing([self.root.join("usr/local/include"), include.join(MULTIARCH), include]));
         Ok(dirs)
@@ -100,8 +103,8 @@ impl System {
 
     pub(crate) fn library_file(&self, name: &str) -> Result<PathBuf, String> {
         let found = self.library_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file());
-        let remedy = if self.gcc.is_some() { INSTALL_LIBC } else { INSTALL_CXX };
-        found.ok_or_else(|| format!("cannot find {name}, which linking needs; {remedy}"))
+        let remedy = advice_for_link_name(if self.gcc.is_some() { "c" } else { "stdc++" });
+        found.ok_or_else(|| format!("cannot find {name}, which linking needs{remedy}"))
     }
 }
 

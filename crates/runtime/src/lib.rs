@@ -14,9 +14,11 @@ pub mod module;
 mod api;
 #[cfg(any(archive, test))]
 mod context;
+#[cfg(any(archive, test))]
+mod single_copy;
 
 pub use device::{DeviceInfo, devices};
 
-/// A static library of one object. It needs only libc and libgcc's unwinder.
+/// A static library. It needs only libc and libgcc's unwinder.
 #[cfg(not(archive))]
 pub static ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libkernc_runtime.a"));
