@@ -41,10 +41,12 @@ pub fn run(args: &[&str]) -> Result<bool> {
     }
     let cases = Case::all()?.into_iter().filter(|case| case.name.contains(filter));
     in_parallel(cases, |case| suites.run(&case, &report));
-    let seeds = seeded::seeds()?
-        .map(|seed| (format!("seeded/{seed}"), seed))
-        .filter(|(name, _)| name.contains(filter));
-    in_parallel(seeds, |(name, seed)| report.record(name, seeded::run(&kernc, seed)));
+    for (kind, run) in seeded::KINDS {
+        let seeds = seeded::seeds()?
+            .map(|seed| (format!("seeded/{kind}/{seed}"), seed))
+            .filter(|(name, _)| name.contains(filter));
+        in_parallel(seeds, |(name, seed)| report.record(name, run(&kernc, seed)));
+    }
     Ok(report.finish())
 }
 

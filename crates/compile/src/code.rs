@@ -12,6 +12,7 @@ use kernc_spirv::Fragment;
 
 use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
 use crate::join::Joined;
+use crate::lanes::cpu_lane_code;
 use crate::module::is_exported;
 use crate::{Workers, work};
 
@@ -53,7 +54,7 @@ impl Body {
     }
 
     /// One of the `__shared__` variables that it uses.
-    fn shared_variable(self, db: &dyn Db, name: Symbol) -> Option<&Global> {
+    pub fn shared_variable(self, db: &dyn Db, name: Symbol) -> Option<&Global> {
         match self {
             Body::Written(function) => {
                 let shared = &inlined(db, function, Side::Device).shared;
@@ -103,10 +104,10 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
             tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
         } else if sema::function_info(db, function).kernel.is_some() {
             tasks.push((|db, it| _ = as_written(db, it).map(|it| kernel_spirv(db, it, ())), function));
-            tasks.extend(with_native_code.then_some((
-                (|db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ()))) as Query,
-                function,
-            )));
+            if with_native_code {
+                tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ())), function));
+                tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_lane_code(db, it, ())), function));
+            }
         } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
             tasks.push((|db, it| _ = function_spirv(db, Body::Written(it), ()), function));
         } else {
@@ -153,7 +154,7 @@ pub(crate) fn function_spirv(db: &dyn Db, function: Body, _: ()) -> Result<Spirv
 pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Body, _: ()) -> Result<CpuKernelCode, String> {
     let body = kernel.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_kernel_code").entered());
-    let CpuKernel { function, static_shared_bytes, frame_bytes, needs } = cpu_kernel(db, kernel, body)?;
+    let CpuKernel { function, static_shared_bytes, frame_bytes, needs, .. } = cpu_kernel(db, kernel, body)?;
     Ok(CpuKernelCode {
         code: kernc_native::compile(&function, CUDA_DEVICE_LEVEL)?,
         static_shared_bytes,

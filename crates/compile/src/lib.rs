@@ -7,6 +7,7 @@
 //! ```text
 //! lowered ─ inlined ─┬─ host_code ───────────────────────────┬─ object
 //!                    ├─ cpu_kernel_code, cpu_function_code ──┤
+//!                    ├─ cpu_lane_code ───────────────────────┤
 //!                    └─ kernel_spirv, function_spirv ─ SPIR-V module
 //! ```
 //!
@@ -18,6 +19,7 @@ mod definitions;
 mod device;
 mod directives;
 mod join;
+mod lanes;
 mod link;
 mod module;
 mod object;

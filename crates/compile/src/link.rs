@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Body, cpu_function_code, cpu_kernel_code, function_spirv, kernel_spirv};
 use crate::join::{Item, Scope, demangled};
+use crate::lanes::cpu_lane_code;
 use crate::module::{Member, Module};
 use crate::relocatable::{self, Relocatable};
 use crate::{Compiled, Emit, Errors, Workers, device, object};
@@ -45,6 +46,7 @@ pub fn link_device_code(
 fn warm(db: &Database, member: &Member) {
     if member.is_kernel() {
         _ = (kernel_spirv(db, member.function, ()), cpu_kernel_code(db, member.function, ()));
+        _ = cpu_lane_code(db, member.function, ());
     } else {
         _ = (function_spirv(db, member.function, ()), cpu_function_code(db, member.function, ()));
     }

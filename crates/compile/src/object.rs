@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
 use crate::definitions::lowered_variable;
+use crate::lanes::cpu_lane_code;
 use crate::module::Module;
 use crate::tables::{self, Tables};
 use crate::{Errors, device, directives, relocatable};
@@ -97,11 +98,14 @@ pub(crate) fn add_device<'db>(
     for member in &device.functions {
         let code = if member.is_kernel() {
             cpu_kernel_code(db, member.function, ()).as_ref().map(|on_cpu| {
+                let on_lanes = cpu_lane_code(db, member.function, ()).as_ref().ok();
+                functions.extend(on_lanes.map(|it| &it.code));
                 tables.add_kernel(
                     member.ir,
                     on_host.contains(&member.ir.name),
                     &spirv.kernels[&member.ir.name],
                     on_cpu,
+                    on_lanes,
                 );
                 &on_cpu.code
             })

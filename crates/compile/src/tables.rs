@@ -9,6 +9,7 @@ use kernc_runtime::abi::{self, Kernel, Module, Param, Variable};
 use crate::code::CpuKernelCode;
 use crate::device::Part;
 use crate::join::written_name;
+use crate::lanes::LaneCode;
 
 /// The name of the unit's [`Module`].
 pub(crate) fn module_symbol() -> Symbol {
@@ -126,6 +127,7 @@ impl Tables {
         has_stub: bool,
         spirv: &Part,
         on_cpu: &CpuKernelCode,
+        on_lanes: Option<&LaneCode>,
     ) {
         let params = self.params.end();
         for param in &kernel.signature.params {
@@ -143,6 +145,7 @@ impl Tables {
             (on_cpu.needs.services, abi::NEEDS_SERVICES),
             (on_cpu.needs.stacks, abi::NEEDS_STACKS),
             (on_cpu.needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
+            (on_lanes.is_some_and(|it| it.needs_whole_groups), abi::NEEDS_WHOLE_GROUPS),
         ];
         let (own_module, spirv_refusal) = match spirv {
             Part::Own(bytes) => (&bytes[..], None),
@@ -161,6 +164,8 @@ impl Tables {
             .pointer(offset_of!(Kernel, spirv), self.own_modules.end())
             .u64(offset_of!(Kernel, spirv_words), (own_module.len() / size_of::<u32>()) as u64)
             .pointer(offset_of!(Kernel, run_block), (on_cpu.code.name, 0))
+            .pointer(offset_of!(Kernel, run_lanes), on_lanes.map(|it| (it.code.name, 0)))
+            .u64(offset_of!(Kernel, lane_frame_bytes), on_lanes.map_or(0, |it| it.frame_bytes))
             .pointer(offset_of!(Kernel, params), params)
             .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
             .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.static_shared_bytes)

@@ -52,6 +52,10 @@ pub struct Kernel {
     pub ptx_refusal: *const c_char,
     /// Null, or why the CPU device cannot run it. Then `run_block` does nothing.
     pub cpu_refusal: *const c_char,
+    /// Does what `run_block` does with [`LANES`] threads at a time, on an x86-64-v3 processor.
+    pub run_lanes: Option<unsafe extern "C" fn(*const Block)>,
+    /// Its `frame_bytes`.
+    pub lane_frame_bytes: u64,
 }
 
 /// The variable in which a PTX module that needs the [`Services`] is given their address.
@@ -61,6 +65,10 @@ pub const NEEDS_SERVICES: u64 = 1;
 pub const NEEDS_STACKS: u64 = 2;
 /// A block may spin until another has run.
 pub const NEEDS_OTHER_BLOCKS: u64 = 4;
+/// `run_lanes` is only for blocks whose width is a multiple of [`LANES`].
+pub const NEEDS_WHOLE_GROUPS: u64 = 8;
+
+pub const LANES: u32 = 8;
 
 /// What kernels share besides variables, in device memory. `kernc/cuda_services.h` declares it too.
 #[repr(C)]

@@ -4,6 +4,9 @@
 //! again or ends. A thread's *state* names its next region: 0 the first, or else one more than the index
 //! of the site that it follows.
 
+mod atomics;
+mod interleave;
+mod lanes;
 mod layout;
 mod region;
 mod rounds;
@@ -11,17 +14,22 @@ mod sweeps;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    AddressSpace, Block, Builder, Conversion, Function, Global, Inlining, Linkage, Op, Passing, Signature,
-    Type, Value,
+    AddressSpace, Block, Builder, Conversion, Function, Global, Inlining, Intrinsic, Linkage, Op, Passing,
+    Signature, SlotData, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
-use self::layout::{Keeping, Layout};
+pub use self::atomics::unlock_shared_atomics;
+use self::lanes::Lanes;
+pub use self::lanes::unify_latches;
+use self::layout::{Keeping, Layout, padded_size};
 use crate::cell::{Cell, restore};
 use crate::emit::Emit;
-use crate::prepare::{LOCAL, prepare};
+use crate::prepare::{LOCAL, Prepared, prepare};
 use crate::rename::renamed;
 use crate::services::{GLOBAL, Needs};
+use crate::spin::may_wait_in_loop;
+use crate::split::Site;
 
 /// The offsets of the fields of the runtime's `abi::Block`.
 mod field {
@@ -45,6 +53,8 @@ pub struct CpuKernel {
     /// For each thread.
     pub frame_bytes: u64,
     pub needs: Needs,
+    /// Whether the block's width must be a multiple of the count of lanes.
+    pub needs_whole_groups: bool,
 }
 
 /// `global` gives the `Local` globals that the kernel refers to.
@@ -53,20 +63,48 @@ pub fn for_cpu<'g>(
     global: &dyn Fn(Symbol) -> Option<&'g Global>,
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu").entered();
-    let layout = Layout::new(prepare(kernel)?, global)?;
-    let mut function = Function::new(kernel.name, Linkage::Internal, takes_block(Type::VOID));
+    let mut kernel = run_block(prepare(kernel)?, global, 1)?;
+    unlock_shared_atomics(&mut kernel.function);
+    Ok(kernel)
+}
+
+/// The same for the back end that runs `lanes` threads at once. An error says why the kernel cannot run so.
+pub fn for_cpu_lanes<'g>(
+    kernel: &Function,
+    global: &dyn Fn(Symbol) -> Option<&'g Global>,
+    lanes: u32,
+) -> Result<CpuKernel, String> {
+    let _span = tracing::info_span!("simt_for_cpu_lanes").entered();
+    let prepared = prepare(kernel)?;
+    if prepared.needs.stacks || may_wait_in_loop(&prepared.kernel) {
+        return Err("a thread may wait for one that is held up behind it".into());
+    }
+    let mut kernel = run_block(prepared, global, lanes)?;
+    kernel.function.name = Symbol::new(&format!("{}.lanes", kernel.function.name));
+    Ok(kernel)
+}
+
+fn run_block<'g>(
+    prepared: Prepared,
+    global: &dyn Fn(Symbol) -> Option<&'g Global>,
+    lanes: u32,
+) -> Result<CpuKernel, String> {
+    let layout = Layout::new(prepared, global, lanes)?;
+    let mut function = Function::new(layout.kernel.name, Linkage::Internal, takes_block(Type::VOID));
     function.inlining = Inlining::Never;
     if layout.slot_offsets.is_empty() {
-        function.slots.clone_from(&layout.kernel.slots);
+        let for_all = |slot| SlotData { size: padded_size(slot).saturating_mul(lanes.into()), ..*slot };
+        function.slots = layout.kernel.slots.iter().map(for_all).collect();
     }
     let builder = &mut Builder::new(&mut function);
-    let launch = Launch::new(builder, &layout);
+    let launch = Launch::new(builder, &layout, lanes);
     if layout.is_uniform {
         launch.emit_sweeps(builder)?;
     } else {
         launch.emit_rounds(builder, &layout.warps)?;
     }
     Ok(CpuKernel {
+        needs_whole_groups: launch.has_whole_groups(),
         function: renamed(function),
         static_shared_bytes: layout.static_shared_bytes,
         frame_bytes: layout.frame_bytes,
@@ -88,6 +126,7 @@ fn call_runtime(builder: &mut Builder<'_>, field: i64, result: Type) -> Value {
 /// What is the same throughout one call of the new function.
 struct Launch<'l> {
     layout: &'l Layout,
+    lanes: Lanes,
     arguments: Vec<Value>,
     static_shared: Value,
     dynamic_shared: Value,
@@ -107,6 +146,7 @@ struct Launch<'l> {
 struct Thread {
     index: [Value; 3],
     rank: Value,
+    /// That of its group.
     frame: Value,
     /// The result of the counting barrier that it has waited at.
     count: Value,
@@ -125,7 +165,8 @@ impl Thread {
 }
 
 impl<'l> Launch<'l> {
-    fn new(builder: &mut Builder<'_>, layout: &'l Layout) -> Self {
+    fn new(builder: &mut Builder<'_>, layout: &'l Layout, lanes: u32) -> Self {
+        let lanes = Lanes::new(builder, lanes);
         let block = builder.function.params()[0];
         let private = Type::ptr(AddressSpace::Private);
         let args = builder.load_at(Type::PTR, block, field::ARGS);
@@ -137,8 +178,11 @@ impl<'l> Launch<'l> {
             }
         });
         let arguments = arguments.collect();
-        let [grid_dim, block_dim, block_idx] = [field::GRID_DIM, field::BLOCK_DIM, field::BLOCK_IDX]
+        let [grid_dim, mut block_dim, block_idx] = [field::GRID_DIM, field::BLOCK_DIM, field::BLOCK_IDX]
             .map(|start| [0, 4, 8].map(|offset| builder.load_at(Type::I32, block, start + offset)));
+        if !layout.sites.is_empty() {
+            block_dim[0] = lanes.aligned(builder, block_dim[0]);
+        }
         let mut uniform_cells = FxHashMap::default();
         for &value in layout.live.iter().flatten().filter(|&&value| layout.keeping(value) == Keeping::Once) {
             uniform_cells.entry(value).or_insert_with(|| Cell::new(builder, layout.kernel[value].ty));
@@ -149,6 +193,7 @@ impl<'l> Launch<'l> {
         count.set_int(builder, 0);
         Self {
             layout,
+            lanes,
             arguments,
             static_shared: builder.load_at(LOCAL, block, field::STATIC_SHARED),
             dynamic_shared: builder.load_at(LOCAL, block, field::DYNAMIC_SHARED),
@@ -161,5 +206,17 @@ impl<'l> Launch<'l> {
             count,
             uniform_cells,
         }
+    }
+
+    /// Whether every lane of a group has a thread. The runtime sees to that for a kernel that waits.
+    fn has_whole_groups(&self) -> bool {
+        self.lanes.count == 1 || !self.layout.sites.is_empty()
+    }
+
+    /// How many threads have passed true to the counting barrier.
+    fn votes(&self, builder: &mut Builder<'_>) -> Value {
+        let counts = |site: &Site| self.layout.kernel[site.wait].op == Op::Intrinsic(Intrinsic::BarrierCount);
+        let own = self.count.get(builder);
+        if self.layout.sites.iter().any(counts) { self.lanes.sum(builder, own) } else { own }
     }
 }

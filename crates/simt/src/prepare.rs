@@ -79,16 +79,27 @@ pub fn replace_intrinsics(
     function: &mut Function,
     mut replace: impl FnMut(&mut Builder<'_>, Intrinsic, &[Value]) -> Option<Value>,
 ) {
+    replace_insts(function, |builder, value| {
+        let Inst { op: Op::Intrinsic(intrinsic), ref args, .. } = builder.function[value] else {
+            return None;
+        };
+        let args = args.clone();
+        replace(builder, intrinsic, &args)
+    });
+}
+
+/// Lets `replace` emit code in the place of each instruction, and name the result.
+pub fn replace_insts(
+    function: &mut Function,
+    mut replace: impl FnMut(&mut Builder<'_>, Value) -> Option<Value>,
+) {
     let mut replacements = vec![None; function.insts.len()];
     for block in function.block_ids() {
         let insts = std::mem::take(&mut function[block].insts);
         let builder = &mut Builder::at(function, block);
         for value in insts {
-            if let Inst { op: Op::Intrinsic(intrinsic), ref args, origin, .. } = builder.function[value] {
-                let args = args.clone();
-                builder.origin = origin;
-                replacements[value.index()] = replace(builder, intrinsic, &args);
-            }
+            builder.origin = builder.function[value].origin;
+            replacements[value.index()] = replace(builder, value);
             if replacements[value.index()].is_none() {
                 builder.keep(value);
             }

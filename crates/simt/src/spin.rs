@@ -6,15 +6,15 @@
 //! compare-and-swap that retries an update, which ends by itself.
 
 use kernc_ir::{
-    AddressSpace, AtomicOp, BinaryOp, Block, Builder, Edges, Function, Inst, Intrinsic, Op, Predicate, Simt,
-    Type, Value,
+    AddressSpace, AtomicOp, BinaryOp, Block, Builder, Conversion, Edges, Function, Inst, Intrinsic, Op,
+    Predicate, Simt, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
 use crate::emit::Emit;
 use crate::flow::{Flow, blocks_with};
 use crate::prepare::{LOCAL, base_of};
-use crate::wait::PAUSE;
+use crate::wait::{PAUSE, Wait, Waits};
 
 /// More than a loop over a warp's lanes takes, whose threads a pause would put out of step.
 const TURNS_BETWEEN_PAUSES: i128 = 64;
@@ -53,6 +53,21 @@ pub fn may_wait_for_other_blocks(function: &Function) -> bool {
     let insts = || function.listed().map(|value| &function[value]);
     insts().any(|inst| inst.op == Op::Intrinsic(PAUSE))
         && insts().any(|inst| polls(function, inst) && function[base_of(function, inst.args[0])].ty != LOCAL)
+}
+
+/// Whether a thread may stay in a loop until another has gone on. That would be for ever if they ran in step.
+pub fn may_wait_in_loop(function: &Function) -> bool {
+    let polling = blocks_with(function, |inst| polls(function, inst) || inst.op == Op::Intrinsic(PAUSE));
+    if polling.is_empty() {
+        return false;
+    }
+    let (flow, homes, incoming) = (Flow::new(function), function.homes(), function.incoming());
+    let waiting = flow.loops_around(blocks_with(function, |inst| inst.op.is_barrier()));
+    let mut others = flow.loops_around(polling).into_iter().filter(|header| !waiting.contains(header));
+    Waits::of(function).has(Wait::Pause)
+        || others.any(|header| {
+            Loop { function, flow: &flow, homes: &homes, incoming: &incoming, header }.may_wait()
+        })
 }
 
 fn polls(function: &Function, inst: &Inst) -> bool {
@@ -110,12 +125,39 @@ impl Loop<'_> {
         let offers = blocks.iter().flat_map(|&block| &function[block].insts).map(|&value| &function[value]);
         let offers = offers.filter(|inst| inst.op == Op::Intrinsic(Intrinsic::Simt(Simt::Offer)));
         let offers_poll = self.depends(offers.map(|inst| inst.args[1]), is_poll);
-        let exits =
-            blocks.iter().filter(|&&it| self.flow.cfg.successors(it).iter().any(|&next| !self.holds(next)));
-        self.depends(exits.flat_map(|&block| self.conditions(block, self.header)), |value| {
+        self.end_depends(|value| {
             is_poll(value)
                 || (offers_poll && function[value].op == Op::Intrinsic(Intrinsic::Simt(Simt::Offered)))
         })
+    }
+
+    /// Whether its end depends on a poll, unless it only retries a swap of the value that it has last seen.
+    fn may_wait(&self) -> bool {
+        let function = self.function;
+        let latches = || self.flow.cfg.predecessors(self.header).iter().filter(|&&it| self.holds(it));
+        let retries = |value: Value| {
+            let Inst { op: Op::Atomic(AtomicOp::CompareExchange, ..), args, .. } = &function[value] else {
+                return false;
+            };
+            let mut expected = &function[args[1]];
+            while expected.op == Op::Convert(Conversion::Bitcast) {
+                expected = &function[expected.args[0]];
+            }
+            matches!(expected.op, Op::Param | Op::Load(_) | Op::Atomic(..))
+                && self.homes[value.index()]
+                    .is_some_and(|home| latches().all(|&latch| self.flow.dominators.dominates(home, latch)))
+        };
+        let own = function.block_ids().filter(|&block| self.flow.loops.innermost(block) == Some(self.header));
+        !own.flat_map(|block| &function[block].insts).any(|&value| retries(value))
+            && self.end_depends(|value| polls(function, &function[value]))
+    }
+
+    fn end_depends(&self, test: impl Fn(Value) -> bool) -> bool {
+        let leaves = |&block: &Block| {
+            self.holds(block) && self.flow.cfg.successors(block).iter().any(|&next| !self.holds(next))
+        };
+        let exits = self.function.block_ids().filter(leaves);
+        self.depends(exits.flat_map(|block| self.conditions(block, self.header)), test)
     }
 
     fn holds(&self, block: Block) -> bool {

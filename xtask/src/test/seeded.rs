@@ -1,9 +1,10 @@
-//! Random programs that hold kernc to GCC's C++ ABI.
+//! Random programs that hold kernc to GCC's C++ ABI, and the CPU device's lanes to its scalar code.
 //!
-//! A program has two halves, and each definition is in either. Whichever half kernc compiles, the
+//! A C++ program has two halves, and each definition is in either. Whichever half kernc compiles, the
 //! program must link, and print what it does when GCC compiles both.
 
 mod classes;
+mod kernels;
 mod signatures;
 
 use std::fs;
@@ -20,6 +21,11 @@ use super::suites::compare;
 use crate::{root, tools};
 
 const HALVES: [&str; 2] = ["first", "second"];
+
+/// Checks the program with this seed, given the compiler. A failure leaves its files behind.
+type Run = fn(&Path, u64) -> Result<()>;
+
+pub const KINDS: [(&str, Run); 2] = [("abi", run_halves), ("kernels", run_kernels)];
 
 /// SplitMix64.
 struct Random(u64);
@@ -72,8 +78,7 @@ pub fn seeds() -> Result<Range<u64>> {
     Ok(start.parse()?..end.parse()?)
 }
 
-/// A failure leaves its files behind.
-pub fn run(kernc: &Path, seed: u64) -> Result<()> {
+fn run_halves(kernc: &Path, seed: u64) -> Result<()> {
     let (gcc, dir) = (GCC.clone()?, TempDir::new()?);
     fs::write(dir.path().join("seeded.cpp"), Program::generate(seed))?;
     let level = if seed.is_multiple_of(2) { "-O0" } else { "-O2" };
@@ -98,4 +103,23 @@ fn check(kernc: &Path, gcc: &Path, dir: &Path, level: &str) -> Result<()> {
             .with_context(|| format!("./{ours} differs from ./expected"))?;
     }
     Ok(())
+}
+
+/// A CUDA program must print the same with lanes as without, which is at `-O0`.
+fn run_kernels(kernc: &Path, seed: u64) -> Result<()> {
+    let dir = TempDir::new()?;
+    fs::write(dir.path().join("seeded.cu"), kernels::generate(seed))?;
+    let output = |level: &str| {
+        let mut command = Command::new(kernc);
+        command.current_dir(&dir).env("KERNC_DEVICE", "cpu").args([
+            "run",
+            "-w",
+            "-fwrapv",
+            "seeded.cu",
+            level,
+        ]);
+        succeed(command.arg("-I").arg(root().join("test_data/support")))
+    };
+    let check = || compare(output("-O0")?.as_bytes(), output("-O1")?.as_bytes());
+    check().with_context(|| format!("-O1 differs from -O0 in {}", dir.keep().display()))
 }

@@ -14,10 +14,15 @@ const LIBM: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
     expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma log log10 log1p log2 logb modf \
     nextafter pow remainder remquo rint round sin sinh sqrt tan tanh tgamma trunc";
 
+/// The function that serves for one that may be less exact.
+pub fn exact_name(name: &str) -> &str {
+    name.strip_prefix("native_").or(name.strip_prefix("half_")).unwrap_or(name)
+}
+
 impl Translator<'_> {
     /// `types` are those of `args`, and `result` is the result's.
     pub(super) fn math(&mut self, name: &str, types: &[Type], args: &[Value], result: Type) -> Result<Value> {
-        let exact = name.strip_prefix("native_").or(name.strip_prefix("half_")).unwrap_or(name);
+        let exact = exact_name(name);
         let value = match types.first() {
             Some(&ty) if ty.is_int() && types.iter().all(|&other| other == ty) => self.int_math(exact, args),
             Some(&F16) => self.half_math(exact, types, args, result),

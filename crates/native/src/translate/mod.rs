@@ -28,6 +28,7 @@ use crate::code::Referent;
 use crate::exceptions::Catches;
 use crate::stub::Stub;
 use call::Callee;
+pub use math::exact_name;
 
 type Result<T> = std::result::Result<T, String>;
 type Values = SmallVec<[clif::Value; 8]>;

@@ -1,9 +1,10 @@
 //! Decides where the CPU device keeps things: shared variables, and what lives across a barrier.
 
 use kernc_intern::Symbol;
-use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, Value};
+use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, SlotData, Value};
 use rustc_hash::FxHashMap;
 
+use super::interleave::interleave_slots;
 use crate::cell::stored_type;
 use crate::prepare::Prepared;
 use crate::services::Needs;
@@ -13,7 +14,8 @@ use crate::warp::Warps;
 
 /// How the runtime aligns the buffers of a block.
 const BUFFER_ALIGN: u32 = 128;
-/// A value that takes more instructions than this to compute again is saved instead.
+/// A value that takes more instructions than this to compute again is saved instead. Lanes share
+/// much of that work, and a saved index no longer shows how theirs are related, so they compute more.
 const MAX_RECOMPUTED: u32 = 16;
 
 /// How a value survives a barrier.
@@ -41,6 +43,8 @@ pub struct Layout {
     keeping: FxHashMap<Value, Keeping>,
     /// Each slot's offset in the frame. Empty if no thread waits: then all can use the same slots in turn.
     pub slot_offsets: Vec<u64>,
+    /// The distance between the copies of each slot that lanes have.
+    pub slot_strides: Vec<u64>,
     pub frame_bytes: u64,
     pub shared_offsets: FxHashMap<Symbol, u64>,
     pub static_shared_bytes: u64,
@@ -50,7 +54,9 @@ impl Layout {
     pub fn new<'g>(
         Prepared { mut kernel, is_uniform, warps, needs }: Prepared,
         global: &dyn Fn(Symbol) -> Option<&'g Global>,
+        lanes: u32,
     ) -> Result<Self, String> {
+        let slot_strides = interleave_slots(&mut kernel, lanes);
         let (shared_offsets, static_shared_bytes) = place_shared(&kernel, warps.name(), global)?;
         let costs = recomputation_costs(&kernel);
         let waits = !warps.waits.is_empty();
@@ -64,7 +70,7 @@ impl Layout {
             if keeping.contains_key(&value) {
                 continue;
             }
-            let how = if costs[value.index()] <= MAX_RECOMPUTED {
+            let how = if costs[value.index()] <= MAX_RECOMPUTED * lanes.min(4) {
                 Keeping::Recomputed
             } else if uniformity.as_ref().is_some_and(|it| it.is_uniform(value)) {
                 Keeping::Once
@@ -75,7 +81,8 @@ impl Layout {
             keeping.insert(value, how);
         }
         let slots = kernel.slots.iter().filter(|_| waits);
-        let slot_offsets = slots.map(|slot| frame.place(slot.size, slot.align)).collect::<Result<_, _>>()?;
+        let slot_offsets = slots.map(|slot| frame.place(padded_size(slot), slot.align));
+        let slot_offsets = slot_offsets.collect::<Result<_, _>>()?;
         Ok(Self {
             homes: kernel.homes(),
             kernel,
@@ -86,6 +93,7 @@ impl Layout {
             needs,
             keeping,
             slot_offsets,
+            slot_strides,
             frame_bytes: frame.size(),
             shared_offsets,
             static_shared_bytes,
@@ -96,6 +104,10 @@ impl Layout {
     pub fn keeping(&self, value: Value) -> Keeping {
         self.keeping[&value]
     }
+}
+
+pub fn padded_size(slot: &SlotData) -> u64 {
+    slot.size.checked_next_multiple_of(slot.align.max(1).into()).unwrap_or(u64::MAX)
 }
 
 /// Offsets handed out in one of a block's buffers.

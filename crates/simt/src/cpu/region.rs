@@ -2,16 +2,13 @@
 
 use kernc_ir::cfg::Cfg;
 use kernc_ir::{
-    AtomicOp, BinaryOp, Block, Builder, Function, Intrinsic, Op, Predicate, Simt, Terminator, Type, Value,
-    Values, WorkItem,
+    BinaryOp, Block, Builder, Function, Intrinsic, Op, Simt, Terminator, Type, Value, Values, WorkItem,
 };
 use rustc_hash::FxHashMap;
 
 use super::layout::Keeping;
 use super::{Launch, Thread, call_runtime, field};
-use crate::cell::{Cell, restore, save};
-use crate::emit::Emit;
-use crate::prepare::LOCAL;
+use crate::cell::{Cell, restore, save, stored_type};
 use crate::wait::Wait;
 
 /// Regions overlap where waits are conditional, so their copies can outgrow the kernel.
@@ -119,8 +116,15 @@ impl<'r, 'f> Region<'r, 'f> {
         new
     }
 
-    fn in_frame(&mut self, offset: u64) -> Value {
-        self.builder.offset(self.thread.frame, offset as i64)
+    /// `stride` is the distance between the lanes' copies.
+    fn in_frame(&mut self, offset: u64, stride: u64) -> Value {
+        let lanes = self.launch.lanes;
+        let first = self.builder.offset(self.thread.frame, offset as i64 * i64::from(lanes.count));
+        lanes.own_place(self.builder, first, stride)
+    }
+
+    fn place_of(&mut self, value: Value, offset: u64) -> Value {
+        self.in_frame(offset, stored_type(self.kernel[value].ty).size().into())
     }
 
     /// Emits what stands for `value` on the CPU device.
@@ -129,10 +133,14 @@ impl<'r, 'f> Region<'r, 'f> {
         let args: Values = inst.args.iter().map(|&arg| operand(self, arg)).collect();
         self.builder.origin = inst.origin;
         match inst.op {
-            Op::SlotAddress(slot) => match launch.layout.slot_offsets.get(slot.index()) {
-                Some(&offset) => self.in_frame(offset),
-                None => self.builder.push(inst.op.clone(), &[], inst.ty),
-            },
+            Op::SlotAddress(slot) => {
+                let stride = launch.layout.slot_strides[slot.index()];
+                if let Some(&offset) = launch.layout.slot_offsets.get(slot.index()) {
+                    return self.in_frame(offset, stride);
+                }
+                let first = self.builder.push(inst.op.clone(), &[], inst.ty);
+                launch.lanes.own_place(self.builder, first, stride)
+            }
             Op::Address(name) if let Some(&offset) = launch.layout.shared_offsets.get(&name) => {
                 self.builder.offset(launch.static_shared, offset as i64)
             }
@@ -141,10 +149,6 @@ impl<'r, 'f> Region<'r, 'f> {
             Op::Intrinsic(Intrinsic::Simt(Simt::Services)) => launch.services,
             Op::Intrinsic(Intrinsic::Simt(Simt::Clock)) => {
                 call_runtime(self.builder, field::CLOCK, Type::I64)
-            }
-            // No other thread runs while this one changes its block's memory.
-            Op::Atomic(op, ..) if self.builder.ty(args[0]) == LOCAL && inst.ty.is_int() => {
-                update_in_place(self.builder, op, &args, inst.ty)
             }
             Op::Intrinsic(Intrinsic::DynamicShared) => launch.dynamic_shared,
             Op::Intrinsic(Intrinsic::WorkItem(item, dimension)) => {
@@ -172,7 +176,7 @@ impl<'r, 'f> Region<'r, 'f> {
                 }
                 Keeping::Once => self.thread.uniforms[&value],
                 Keeping::InFrame(offset) => {
-                    let address = self.in_frame(offset);
+                    let address = self.place_of(value, offset);
                     restore(self.builder, address, ty)
                 }
             };
@@ -198,7 +202,7 @@ impl<'r, 'f> Region<'r, 'f> {
                 Keeping::Recomputed => {}
                 Keeping::Once => launch.uniform_cells[&value].set(self.builder, new),
                 Keeping::InFrame(offset) => {
-                    let address = self.in_frame(offset);
+                    let address = self.place_of(value, offset);
                     save(self.builder, address, new);
                 }
             }
@@ -228,29 +232,4 @@ impl<'r, 'f> Region<'r, 'f> {
         }
         self.builder.terminate(terminator);
     }
-}
-
-/// An atomic operation with a result, as plain accesses.
-fn update_in_place(builder: &mut Builder<'_>, op: AtomicOp, args: &[Value], ty: Type) -> Value {
-    let old = builder.load_at(ty, args[0], 0);
-    let Some(&operand) = args.get(1) else { return old };
-    let mut choose = |predicate, then, otherwise| {
-        let holds = builder.compare(predicate, old, operand);
-        builder.select(holds, then, otherwise)
-    };
-    let new = match op {
-        AtomicOp::Load | AtomicOp::Store | AtomicOp::Exchange => operand,
-        AtomicOp::CompareExchange => choose(Predicate::Eq, args[2], old),
-        AtomicOp::SMin => choose(Predicate::SLt, old, operand),
-        AtomicOp::SMax => choose(Predicate::SLt, operand, old),
-        AtomicOp::UMin => choose(Predicate::ULt, old, operand),
-        AtomicOp::UMax => choose(Predicate::ULt, operand, old),
-        AtomicOp::Add => builder.binary(BinaryOp::Add, old, operand),
-        AtomicOp::Sub => builder.binary(BinaryOp::Sub, old, operand),
-        AtomicOp::And => builder.binary(BinaryOp::And, old, operand),
-        AtomicOp::Or => builder.binary(BinaryOp::Or, old, operand),
-        AtomicOp::Xor => builder.binary(BinaryOp::Xor, old, operand),
-    };
-    builder.store_at(args[0], 0, new);
-    old
 }

@@ -41,7 +41,7 @@ impl Launch<'_> {
         builder.jump(round, &[]);
 
         builder.block = round;
-        let (paused, count) = (at_pauses.get(builder), self.count.get(builder));
+        let (paused, count) = (at_pauses.get(builder), self.votes(builder));
         let ends_barrier = builder.compare_with(Predicate::Eq, paused, 0);
         // While some threads spin, the others stay at their barrier, and their votes stand.
         builder.when(ends_barrier, |builder| self.count.set_int(builder, 0));
@@ -61,13 +61,17 @@ impl Launch<'_> {
         builder.for_each_bit(taking_turn, |builder, warp, warp_bit| {
             let (first, record, existing) = locate(builder, warp);
             let lanes = warps.released(builder, record);
-            builder.for_each_bit(lanes, |builder, lane, _| {
-                let (rank, state) =
-                    (builder.binary(BinaryOp::Add, first, lane), warps.state(builder, record, lane));
+            let state_of = |builder: &mut Builder<'_>, lane| warps.state(builder, record, lane);
+            self.lanes.for_each_thread(builder, lanes, state_of, |builder, group, state| {
+                let (rank, lane) =
+                    (builder.binary(BinaryOp::Add, first, group), self.lanes.own_index(builder, group));
                 let end = Thread::add_end(builder);
                 emitted = self.emit_regions(builder, state, |builder| Thread {
-                    index: unflatten.indices(builder, rank),
-                    rank,
+                    index: {
+                        let first = unflatten.indices(builder, rank);
+                        self.lanes.own_indices(builder, first)
+                    },
+                    rank: self.lanes.own_index(builder, rank),
                     frame: builder.element(self.frames, rank, self.layout.frame_bytes),
                     count,
                     uniforms: FxHashMap::default(),

@@ -15,16 +15,36 @@ impl Launch<'_> {
             (0..=self.layout.sites.len()).map(|_| builder.function.add_block()).collect();
         let exit = builder.function.add_block();
         builder.function[exit].terminator = Terminator::Return(None);
-        builder.jump(sweeps[0], &[]);
+        // Lanes need loops with one way in, so for them all ways back to a sweep meet first.
+        let again = builder.function.add_block();
+        let next = builder.function.add_param(again, Type::I32);
+        let first = builder.int(Type::I32, 0);
+        builder.jump(again, &[first]);
+        let mut repeated = Vec::new();
         for (state, &sweep) in sweeps.iter().enumerate() {
             builder.block = sweep;
             let site = state.checked_sub(1);
             let (thread, done) = self.emit_thread_loops(builder, site);
             let reached = Region::emit(builder, self, &thread, site)?;
-            let cases: Vec<_> = reached.into_iter().map(|site| (1 + site, sweeps[1 + site])).collect();
+            let mut way_to = |next: usize| {
+                if next > state || self.lanes.count == 1 {
+                    return (next, sweeps[next]);
+                }
+                let way = builder.function.add_block();
+                let builder = &mut Builder::at(builder.function, way);
+                let number = builder.int(Type::I32, next as i128);
+                builder.jump(again, &[number]);
+                repeated.push((next, sweeps[next]));
+                (next, way)
+            };
+            let cases: Vec<_> = reached.into_iter().map(|site| way_to(1 + site)).collect();
             builder.block = done;
             builder.switch(builder.function[thread.end].params[0], &cases, exit);
         }
+        repeated.sort_unstable();
+        repeated.dedup();
+        builder.block = again;
+        builder.switch(next, &repeated, sweeps[0]);
         Ok(())
     }
 
@@ -34,7 +54,7 @@ impl Launch<'_> {
         let live = site.iter().flat_map(|&site| &self.layout.live[site]);
         let uniforms =
             live.filter_map(|value| Some((*value, self.uniform_cells.get(value)?.get(builder)))).collect();
-        let count = self.count.get(builder);
+        let (count, lanes) = (self.votes(builder), self.lanes);
         self.count.set_int(builder, 0);
         let zero = builder.int(Type::I32, 0);
         let [row, body, row_end, done] = [(); 4].map(|()| builder.function.add_block());
@@ -53,8 +73,8 @@ impl Launch<'_> {
         builder.jump(body, &[zero, row_frame]);
 
         builder.block = end;
-        let next_x = builder.binary_with(BinaryOp::Add, x, 1);
-        let next_frame = builder.offset(frame, self.layout.frame_bytes as i64);
+        let next_x = builder.binary_with(BinaryOp::Add, x, lanes.count.into());
+        let next_frame = builder.offset(frame, self.layout.frame_bytes as i64 * i64::from(lanes.count));
         repeat_while(builder, next_x, self.block_dim[0], body, &[next_x, next_frame], row_end);
 
         builder.block = row_end;
@@ -66,7 +86,18 @@ impl Launch<'_> {
         repeat_while(builder, next_z, self.block_dim[2], row, &[next_y, next_z, next_rank, next_frame], done);
 
         builder.block = body;
-        let rank = builder.binary(BinaryOp::Add, row_rank, x);
-        (Thread { index: [x, y, z], rank, frame, count, uniforms, end }, done)
+        let index = lanes.own_indices(builder, [x, y, z]);
+        let rank = if self.has_whole_groups() {
+            let first = builder.binary(BinaryOp::Add, row_rank, x);
+            lanes.own_index(builder, first)
+        } else {
+            let (exists, thread) =
+                (builder.compare(Predicate::ULt, index[0], self.block_dim[0]), builder.function.add_block());
+            let ended = Target { block: end, args: [zero, builder.int(Type::I8, 0)][..].into() };
+            builder.terminate(Terminator::Branch(exists, [thread.into(), ended]));
+            builder.block = thread;
+            builder.binary(BinaryOp::Add, row_rank, index[0])
+        };
+        (Thread { index, rank, frame, count, uniforms, end }, done)
     }
 }

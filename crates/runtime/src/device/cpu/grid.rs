@@ -12,6 +12,9 @@ use crate::device::Launch;
 /// Enough chunks for each thread to even out blocks of unequal cost.
 const CHUNKS_PER_THREAD: u64 = 16;
 
+/// A narrower block is quicker thread by thread.
+const MIN_LANES: u32 = 3;
+
 /// Blocks are taken in rising order, so a block that waits for an earlier one makes progress.
 pub struct Grid {
     run_block: unsafe extern "C" fn(*const abi::Block),
@@ -49,11 +52,15 @@ pub struct Scratch(Vec<Line>);
 impl Grid {
     pub fn new(launch: &Launch, services: *mut u8, threads: usize) -> Grid {
         let kernel = launch.kernel;
-        let frames = (kernel.frame_bytes as usize).saturating_mul(launch.block_threads());
+        let (run_block, frame_bytes) = match kernel.run_lanes.filter(|_| suits_lanes(launch)) {
+            Some(run_lanes) => (run_lanes, kernel.lane_frame_bytes),
+            None => (kernel.run_block, kernel.frame_bytes),
+        };
+        let frames = (frame_bytes as usize).saturating_mul(launch.block_threads());
         let bytes = [kernel.static_shared_bytes as usize, launch.dynamic_shared_bytes, frames];
         let blocks: u64 = launch.grid.iter().map(|&size| u64::from(size)).product();
         Grid {
-            run_block: kernel.run_block,
+            run_block,
             args: launch.args,
             services,
             launcher: thread::current(),
@@ -145,6 +152,14 @@ impl Grid {
             self.done.fetch_add(end - first, Ordering::Release);
         }
     }
+}
+
+fn suits_lanes(launch: &Launch) -> bool {
+    use std::arch::is_x86_feature_detected as has;
+    let width = launch.block[0];
+    let may_be_partial = launch.kernel.needs & abi::NEEDS_WHOLE_GROUPS == 0 && width >= MIN_LANES;
+    (may_be_partial || width.is_multiple_of(abi::LANES))
+        && [has!("avx2"), has!("fma"), has!("f16c"), has!("bmi1"), has!("bmi2"), has!("lzcnt")] == [true; 6]
 }
 
 extern "C" fn clock(_: *const abi::Block) -> u64 {

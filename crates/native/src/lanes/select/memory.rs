@@ -1,0 +1,461 @@
+//! Loads and stores: of a row at once, gathered, or lane by lane. No lane outside the mask touches memory.
+
+use kernc_ir::{BinaryOp, Conversion, Inst as IrInst, Op, Type, Value};
+
+use super::scalar::size_index;
+use super::{Lanes, Selector};
+use crate::lanes::machine::{Base, Inst, Memory, Operand, Reg, VECTOR_BYTES};
+use crate::lanes::opcode::{self as x86, Condition, Opcode};
+use crate::lanes::serial::{RESULT_ROW, argument_row};
+use crate::lanes::shape::{Index, Shape};
+use crate::lanes::{LANES, is_long};
+
+/// Leaves room in 32 bits for the offsets of the lanes.
+const MAX_OFFSET: i64 = 1 << 28;
+/// Longer copies and fills are left to a helper.
+const MAX_PIECEWISE_BYTES: u64 = 128;
+const MAX_UNIFORM_BYTES: u64 = 512;
+
+/// A load or a store of one element for each lane.
+#[derive(Clone, Copy)]
+struct Transfer {
+    ty: Type,
+    data: [Reg; 2],
+    is_store: bool,
+}
+
+impl Transfer {
+    fn size(self) -> i64 {
+        self.ty.size().into()
+    }
+
+    fn can_gather(self) -> bool {
+        !self.is_store && self.size() >= 4
+    }
+
+    /// Each vector, with its offset in a row.
+    fn halves(self) -> impl Iterator<Item = (usize, Reg, i32)> {
+        (0..=usize::from(is_long(self.ty)))
+            .map(move |half| (half, self.data[half], (half * VECTOR_BYTES) as i32))
+    }
+}
+
+impl Selector<'_> {
+    pub(super) fn load(&mut self, value: Value) {
+        let (ty, pointer) = (self.function[value].ty, self.function[value].args[0]);
+        if self.has_base(value) {
+            let address = self.address(pointer, 0);
+            let base = self.scalar_unary(x86::ZERO_EXTEND[size_index(ty)], address.into());
+            self.forms[value.index()].base = Some(base.into());
+        } else if self.shape(value) == Shape::UNIFORM {
+            let address = self.address(pointer, 0);
+            let lanes = self.load_for_all(ty, address);
+            self.define(value, [lanes; 2]);
+        } else {
+            let lanes = self.load_lanes(ty, pointer, 0);
+            self.define(value, lanes);
+        }
+    }
+
+    pub(super) fn store(&mut self, pointer: Value, value: Value) {
+        let ty = self.function[value].ty;
+        if [pointer, value].iter().any(|&it| self.shape(it) != Shape::UNIFORM) {
+            let lanes = self.lanes(value);
+            return self.store_lanes(ty, pointer, 0, lanes);
+        }
+        let (opcode, data) = if ty.is_float() {
+            let [lanes, _] = self.lanes(value);
+            (x86::VPEXTR, self.vector_reg(lanes))
+        } else {
+            let base = self.base(value);
+            (x86::STORE, self.reg(base))
+        };
+        let address = self.address(pointer, 0);
+        self.plain(opcode[size_index(ty)], Some(data), None, address, 0);
+    }
+
+    /// Whether it is short enough to do here.
+    pub(super) fn copy_or_fill(&mut self, inst: &IrInst) -> bool {
+        let (to, from) = (inst.args[0], inst.args[1]);
+        let is_uniform = [to, from].iter().all(|&it| self.shape(it) == Shape::UNIFORM);
+        let is_short = |&size: &u64| match is_uniform {
+            true => size <= MAX_UNIFORM_BYTES && size.is_multiple_of(VECTOR_BYTES as u64),
+            false => size <= MAX_PIECEWISE_BYTES,
+        };
+        let Some(size) = self.constant(inst.args[2]).filter(is_short).map(|size| size as i32) else {
+            return false;
+        };
+        let filling = matches!(inst.op, Op::Fill(_)).then(|| {
+            let bytes = self.lanes(from);
+            self.times(Type::I32, bytes, 0x0101_0101)
+        });
+        if is_uniform {
+            for offset in (0..size).step_by(VECTOR_BYTES) {
+                let piece = filling.map_or_else(|| self.address(from, offset).into(), |it| it[0]);
+                let (piece, address) = (self.vector_reg(piece), self.address(to, offset));
+                self.plain(x86::VMOVUPS_STORE, Some(piece), None, address, 0);
+            }
+            return true;
+        }
+        let mut offset = 0;
+        while let Some(ty) =
+            [Type::I32, Type::I16, Type::I8].into_iter().find(|ty| offset + ty.size() as i32 <= size)
+        {
+            let piece = match filling {
+                Some(words) => self.wrapped(ty, words),
+                None => self.load_lanes(ty, from, offset),
+            };
+            self.store_lanes(ty, to, offset, piece);
+            offset += ty.size() as i32;
+        }
+        true
+    }
+
+    fn load_for_all(&mut self, ty: Type, address: Memory) -> Operand {
+        if ty.size() >= 4 {
+            return self.unary(x86::VBROADCAST[usize::from(is_long(ty))], address.into());
+        }
+        let narrow = self.scalar_unary(x86::ZERO_EXTEND[size_index(ty)], address.into());
+        self.broadcast(narrow.into(), false)
+    }
+
+    fn load_lanes(&mut self, ty: Type, pointer: Value, offset: i32) -> Lanes {
+        let data = self.new_lanes(is_long(ty));
+        self.transfer(Transfer { ty, data, is_store: false }, pointer, offset);
+        data.map(Operand::from)
+    }
+
+    fn store_lanes(&mut self, ty: Type, pointer: Value, offset: i32, lanes: Lanes) {
+        let data = self.each(lanes, |this, half| this.vector_reg(half).into()).map(|it| self.vector_reg(it));
+        self.transfer(Transfer { ty, data, is_store: true }, pointer, offset);
+    }
+
+    /// Where the base of an affine pointer points, with the arithmetic that x86 does for free taken in.
+    fn address(&mut self, pointer: Value, offset: i32) -> Memory {
+        let inst = &self.function[pointer];
+        match inst.op {
+            Op::SlotAddress(slot) => return Memory::new(Base::Frame, self.slots[slot.index()] + offset),
+            Op::Convert(Conversion::AddressSpace) => return self.address(inst.args[0], offset),
+            Op::PtrAdd => match self.base(inst.args[1]) {
+                Operand::Int(bytes)
+                    if (-MAX_OFFSET..MAX_OFFSET).contains(&bytes.wrapping_add(offset.into())) =>
+                {
+                    return self.address(inst.args[0], offset + bytes as i32);
+                }
+                Operand::Reg(bytes) if self.plan.home(pointer) == self.block => {
+                    let index = self.scaled_index(inst.args[1]).unwrap_or((bytes, 0));
+                    let base = self.base(inst.args[0]);
+                    return Memory { base: Base::Reg(self.reg(base)), index: Some(index), offset };
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        let base = self.base(pointer);
+        Memory::new(Base::Reg(self.reg(base)), offset)
+    }
+
+    fn scaled_index(&mut self, bytes: Value) -> Option<(Reg, u8)> {
+        let IrInst { op, args, .. } = &self.function[bytes];
+        let scale = match (op, self.constant(*args.get(1)?)?) {
+            (Op::Binary(BinaryOp::Mul), factor @ (2 | 4 | 8)) => factor.ilog2() as u8,
+            (Op::Binary(BinaryOp::Shl), count @ 1..=3) => count as u8,
+            _ => return None,
+        };
+        let index = self.base(args[0]);
+        Some((self.reg(index), scale))
+    }
+
+    fn without_index(&mut self, address: Memory) -> Memory {
+        if address.index.is_some() { Memory::new(Base::Reg(self.lea(address, true)), 0) } else { address }
+    }
+
+    /// Adds a 64-bit `count` of `scale` bytes.
+    fn advanced(&mut self, address: Memory, count: Operand, scale: i64) -> Memory {
+        if scale == 0 {
+            return address;
+        }
+        let (count, scale) = match scale {
+            1 | 2 | 4 | 8 => (count, scale.ilog2() as u8),
+            _ => (self.scalar_binary(BinaryOp::Mul, Type::I64, count, Operand::Int(scale)), 0),
+        };
+        Memory { index: Some((self.reg(count), scale)), ..self.without_index(address) }
+    }
+
+    /// Adds what the `index` stands for where its `I32` is `value`.
+    fn indexed(&mut self, address: Memory, index: Index, value: Operand) -> Memory {
+        let count = if index.is_signed { self.sign_extended(Type::I32, value) } else { value };
+        self.advanced(address, count, index.scale)
+    }
+
+    fn transfer(&mut self, transfer: Transfer, pointer: Value, offset: i32) {
+        let Shape::Affine { stride, index } = self.shape(pointer) else {
+            return self.through_pointers(transfer, pointer, offset);
+        };
+        let address = self.address(pointer, offset);
+        match index.map(|index| (index, self.shape(index.value))) {
+            None => self.strided(transfer, address, stride),
+            Some((index, Shape::Affine { stride: step, .. }))
+                if (step * index.scale).abs() < MAX_OFFSET / 8 =>
+            {
+                self.by_linear_index(transfer, address, stride, index, step);
+            }
+            Some((index, _)) => self.by_varying_index(transfer, address, stride, index),
+        }
+    }
+
+    /// The elements are evenly spaced, unless the index wraps between the first lane and the last.
+    fn by_linear_index(&mut self, transfer: Transfer, address: Memory, stride: i64, index: Index, step: i64) {
+        let first = self.base(index.value);
+        let (least, greatest, at_most) = match index.is_signed {
+            true => (i32::MIN.into(), i32::MAX.into(), Condition::LESS_OR_EQUAL),
+            false => (0, i64::from(u32::MAX), Condition::BELOW_OR_EQUAL),
+        };
+        let span = step * i64::from(LANES - 1);
+        self.compare(first, Operand::Int(if step > 0 { greatest - span } else { least - span - 1 }), false);
+        self.either(
+            if step > 0 { at_most } else { at_most.opposite() },
+            |this| {
+                let address = this.indexed(address, index, first);
+                this.strided(transfer, address, stride + step * index.scale);
+            },
+            |this| {
+                this.by_lane(transfer, |this, lane| {
+                    let steps = this.scalar_binary(BinaryOp::Mul, Type::I32, lane.into(), Operand::Int(step));
+                    let value = this.scalar_binary(BinaryOp::Add, Type::I32, first, steps);
+                    let address = this.indexed(address, index, value);
+                    this.advanced(address, lane.into(), stride)
+                });
+            },
+        );
+    }
+
+    /// Many indices turn out to be in a row or all the same, as with a clamp or a remainder.
+    fn by_varying_index(&mut self, transfer: Transfer, address: Memory, stride: i64, index: Index) {
+        let [values, _] = self.lanes(index.value);
+        let (address, done) = (self.without_index(address), self.new_label());
+        let (first, firsts) = (self.first_lane(Type::I32, values), self.unary(x86::VBROADCAST[0], values));
+        let distances = self.vector(x86::VPSUB[0], values, firsts);
+        for step in [1, 0] {
+            let stride = stride + step * index.scale;
+            if stride == transfer.size() || (stride == 0 && !transfer.is_store) {
+                let ([expected, _], otherwise) = (self.series(0, step, false), self.new_label());
+                let wrong = if step == 0 { distances } else { self.vector(x86::VPXOR, distances, expected) };
+                self.test_lanes(wrong);
+                self.push(Inst::Jump(Some(Condition::EQUAL.opposite()), otherwise));
+                self.compare(first.into(), Operand::Int((i32::MAX as u32 - LANES).into()), false);
+                self.push(Inst::Jump(Some(Condition::BELOW.opposite()), otherwise));
+                let address = self.advanced(address, first.into(), index.scale);
+                self.strided(transfer, address, stride);
+                self.push(Inst::Jump(None, done));
+                self.push(Inst::Label(otherwise));
+            }
+        }
+        let one_by_one = |this: &mut Self| {
+            this.write_row(argument_row(0), [values; 2], false);
+            this.by_lane(transfer, |this, lane| {
+                let value = this.row_element(argument_row(0), Type::I32, lane);
+                let address = this.indexed(address, index, value.into());
+                this.advanced(address, lane.into(), stride)
+            });
+        };
+        if !transfer.can_gather() {
+            one_by_one(self);
+        } else if index.is_signed && stride == 0 && matches!(index.scale, 1 | 2 | 4 | 8) {
+            self.gather(transfer, address, [values; 2], index.scale.ilog2() as u8);
+        } else {
+            let limit = (1_u64 << 30) / index.scale.unsigned_abs().next_power_of_two();
+            let [excess, _] = self.with_bits(x86::VPAND, Type::I32, [values; 2], limit.wrapping_neg());
+            self.test_lanes(excess);
+            let gather = |this: &mut Self| {
+                let scaled = this.times(Type::I32, [values; 2], index.scale as u64);
+                let steps = this.series(0, stride, false);
+                let offsets = if stride == 0 { scaled } else { this.both(x86::VPADD[0], scaled, steps) };
+                this.gather(transfer, address, offsets, 0);
+            };
+            self.either(Condition::EQUAL, gather, one_by_one);
+        }
+        self.push(Inst::Label(done));
+    }
+
+    fn through_pointers(&mut self, transfer: Transfer, mut pointer: Value, mut offset: i32) {
+        while let IrInst { op: Op::PtrAdd, args, .. } = &self.function[pointer]
+            && let Some(bytes) =
+                self.constant(args[1]).filter(|&it| it < MAX_OFFSET as u64 && offset < MAX_OFFSET as i32)
+        {
+            (pointer, offset) = (args[0], offset + bytes as i32);
+        }
+        let (pointers, otherwise, done) = (self.lanes(pointer), self.new_label(), self.new_label());
+        let (firsts, steps) =
+            (self.unary(x86::VBROADCAST[1], pointers[0]), self.series(0, transfer.size(), true));
+        let expected = self.both(x86::VPADD[1], [firsts; 2], steps);
+        let is_in_row = self.equal(pointers, expected, true);
+        self.test_for_all(is_in_row);
+        self.push(Inst::Jump(Some(Condition::BELOW.opposite()), otherwise));
+        let first = self.first_lane(Type::I64, firsts);
+        self.strided(transfer, Memory::new(Base::Reg(first), offset), transfer.size());
+        self.push(Inst::Jump(None, done));
+        self.push(Inst::Label(otherwise));
+        if transfer.can_gather() {
+            self.gather(transfer, Memory::new(Base::None, offset), pointers, 0);
+        } else {
+            self.write_row(argument_row(0), pointers, true);
+            self.by_lane(transfer, |this, lane| {
+                Memory::new(Base::Reg(this.row_element(argument_row(0), Type::I64, lane)), offset)
+            });
+        }
+        self.push(Inst::Label(done));
+    }
+
+    /// Sets the zero flag if `bits` has none in the lanes of the mask.
+    fn test_lanes(&mut self, bits: Operand) {
+        let (bits, mask) = (self.vector_reg(bits), self.mask_or_all());
+        self.plain(x86::VPTEST, Some(bits), None, mask, 0);
+    }
+
+    /// Sets the carry flag if `truths` holds in all lanes of the mask.
+    fn test_for_all(&mut self, truths: Operand) {
+        let (truths, mask) = (self.vector_reg(truths), self.mask_or_all());
+        self.plain(x86::VTESTPS, Some(truths), None, mask, 0);
+    }
+
+    fn strided(&mut self, transfer: Transfer, address: Memory, stride: i64) {
+        let is_row = stride == transfer.size();
+        let one_by_one = |this: &mut Self| {
+            this.by_lane(transfer, |this, lane| this.advanced(address, lane.into(), stride))
+        };
+        let for_all = |this: &mut Self| match is_row {
+            true => this.whole_row(transfer, address),
+            false => this.whole_column(transfer, address, stride as i32),
+        };
+        match self.mask() {
+            _ if stride == 0 && transfer.is_store => one_by_one(self),
+            _ if stride == 0 => {
+                let lanes = self.load_for_all(transfer.ty, address);
+                self.assign(transfer.data, [lanes; 2]);
+            }
+            None => for_all(self),
+            // On some processors only a masked store is slow.
+            Some(mask) if is_row && transfer.can_gather() => self.masked_row(transfer, address, mask),
+            Some(mask) => {
+                let ones = self.ones();
+                self.plain(x86::VTESTPS, Some(mask), None, ones, 0);
+                self.either(Condition::BELOW, for_all, |this| match is_row && transfer.size() >= 4 {
+                    true => this.masked_row(transfer, address, mask),
+                    false => one_by_one(this),
+                });
+            }
+        }
+    }
+
+    fn whole_row(&mut self, transfer: Transfer, address: Memory) {
+        let (size, data) = (size_index(transfer.ty), transfer.data[0]);
+        match (size, transfer.is_store) {
+            (0 | 1, false) => self.plain(x86::VPMOVZX_TO_DWORDS[size], Some(data), None, address, 0),
+            (0 | 1, true) => {
+                let (mut packed, mut opcode) = (self.packed_words(data.into()), x86::VMOVUPS_STORE.short());
+                if size == 0 {
+                    (packed, opcode) = (self.vector(x86::VPACKUSWB.short(), packed, packed), x86::VPEXTR[3]);
+                }
+                let packed = self.vector_reg(packed);
+                self.plain(opcode, Some(packed), None, address, 0);
+            }
+            _ => {
+                let opcode = if transfer.is_store { x86::VMOVUPS_STORE } else { x86::VMOVUPS };
+                for (_, data, offset) in transfer.halves() {
+                    self.plain(opcode, Some(data), None, address.plus(offset), 0);
+                }
+            }
+        }
+    }
+
+    fn masked_row(&mut self, transfer: Transfer, address: Memory, mask: Reg) {
+        let is_long = is_long(transfer.ty);
+        let opcode =
+            if transfer.is_store { x86::VMASKMOV_STORE } else { x86::VMASKMOV }[usize::from(is_long)];
+        let selectors = self.selectors(mask.into(), is_long);
+        for (half, data, offset) in transfer.halves() {
+            let selector = self.vector_reg(selectors[half]);
+            self.plain(opcode, Some(data), Some(selector), address.plus(offset), 0);
+        }
+    }
+
+    /// Moves the elements of all lanes singly, 128 bits of a vector at a time.
+    fn whole_column(&mut self, transfer: Transfer, address: Memory, stride: i32) {
+        let size = size_index(transfer.ty);
+        let (count, spacing) = if is_long(transfer.ty) { (2, 1) } else { (4, 4 >> size) };
+        for (half, data, _) in transfer.halves() {
+            let places = |part: i32| {
+                let first = 4 * half as i32 + part * count;
+                (0..count).map(move |index| (address.plus((first + index) * stride), index * spacing))
+            };
+            if transfer.is_store {
+                let upper = self.upper(data.into());
+                for (part, vector) in [(0, data), (1, self.vector_reg(upper))] {
+                    places(part)
+                        .for_each(|(to, index)| self.plain(x86::VPEXTR[size], Some(vector), None, to, index));
+                }
+            } else {
+                let parts = [0, 1].map(|part| {
+                    places(part).fold(self.splat(0, false), |vector, (from, index)| match index {
+                        0 if size >= 2 => self.unary(x86::VMOVD_FROM_SCALAR.wide(size == 3), from.into()),
+                        _ => self.vector_with(x86::VPINSR[size], vector, from.into(), index as u8),
+                    })
+                });
+                let joined = self.joined(parts);
+                self.push(Inst::Move(data, joined));
+            }
+        }
+    }
+
+    /// `offsets` have 64 bits if `address` has no base, and otherwise 32.
+    fn gather(&mut self, transfer: Transfer, address: Memory, mut offsets: Lanes, scale: u8) {
+        let (is_long, has_base) = (is_long(transfer.ty), address.base != Base::None);
+        let mask = self.mask_or_all();
+        let mut selectors = self.selectors(mask, is_long);
+        match (is_long, has_base) {
+            (true, true) => offsets[1] = self.upper(offsets[0]),
+            (false, false) => selectors[1] = self.upper(mask),
+            _ => {}
+        }
+        let opcode: Opcode = if has_base { x86::VGATHER_BY_DWORDS } else { x86::VGATHER_BY_QWORDS };
+        let mut lanes = self.halves(&[offsets, selectors], |this, half| {
+            let (zero, index) = (this.splat(0, false), Some((this.vector_reg(offsets[half]), scale)));
+            let (result, selector) = (this.copy(zero, true), this.copy(selectors[half], true));
+            this.plain(opcode.wide(is_long), Some(result), Some(selector), Memory { index, ..address }, 0);
+            result.into()
+        });
+        if !is_long && !has_base {
+            lanes = [self.joined(lanes); 2];
+        }
+        self.assign(transfer.data, lanes);
+    }
+
+    /// Goes through the lanes of the mask in rising order. `locate` is given the number of each.
+    fn by_lane(&mut self, transfer: Transfer, locate: impl FnOnce(&mut Self, Reg) -> Memory) {
+        let (ty, size) = (transfer.ty, size_index(transfer.ty));
+        if transfer.is_store {
+            self.write_row(RESULT_ROW, transfer.data.map(Operand::from), is_long(ty));
+        }
+        let (left, again) = (self.mask_bits(), self.new_label());
+        self.push(Inst::Label(again));
+        let lane = self.scalar_unary(x86::TZCNT, left.into());
+        let (outside, inside) = ((locate(self, lane), size), (row_place(RESULT_ROW, ty, lane), size.max(2)));
+        let (from, to) = if transfer.is_store { (inside, outside) } else { (outside, inside) };
+        let element = self.scalar_unary(x86::ZERO_EXTEND[from.1], from.0.into());
+        self.plain(x86::STORE[to.1], Some(element), None, to.0, 0);
+        self.plain(x86::BLSR, None, Some(left), left, 0);
+        self.push(Inst::Jump(Some(Condition::EQUAL.opposite()), again));
+        for (_, data, offset) in transfer.halves().filter(|_| !transfer.is_store) {
+            self.push(Inst::Move(data, Memory::new(Base::Frame, RESULT_ROW + offset).into()));
+        }
+    }
+
+    fn row_element(&mut self, row: i32, ty: Type, lane: Reg) -> Reg {
+        self.scalar_unary(x86::ZERO_EXTEND[size_index(ty)], row_place(row, ty, lane).into())
+    }
+}
+
+fn row_place(row: i32, ty: Type, lane: Reg) -> Memory {
+    Memory { base: Base::Frame, index: Some((lane, size_index(ty).max(2) as u8)), offset: row }
+}
