@@ -161,7 +161,10 @@ pub(crate) fn written_name(name: Symbol) -> &'static str {
 }
 
 pub(crate) fn demangled(name: Symbol) -> String {
-    let name = written_name(name);
+    demangled_with(written_name(name), &Default::default())
+}
+
+pub(crate) fn demangled_with(name: &str, options: &cpp_demangle::DemangleOptions) -> String {
     let symbol = cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
-    symbol.and_then(|symbol| symbol.demangle(&Default::default()).ok()).unwrap_or_else(|| name.into())
+    symbol.and_then(|symbol| symbol.demangle(options).ok()).unwrap_or_else(|| name.into())
 }

@@ -37,7 +37,7 @@ use crate::code::Body;
 pub use crate::link::link_device_code;
 use crate::module::Module;
 pub use crate::relocatable::{DEVICE_IR_PREFIX, Relocatable};
-pub use crate::work::current_work;
+pub use crate::work::{Rebuilt, current_work, take_rebuilt};
 pub use crate::workers::{STACK_BYTES, Workers};
 
 /// What a unit is compiled to.
@@ -69,7 +69,7 @@ pub struct Compiled {
 pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Compiled {
     let mut diagnostics =
         if matches!(emit, Emit::Dependencies | Emit::Preprocessed) || preprocess::ended_early(db, unit) {
-            preprocess::diagnostics(db, unit)
+            preprocessor_diagnostics(db, unit)
         } else {
             check(db, workers, unit)
         };
@@ -106,6 +106,17 @@ pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Comp
 /// Every file that either side read, and whether it is a system header. One may come twice.
 pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(File, bool)> {
     passes(db, unit).flat_map(|pass| preprocess::files_read(db, pass)).collect()
+}
+
+/// Those of the device pass follow, without what both passes find.
+fn preprocessor_diagnostics(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    for pass in passes(db, unit) {
+        let mut found = preprocess::diagnostics(db, pass);
+        found.retain(|diagnostic| !all.contains(diagnostic));
+        all.extend(found);
+    }
+    all
 }
 
 /// The unit, and then its device pass if it has one.

@@ -37,7 +37,7 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let (device_data, registration) = if !has_device_code {
         (Vec::new(), Registration::None)
     } else if unit.options.is_relocatable {
-        let (data, registrar) = relocatable::write(unit.main_file.path(db), &on_host(), &device);
+        let (data, registrar) = relocatable::write(db, unit, &on_host(), &device);
         (data, Registration::Through(registrar))
     } else {
         (add_device(db, &on_host(), &device, &mut functions, errors), Registration::OfModule)

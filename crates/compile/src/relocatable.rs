@@ -6,10 +6,10 @@
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
 
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Relocation};
+use kernc_source::{Db, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::module::Module;
@@ -60,7 +60,12 @@ pub(crate) fn data(name: Symbol, linkage: Linkage, bytes: Vec<u8>) -> Global {
 }
 
 /// The object's globals, and the function that its constructor has to call.
-pub(crate) fn write(source: &Path, on_host: &FxHashSet<Symbol>, device: &Module) -> (Vec<Global>, Symbol) {
+pub(crate) fn write(
+    db: &dyn Db,
+    unit: Unit,
+    on_host: &FxHashSet<Symbol>,
+    device: &Module,
+) -> (Vec<Global>, Symbol) {
     let kernels = device.functions.iter().filter(|it| it.ir.kernel.is_some()).map(|it| it.ir.name);
     let variables = device.device_variables.iter().map(|variable| variable.name);
     let mut text = format!("{HEADING}\n");
@@ -81,7 +86,9 @@ pub(crate) fn write(source: &Path, on_host: &FxHashSet<Symbol>, device: &Module)
     let mut host_names: Vec<&str> = on_host.iter().map(|name| name.as_str()).collect();
     host_names.sort_unstable();
     let mut hasher = DefaultHasher::new();
-    (source, &text, host_names).hash(&mut hasher);
+    // Not the folder, which differs from machine to machine.
+    (unit.main_file.path(db).file_name(), &text, host_names).hash(&mut hasher);
+    kernc_preprocess::user_tokens(db, unit).tokens.iter().for_each(|it| it.text.as_bytes().hash(&mut hasher));
     let hash = format!("{:016x}", hasher.finish());
 
     // A shared global has a section of its own, which a program's link drops as unused.

@@ -16,7 +16,8 @@ use rustc_hash::FxHashSet;
 use crate::args::{Input, Invocation, Product, Source};
 use crate::device_link::pending_units;
 use crate::report::Reporter;
-use crate::{depfile, output, timings};
+use crate::report::progress::Progress;
+use crate::{depfile, output, timings, toolkit};
 
 /// The parts of the CUDA toolkit that kernc's runtime stands in for.
 const RUNTIME_LIBRARIES: [&str; 4] = ["cudart", "cudart_static", "cudadevrt", "cuda"];
@@ -59,7 +60,7 @@ fn system(invocation: &Invocation) -> Result<&'static System, String> {
 /// The folders that are searched after the user's.
 pub fn standard_dirs(invocation: &Invocation, language: Language) -> Result<Vec<PathBuf>, String> {
     let own = PathBuf::from(kernc_headers::DIR);
-    if language == Language::OpenCl {
+    if language == Language::OpenCl || invocation.is_preprocessed {
         return Ok(vec![own]);
     }
     // As with GCC, the compiler's headers come between the C++ library's and the C library's.
@@ -70,9 +71,9 @@ pub fn standard_dirs(invocation: &Invocation, language: Language) -> Result<Vec<
     Ok(dirs)
 }
 
-/// Makefiles name NVIDIA's own headers with `-I`, which must not hide kernc's.
+/// Builds name a toolkit's headers with `-I`, which must not hide those that kernc carries.
 fn is_toolkit(dir: &Path) -> bool {
-    dir.join("crt/host_config.h").exists()
+    dir.join("crt/host_config.h").exists() || toolkit::is_include_dir(dir)
 }
 
 /// What `__DATE__` and `__TIME__` show. It is one time for all units, so that they can share headers.
@@ -136,6 +137,22 @@ pub fn check_outputs(invocation: Invocation) -> Result<Invocation, String> {
     Ok(invocation)
 }
 
+/// Links a library of kernc's own making.
+pub fn link_shared(
+    invocation: &Invocation,
+    inputs: Vec<kernc_link::Input>,
+    path: &Path,
+) -> Result<(), String> {
+    let request = Request {
+        system: system(invocation)?,
+        inputs,
+        library_dirs: &[],
+        flags: kernc_link::Flags { shared: true, ..Default::default() },
+        runtime: kernc_runtime::ARCHIVE,
+    };
+    output::write_with(path, |path| kernc_link::link(&request, path))
+}
+
 /// What lasts from one build to the next, besides the database.
 pub struct Driver {
     pub invocation: &'static Invocation,
@@ -183,12 +200,12 @@ impl Driver {
 
     /// Fills the database as a build would, and shows and writes nothing.
     pub fn warm_up(&mut self, db: &Database) {
-        _ = self.compile(db);
+        _ = self.compile(db, Progress::hidden());
         self.workers.expect_little_work();
     }
 
     fn try_build(&mut self, db: &Database, linked_path: &Path) -> Result<(), Failure> {
-        let compiled = self.compile(db)?;
+        let compiled = self.compile(db, Progress::start(self.invocation))?;
         // What follows cannot be taken back, and a link runs no query that would notice a save.
         salsa::Database::unwind_if_revision_cancelled(db);
         let errors = self.reporter.diagnostics(db, compiled.iter().flat_map(|unit| &unit.diagnostics));
@@ -202,7 +219,8 @@ impl Driver {
             let path = emitted_path(self.invocation, source, emit);
             let is_written = !matches!(emit, Emit::Nothing | Emit::Dependencies);
             if emit == Emit::Module {
-                self.link_module(bytes, &path)?;
+                let module = kernc_link::Input::Memory { name: "the module", bytes };
+                link_shared(self.invocation, vec![module], &path)?;
             } else if is_written {
                 output::write(&path, bytes)?;
             }
@@ -228,14 +246,15 @@ impl Driver {
     }
 
     /// What each source becomes.
-    fn compile(&mut self, db: &Database) -> Result<Vec<Compiled>, String> {
+    fn compile(&mut self, db: &Database, progress: Progress) -> Result<Vec<Compiled>, String> {
         if self.units.is_empty() {
             self.units =
                 self.invocation.sources().map(|source| self.unit(db, source)).collect::<Result<_, _>>()?;
         }
         let (emit, workers) = (self.invocation.emit.unwrap_or(Emit::Object), &self.workers);
         let compiled = workers.map_large(db, &self.units, |db, &unit| match unit.main_file.contents(db) {
-            Ok(_) => kernc_compile::compile(db, workers, unit, emit),
+            Ok(_) => progress
+                .compiling(unit.main_file.path(db), || kernc_compile::compile(db, workers, unit, emit)),
             Err(error) => Compiled {
                 output: None,
                 diagnostics: vec![Diagnostic::error(cannot_read(unit.main_file.path(db), *error), None)],
@@ -306,17 +325,6 @@ impl Driver {
             .inputs
             .extend(device_object.as_deref().map(|bytes| kernc_link::Input::Memory { name, bytes }));
         Ok(output::write_with(path, |path| kernc_link::link(&request, path))?)
-    }
-
-    fn link_module(&self, bytes: &[u8], path: &Path) -> Result<(), String> {
-        let request = Request {
-            system: system(self.invocation)?,
-            inputs: vec![kernc_link::Input::Memory { name: "the module", bytes }],
-            library_dirs: &[],
-            flags: kernc_link::Flags { shared: true, ..Default::default() },
-            runtime: kernc_runtime::ARCHIVE,
-        };
-        output::write_with(path, |path| kernc_link::link(&request, path))
     }
 
     fn link_device_code(

@@ -1,11 +1,12 @@
-//! The ways that the process ends: a status, a panic or a signal. None leaves a temporary file.
+//! The ways that the process ends: a status, a panic or a signal. None leaves a file or a process behind.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::Write;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::output;
+use crate::report::{progress, terminal};
+use crate::{descendants, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -22,8 +23,14 @@ pub fn exit(status: Status) -> ! {
     exit_now(status)
 }
 
-fn exit_now(status: Status) -> ! {
+fn clean_up() {
     output::abandon_temporaries();
+    descendants::end_all();
+    terminal::erase_status();
+}
+
+fn exit_now(status: Status) -> ! {
+    clean_up();
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(status as i32) }
 }
@@ -43,7 +50,7 @@ pub fn report_panics() {
             text.extend(salsa::Backtrace::capture().map(|queries| queries.to_string()));
             text += &backtrace.to_string();
         }
-        _ = std::io::stderr().write_all(text.as_bytes());
+        terminal::write(&text);
         exit_now(Status::Bug)
     }));
 }
@@ -74,12 +81,17 @@ impl Signals {
         set_mask(libc::SIG_SETMASK, &empty_set());
     }
 
-    /// Waits for one, cleans up, and dies of it, so that a shell sees what happened.
+    /// Draws progress until one comes. Then cleans up, and dies of it, so that a shell sees what happened.
     pub fn wait(self) -> ! {
-        let mut signal = 0;
-        // SAFETY: both pointers are to initialized locals.
-        while unsafe { libc::sigwait(&self.0, &mut signal) } != 0 {}
-        output::abandon_temporaries();
+        let interval = libc::timespec { tv_sec: 0, tv_nsec: progress::INTERVAL.subsec_nanos().into() };
+        let signal = loop {
+            // SAFETY: the pointers are to initialized locals, and no details are asked for.
+            match unsafe { libc::sigtimedwait(&self.0, ptr::null_mut(), &interval) } {
+                -1 => progress::draw(),
+                signal => break signal,
+            }
+        };
+        clean_up();
         Self::unblock();
         // SAFETY: neither call has preconditions. The first process of a container outlives its own signal.
         unsafe {

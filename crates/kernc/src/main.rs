@@ -2,14 +2,17 @@
 
 mod args;
 mod depfile;
+mod descendants;
 mod device_link;
 mod driver;
 mod exit;
 mod memory;
+mod nvcc;
 mod output;
 mod program;
 mod report;
 mod timings;
+mod toolkit;
 mod watch;
 
 use std::io::Write;
@@ -34,14 +37,24 @@ fn main() {
 
 fn dispatch() -> Status {
     exit::report_panics();
-    let invocation = match Invocation::parse(std::env::args_os().skip(1)).and_then(driver::check_outputs) {
+    let mut args = Vec::new();
+    if nvcc::is_the_name() {
+        nvcc::show_folders();
+        args = nvcc::implied_flags();
+    }
+    args.extend(std::env::args_os().skip(1));
+    let invocation = match Invocation::parse(args).and_then(driver::check_outputs) {
         // Nothing is ever dropped: freeing the database would take longer than a small build.
         Ok(invocation) => &*Box::leak(Box::new(invocation)),
-        Err(message) => {
-            report::plain_error(&format!("{message}\nTry 'kernc --help'."));
-            return Status::Usage;
-        }
+        Err(message) => return wrong_usage(&message),
     };
+    if invocation.shows_steps {
+        match nvcc::show_steps(invocation) {
+            Err(message) => return wrong_usage(&message),
+            Ok(()) if invocation.is_dry_run => return Status::Success,
+            Ok(()) => {}
+        }
+    }
     // Only a lone source is preprocessed on this thread.
     if let [only] = &invocation.sources().collect::<Vec<_>>()[..]
         && invocation.threads != Some(1)
@@ -55,13 +68,26 @@ fn dispatch() -> Status {
     let db = || &*Box::leak(Box::new(Database::new(Arc::new(driver::load))));
     match invocation.command {
         Command::Help => print(args::HELP),
+        Command::Version if nvcc::is_the_name() => print(&nvcc::version()),
         Command::Version => print(concat!("kernc ", env!("CARGO_PKG_VERSION"), "\n")),
         Command::Devices => print(&devices()),
+        Command::Completions => invocation.completions().map_or_else(|it| wrong_usage(&it), |it| print(&it)),
+        Command::Toolkit => toolkit::write(invocation).map_or_else(|it| failure(&it), |it| print(&it)),
         Command::Build if driver().build(db()) => Status::Success,
         Command::Build => Status::Failure,
         Command::Run => program::run(driver(), db()),
         Command::Watch => watch::watch(invocation),
     }
+}
+
+fn wrong_usage(message: &str) -> Status {
+    report::plain_error(&format!("{message}\nTry 'kernc --help'."));
+    Status::Usage
+}
+
+fn failure(message: &str) -> Status {
+    report::plain_error(message);
+    Status::Failure
 }
 
 fn print(text: &str) -> Status {

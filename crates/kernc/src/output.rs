@@ -131,7 +131,7 @@ fn replace(new: &Path, target: &Path) -> io::Result<()> {
     if exchanged { Ok(()) } else { fs::rename(new, target) }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
+pub fn cannot_write(path: &Path, error: &io::Error) -> String {
     // The kind alone, since the full message may name a temporary file.
     format!("cannot write '{}': {}", path.display(), describe(error.kind()))
 }

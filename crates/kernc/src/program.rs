@@ -11,6 +11,7 @@ use std::process::{Child, Command};
 use kernc_source::Database;
 
 use crate::args::Invocation;
+use crate::descendants;
 use crate::driver::{self, Driver};
 use crate::exit::{Signals, Status};
 use crate::output::Temporary;
@@ -40,11 +41,13 @@ fn build_unnamed(driver: &mut Driver, db: &Database) -> io::Result<Option<File>>
     driver.build_to(db, &path).then(|| File::open(&path)).transpose()
 }
 
-/// A program that ends when this is dropped, or when the thread that started it ends in any way.
+/// A program that ends when this is dropped, with all that it started, or when the thread that started it
+/// ends in any way.
 pub struct Running(Child);
 
 impl Running {
     pub fn start(invocation: &Invocation) -> io::Result<Self> {
+        descendants::adopt();
         let parent = std::process::id();
         let tie_to_parent = move || {
             Signals::unblock();
@@ -70,6 +73,7 @@ impl Drop for Running {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
+        descendants::end_all();
     }
 }
 
@@ -83,7 +87,7 @@ fn report_failure(id: u32) {
         (info.assume_init_ref().si_code, info.assume_init_ref().si_status())
     };
     _ = match (code, status) {
-        (_, 0) | (libc::CLD_KILLED, libc::SIGKILL) => return,
+        (_, 0) | (libc::CLD_KILLED, libc::SIGKILL | libc::SIGINT) => return,
         (libc::CLD_EXITED, _) => writeln!(io::stderr(), "kernc: the program exited with status {status}"),
         _ => writeln!(io::stderr(), "kernc: the program was ended by signal {status}"),
     };

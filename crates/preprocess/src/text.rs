@@ -2,11 +2,12 @@
 //! send it to machines that have no headers. So it has both sides, names every file that was read,
 //! and starts with a line that stands for the options.
 
+use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::ffi::OsStrExt;
 
 use kernc_intern::Symbol;
-use kernc_source::{Db, OptionsData, Unit};
+use kernc_source::{Db, DebugLevel, DebugOptions, OptionsData, Side, Unit};
 
 use crate::header::preprocess_header;
 use crate::print::Printer;
@@ -18,7 +19,9 @@ use crate::{device_unit, files_read};
 pub(crate) const HEADING: &str = "# 1 \"<kernc ";
 
 pub fn preprocessed_text(db: &dyn Db, unit: Unit) -> Vec<u8> {
-    let has_markers = !unit.options.omits_line_markers;
+    // sccache gives `-P`, and would then miss that the lines of debug information have moved.
+    let has_markers =
+        !unit.options.omits_line_markers || unit.options.debug_level(Side::Device) > DebugLevel::None;
     let mut printer = Printer::new(has_markers);
     if has_markers || unit.dialect().is_cuda() {
         printer.line(&format!("{HEADING}{} {:016x}>\"", env!("CARGO_PKG_VERSION"), digest(db, unit)));
@@ -39,7 +42,10 @@ pub fn preprocessed_text(db: &dyn Db, unit: Unit) -> Vec<u8> {
 /// Of what changes the object and not the tokens. ccache leaves `-Xcompiler -O2` out of its key.
 fn digest(db: &dyn Db, unit: Unit) -> u64 {
     let unset = OptionsData::new(unit.dialect());
+    let debug = &unit.options.debug;
+    let directory = OsStr::from_bytes(debug.mapped(debug.directory.as_os_str().as_bytes()).as_bytes()).into();
     let options = OptionsData {
+        debug: DebugOptions { directory, prefixes: unset.debug.prefixes, ..debug.clone() },
         quote_dirs: unset.quote_dirs,
         include_dirs: unset.include_dirs,
         system_dirs: unset.system_dirs,

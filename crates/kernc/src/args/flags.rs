@@ -1,43 +1,19 @@
-//! The table of flags, in nvcc's and clang's spellings.
+//! The flags, in nvcc's and clang's spellings, and what each does.
 
 use std::path::{Path, PathBuf};
 
 use kernc_compile::Emit;
 use kernc_link::Toolchain;
-use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData};
+use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData, PrefixMap};
 
-use self::Action::{Check, Ignore, Refuse, Set};
-use self::Form::{Bare, Joined, Optional, Prefix, Value};
+use super::table::Action::{Check, Ignore, Refuse, Set, Steer};
+use super::table::Form::{Bare, Joined, Optional, OptionalOr, Prefix, Value};
+use super::table::{Action, Form, SUPPORTS};
 use super::{Command, Depfile, Input, MessageFormat, Parser, Product, Timings};
 use crate::depfile;
 
-/// How a flag takes its value.
-#[derive(Clone, Copy)]
-enum Form {
-    Bare,
-    /// `-flag VALUE` or `-flag=VALUE`.
-    Value,
-    /// Those, or `-flagVALUE`.
-    Joined,
-    /// `-flag` or `-flag=VALUE`.
-    Optional,
-    /// The rest of the word, which may be empty.
-    Prefix,
-}
-
-#[derive(Clone, Copy)]
-enum Action {
-    Set(fn(&mut Parser, &str)),
-    /// The error says what is wrong with the value.
-    Check(fn(&mut Parser, &str) -> Result<(), String>),
-    /// A correct program means the same without it.
-    Ignore,
-    /// It would change the result, and kernc cannot do that.
-    Refuse,
-}
-
 /// Where several names match a word, the longest wins.
-static FLAGS: &[(&str, Form, Action)] = &[
+pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     // What to make.
     ("-h -help --help", Bare, Set(|p, _| p.invocation.command = Command::Help)),
     ("-V --version", Bare, Set(|p, _| p.invocation.command = Command::Version)),
@@ -60,21 +36,23 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-shared --shared", Bare, Set(|p, _| p.invocation.link_flags.shared = true)),
     ("-fatbin --fatbin", Bare, Set(|p, _| p.invocation.emit = Some(Emit::Module))),
     ("-S -ptx --ptx -cubin --cubin -emit-llvm -optix-ir", Bare, Refuse),
-    ("-dryrun --dryrun -dM -P", Bare, Refuse),
+    ("-dM", Bare, Refuse),
     // How kernc works.
     (
         "-j -t --threads",
         Joined,
         Check(|p, count| number(count).map(|n| p.invocation.threads = (n > 0).then_some(n))),
     ),
+    ("-v --verbose", Bare, Steer(|p, _| show_steps(p, false))),
+    ("-dryrun --dryrun", Bare, Steer(|p, _| show_steps(p, true))),
     ("--timings", Optional, Set(timings)),
     (
         "-optf --options-file",
         Value,
-        Check(|p, paths| paths.rsplit(',').try_for_each(|path| p.options_file(path))),
+        Steer(|p, paths| paths.rsplit(',').try_for_each(|path| p.options_file(path))),
     ),
-    ("-Xcompiler --compiler-options -Xclang -Xpreprocessor", Value, Check(forward)),
-    ("-Wp,", Prefix, Check(forward)),
+    ("-Xcompiler --compiler-options -Xclang -Xpreprocessor", Value, Steer(forward)),
+    ("-Wp,", Prefix, Steer(forward)),
     // The language.
     ("-x --x", Joined, Check(language)),
     ("-std --std", Value, Check(standard)),
@@ -125,6 +103,19 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-iquote", Joined, Set(|p, dir| options(p).quote_dirs.push(dir.into()))),
     ("-idirafter", Joined, Set(|p, dir| p.invocation.last_include_dirs.push(dir.into()))),
     ("-imacros", Joined, Refuse),
+    ("-P", Bare, Set(|p, _| options(p).omits_line_markers = true)),
+    ("-fpreprocessed", Bare, Set(|p, _| p.invocation.is_preprocessed = true)),
+    ("-fdirectives-only", Bare, Ignore),
+    ("-fmacro-prefix-map", Value, Check(|p, pair| map_prefix(&mut options(p).macro_prefixes, pair))),
+    ("-fdebug-prefix-map", Value, Check(|p, pair| map_prefix(&mut options(p).debug.prefixes, pair))),
+    (
+        "-ffile-prefix-map",
+        Value,
+        Check(|p, pair| {
+            map_prefix(&mut options(p).macro_prefixes, pair)
+                .and(map_prefix(&mut options(p).debug.prefixes, pair))
+        }),
+    ),
     ("-M --generate-dependencies", Bare, Set(|p, _| want_depfile(p, true).is_alone = true)),
     ("-MM --generate-nonsystem-dependencies", Bare, Set(|p, _| want_depfile(p, false).is_alone = true)),
     ("-MD --generate-dependencies-with-compile", Bare, Set(|p, _| _ = want_depfile(p, true))),
@@ -169,11 +160,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
     ("-g -g0 -g1 -g2 -g3 --debug -gline-tables-only", Bare, Ignore),
     ("-lineinfo --generate-line-info", Bare, Set(|p, _| options(p).debug.line_info = true)),
-    (
-        "-v --verbose -keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx",
-        Bare,
-        Ignore,
-    ),
+    ("-keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx", Bare, Ignore),
     (
         "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -allow-unsupported-compiler",
         Bare,
@@ -237,11 +224,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
         Ignore,
     ),
     ("-split-compile -compress-mode --compress-mode -static-global-template-stub -cudadevrt", Value, Ignore),
-    (
-        "-falign- -fcf-protection -fdiagnostics-show- -fdebug-prefix-map= -fopt-info -mfpmath= -mssse3",
-        Prefix,
-        Ignore,
-    ),
+    ("-falign- -fcf-protection -fdiagnostics-show- -fopt-info -mfpmath= -mssse3", Prefix, Ignore),
     ("-ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit -fconstexpr-depth", Value, Ignore),
     ("-mfma -mf16c -mpopcnt -stdlib=libstdc++ -fno-stack-protector", Bare, Ignore),
     ("-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -fvisibility -fno-builtin", Prefix, Ignore),
@@ -262,7 +245,7 @@ static FLAGS: &[(&str, Form, Action)] = &[
     // Diagnostics.
     ("--message-format", Value, Check(message_format)),
     ("-w --disable-warnings", Bare, Set(|p, _| p.invocation.messages.hides_warnings = true)),
-    ("-Werror --Werror", Optional, Set(warnings_are_errors)),
+    ("-Werror --Werror", OptionalOr(is_nvcc_warning_list), Set(warnings_are_errors)),
     ("-Wno-error", Bare, Set(|p, _| p.invocation.messages.warnings_are_errors = false)),
     ("-W --W -pedantic", Prefix, Ignore),
     ("-diag-suppress --diag-suppress -diag-warn --diag-warn", Value, Ignore),
@@ -275,43 +258,20 @@ static FLAGS: &[(&str, Form, Action)] = &[
     ("-fno-diagnostics-color -fno-color-diagnostics", Bare, Check(|p, _| color(p, "never"))),
 ];
 
-/// Acts on the flag in `word`, which may take the next word too.
-pub(super) fn apply(parser: &mut Parser, word: &str) -> Result<(), String> {
-    let spellings = FLAGS
-        .iter()
-        .flat_map(|&(names, form, action)| names.split(' ').map(move |name| (name, form, action)));
-    let matches = spellings.filter_map(|(name, form, action)| {
-        let rest = word.strip_prefix(name)?;
-        let fits = match form {
-            Bare => rest.is_empty(),
-            Joined if !name.starts_with("--") => true,
-            Value | Optional | Joined => rest.is_empty() || rest.starts_with('='),
-            Prefix => true,
-        };
-        fits.then_some((rest, form, action))
-    });
-    let (rest, form, action) =
-        matches.min_by_key(|(rest, ..)| rest.len()).ok_or_else(|| format!("unknown flag '{word}'"))?;
-    let (value, written) = match form {
-        Value | Joined if rest.is_empty() => {
-            let value = parser.words.pop_front().ok_or_else(|| format!("'{word}' needs a value"))?;
-            let written = format!("{word} {value}");
-            (value, written)
-        }
-        Prefix => (rest.to_owned(), word.to_owned()),
-        _ => (rest.strip_prefix('=').unwrap_or(rest).to_owned(), word.to_owned()),
-    };
-    match action {
-        Set(set) => set(parser, &value),
-        Check(check) => check(parser, &value).map_err(|why| format!("cannot use '{written}': {why}"))?,
-        Ignore => {}
-        Refuse => return Err(format!("'{written}' is not supported yet")),
-    }
+fn options(parser: &mut Parser) -> &mut OptionsData {
+    &mut parser.invocation.language_flags.common
+}
+
+fn show_steps(parser: &mut Parser, is_dry_run: bool) -> Result<(), String> {
+    parser.invocation.shows_steps = true;
+    parser.invocation.is_dry_run |= is_dry_run;
     Ok(())
 }
 
-fn options(parser: &mut Parser) -> &mut OptionsData {
-    &mut parser.invocation.language_flags.common
+fn map_prefix(map: &mut PrefixMap, pair: &str) -> Result<(), String> {
+    let (old, new) = pair.rsplit_once('=').ok_or("expected OLD=NEW")?;
+    map.0.push((old.into(), new.into()));
+    Ok(())
 }
 
 fn define(parser: &mut Parser, text: &str) {
@@ -354,7 +314,7 @@ fn number(text: &str) -> Result<usize, String> {
 fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
     let choice = choices.iter().find(|(name, _)| *name == value);
-    choice.map(|&(_, choice)| choice).ok_or_else(|| format!("kernc supports {}", names()))
+    choice.map(|&(_, choice)| choice).ok_or_else(|| format!("{SUPPORTS}{}", names()))
 }
 
 fn push_each(parser: &mut Parser, list: &str, input: fn(String) -> Input) {
@@ -409,7 +369,16 @@ fn language(parser: &mut Parser, name: &str) -> Result<(), String> {
     let (c, cxx) = (Some(Language::C), Some(Language::Cxx));
     parser.language = choose(
         name,
-        &[("cu", cuda), ("cuda", cuda), ("cl", opencl), ("c", c), ("c++", cxx), ("none", None)],
+        &[
+            ("cu", cuda),
+            ("cuda", cuda),
+            ("cl", opencl),
+            ("c", c),
+            ("c++", cxx),
+            ("cpp-output", c),
+            ("c++-cpp-output", cxx),
+            ("none", None),
+        ],
     )?;
     parser.language_is_unused = true;
     Ok(())
@@ -490,7 +459,7 @@ fn target(_: &mut Parser, triple: &str) -> Result<(), String> {
     if is_host || triple.starts_with("spirv64") {
         Ok(())
     } else {
-        Err("kernc supports x86_64-linux-gnu and spirv64".into())
+        Err(format!("{SUPPORTS}x86_64-linux-gnu, spirv64"))
     }
 }
 
@@ -511,14 +480,14 @@ fn message_format(parser: &mut Parser, name: &str) -> Result<(), String> {
     choose(name, &formats).map(|format| parser.invocation.messages.format = format)
 }
 
+fn is_nvcc_warning_list(word: &str) -> bool {
+    const KINDS: &str = "all-warnings cross-execution-space-call reorder default-stream-launch \
+        missing-launch-bounds ext-lambda-captures-this deprecated-declarations";
+    word.split(',').all(|kind| KINDS.split(' ').any(|known| known == kind))
+}
+
 /// kernc's warnings have no names, so a list of particular ones changes nothing.
 fn warnings_are_errors(parser: &mut Parser, kinds: &str) {
-    const NVCC_KINDS: &str = "all-warnings cross-execution-space-call reorder default-stream-launch \
-        missing-launch-bounds ext-lambda-captures-this deprecated-declarations";
-    let is_nvcc_list =
-        |word: &mut String| word.split(',').all(|kind| NVCC_KINDS.split(' ').any(|known| known == kind));
-    let next = if kinds.is_empty() { parser.words.pop_front_if(is_nvcc_list) } else { None };
-    let kinds = next.as_deref().unwrap_or(kinds);
     parser.invocation.messages.warnings_are_errors |= kinds.is_empty() || kinds.contains("all-warnings");
 }
 

@@ -1,7 +1,10 @@
 //! The command line, read into an [`Invocation`]. Every error here is wrong usage.
 
+mod completions;
 mod flags;
 mod offline;
+mod step;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +19,9 @@ use kernc_source::{DebugLevel, Dialect, Language, MacroFlag, OptionsData, Side};
 
 pub const HELP: &str = include_str!("help.txt");
 
+const COMMANDS: [&str; 9] =
+    ["check", "run", "watch", "devices", "lsp", "toolkit", "completions", "offline", "help"];
+
 /// Options files may name each other, so a cycle has to end somewhere.
 const MAX_OPTIONS_FILES: u32 = 256;
 
@@ -26,6 +32,8 @@ pub enum Command {
     Run,
     Watch,
     Devices,
+    Toolkit,
+    Completions,
     Help,
     Version,
 }
@@ -125,6 +133,13 @@ pub struct Invocation {
     /// `watch --run`.
     pub restarts: bool,
     pub program_args: Vec<OsString>,
+    /// `-fpreprocessed`: the machine may have no headers.
+    pub is_preprocessed: bool,
+    /// `-v` or `--dryrun`.
+    pub shows_steps: bool,
+    pub is_dry_run: bool,
+    /// The arguments that have an effect, spelt for [`Self::step`].
+    words: Vec<String>,
     language_flags: LanguageFlags,
 }
 
@@ -161,7 +176,7 @@ impl Invocation {
             if let Some(path) = word.strip_prefix('@') {
                 parser.options_file(path)?;
             } else if word.starts_with('-') && word != "-" {
-                flags::apply(&mut parser, &word)?;
+                table::apply(&mut parser, &word)?;
             } else {
                 parser.file(word);
             }
@@ -298,11 +313,17 @@ impl Parser {
                 self.words.pop_front();
                 return offline::read(self);
             }
+            Some("toolkit") => self.invocation.command = Command::Toolkit,
+            Some("completions") => self.invocation.command = Command::Completions,
             Some("help") => self.invocation.command = Command::Help,
-            Some(name @ ("lsp" | "toolkit")) => return Err(format!("'kernc {name}' is not supported yet")),
+            Some("lsp") => return Err("'kernc lsp' is not supported yet".into()),
+            Some(word) if !word.contains(['.', '/', '-', '@']) && !Path::new(word).exists() => {
+                let error = |meant| Err(format!("unknown command '{word}'; did you mean '{meant}'?"));
+                return kernc_source::closest(word, COMMANDS).map_or(Ok(()), error);
+            }
             _ => return Ok(()),
         }
-        self.words.pop_front();
+        self.invocation.words.extend(self.words.pop_front());
         Ok(())
     }
 
@@ -322,6 +343,7 @@ impl Parser {
     }
 
     fn file(&mut self, word: String) {
+        self.invocation.words.push(word.clone());
         let path = if word == "-" { "/dev/stdin".into() } else { word.into() };
         self.files.push((self.invocation.inputs.len(), self.language));
         self.invocation.inputs.push(Input::Binary(path));
@@ -331,9 +353,11 @@ impl Parser {
     fn finish(self) -> Result<Invocation, String> {
         let mut invocation = self.invocation;
         match invocation.command {
-            Command::Help | Command::Version => return Ok(invocation),
+            Command::Help | Command::Version | Command::Completions => return Ok(invocation),
             Command::Devices if invocation.inputs.is_empty() => return Ok(invocation),
             Command::Devices => return Err("'kernc devices' takes no files".into()),
+            Command::Toolkit if invocation.files().count() == 1 => return Ok(invocation),
+            Command::Toolkit => return Err("'kernc toolkit' takes the folder to write".into()),
             Command::Build | Command::Run | Command::Watch => {}
         }
         // nvcc takes `-x` after the files too.
@@ -395,8 +419,9 @@ fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>
     let implied = match extension {
         "cu" => Some(Language::Cuda),
         "cl" => Some(Language::OpenCl),
-        "c" => Some(Language::C),
-        "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Language::Cxx),
+        "ii" if path.to_string_lossy().ends_with(".cu.cpp.ii") => Some(Language::Cuda),
+        "c" | "i" => Some(Language::C),
+        "cpp" | "cc" | "cxx" | "c++" | "C" | "ii" => Some(Language::Cxx),
         _ => None,
     };
     if stated.or(implied).is_none() && is_object_or_archive(path) {

@@ -79,6 +79,10 @@ fn wrong_usage_is_named() {
     for (line, expected) in [
         ("", "no input files"),
         ("a.cu --frobnicate", "unknown flag '--frobnicate'"),
+        ("a.cu --mesage-format=json", "did you mean '--message-format=json'?"),
+        ("a.cu -timings", "did you mean '--timings'?"),
+        ("wacth a.cu", "did you mean 'watch'?"),
+        ("toolkit", "takes the folder"),
         ("a.cu -o", "'-o' needs a value"),
         ("a.cu -Xcompiler -fopenacc", "'-fopenacc' is not supported yet"),
         ("a.cu -m32", "'-m32'"),

@@ -54,10 +54,13 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
     let db = if shows_counts { Database::counting(loader) } else { Database::new(loader) };
     linker_files(invocation).iter().for_each(|path| _ = db.file(path, false));
 
+    kernc_compile::take_rebuilt();
     let (mut driver, mut program, mut budget) = (Driver::new(invocation), None, Budget::default());
     let mut already_built = Snapshot::inherit();
     if already_built.is_some() && invocation.restarts {
         program = start_program(&driver, &db);
+    } else if already_built.is_some() {
+        report::terminal::inherit_status();
     }
     let (sender, requests) = mpsc::channel();
     _ = sender.send(Ok((db.clone(), start)));
@@ -69,10 +72,11 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
             if let Some(snapshot) = already_built.take() {
                 driver.warm_up(&db);
                 if snapshot.covers(&db) {
-                    db.take_executed();
+                    _ = (db.take_executed(), kernc_compile::take_rebuilt());
                     return None;
                 }
             }
+            driver.reporter.rebuilding();
             Some(driver.build(&db))
         };
         let built = Cancelled::catch(AssertUnwindSafe(build)).inspect_err(|_| driver.reporter.cancelled());
@@ -83,7 +87,7 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
         if restarts {
             drop(program.take());
         }
-        driver.reporter.built(ok, time, db.take_executed());
+        driver.reporter.built(ok, time, db.take_executed(), invocation.restarts);
         // A program would not outlive this process, so the next one starts it.
         if ok && budget.is_spent() {
             Snapshot::of(&db).pass_on();

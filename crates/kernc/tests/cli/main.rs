@@ -1,9 +1,11 @@
 //! Drives the real `kernc` binary. Each test works in a folder of its own.
 
 mod building;
+mod farms;
 mod incremental;
 mod linking;
 mod messages;
 mod opencl;
 mod project;
+mod terminal;
 mod watching;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// Only turns a hang into a failure.
-const TIMEOUT: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Project(tempfile::TempDir);
 
@@ -67,7 +67,7 @@ impl Project {
         names
     }
 
-    fn command(&self, program: impl Into<PathBuf>, args: &str) -> Command {
+    pub fn command(&self, program: impl Into<PathBuf>, args: &str) -> Command {
         let mut command = Command::new(program.into());
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("KERNC_DEVICE", "cpu").env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");

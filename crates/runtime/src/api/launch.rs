@@ -43,6 +43,7 @@ thread_local! {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __kernc_register_module(module: &'static abi::Module) {
+    crate::single_copy::keep_loaded(module);
     // SAFETY: the compiler emitted it.
     context::register(unsafe { Module::new(module) });
 }

@@ -1,0 +1,71 @@
+//! `kernc toolkit`: writes a folder that build systems take for a CUDA toolkit.
+//!
+//! It has a copy of the compiler, so that it stays of one version with its libraries.
+
+use std::fs;
+use std::path::Path;
+
+use kernc_link::Input;
+
+use crate::args::Invocation;
+use crate::{driver, output};
+
+/// Each compiler has its own of these, and the host's compiler has the toolkit's on its search path.
+const COMPILER_HEADERS: [&str; 7] = ["bits/", "float.h", "iso646.h", "limits.h", "omp.h", "opencl-c", "std"];
+
+/// Not NVIDIA's name, or a program would load their library where that is on the search path.
+const SHARED_RUNTIME: &str = concat!("libkernc_cudart.so.", env!("CARGO_PKG_VERSION"));
+
+/// Whether this is the `include` folder of one that kernc wrote.
+pub fn is_include_dir(dir: &Path) -> bool {
+    dir.join("kernc/allocation.h").exists()
+}
+
+/// Gives what to tell the user.
+pub fn write(invocation: &Invocation) -> Result<String, String> {
+    let root = invocation.files().next().expect("the command takes one folder");
+    let [bin, include, lib] = ["bin", "include", "lib64"].map(|name| root.join(name));
+    let is_taken = bin.join("nvcc").exists() || include.join("cuda_runtime.h").exists();
+    if is_taken && !is_include_dir(&include) {
+        return Err(format!("'{}' holds another CUDA toolkit; choose a new folder", root.display()));
+    }
+    // CMake stops without the last.
+    [&bin, &include, &lib, &root.join("nvvm/libdevice")].into_iter().try_for_each(|dir| create(dir))?;
+    // Last to first, so that an interrupted run leaves a folder that is known as kernc's.
+    for (name, text) in kernc_headers::ALL.iter().rev() {
+        if !COMPILER_HEADERS.iter().any(|start| name.starts_with(start)) {
+            let path = include.join(name);
+            path.parent().map_or(Ok(()), create)?;
+            output::write(&path, text)?;
+        }
+    }
+
+    output::write(&lib.join("libcudart_static.a"), kernc_runtime::ARCHIVE)?;
+    // What device code needs of a runtime is compiled into it.
+    output::write(&lib.join("libcudadevrt.a"), &kernc_link::write_archive(&[])?)?;
+    let inputs = vec![
+        Input::Argument(format!("-soname={SHARED_RUNTIME}")),
+        Input::Argument("--whole-archive".into()),
+        Input::Memory { name: "the kernc runtime", bytes: kernc_runtime::ARCHIVE },
+    ];
+    driver::link_shared(invocation, inputs, &lib.join(SHARED_RUNTIME))?;
+    ["libcudart.so", "libcuda.so"].iter().try_for_each(|name| symlink(SHARED_RUNTIME, &lib.join(name)))?;
+
+    let copy = |path: &Path| fs::copy("/proc/self/exe", path).map(drop);
+    let compiler = bin.join("kernc");
+    output::write_with(&compiler, |path| {
+        copy(path).map_err(|error| output::cannot_write(&compiler, &error))
+    })?;
+    symlink("kernc", &bin.join("nvcc"))?;
+    let nvcc = bin.canonicalize().unwrap_or(bin).join("nvcc");
+    Ok(format!("Wrote a toolkit. For CMake, set CUDACXX to {}, or put its folder on PATH.\n", nvcc.display()))
+}
+
+fn create(dir: &Path) -> Result<(), String> {
+    fs::create_dir_all(dir).map_err(|error| output::cannot_write(dir, &error))
+}
+
+fn symlink(target: &str, link: &Path) -> Result<(), String> {
+    _ = fs::remove_file(link);
+    std::os::unix::fs::symlink(target, link).map_err(|error| output::cannot_write(link, &error))
+}
