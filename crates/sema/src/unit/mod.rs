@@ -12,6 +12,7 @@ mod rules;
 pub use directives::needs_thread_start;
 pub(crate) use headers::may_be_root;
 pub use item::check_item;
+use kernc_intern::Symbol;
 use kernc_preprocess as preprocess;
 use kernc_source::{Db, Diagnostic, Note, Side, Unit};
 pub use layouts::layouts_text;
@@ -46,6 +47,15 @@ fn readings(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Unit> {
 /// reading of the file, so a kernel and its stub are matched by their link name.
 pub fn program(db: &dyn Db, unit: Unit) -> &Program {
     joined_program(db, unit, ())
+}
+
+/// The function that the unit's own files export under this name, without checking their other items.
+pub fn exported_function(db: &dyn Db, unit: Unit, wanted: Symbol) -> Option<Function> {
+    let is_wanted = |item: &&Item| matches!(***item, ItemData::User { name, .. } if name == Some(wanted));
+    match item::item_roots(db, *user_items(db, unit).iter().find(is_wanted)?, ()).value[..] {
+        [Addressable::Function(function)] => Some(function),
+        _ => None,
+    }
 }
 
 #[salsa::tracked]
