@@ -92,6 +92,7 @@ const ATOMIC: Types = scalars(&[Int, UInt, Long, ULong]);
 const ATOMIC_OR_FLOAT: Types = scalars(&[Int, UInt, Long, ULong, Float, Double]);
 const COLLECTIVE: Types = scalars(&[Int, UInt, Long, ULong, Half, Float, Double]);
 const C_FLOATS: Types = scalars(&[Float, Double, LongDouble]);
+const CUDA_FLOATS: Types = scalars(&[Float, Double]);
 const C_SIGNED: Types = scalars(&[Int, Long, LongLong]);
 const C_UNSIGNED: Types = scalars(&[UInt, ULong, ULongLong]);
 const C_INTEGERS: Types =
@@ -109,6 +110,7 @@ pub(crate) static TABLES: [Table; 9] = [
     Table { prefix: "__kernc_address_of_", is_in: |_| true, side: Some(Side::Host), rows: COMPLEX },
     Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
     Table { prefix: "__kernc_", is_in: Dialect::is_cxx, side: Some(Side::Device), rows: CUDA },
+    Table { prefix: "__kernc_math_", is_in: Dialect::is_cuda, side: None, rows: DEVICE_MATH },
     Table { prefix: "__nvvm_", is_in: Dialect::is_cuda, side: Some(Side::Device), rows: NVVM },
 ];
 
@@ -452,6 +454,21 @@ const NVVM: &[Row] = &[
     row("membar_cta membar_gl membar_sys", PLAIN, "void()", atomic::fence),
 ];
 
+/// CUDA's own math functions, which `kernc/math` defines, and the operations that it is written in.
+#[rustfmt::skip]
+const DEVICE_MATH: &[Row] = &[
+    row("erfinv erfcinv erfcx normcdf normcdfinv rcbrt j0 j1 y0 y1 cyl_bessel_i0 cyl_bessel_i1
+         fabs sqrt rint trunc sin cos cbrt native_recip native_rsqrt", CUDA_FLOATS, "T(T)", math::standard),
+    row("rhypot copysign fmin fmax", CUDA_FLOATS, "T(T, T)", math::standard),
+    row("norm3d rnorm3d fma", CUDA_FLOATS, "T(T, T, T)", math::standard),
+    row("norm4d rnorm4d", CUDA_FLOATS, "T(T, T, T, T)", math::standard),
+    row("jn yn", CUDA_FLOATS, "T(int, T)", math::standard),
+    row("approx_exp approx_exp10 approx_log approx_log2 approx_log10 approx_sin approx_cos approx_tan approx_tanh
+         native_exp2 native_log2 native_sin native_cos", PLAIN, "float(float)", math::standard),
+    row("approx_pow approx_divide", PLAIN, "float(float, float)", math::standard),
+    row("is_ptx", PLAIN, "int()", math::standard),
+];
+
 /// What kernc's CUDA headers are written in.
 #[rustfmt::skip]
 const CUDA: &[Row] = &[
@@ -470,7 +487,7 @@ const CUDA: &[Row] = &[
         CUDA_INTEGERS, "T(volatile T*, T)", atomic::relaxed),
     row("atomic_cas", CUDA_INTEGERS, "T(volatile T*, T, T)", atomic::relaxed),
     row("mul_hi", CUDA_INTEGERS, "T(T, T)", integer::by_sign),
-    row("rsqrt exp10 sinpi cospi", scalars(&[Float, Double]), "T(T)", math::standard),
+    row("rsqrt exp10 sinpi cospi", CUDA_FLOATS, "T(T)", math::standard),
     row("convert_", scalars(&[Int, UInt, Long, ULong, LongLong, ULongLong, Float, Double]), "D(T)",
         convert::saturating).then(Conversion),
 ];
