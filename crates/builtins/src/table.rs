@@ -1,7 +1,7 @@
 //! The table of builtins. A row gives stems, the types that `T` stands for, signature patterns
 //! (see `signature`) and the function that emits a call.
 
-use kernc_ir::Value;
+use kernc_ir::{Intrinsic, Type, Value};
 use kernc_source::{Dialect, Side};
 
 use crate::Arithmetic::{self, *};
@@ -101,7 +101,7 @@ const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
 const WIDE: Types = scalars(&[Int128, UInt128]);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
-pub(crate) static TABLES: [Table; 9] = [
+pub(crate) static TABLES: [Table; 10] = [
     Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
     Table { prefix: "", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2 },
     Table { prefix: "__kernc_", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2_CHECKED },
@@ -463,16 +463,17 @@ const DEVICE_MATH: &[Row] = &[
     row("norm3d rnorm3d fma", CUDA_FLOATS, "T(T, T, T)", math::standard),
     row("norm4d rnorm4d", CUDA_FLOATS, "T(T, T, T, T)", math::standard),
     row("jn yn", CUDA_FLOATS, "T(int, T)", math::standard),
-    row("approx_exp approx_exp10 approx_log approx_log2 approx_log10 approx_sin approx_cos approx_tan approx_tanh
-         native_exp2 native_log2 native_sin native_cos", PLAIN, "float(float)", math::standard),
-    row("approx_pow approx_divide", PLAIN, "float(float, float)", math::standard),
-    row("is_ptx", PLAIN, "int()", math::standard),
+    row("approx_exp approx_exp10 approx_log approx_log2 approx_log10 approx_sin approx_cos approx_tan approx_tanh",
+        PLAIN, "float(float)", math::approximate),
+    row("native_exp2 native_log2 native_sin native_cos", PLAIN, "float(float)", math::standard),
+    row("approx_pow approx_divide", PLAIN, "float(float, float)", math::approximate),
 ];
 
 /// What kernc's CUDA headers are written in.
 #[rustfmt::skip]
 const CUDA: &[Row] = &[
     row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", control::work_item),
+    row("on_ptx", PLAIN, "bool()", |call| Some(call.intrinsic(Intrinsic::OnPtx, &[], Type::BOOL))),
     row("barrier", PLAIN, "void()", control::barrier),
     row("barrier_count", PLAIN, "int(int)", control::barrier_count),
     row("thread_rank warp_step", PLAIN, "uint()", warp::simt),

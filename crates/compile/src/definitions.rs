@@ -3,6 +3,8 @@
 //! A function finds what it refers to through its own body, never through a table of the unit:
 //! such a table would change with any edit, and take every function with it.
 
+pub(crate) mod math;
+
 use std::sync::LazyLock;
 
 use kernc_intern::Symbol;
@@ -70,6 +72,9 @@ pub(crate) fn lowered(db: &dyn Db, function: Function, side: Side) -> Result<Def
     let _work = work::begin(lower::function_symbol(db, function));
     let mut lowered = lower::lower_function(db, function, side)?;
     optimize(&mut lowered.definition, opt_level(db, function, side), "lowering");
+    if options(db, function).dialect.is_cuda() {
+        math::prepare(db, &mut lowered.definition, side == Side::Device && options(db, function).fast_math);
+    }
 
     let mut definition = Definition { lowered, callees: Vec::new(), shared: Vec::new() };
     let is_stub = !sema::function_info(db, function).target.has_body_on(side);

@@ -7,7 +7,7 @@ use kernc_simt as simt;
 use kernc_source::{Db, Side};
 
 use crate::code::Body;
-use crate::definitions::{self, CUDA_DEVICE_LEVEL, optimize};
+use crate::definitions::{self, CUDA_DEVICE_LEVEL, math, optimize};
 use crate::work;
 
 /// A kernel of more instructions would take too long to compile twice.
@@ -33,6 +33,7 @@ pub(crate) fn cpu_lane_code(db: &dyn Db, kernel: Body, _: ()) -> Result<LaneCode
     let check_size = |count| if count > MAX_INSTS { Err("the kernel is too long") } else { Ok(()) };
     check_size(body.insts.len())?;
     passes::tune(&mut body, Goal::CpuDevice);
+    let body = math::expand(db, &body, math::Target::Vector);
     let simt::CpuKernel { mut function, frame_bytes, needs_whole_groups, .. } =
         simt::for_cpu_lanes(&body, &|name| kernel.shared_variable(db, name), LANES)?;
     check_size(function.insts.len() / 2)?;

@@ -24,7 +24,6 @@
 #include <string.h>
 #include <time.h>
 #include <kernc/cuda_math.h>
-#include <kernc/cuda_bessel.h>
 #include <kernc/cuda_rounding.h>
 #include <kernc/cuda_simd.h>
 #include <kernc/cuda_textures.h>

@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const NO_ALIAS = 1 << 4;
         /// On `Load` and `Copy`: nothing writes the bytes that it reads while the kernel runs.
         const READ_ONLY = 1 << 5;
+        /// On `FDiv` and `Intrinsic::Math`: it may be as inexact as CUDA's fast intrinsic, such as `__expf`.
+        const APPROXIMATE = 1 << 6;
     }
 }
 

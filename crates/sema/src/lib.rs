@@ -44,4 +44,4 @@ pub use model::*;
 pub use stmt::body;
 pub use templates::{is_instantiated_elsewhere, pointed_field};
 pub use types::arithmetic;
-pub use unit::{check_item, diagnostics, layouts_text, needs_thread_start, program};
+pub use unit::{check_item, diagnostics, exported_function, layouts_text, needs_thread_start, program};

@@ -1,7 +1,7 @@
 //! Floating-point functions: OpenCL's, and libm's on either side.
 
 use kernc_intern::Symbol;
-use kernc_ir::{BinaryOp, Conversion, Intrinsic, Predicate, Scalar, Type, Value, Values};
+use kernc_ir::{BinaryOp, Conversion, Flags, Intrinsic, Predicate, Scalar, Type, Value, Values};
 use kernc_source::Side;
 
 use super::classify::Format;
@@ -24,6 +24,19 @@ pub(crate) fn standard(call: &mut Call) -> Option<Value> {
     let args: Values = args.iter().map(|&arg| resize(call, arg, without_half(call.ty(arg)))).collect();
     let result = call.math(name, &args, without_half(ty));
     Some(resize(call, result, ty))
+}
+
+/// The ordinary operation, which a target may approximate.
+pub(crate) fn approximate(call: &mut Call) -> Option<Value> {
+    let value = match call.stem().trim_start_matches("approx_") {
+        "divide" => {
+            let [x, y] = call.args();
+            call.binary(BinaryOp::FDiv, x, y)
+        }
+        name => call.math(name, call.args, Type::F32),
+    };
+    call.function[value].flags |= Flags::APPROXIMATE;
+    Some(value)
 }
 
 fn without_half(ty: Type) -> Type {

@@ -82,21 +82,21 @@ __KERNC_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __sum) {
 __KERNC_DOT(int, char4, short2)
 __KERNC_DOT(unsigned, uchar4, ushort2)
 
-/* The fast forms are as exact as the others. */
-__KERNC_DEVICE float __expf(float __x) { return __builtin_expf(__x); }
-__KERNC_DEVICE float __exp10f(float __x) { return __kernc_exp10(__x); }
-__KERNC_DEVICE float __logf(float __x) { return __builtin_logf(__x); }
-__KERNC_DEVICE float __log2f(float __x) { return __builtin_log2f(__x); }
-__KERNC_DEVICE float __log10f(float __x) { return __builtin_log10f(__x); }
-__KERNC_DEVICE float __sinf(float __x) { return __builtin_sinf(__x); }
-__KERNC_DEVICE float __cosf(float __x) { return __builtin_cosf(__x); }
-__KERNC_DEVICE float __tanf(float __x) { return __builtin_tanf(__x); }
-__KERNC_DEVICE float __tanhf(float __x) { return __builtin_tanhf(__x); }
-__KERNC_DEVICE void __sincosf(float __x, float *__sin, float *__cos) { __builtin_sincosf(__x, __sin, __cos); }
+/* The fast forms are approximate in PTX alone. */
+__KERNC_DEVICE float __expf(float __x) { return __kernc_math_approx_exp(__x); }
+__KERNC_DEVICE float __exp10f(float __x) { return __kernc_math_approx_exp10(__x); }
+__KERNC_DEVICE float __logf(float __x) { return __kernc_math_approx_log(__x); }
+__KERNC_DEVICE float __log2f(float __x) { return __kernc_math_approx_log2(__x); }
+__KERNC_DEVICE float __log10f(float __x) { return __kernc_math_approx_log10(__x); }
+__KERNC_DEVICE float __sinf(float __x) { return __kernc_math_approx_sin(__x); }
+__KERNC_DEVICE float __cosf(float __x) { return __kernc_math_approx_cos(__x); }
+__KERNC_DEVICE float __tanf(float __x) { return __kernc_math_approx_tan(__x); }
+__KERNC_DEVICE float __tanhf(float __x) { return __kernc_math_approx_tanh(__x); }
+__KERNC_DEVICE void __sincosf(float __x, float *__sin, float *__cos) { *__sin = __sinf(__x), *__cos = __cosf(__x); }
 __KERNC_DEVICE float __saturatef(float __x) { return __x > 1.0f ? 1.0f : __x > 0.0f ? __x : 0.0f; }
 __KERNC_DEVICE float __frsqrt_rn(float __x) { return __kernc_rsqrt((double)__x); }
-__KERNC_BINARY(float, __powf, __builtin_powf(__x, __y))
-__KERNC_BINARY(float, __fdividef, __x / __y)
+__KERNC_BINARY(float, __powf, __kernc_math_approx_pow(__x, __y))
+__KERNC_BINARY(float, __fdividef, __kernc_math_approx_divide(__x, __y))
 __KERNC_BINARY(float, fdividef, __x / __y)
 
 #define __KERNC_NEAREST(T, prefix, f)                                        \

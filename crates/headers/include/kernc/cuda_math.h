@@ -17,57 +17,31 @@ static inline double rsqrt(double __x) { return 1 / sqrt(__x); }
 static inline float rsqrtf(float __x) { return rsqrt((double)__x); }
 #endif
 
-/* Halley's method on erf, or on erfc where `__complement` is set, from the guess `__x`. */
-__KERNC_BOTH double __kernc_invert_erf(double __x, double __target, bool __complement) {
-  for (int __step = 0; __step < 3; __step++) {
-    double __excess = __complement ? __target - erfc(__x) : erf(__x) - __target;
-    double __root = exp(0.5 * __x * __x), __newton = __excess * __root * __root * 0.886226925452758;
-    __x -= __newton / (1 + __x * __newton);
-  }
-  return __x;
-}
-/* erfcinv for 0 <= y <= 0.5. The guess comes from erfc(x) ~ exp(-x * x) / sqrt(pi * (x * x + 1)). */
-__KERNC_BOTH double __kernc_erfc_tail(double __y) {
-  if (__y == 0) return __builtin_inf();
-  double __log = -log(__y);
-  return __kernc_invert_erf(sqrt(__log - 0.5 * log(3.141592653589793 * __log + 0.4)), __y, true);
-}
-__KERNC_BOTH double erfinv(double __y) {
-  if (fabs(__y) < 0.5) return __kernc_invert_erf(__y * 0.886226925452758, __y, false);
-  return copysign(__kernc_erfc_tail(1 - fabs(__y)), __y);
-}
-__KERNC_BOTH double erfcinv(double __y) { return __y < 0.5 ? __kernc_erfc_tail(__y) : erfinv(1 - __y); }
-__KERNC_BOTH double normcdf(double __x) { return 0.5 * erfc(-0.7071067811865476 * __x); }
-__KERNC_BOTH double normcdfinv(double __p) { return -1.4142135623730951 * erfcinv(2 * __p); }
-__KERNC_BOTH double rcbrt(double __x) { return 1 / cbrt(__x); }
-/* Where erfc would underflow, a few levels of its continued fraction are exact enough. */
-__KERNC_BOTH double erfcx(double __x) {
-  if (__x < -27) return __builtin_inf();
-  if (__x < 10) return exp(__x * __x) * erfc(__x) * (1 + fma(__x, __x, -__x * __x));
-  double __fraction = __x;
-  for (int __k = 16; __k > 0; __k--) __fraction = __x + 0.5 * __k / __fraction;
-  return 0.5641895835477563 / __fraction;
-}
-__KERNC_BOTH float erfcxf(float __x) { return erfcx((double)__x); }
-__KERNC_BOTH float erfinvf(float __y) { return erfinv((double)__y); }
-__KERNC_BOTH float erfcinvf(float __y) { return erfcinv((double)__y); }
-__KERNC_BOTH float normcdff(float __x) { return normcdf((double)__x); }
-__KERNC_BOTH float normcdfinvf(float __p) { return normcdfinv((double)__p); }
-__KERNC_BOTH float rcbrtf(float __x) { return 1 / cbrtf(__x); }
+/* kernc/math defines these. The host's C library has its own Bessel functions J and Y. */
+#define __KERNC_EXTRA(side, name)                                      \
+  side float name##f(float __x) { return __kernc_math_##name(__x); } \
+  side double name(double __x) { return __kernc_math_##name(__x); }
+__KERNC_EXTRA(__KERNC_BOTH, erfinv) __KERNC_EXTRA(__KERNC_BOTH, erfcinv) __KERNC_EXTRA(__KERNC_BOTH, erfcx)
+__KERNC_EXTRA(__KERNC_BOTH, normcdf) __KERNC_EXTRA(__KERNC_BOTH, normcdfinv) __KERNC_EXTRA(__KERNC_BOTH, rcbrt)
+__KERNC_EXTRA(__KERNC_BOTH, cyl_bessel_i0) __KERNC_EXTRA(__KERNC_BOTH, cyl_bessel_i1)
+__KERNC_EXTRA(__KERNC_DEVICE, j0) __KERNC_EXTRA(__KERNC_DEVICE, j1)
+__KERNC_EXTRA(__KERNC_DEVICE, y0) __KERNC_EXTRA(__KERNC_DEVICE, y1)
 
 #define __KERNC_EXTRA_MATH(T, f)                                                                               \
   __KERNC_BOTH void sincospi##f(T __x, T *__sin, T *__cos) { *__sin = sinpi##f(__x), *__cos = cospi##f(__x); } \
-  __KERNC_BOTH T rhypot##f(T __x, T __y) { return 1 / hypot##f(__x, __y); }                                    \
-  __KERNC_BOTH T norm3d##f(T __x, T __y, T __z) { return hypot##f(hypot##f(__x, __y), __z); }                  \
-  __KERNC_BOTH T rnorm3d##f(T __x, T __y, T __z) { return 1 / norm3d##f(__x, __y, __z); }                      \
-  __KERNC_BOTH T norm4d##f(T __x, T __y, T __z, T __w) { return hypot##f(norm3d##f(__x, __y, __z), __w); }     \
+  __KERNC_DEVICE T jn##f(int __n, T __x) { return __kernc_math_jn(__n, __x); }                                 \
+  __KERNC_DEVICE T yn##f(int __n, T __x) { return __kernc_math_yn(__n, __x); }                                 \
+  __KERNC_BOTH T rhypot##f(T __x, T __y) { return __kernc_math_rhypot(__x, __y); }                             \
+  __KERNC_BOTH T norm3d##f(T __x, T __y, T __z) { return __kernc_math_norm3d(__x, __y, __z); }                 \
+  __KERNC_BOTH T rnorm3d##f(T __x, T __y, T __z) { return __kernc_math_rnorm3d(__x, __y, __z); }               \
+  __KERNC_BOTH T norm4d##f(T __x, T __y, T __z, T __w) { return __kernc_math_norm4d(__x, __y, __z, __w); }     \
+  __KERNC_BOTH T rnorm4d##f(T __x, T __y, T __z, T __w) { return __kernc_math_rnorm4d(__x, __y, __z, __w); }   \
   __KERNC_DEVICE T norm##f(int __count, const T *__v) {                                                        \
-    double __length = 0;                                                                                       \
-    for (int __i = 0; __i < __count; __i++) __length = hypot(__length, (double)__v[__i]);                      \
+    T __length = 0;                                                                                            \
+    for (int __i = 0; __i < __count; __i++) __length = hypot##f(__length, __v[__i]);                           \
     return __length;                                                                                           \
   }                                                                                                            \
-  __KERNC_DEVICE T rnorm##f(int __count, const T *__v) { return 1 / norm##f(__count, __v); }                   \
-  __KERNC_BOTH T rnorm4d##f(T __x, T __y, T __z, T __w) { return 1 / norm4d##f(__x, __y, __z, __w); }
+  __KERNC_DEVICE T rnorm##f(int __count, const T *__v) { return 1 / norm##f(__count, __v); }
 __KERNC_EXTRA_MATH(float, f)
 __KERNC_EXTRA_MATH(double, )
 
