@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CHECK(...)                                                                    \
     do {                                                                              \
@@ -15,6 +16,9 @@
 
 #ifdef __CUDACC__
 #define CUDA(...) CHECK((__VA_ARGS__) == cudaSuccess)
+
+/* Other devices give a meaning to some things that CUDA leaves undefined. */
+inline bool is_nvidia() { return getenv("KERNC_DEVICE") && !strncmp(getenv("KERNC_DEVICE"), "cuda", 4); }
 
 /* The line of the first `EXPECT` that failed in device code. */
 __device__ int failed_line;

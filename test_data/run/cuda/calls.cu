@@ -81,6 +81,8 @@ int main() {
     deep<<<1, 4>>>(5000);
     FINISH();
 
+    // NVIDIA names no error for these, and its driver may not recover from the first.
+    if (is_nvidia()) return 0;
     deep<<<1, 4>>>(1 << 20);
     CHECK(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
     CUDA(cudaDeviceReset());

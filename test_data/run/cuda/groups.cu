@@ -67,7 +67,7 @@ __global__ void whole_grid(int *counts) {
 }
 
 int main() {
-    int *memory, processors;
+    int *memory, processors, each;
     CUDA(cudaMalloc(&memory, 100 * sizeof(int)));
     CUDA(cudaMemset(memory, 1, 100 * sizeof(int)));
     tiles<<<2, dim3(16, 8)>>>(memory);
@@ -76,9 +76,10 @@ int main() {
     void *args[] = {&memory};
     CUDA(cudaMemset(memory, 0, 3 * sizeof(int)));
     CUDA(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
-    CUDA(cudaLaunchCooperativeKernel((void *)whole_grid, processors, 40, args));
+    CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, whole_grid, 40, 0));
+    CUDA(cudaLaunchCooperativeKernel((void *)whole_grid, each * processors, 40, args));
     FINISH();
-    CHECK(cudaLaunchCooperativeKernel(whole_grid, processors + 1, 40, args) == cudaErrorCooperativeLaunchTooLarge);
+    CHECK(cudaLaunchCooperativeKernel(whole_grid, each * processors + 1, 40, args) == cudaErrorCooperativeLaunchTooLarge);
     whole_grid<<<1, 1>>>(memory);
     CHECK(cudaDeviceSynchronize() == cudaErrorLaunchFailure);
 }

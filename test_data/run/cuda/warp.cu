@@ -11,14 +11,15 @@ template <class T> __device__ T total(T value) {
 }
 
 // The last warp has 16 lanes.
-__global__ void together() {
+__global__ void together(bool is_lenient) {
     int me = rank(), lane = me % 32, lanes = me < 64 ? 32 : 16;
     unsigned present = ALL >> (32 - lanes);
     EXPECT(__shfl_sync(ALL, me, 11, 8) == (me & ~7) + 3);
     EXPECT(__shfl_up_sync(ALL, me + 0.5, 3, 16) == (lane % 16 < 3 ? me : me - 3) + 0.5);
     EXPECT(__shfl_down_sync(ALL, (long long)me << 40, 2, 4) >> 40 == (lane % 4 < 2 ? me + 2 : me));
     EXPECT(__shfl_xor(me, 8, 8) == (lane & 8 ? me - 8 : me));
-    EXPECT(total(1.0f) == lanes);
+    // An absent lane gives 0.
+    EXPECT(total(1.0f) == lanes || (lanes < 32 && !is_lenient));
     EXPECT(__ballot_sync(ALL, lane % 2) == (0xaaaaaaaa & present));
     EXPECT(__any_sync(ALL, me == 40) + 2 * __all(me < 70) + 4 * __uni_sync(ALL, me < 70) == (me < 32 ? 6 : me < 64 ? 7 : 0));
     EXPECT(__match_any_sync(ALL, lane % 4 * 1.5) == (0x11111111u << lane % 4 & present));
@@ -28,7 +29,7 @@ __global__ void together() {
     EXPECT(__reduce_or_sync(ALL, 1u << lane) == present);
 }
 
-__global__ void apart(int *counter) {
+__global__ void apart(int *counter, bool is_lenient) {
     __shared__ int sums[3];
     int me = rank(), lane = me % 32, warp = me / 32, sum = 0;
     for (int turn = 0; turn <= warp; turn++) sum += total(lane);
@@ -62,7 +63,7 @@ __global__ void apart(int *counter) {
     EXPECT(__ballot_sync(ALL, 1) == 0x55555555);
     EXPECT(__syncthreads_count(lane < 4) == 6);
     // The mask names lanes that have gone on to the barrier.
-    if (lane < 8) EXPECT(__shfl_sync(ALL, lane, 6) == 6);
+    if (lane < 8 && is_lenient) EXPECT(__shfl_sync(ALL, lane, 6) == 6);
     __syncthreads();
 }
 
@@ -70,8 +71,8 @@ int main() {
     int *counter, count;
     CUDA(cudaMalloc(&counter, sizeof(int)));
     CUDA(cudaMemset(counter, 0, sizeof(int)));
-    together<<<2, dim3(10, 8)>>>();
-    apart<<<2, dim3(12, 8)>>>(counter);
+    together<<<2, dim3(10, 8)>>>(!is_nvidia());
+    apart<<<2, dim3(12, 8)>>>(counter, !is_nvidia());
     FINISH();
     CUDA(cudaMemcpy(&count, counter, sizeof count, cudaMemcpyDeviceToHost));
     CHECK(count == 66);
