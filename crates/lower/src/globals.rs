@@ -120,7 +120,12 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
     };
     let name = variable_symbol(cx.db, variable);
     let mut globals = Globals::new(cx);
-    let (size, align) = if is_managed && !cx.is_host() { (8, 8) } else { (cx.size_of(info.ty), info.align) };
+    let (size, align) = match (is_managed, cx.is_host()) {
+        (true, false) => (8, 8),
+        // A GPU's driver pins whole pages, and may refuse one that another variable has pinned.
+        (true, true) => (cx.size_of(info.ty), info.align.max(4096)),
+        (false, _) => (cx.size_of(info.ty), info.align),
+    };
     let mut definition = Global {
         linkage: if info.storage == Storage::Host && !cx.is_host() {
             Linkage::Internal
