@@ -6,9 +6,11 @@ pub mod judges;
 mod process;
 mod seeded;
 mod suites;
+mod workflows;
 
 use std::fmt;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::Mutex;
 
@@ -23,31 +25,43 @@ const THREADS: usize = 2;
 
 /// Returns whether the run is a success.
 pub fn run(args: &[&str]) -> Result<bool> {
-    let (mut files_only, mut bless, mut filter) = (false, false, "");
+    let (mut only, mut bless, mut filter) = (None, false, "");
     for &arg in args {
         match arg {
-            "--files" => files_only = true,
+            "--files" | "--workflows" => only = Some(arg),
             "--bless" => bless = true,
             _ if !arg.starts_with('-') && filter.is_empty() => filter = arg,
             _ => bail!("{USAGE}"),
         }
     }
-    let kernc = tools::kernc("quick")?;
-    let suites = Suites::new(kernc.clone(), bless)?;
     let report = Report::default();
-    if !files_only {
+    // This comes first, since it leaves an unoptimized kernc where the optimized one goes.
+    if only.is_none() {
         cargo_test(filter, &report)?;
         report.record("codegen --check", codegen::run(true));
     }
+    let kernc = tools::kernc("quick")?;
+    if only != Some("--workflows") {
+        run_files(&kernc, bless, filter, &report)?;
+    }
+    if only != Some("--files") {
+        let chosen = workflows::ALL.into_iter().filter(|(name, _)| name.contains(filter));
+        in_parallel(chosen, |(name, workflow)| report.record(name, workflows::run(workflow, &kernc)));
+    }
+    Ok(report.finish())
+}
+
+fn run_files(kernc: &Path, bless: bool, filter: &str, report: &Report) -> Result<()> {
+    let suites = Suites::new(kernc.to_owned(), bless)?;
     let cases = Case::all()?.into_iter().filter(|case| case.name.contains(filter));
-    in_parallel(cases, |case| suites.run(&case, &report));
+    in_parallel(cases, |case| suites.run(&case, report));
     for (kind, run) in seeded::KINDS {
         let seeds = seeded::seeds()?
             .map(|seed| (format!("seeded/{kind}/{seed}"), seed))
             .filter(|(name, _)| name.contains(filter));
-        in_parallel(seeds, |(name, seed)| report.record(name, run(&kernc, seed)));
+        in_parallel(seeds, |(name, seed)| report.record(name, run(kernc, seed)));
     }
-    Ok(report.finish())
+    Ok(())
 }
 
 fn in_parallel<T>(jobs: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) {
@@ -63,7 +77,9 @@ fn in_parallel<T>(jobs: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) 
 /// Runs the crates' own tests, and adds their counts to the report.
 fn cargo_test(filter: &str, report: &Report) -> Result<()> {
     let mut child = tools::cargo()
-        .args(["test", "--workspace", "--quiet", "--no-fail-fast", "--", filter])
+        .args(["test", "--workspace", "--quiet", "--no-fail-fast"])
+        .args(tools::unoptimized()?)
+        .args(["--", filter])
         .envs(judges::variables())
         .stdout(Stdio::piped())
         .spawn()?;

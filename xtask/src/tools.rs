@@ -23,7 +23,33 @@ pub fn kernc(profile: &str) -> Result<PathBuf> {
         cargo().args(["build", "--profile", profile, "--package", "kernc"]).status()?.success(),
         "kernc does not build"
     );
-    Ok(root().join(variable("CARGO_TARGET_DIR").unwrap_or("target".into())).join(profile).join("kernc"))
+    Ok(target_dir().join(profile).join("kernc"))
+}
+
+pub fn target_dir() -> PathBuf {
+    root().join(variable("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// The packages in `crates/`, which are named after their folders.
+pub fn crate_names() -> Result<Vec<String>> {
+    let name = |folder: String| if folder == "kernc" { folder } else { format!("kernc-{folder}") };
+    root()
+        .join("crates")
+        .read_dir()?
+        .map(|entry| Ok(name(entry?.file_name().to_string_lossy().into())))
+        .collect()
+}
+
+/// Cargo's flags for a debug build of kernc's own crates, over the dependencies that `quick` has built.
+pub fn unoptimized() -> Result<Vec<String>> {
+    // A packaged crate has lost the workspace's profiles.
+    let mut settings = vec!["inherits='release'".into(), "lto=false".into(), "codegen-units=16".to_owned()];
+    for name in crate_names()? {
+        let own = ["opt-level=0", "debug-assertions=true", "overflow-checks=true"];
+        settings.extend(own.map(|setting| format!("package.{name}.{setting}")));
+    }
+    let settings = settings.iter().map(|setting| format!("--config=profile.quick.{setting}"));
+    Ok(settings.chain(["--profile=quick".into()]).collect())
 }
 
 /// The environment variable, unless it is empty.

@@ -70,6 +70,8 @@ pub fn show_folders() {
     {
         return;
     }
+    // sccache looks here for the programs of the steps.
+    show(&format!("PATH={}", std::env::var("PATH").unwrap_or_default()));
     let Some(root) = root() else {
         _ = writeln!(
             std::io::stderr(),

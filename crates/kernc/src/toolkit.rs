@@ -5,16 +5,15 @@
 use std::fs;
 use std::path::Path;
 
-use kernc_link::Input;
-
 use crate::args::Invocation;
-use crate::{driver, output};
+use crate::output;
 
 /// Each compiler has its own of these, and the host's compiler has the toolkit's on its search path.
 const COMPILER_HEADERS: [&str; 7] = ["bits/", "float.h", "iso646.h", "limits.h", "omp.h", "opencl-c", "std"];
 
-/// Not NVIDIA's name, or a program would load their library where that is on the search path.
-const SHARED_RUNTIME: &str = concat!("libkernc_cudart.so.", env!("CARGO_PKG_VERSION"));
+/// The shared runtime is a linker script for the static one, of which a process uses one copy anyway. CMake
+/// would give programs no run path to a real one, and by its name they could load NVIDIA's instead.
+const SHARED_RUNTIME: &[u8] = b"INPUT(libcudart_static.a AS_NEEDED(-lpthread -ldl -lm))\n";
 
 /// Whether this is the `include` folder of one that kernc wrote.
 pub fn is_include_dir(dir: &Path) -> bool {
@@ -43,29 +42,21 @@ pub fn write(invocation: &Invocation) -> Result<String, String> {
     output::write(&lib.join("libcudart_static.a"), kernc_runtime::ARCHIVE)?;
     // What device code needs of a runtime is compiled into it.
     output::write(&lib.join("libcudadevrt.a"), &kernc_link::write_archive(&[])?)?;
-    let inputs = vec![
-        Input::Argument(format!("-soname={SHARED_RUNTIME}")),
-        Input::Argument("--whole-archive".into()),
-        Input::Memory { name: "the kernc runtime", bytes: kernc_runtime::ARCHIVE },
-    ];
-    driver::link_shared(invocation, inputs, &lib.join(SHARED_RUNTIME))?;
-    ["libcudart.so", "libcuda.so"].iter().try_for_each(|name| symlink(SHARED_RUNTIME, &lib.join(name)))?;
+    ["libcudart.so", "libcuda.so"]
+        .iter()
+        .try_for_each(|name| output::write(&lib.join(name), SHARED_RUNTIME))?;
 
     let copy = |path: &Path| fs::copy("/proc/self/exe", path).map(drop);
     let compiler = bin.join("kernc");
     output::write_with(&compiler, |path| {
         copy(path).map_err(|error| output::cannot_write(&compiler, &error))
     })?;
-    symlink("kernc", &bin.join("nvcc"))?;
     let nvcc = bin.canonicalize().unwrap_or(bin).join("nvcc");
+    _ = fs::remove_file(&nvcc);
+    std::os::unix::fs::symlink("kernc", &nvcc).map_err(|error| output::cannot_write(&nvcc, &error))?;
     Ok(format!("Wrote a toolkit. For CMake, set CUDACXX to {}, or put its folder on PATH.\n", nvcc.display()))
 }
 
 fn create(dir: &Path) -> Result<(), String> {
     fs::create_dir_all(dir).map_err(|error| output::cannot_write(dir, &error))
-}
-
-fn symlink(target: &str, link: &Path) -> Result<(), String> {
-    _ = fs::remove_file(link);
-    std::os::unix::fs::symlink(target, link).map_err(|error| output::cannot_write(link, &error))
 }

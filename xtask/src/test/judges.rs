@@ -33,6 +33,11 @@ pub static SPIRV_VAL: Judge<PathBuf> = LazyLock::new(|| {
     known.map_or_else(|| install("spirv-tools", "bin/spirv-val", "SPIRV_VAL"), Ok)
 });
 
+pub static CMAKE: Judge<PathBuf> = LazyLock::new(|| program("cmake", "CMAKE"));
+pub static NINJA: Judge<PathBuf> = LazyLock::new(|| program("ninja", "NINJA"));
+pub static CCACHE: Judge<PathBuf> = LazyLock::new(|| program("ccache", "CCACHE"));
+pub static SCCACHE: Judge<PathBuf> = LazyLock::new(|| program("sccache", "SCCACHE"));
+
 static POCL: Judge<Driver> = LazyLock::new(|| {
     let vendors = vendors("pocl-cpu", "POCL_VENDORS")?;
     Ok(Driver { libraries: libraries_beside(&vendors), vendors })
@@ -74,11 +79,17 @@ impl Driver {
 pub fn variables() -> Vec<(&'static str, PathBuf)> {
     let all = [
         ("SPIRV_VAL", SPIRV_VAL.clone().ok()),
+        ("NVIM_BIN", program("nvim", "NVIM_BIN").ok()),
         ("POCL_VENDORS", POCL.clone().ok().map(|driver| driver.vendors)),
         ("INTEL_VENDORS", INTEL.clone().ok().map(|driver| driver.vendors)),
         ("INTEL_LIBS", INTEL.clone().ok().map(|driver| driver.libraries)),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// The one on `PATH` is passed over, since distributions' are often too old.
+fn program(name: &str, setting: &str) -> Result<PathBuf, Missing> {
+    variable(setting).map_or_else(|| install(name, &format!("bin/{name}"), setting), Ok)
 }
 
 fn vendors(package: &str, setting: &str) -> Result<PathBuf, Missing> {

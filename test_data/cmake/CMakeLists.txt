@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.20)
+project(everything LANGUAGES CXX CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+if(NOT CUDAToolkit_VERSION VERSION_EQUAL CMAKE_CUDA_COMPILER_VERSION)
+  message(FATAL_ERROR "--version and the predefined macros disagree")
+endif()
+
+# Device code that crosses files and a static library.
+add_library(parts STATIC scaled.cu factor.cu)
+add_executable(separable separable.cu)
+target_link_libraries(separable PRIVATE parts CUDA::cudart_static)
+set_target_properties(parts separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+
+# A library, a plugin and a C++ program, which all have to see one runtime.
+add_library(linked SHARED library.cu)
+add_library(plugin MODULE library.cu)
+target_compile_definitions(linked PRIVATE ENTRY=linked)
+target_compile_definitions(plugin PRIVATE ENTRY=loaded)
+set_target_properties(plugin PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+
+enable_testing()
+add_test(NAME separable COMMAND separable)
+foreach(runtime cudart cudart_static)
+  add_executable(host_${runtime} host.cpp)
+  target_link_libraries(host_${runtime} PRIVATE CUDA::${runtime} ${CMAKE_DL_LIBS})
+  add_test(NAME ${runtime} COMMAND host_${runtime} $<TARGET_FILE:plugin>)
+endforeach()
+target_compile_definitions(host_cudart PRIVATE HAS_LINKED)
+target_link_libraries(host_cudart PRIVATE linked CUDA::cuda_driver)

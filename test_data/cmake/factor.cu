@@ -1,0 +1,1 @@
+__device__ int factor = 7;
