@@ -11,6 +11,7 @@ pub(crate) mod integer;
 pub(crate) mod math;
 pub(crate) mod memory;
 pub(crate) mod pipe;
+pub(crate) mod ptx;
 pub(crate) mod vector;
 pub(crate) mod warp;
 

@@ -160,6 +160,25 @@ pub fn function_address(name: Symbol) -> Builtin {
     Builtin { name, ..unnamed.expect("the table has this row") }
 }
 
+/// A builtin that runs this inline PTX. It takes the address of each output, and then the inputs, among
+/// which `None` is a pointer.
+pub fn assembly(
+    text: Symbol,
+    outputs: &[Arithmetic],
+    inputs: &[Option<Arithmetic>],
+    is_volatile: bool,
+) -> Builtin {
+    let name = if is_volatile { sym!("__kernc_volatile_assembly") } else { sym!("__kernc_assembly") };
+    let empty = overloads(name, Dialect::new(Language::Cuda)).pop().expect("the table has this row");
+    let pointer =
+        |to| BuiltinType::Pointer { to, space: AddressSpace::Generic, is_const: false, is_volatile: false };
+    let outputs = outputs.iter().map(|&it| pointer(ValueType::Number(it, 1)));
+    let inputs = inputs
+        .iter()
+        .map(|it| it.map_or(pointer(ValueType::Void), |it| BuiltinType::Value(ValueType::Number(it, 1))));
+    Builtin { name: text, params: outputs.chain(inputs).collect(), ..empty }
+}
+
 impl Builtin {
     /// Emits a call, with `args` converted to `params`. C's `bool` is an `I8`. A builtin that does
     /// not return ends the block, and leaves the builder in a new one.

@@ -1,13 +1,13 @@
 //! The table of builtins. A row gives stems, the types that `T` stands for, signature patterns
 //! (see `signature`) and the function that emits a call.
 
-use kernc_ir::{Intrinsic, Type, Value};
+use kernc_ir::Value;
 use kernc_source::{Dialect, Side};
 
 use crate::Arithmetic::{self, *};
 use crate::emit::{
-    Call, atomic, classify, control, convert, enqueue, group, image, integer, math, memory, pipe, vector,
-    warp,
+    Call, atomic, classify, control, convert, enqueue, group, image, integer, math, memory, pipe, ptx,
+    vector, warp,
 };
 use crate::name::Suffix::{self, Conversion, Lanes, LanesAndRounding, Length, Precision, Reinterpretation};
 
@@ -101,7 +101,7 @@ const C_COUNTERS: Types = scalars(C_INTEGERS.elements.split_at(1).1);
 const WIDE: Types = scalars(&[Int128, UInt128]);
 const CUDA_INTEGERS: Types = scalars(&[Int, UInt, LongLong, ULongLong]);
 
-pub(crate) static TABLES: [Table; 10] = [
+pub(crate) static TABLES: [Table; 11] = [
     Table { prefix: "", is_in: Dialect::is_opencl, side: None, rows: OPENCL },
     Table { prefix: "", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2 },
     Table { prefix: "__kernc_", is_in: Dialect::is_opencl_2, side: None, rows: OPENCL_2_CHECKED },
@@ -111,6 +111,12 @@ pub(crate) static TABLES: [Table; 10] = [
     Table { prefix: "__sync_", is_in: |_| true, side: None, rows: GNU_SYNC },
     Table { prefix: "__kernc_", is_in: Dialect::is_cxx, side: Some(Side::Device), rows: CUDA },
     Table { prefix: "__kernc_math_", is_in: Dialect::is_cuda, side: None, rows: DEVICE_MATH },
+    Table {
+        prefix: "__kernc_on_",
+        is_in: Dialect::is_cxx,
+        side: None,
+        rows: &[row("ptx", PLAIN, "bool()", ptx::is_target)],
+    },
     Table { prefix: "__nvvm_", is_in: Dialect::is_cuda, side: Some(Side::Device), rows: NVVM },
 ];
 
@@ -473,7 +479,7 @@ const DEVICE_MATH: &[Row] = &[
 #[rustfmt::skip]
 const CUDA: &[Row] = &[
     row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", control::work_item),
-    row("on_ptx", PLAIN, "bool()", |call| Some(call.intrinsic(Intrinsic::OnPtx, &[], Type::BOOL))),
+    row("assembly volatile_assembly", PLAIN, "void()", ptx::assembly),
     row("barrier", PLAIN, "void()", control::barrier),
     row("barrier_count", PLAIN, "int(int)", control::barrier_count),
     row("thread_rank warp_step", PLAIN, "uint()", warp::simt),

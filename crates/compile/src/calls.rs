@@ -49,7 +49,8 @@ impl Module<'_> {
         let shared =
             self.globals.iter().filter(|it| it.space == AddressSpace::Local && references.contains(&it.name));
         let shared = shared.map(|global| global.as_ref().clone()).collect();
-        let joined = Joined::intern(JoinedData { function, references, shared });
+        let joined =
+            Joined::intern(JoinedData { function, references, shared, for_ptx: None, constants: Vec::new() });
         Member {
             function: Body::Joined(joined),
             ir: &joined.data().function,

@@ -33,6 +33,8 @@ pub(crate) struct Definition {
     callees: Vec<(Symbol, Function)>,
     /// The `__shared__` variables that it uses.
     shared: Vec<(Symbol, Variable)>,
+    /// The `__constant__` ones.
+    constants: Vec<Symbol>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -44,6 +46,10 @@ pub(crate) struct Inlined {
     pub calls_through_pointers: bool,
     /// The `__shared__` variables of it and its callees.
     pub shared: Vec<(Symbol, Variable)>,
+    /// The `__constant__` ones.
+    pub constants: Vec<Symbol>,
+    /// Whether PTX gets other code.
+    tests_target: bool,
 }
 
 pub(crate) fn options(db: &dyn Db, function: Function) -> Options {
@@ -76,7 +82,8 @@ pub(crate) fn lowered(db: &dyn Db, function: Function, side: Side) -> Result<Def
         math::prepare(db, &mut lowered.definition, side == Side::Device && options(db, function).fast_math);
     }
 
-    let mut definition = Definition { lowered, callees: Vec::new(), shared: Vec::new() };
+    let mut definition =
+        Definition { lowered, callees: Vec::new(), shared: Vec::new(), constants: Vec::new() };
     let is_stub = !sema::function_info(db, function).target.has_body_on(side);
     if is_stub || (side == Side::Host && inlining_policy(db, function, side).is_none()) {
         return Ok(definition);
@@ -94,19 +101,27 @@ pub(crate) fn lowered(db: &dyn Db, function: Function, side: Side) -> Result<Def
             {
                 definition.shared.push((lower::variable_symbol(db, variable), variable));
             }
+            Addressable::Variable(variable) if sema::is_in_constant_bank(db, variable) => {
+                definition.constants.push(lower::variable_symbol(db, variable));
+            }
             Addressable::Variable(_) | Addressable::Literal(_) => {}
         }
     }
     Ok(definition)
 }
 
-/// It reads its callees as lowered, so recursion makes no cycle of queries.
 #[salsa::tracked]
 pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
+    take_in_callees(db, function, side, false)
+}
+
+/// It reads its callees as lowered, so recursion makes no cycle of queries.
+fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) -> Inlined {
     let Ok(own) = lowered(db, function, side) else { return Inlined::default() };
     let _work = work::begin(own.lowered.definition.name);
-    let mut shared = own.shared.clone();
-    let policy = inlining_policy(db, function, side).filter(|_| !own.callees.is_empty());
+    let (mut shared, mut constants, mut tests_target) = (own.shared.clone(), own.constants.clone(), false);
+    let policy =
+        inlining_policy(db, function, side).filter(|_| side == Side::Device || !own.callees.is_empty());
     let changed = policy.and_then(|policy| {
         let mut known: FxHashMap<Symbol, Function> = own.callees.iter().copied().collect();
         let mut bodies = FxHashMap::default();
@@ -116,20 +131,24 @@ pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
                 let callee = lowered(db, callee, side).as_ref().ok()?;
                 known.extend(callee.callees.iter().copied());
                 shared.extend_from_slice(&callee.shared);
+                constants.extend_from_slice(&callee.constants);
                 Some(&callee.lowered.definition)
             })
         };
+        let mut round = |body: &mut ir::Function| {
+            let (has_inlined, has_tested) =
+                (passes::inline(body, &mut callee, policy), body.resolve_target(is_ptx));
+            tests_target |= has_tested;
+            (has_inlined || has_tested)
+                .then(|| optimize(body, opt_level(db, function, side), "inlining"))
+                .is_some()
+        };
         let mut body = own.lowered.definition.clone();
-        passes::inline(&mut body, &mut callee, policy).then(|| {
-            optimize(&mut body, opt_level(db, function, side), "inlining");
+        round(&mut body).then(|| {
             for _ in 0..MAX_UNFOLDINGS {
-                if policy != Policy::Everything
-                    || !should_unfold(&body)
-                    || !passes::inline(&mut body, &mut callee, policy)
-                {
+                if policy != Policy::Everything || !should_unfold(&body) || !round(&mut body) {
                     break;
                 }
-                optimize(&mut body, opt_level(db, function, side), "inlining");
             }
             body
         })
@@ -137,7 +156,14 @@ pub(crate) fn inlined(db: &dyn Db, function: Function, side: Side) -> Inlined {
     let body = changed.as_ref().unwrap_or(&own.lowered.definition);
     let (references, calls_through_pointers) =
         (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
-    Inlined { function: changed, references, calls_through_pointers, shared }
+    Inlined { function: changed, references, calls_through_pointers, shared, constants, tests_target }
+}
+
+/// Like [`final_ir`], for PTX.
+pub(crate) fn ptx_ir(db: &dyn Db, function: Function) -> Result<ir::Function, String> {
+    let differs = inlined(db, function, Side::Device).tests_target;
+    let own = differs.then(|| take_in_callees(db, function, Side::Device, true).function).flatten();
+    own.map_or_else(|| final_ir(db, function, Side::Device).cloned(), Ok)
 }
 
 /// Whether all calls that inlining has left, which are mostly recursive, have constant arguments alone.

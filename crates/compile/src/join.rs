@@ -22,6 +22,10 @@ pub(crate) struct JoinedData {
     pub references: Vec<Symbol>,
     /// The `__shared__` variables among those.
     pub shared: Vec<Global>,
+    /// What PTX gets instead, if that differs.
+    pub for_ptx: Option<ir::Function>,
+    /// The `__constant__` variables that PTX refers to.
+    pub constants: Vec<Symbol>,
 }
 
 impl Hash for JoinedData {
@@ -103,13 +107,21 @@ impl<'u> Scope<'u> {
         };
         let mut function = function.clone();
         passes::inline(&mut function, &mut callee, Policy::Everything);
-        optimize(&mut function, CUDA_DEVICE_LEVEL, "joining device code");
+        let mut for_ptx = Some(function.clone());
+        for_ptx.take_if(|it| !it.resolve_target(true));
+        function.resolve_target(false);
+        for function in for_ptx.iter_mut().chain([&mut function]) {
+            optimize(function, CUDA_DEVICE_LEVEL, "joining device code");
+        }
+        let mut constants = for_ptx.as_ref().unwrap_or(&function).referenced_symbols();
+        constants
+            .retain(|&name| matches!(self.get(name), Some((Item::Global(it), _)) if it.in_constant_bank));
         let references = function.referenced_symbols();
         let shared = references.iter().filter_map(|&name| match self.get(name)?.0 {
             Item::Global(global) if global.space == AddressSpace::Local => Some(global.clone()),
             _ => None,
         });
-        Joined::intern(JoinedData { shared: shared.collect(), function, references })
+        Joined::intern(JoinedData { shared: shared.collect(), function, references, for_ptx, constants })
     }
 
     /// The first name that `function` uses as something other than it is defined as.

@@ -8,6 +8,7 @@
 //! lowered ─ inlined ─┬─ host_code ───────────────────────────┬─ object
 //!                    ├─ cpu_kernel_code, cpu_function_code ──┤
 //!                    ├─ cpu_lane_code ───────────────────────┤
+//!                    ├─ kernel_ptx, function_ptx ─ PTX ──────┤
 //!                    └─ kernel_spirv, function_spirv ─ SPIR-V module
 //! ```
 //!
@@ -23,6 +24,7 @@ mod lanes;
 mod link;
 mod module;
 mod object;
+mod ptx;
 mod relocatable;
 mod tables;
 mod text;
@@ -53,6 +55,7 @@ pub enum Emit {
     Ir,
     Clif,
     Spirv,
+    Ptx,
     /// An ELF object, or for OpenCL C a SPIR-V module.
     Object,
     /// An ELF object of the device code alone. Linked as a shared library, it is a module of the driver API.
@@ -91,6 +94,10 @@ pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Comp
         Emit::Module => {
             code::warm(db, workers, unit, true);
             object::write_loadable(db, unit, &mut errors)
+        }
+        Emit::Ptx => {
+            let (module, find) = &Module::gather_device(db, unit, &mut errors);
+            ptx::Source { db, module, find, options: unit.options.ptx }.whole(&mut errors)
         }
         Emit::Object | Emit::Spirv => {
             code::warm(db, workers, unit, false);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use kernc_intern::Symbol;
-use kernc_ir::{self as ir, Global, Linkage};
+use kernc_ir::{self as ir, AddressSpace, Global, Linkage};
 use kernc_lower::{self as lower, Lowered};
 use kernc_sema::{self as sema, Addressable, Function, Site, Storage};
 use kernc_source::{Db, Side, Unit};
@@ -13,6 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Errors;
 use crate::code::Body;
 use crate::definitions::{final_ir, inlined, lowered, lowered_variable};
+use crate::ptx::Found;
+
+/// The largest constant that each of its kernels gets a copy of.
+const MAX_COPIED_BYTES: u64 = 4096;
 
 /// The order of each list follows from the source alone.
 #[derive(Default)]
@@ -53,6 +57,34 @@ struct Definitions<'db> {
 
 impl<'db> Module<'db> {
     pub fn gather(db: &'db dyn Db, unit: Unit, side: Side, errors: &mut Errors) -> Self {
+        Self::gather_among(db, unit, side, errors).0
+    }
+
+    /// The device's, and what each name stands for that its code could have had.
+    pub fn gather_device(
+        db: &'db dyn Db,
+        unit: Unit,
+        errors: &mut Errors,
+    ) -> (Self, impl Fn(Symbol) -> Option<Found<'db>> + use<'db>) {
+        let (module, items) = Self::gather_among(db, unit, Side::Device, errors);
+        let find = move |name| {
+            Some(match *items.get(&name)? {
+                Item::Function(function) => Found::Function(Body::Written(function)),
+                Item::Variable(global, _) | Item::Unnamed(global) => Found::Global(Cow::Borrowed(global)),
+                Item::Line(site) => {
+                    Found::Global(Cow::Owned(lower::line_global(db, name, site, Side::Device)))
+                }
+            })
+        };
+        (module, find)
+    }
+
+    fn gather_among(
+        db: &'db dyn Db,
+        unit: Unit,
+        side: Side,
+        errors: &mut Errors,
+    ) -> (Self, FxHashMap<Symbol, Item<'db>>) {
         let _span = tracing::info_span!("gather").entered();
         let Definitions { items, roots: mut queue, device_variables } =
             Definitions::new(db, unit, side, errors);
@@ -89,7 +121,7 @@ impl<'db> Module<'db> {
         if is_closed {
             module.resolve_calls(errors);
         }
-        module
+        (module, items)
     }
 
     /// Gives what it refers to.
@@ -157,6 +189,12 @@ impl<'db> Definitions<'db> {
         self.items.extend(owner.globals.iter().map(|global| (global.name, Item::Unnamed(global))));
         self.items.extend(owner.lines.iter().map(|&(name, site)| (name, Item::Line(site))));
     }
+}
+
+/// Whether each kernel that uses `global` can have one of its own.
+pub(crate) fn can_copy(global: &Global, known_to_host: &FxHashSet<Symbol>) -> bool {
+    global.space == AddressSpace::Local
+        || (global.read_only && global.size <= MAX_COPIED_BYTES && !known_to_host.contains(&global.name))
 }
 
 /// The host keeps all, for the linker to sort out. OpenCL C and relocatable device code are linked too.

@@ -13,12 +13,12 @@ use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
 use crate::definitions::lowered_variable;
 use crate::lanes::cpu_lane_code;
 use crate::module::Module;
-use crate::tables::{self, Tables};
-use crate::{Errors, device, directives, relocatable};
+use crate::tables::{self, Images, Tables};
+use crate::{Errors, device, directives, ptx, relocatable};
 
 pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let host = Module::gather(db, unit, Side::Host, errors);
-    let device = Module::gather(db, unit, Side::Device, errors);
+    let (device, find) = Module::gather_device(db, unit, errors);
     let mut functions = Vec::new();
     for member in &host.functions {
         match host_code(db, member.function, ()) {
@@ -40,7 +40,8 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
         let (data, registrar) = relocatable::write(db, unit, &on_host(), &device);
         (data, Registration::Through(registrar))
     } else {
-        (add_device(db, &on_host(), &device, &mut functions, errors), Registration::OfModule)
+        let source = ptx::Source { db, module: &device, find: &find, options: unit.options.ptx };
+        (add_devices(&source, &on_host(), &mut functions, errors), Registration::OfModule)
     };
 
     let program = sema::program(db, unit);
@@ -68,7 +69,7 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
 
 /// The device code alone, whose table is exported for a program to find once it has loaded it.
 pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
-    let device = Module::gather(db, unit, Side::Device, errors);
+    let (device, find) = Module::gather_device(db, unit, errors);
     if let Some((name, _)) = managed_variables(db, sema::program(db, unit)).first() {
         let message = format!("a module cannot have a __managed__ variable, such as '{name}'");
         errors.list.push(Diagnostic::error(message, None));
@@ -77,14 +78,15 @@ pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Ve
         return Vec::new();
     }
     let mut functions = Vec::new();
-    let mut globals = add_device(db, &FxHashSet::default(), &device, &mut functions, errors);
+    let source = ptx::Source { db, module: &device, find: &find, options: unit.options.ptx };
+    let mut globals = add_devices(&source, &FxHashSet::default(), &mut functions, errors);
     for table in globals.iter_mut().filter(|global| global.name == tables::module_symbol()) {
         (table.name, table.linkage) = (Symbol::new(&abi::MODULE_SYMBOL.to_string_lossy()), Linkage::External);
     }
     kernc_native::write_object(&functions, &globals.iter().collect::<Vec<_>>(), &Default::default())
 }
 
-/// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V module and the tables.
+/// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V, the PTX and the tables.
 /// `on_host` names the kernels that have a stub, and the variables that have a stand-in.
 pub(crate) fn add_device<'db>(
     db: &'db dyn Db,
@@ -93,20 +95,42 @@ pub(crate) fn add_device<'db>(
     functions: &mut Vec<&'db Code>,
     errors: &mut Errors,
 ) -> Vec<Global> {
+    let find = |name| {
+        device.functions.iter().find(|it| it.ir.name == name).map(|it| ptx::Found::Function(it.function))
+    };
+    add_devices(
+        &ptx::Source { db, module: device, find: &find, options: Default::default() },
+        on_host,
+        functions,
+        errors,
+    )
+}
+
+fn add_devices<'db>(
+    source: &ptx::Source<'_, 'db>,
+    on_host: &FxHashSet<Symbol>,
+    functions: &mut Vec<&'db Code>,
+    errors: &mut Errors,
+) -> Vec<Global> {
+    let (db, device) = (source.db, source.module);
     let spirv = device::parts(db, device);
+    let ptx = source.parts();
+    let needs_ptx = ptx::users_of_inline_ptx(device);
     let mut tables = Tables::new();
     for member in &device.functions {
-        let code = if member.is_kernel() {
+        let name = member.ir.name;
+        let images = || Images { spirv: &spirv.kernels[&name], ptx: &ptx.kernels[&name] };
+        let code = if needs_ptx.contains(&name) {
+            let stand_in = refused_code(db, name, ());
+            if member.is_kernel() {
+                tables.add_kernel(member.ir, on_host.contains(&name), images(), Err("inline PTX"), None);
+            }
+            Ok(stand_in)
+        } else if member.is_kernel() {
             cpu_kernel_code(db, member.function, ()).as_ref().map(|on_cpu| {
                 let on_lanes = cpu_lane_code(db, member.function, ()).as_ref().ok();
                 functions.extend(on_lanes.map(|it| &it.code));
-                tables.add_kernel(
-                    member.ir,
-                    on_host.contains(&member.ir.name),
-                    &spirv.kernels[&member.ir.name],
-                    on_cpu,
-                    on_lanes,
-                );
+                tables.add_kernel(member.ir, on_host.contains(&name), images(), Ok(on_cpu), on_lanes);
                 &on_cpu.code
             })
         } else {
@@ -122,7 +146,15 @@ pub(crate) fn add_device<'db>(
     }
     // Shared memory is each block's own.
     let in_memory = device.globals.iter().filter(|global| global.space != AddressSpace::Local);
-    in_memory.map(|global| simt::cpu_global(global)).chain(tables.finish(spirv.common)).collect()
+    in_memory.map(|global| simt::cpu_global(global)).chain(tables.finish(spirv.common, ptx.common)).collect()
+}
+
+/// Stands on the CPU device for a function that it never runs.
+#[salsa::tracked]
+fn refused_code(_db: &dyn Db, name: Symbol, _: ()) -> Code {
+    let mut function = ir::Function::new(simt::cpu_symbol(name), Linkage::Internal, signature(1, Type::VOID));
+    function[ir::Function::ENTRY].terminator = Terminator::Return(None);
+    kernc_native::compile(&function, 0).expect("an empty function always compiles")
 }
 
 /// The name and size of each `__managed__` variable that the unit defines.

@@ -5,11 +5,13 @@ use std::mem::offset_of;
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
 use kernc_runtime::abi::{self, Kernel, Module, Param, Variable};
+use kernc_simt::Needs;
 
 use crate::code::CpuKernelCode;
 use crate::device::Part;
 use crate::join::written_name;
 use crate::lanes::LaneCode;
+use crate::ptx;
 
 /// The name of the unit's [`Module`].
 pub(crate) fn module_symbol() -> Symbol {
@@ -55,7 +57,8 @@ impl Table {
 
     fn add_c_string(&mut self, text: &[u8]) -> Address {
         let address = self.end();
-        self.0.bytes.extend(text.iter().chain(&[0]));
+        self.0.bytes.extend_from_slice(text);
+        self.0.bytes.push(0);
         address
     }
 
@@ -100,6 +103,12 @@ impl Record<'_> {
     }
 }
 
+/// A kernel's code for the devices that have drivers.
+pub(crate) struct Images<'a> {
+    pub spirv: &'a Part,
+    pub ptx: &'a ptx::Part<'a>,
+}
+
 pub(crate) struct Tables {
     kernels: Table,
     params: Table,
@@ -125,8 +134,8 @@ impl Tables {
         &mut self,
         kernel: &ir::Function,
         has_stub: bool,
-        spirv: &Part,
-        on_cpu: &CpuKernelCode,
+        Images { spirv, ptx }: Images,
+        on_cpu: Result<&CpuKernelCode, &str>,
         on_lanes: Option<&LaneCode>,
     ) {
         let params = self.params.end();
@@ -141,10 +150,13 @@ impl Tables {
                 .u32(offset_of!(Param, align), align)
                 .u32(offset_of!(Param, is_pointer), is_pointer.into());
         }
+        let (cpu_refusal, on_cpu) = (on_cpu.err(), on_cpu.ok());
+        // Unless the CPU device's code says otherwise, PTX may use them.
+        let needs = on_cpu.map_or(Needs { services: true, ..Needs::default() }, |it| it.needs);
         let needs = [
-            (on_cpu.needs.services, abi::NEEDS_SERVICES),
-            (on_cpu.needs.stacks, abi::NEEDS_STACKS),
-            (on_cpu.needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
+            (needs.services, abi::NEEDS_SERVICES),
+            (needs.stacks, abi::NEEDS_STACKS),
+            (needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
             (on_lanes.is_some_and(|it| it.needs_whole_groups), abi::NEEDS_WHOLE_GROUPS),
         ];
         let (own_module, spirv_refusal) = match spirv {
@@ -152,6 +164,15 @@ impl Tables {
             Part::Common => (&[][..], None),
             Part::Refused(reason) => (&[][..], Some(reason)),
         };
+        let (own_ptx, ptx_refusal) = match *ptx {
+            ptx::Part::Own(text) => (Some(text), None),
+            ptx::Part::Common => (None, None),
+            ptx::Part::Refused(reason) => (None, Some(reason)),
+        };
+        let ptx_name = kernc_ptx::identifier(kernel.name).to_string();
+        let [own_ptx, ptx_name, ptx_refusal, cpu_refusal] =
+            [own_ptx, Some(&ptx_name), ptx_refusal, cpu_refusal]
+                .map(|text| text.map(|text| self.strings.add_c_string(text.as_bytes())));
         let max_threads = kernel.kernel.as_ref().and_then(|kernel| kernel.max_threads);
         self.kernels
             .add::<Kernel>()
@@ -163,13 +184,17 @@ impl Tables {
             )
             .pointer(offset_of!(Kernel, spirv), self.own_modules.end())
             .u64(offset_of!(Kernel, spirv_words), (own_module.len() / size_of::<u32>()) as u64)
-            .pointer(offset_of!(Kernel, run_block), (on_cpu.code.name, 0))
+            .pointer(offset_of!(Kernel, ptx), own_ptx)
+            .pointer(offset_of!(Kernel, ptx_name), ptx_name)
+            .pointer(offset_of!(Kernel, ptx_refusal), ptx_refusal)
+            .pointer(offset_of!(Kernel, cpu_refusal), cpu_refusal)
+            .pointer(offset_of!(Kernel, run_block), (kernc_simt::cpu_symbol(kernel.name), 0))
             .pointer(offset_of!(Kernel, run_lanes), on_lanes.map(|it| (it.code.name, 0)))
             .u64(offset_of!(Kernel, lane_frame_bytes), on_lanes.map_or(0, |it| it.frame_bytes))
             .pointer(offset_of!(Kernel, params), params)
             .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
-            .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.static_shared_bytes)
-            .u64(offset_of!(Kernel, frame_bytes), on_cpu.frame_bytes)
+            .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.map_or(0, |it| it.static_shared_bytes))
+            .u64(offset_of!(Kernel, frame_bytes), on_cpu.map_or(0, |it| it.frame_bytes))
             .u64(offset_of!(Kernel, needs), needs.iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum())
             .u64(offset_of!(Kernel, max_threads), max_threads.unwrap_or(0).into());
         self.own_modules.0.bytes.extend_from_slice(own_module);
@@ -184,17 +209,22 @@ impl Tables {
                 offset_of!(Variable, name),
                 self.strings.add_c_string(written_name(variable.name).as_bytes()),
             )
+            .pointer(
+                offset_of!(Variable, ptx_name),
+                self.strings.add_c_string(kernc_ptx::identifier(variable.name).to_string().as_bytes()),
+            )
             .pointer(offset_of!(Variable, on_cpu), (kernc_simt::cpu_symbol(variable.name), 0))
             .u64(offset_of!(Variable, size), variable.size);
     }
 
-    pub fn finish(self, spirv: Vec<u8>) -> [Global; 7] {
+    pub fn finish(mut self, spirv: Vec<u8>, ptx: Option<&str>) -> [Global; 7] {
         let spirv = Table::new(sym!("kernc.spirv"), spirv);
         let mut module = Table::new(module_symbol(), Vec::new());
         module
             .add::<Module>()
             .pointer(offset_of!(Module, spirv), (spirv.0.name, 0))
             .u64(offset_of!(Module, spirv_words), spirv.count::<u32>())
+            .pointer(offset_of!(Module, ptx), ptx.map(|text| self.strings.add_c_string(text.as_bytes())))
             .pointer(offset_of!(Module, kernels), (self.kernels.0.name, 0))
             .u64(offset_of!(Module, kernel_count), self.kernels.count::<Kernel>())
             .pointer(offset_of!(Module, variables), (self.variables.0.name, 0))

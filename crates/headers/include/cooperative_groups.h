@@ -39,7 +39,7 @@ __KERNC_GROUP unsigned __pack(unsigned __lanes, unsigned __members) {
   return __ranks;
 }
 
-/* Passes a value of any size through `__exchange`, which takes and gives eight bytes. */
+/* Passes a value of any size through `__exchange`, which takes and gives four bytes or eight. */
 template <class __T, class __Exchange> __KERNC_GROUP __T __in_words(__T __v, __Exchange __exchange) {
   if constexpr (sizeof(__T) <= 8) {
     unsigned long long __word = 0;
@@ -61,8 +61,8 @@ template <class __T, class __Exchange> __KERNC_GROUP __T __in_words(__T __v, __E
 
 struct __within_warp {
   unsigned __members, __source;
-  __KERNC_GROUP unsigned long long operator()(unsigned long long __word) const {
-    return __kernc_shuffle(__members, __word, __source);
+  template <class __Word> __KERNC_GROUP __Word operator()(__Word __word) const {
+    return __shfl_sync(__members, __word, __source);
   }
 };
 

@@ -20,12 +20,16 @@ __KERNC_BOTH float __kernc_widen_bfloat16(unsigned short __bits) {
   return __builtin_bit_cast(float, (unsigned)__bits << 16);
 }
 __KERNC_BOTH unsigned short __kernc_narrow_bfloat16(float __x) {
+  if (__kernc_on_ptx())
+    if (__KERNC_PTX_TARGET >= 80) __KERNC_PTX(unsigned short, "h", "cvt.rn.bf16.f32 %0, %1;", "f"(__x))
   unsigned __bits = __builtin_bit_cast(unsigned, __x);
   return __x != __x ? 0x7fff : (__bits + 0x7fff + (__bits >> 16 & 1)) >> 16;
 }
 
 #define __KERNC_NAME(before, after) before##bfloat16##after
 #define __KERNC_TYPE(after) __nv_bfloat16##after
+#define __KERNC_PTX_TYPE "bf16"
+#define __KERNC_PTX_COMPUTES (__KERNC_PTX_TARGET >= 90)
 #include <kernc/cuda_float16.h>
 
 __KERNC_BOTH __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 __a) { return {__a, __a}; }

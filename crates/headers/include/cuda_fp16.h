@@ -18,11 +18,14 @@ typedef struct __align__(4) { unsigned short x, y; } __half2_raw;
 
 __KERNC_BOTH float __kernc_widen_half(unsigned short __bits) { return __builtin_bit_cast(_Float16, __bits); }
 __KERNC_BOTH unsigned short __kernc_narrow_half(float __x) {
+  __KERNC_PTX(unsigned short, "h", "cvt.rn.f16.f32 %0, %1;", "f"(__x))
   return __x != __x ? 0x7fff : __builtin_bit_cast(unsigned short, (_Float16)__x);
 }
 
 #define __KERNC_NAME(before, after) before##half##after
 #define __KERNC_TYPE(after) __half##after
+#define __KERNC_PTX_TYPE "f16"
+#define __KERNC_PTX_COMPUTES true
 #include <kernc/cuda_float16.h>
 
 __KERNC_BOTH __half2 __half2half2(__half __a) { return {__a, __a}; }

@@ -34,4 +34,15 @@
 #define __KERNC_DEVICE static __device__ __inline__
 #define __KERNC_BOTH static __host__ __device__ __inline__
 
+/* On PTX alone, returns a `T` that these instructions leave in %0, whose constraint is `kind`.
+   The second form is for those that do more than compute it. */
+#define __KERNC_PTX(...) __KERNC_PTX_AS(, __VA_ARGS__)
+#define __KERNC_PTX_EFFECT(...) __KERNC_PTX_AS(volatile, __VA_ARGS__)
+#define __KERNC_PTX_AS(qualifier, T, kind, text, ...)           \
+  if (__kernc_on_ptx()) {                                       \
+    T __result;                                                 \
+    __asm__ qualifier(text : "=" kind(__result) : __VA_ARGS__); \
+    return __result;                                            \
+  }
+
 #endif

@@ -106,6 +106,7 @@ fn emitted_path(invocation: &Invocation, source: &Source, emit: Emit) -> PathBuf
     invocation.output.clone().unwrap_or_else(|| match emit {
         Emit::Object if source.language != Language::OpenCl => named_after(invocation, source, "o"),
         Emit::Object | Emit::Spirv => named_after(invocation, source, "spv"),
+        Emit::Ptx => named_after(invocation, source, "ptx"),
         Emit::Module => named_after(invocation, source, "fatbin"),
         Emit::Preprocessed if invocation.keeps_text => named_after(invocation, source, "cu.cpp.ii"),
         _ => output::STDOUT.into(),

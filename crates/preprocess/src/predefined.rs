@@ -106,6 +106,8 @@ fn directives(options: Options) -> String {
     if dialect.is_cuda() {
         text.0 += include_str!("predefined/cuda.h");
         text.define(format_args!("__CUDA_ARCH_LIST__ {}", options.cuda_arch));
+        text.define(format_args!("__KERNC_PTX_TARGET {}", options.ptx.oldest_target()));
+        text.define(if options.ptx.flushes_subnormals { "__KERNC_FTZ \".ftz\"" } else { "__KERNC_FTZ \"\"" });
         if options.is_relocatable {
             text.define("__CUDACC_RDC__ 1");
         }

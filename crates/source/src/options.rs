@@ -88,6 +88,15 @@ pub struct PtxOptions {
     pub max_registers: Option<u32>,
 }
 
+impl PtxOptions {
+    /// The first architecture that has every atomic function of CUDA's headers.
+    pub const OLDEST: u16 = 60;
+
+    pub fn oldest_target(self) -> u16 {
+        self.target.map_or(Self::OLDEST, |(number, _)| number)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OptionsData {
     pub dialect: Dialect,

@@ -12,7 +12,7 @@ use kernc_ir::{self as ir, BinaryOp, Builder, Conversion, Flags, Inlining, Intri
 use kernc_sema as sema;
 use kernc_source::{Db, Dialect, Language, MacroFlag, Options, OptionsData, Side, Unit};
 
-use super::{CUDA_DEVICE_LEVEL, final_ir, optimize};
+use super::{CUDA_DEVICE_LEVEL, final_ir, optimize, ptx_ir};
 
 /// Each lacks all that those before it do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -153,8 +153,10 @@ fn library_function(db: &dyn Db, file: &'static str, entry: Symbol, target: Targ
     let path = Path::new(kernc_headers::DIR).join("kernc/math").join(file);
     let unit = Unit::new(db.file(&path, true), Options::intern(options));
     let function = sema::exported_function(db, unit, entry).expect("the file defines what the table says");
-    let mut body = final_ir(db, function, Side::Device).expect("the library has no errors").clone();
-    body.resolve_target(target == Target::Ptx);
-    optimize(&mut body, CUDA_DEVICE_LEVEL, "choosing a target's math");
-    ir::Function { inlining: Inlining::Always, ..body }
+    let body = if target == Target::Ptx {
+        ptx_ir(db, function)
+    } else {
+        final_ir(db, function, Side::Device).cloned()
+    };
+    ir::Function { inlining: Inlining::Always, ..body.expect("the library has no errors") }
 }

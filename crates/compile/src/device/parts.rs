@@ -6,17 +6,14 @@
 use std::borrow::Cow;
 
 use kernc_intern::Symbol;
-use kernc_ir::{AddressSpace, Global};
+use kernc_ir::Global;
 use kernc_simt::reach;
 use kernc_source::{Db, Dialect, Language, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spirv;
 use crate::code::Body;
-use crate::module::{Member, Module};
-
-/// The largest constant that each of its kernels gets a copy of.
-const MAX_COPIED_BYTES: u64 = 4096;
+use crate::module::{Member, Module, can_copy};
 
 /// Where a kernel's SPIR-V is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,15 +42,11 @@ pub(crate) fn parts<'db>(db: &'db dyn Db, unit: &Module) -> Parts<'db> {
     };
     let variables = || unit.device_variables.iter().map(|variable| variable.name);
     let known_to_host: FxHashSet<Symbol> = variables().collect();
-    let can_copy = |global: &&Global| {
-        global.space == AddressSpace::Local
-            || (global.read_only && global.size <= MAX_COPIED_BYTES && !known_to_host.contains(&global.name))
-    };
 
     let (mut kernels, mut together) = (FxHashMap::default(), Vec::new());
     for name in unit.functions.iter().filter(|member| member.is_kernel()).map(|kernel| kernel.ir.name) {
         let (bodies, globals) = needs(vec![name]);
-        if globals.iter().all(can_copy) {
+        if globals.iter().all(|global| can_copy(global, &known_to_host)) {
             kernels.insert(
                 name,
                 Cow::Borrowed(kernel_module(db, bodies, globals.into_iter().cloned().collect())),

@@ -38,9 +38,15 @@ __KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __ex
   }
 }
 
-/* Stores `update`, an expression of __old. It compares bits, so a NaN cannot make it loop for ever. */
-#define __KERNC_ATOMIC_LOOP(name, T, Bits, update)                                            \
+/* PTX's instruction for it, in the state space that `__p` points to. */
+#define __KERNC_ATOM(T, kind, operation) \
+  __KERNC_PTX_EFFECT(T, kind, "atom%@1." operation " %0, [%1], %2;", "l"(__p), kind(__v))
+
+/* Stores `update`, an expression of __old, unless the statement `first` has returned. It compares bits, so a
+   NaN cannot make it loop for ever. */
+#define __KERNC_ATOMIC_LOOP(name, T, Bits, update, first)                                     \
   __KERNC_DEVICE T name(T *__p, T __v) {                                                      \
+    first                                                                                     \
     for (Bits __expected = *(volatile Bits *)__p;;) {                                         \
       T __old = __builtin_bit_cast(T, __expected), __new = update;                            \
       Bits __found = atomicCAS((Bits *)__p, __expected, __builtin_bit_cast(Bits, __new));     \
@@ -49,37 +55,55 @@ __KERNC_DEVICE unsigned short atomicCAS(unsigned short *__p, unsigned short __ex
     }                                                                                         \
   }
 
-__KERNC_ATOMIC_LOOP(atomicAdd, float, unsigned, __old + __v)
-__KERNC_ATOMIC_LOOP(atomicAdd, double, unsigned long long, __old + __v)
-__KERNC_ATOMIC_LOOP(atomicInc, unsigned, unsigned, __old >= __v ? 0 : __old + 1)
-__KERNC_ATOMIC_LOOP(atomicDec, unsigned, unsigned, __old == 0 || __old > __v ? __v : __old - 1)
+__KERNC_ATOMIC_LOOP(atomicAdd, float, unsigned, __old + __v, __KERNC_ATOM(float, "f", "add.f32"))
+__KERNC_ATOMIC_LOOP(atomicAdd, double, unsigned long long, __old + __v, __KERNC_ATOM(double, "d", "add.f64"))
+__KERNC_ATOMIC_LOOP(atomicInc, unsigned, unsigned, __old >= __v ? 0 : __old + 1, __KERNC_ATOM(unsigned, "r", "inc.u32"))
+__KERNC_ATOMIC_LOOP(atomicDec, unsigned, unsigned, __old == 0 || __old > __v ? __v : __old - 1,
+                    __KERNC_ATOM(unsigned, "r", "dec.u32"))
 
 __KERNC_DEVICE float atomicExch(float *__p, float __v) {
   return __builtin_bit_cast(float, __kernc_atomic_exchange((unsigned *)__p, __builtin_bit_cast(unsigned, __v)));
 }
 
-/* The plain forms serve for every scope. */
-#define __KERNC_SCOPED_ATOMIC(name, scope) \
-  template <class __T, class __V> __KERNC_DEVICE __T name##scope(__T *__p, __V __v) { return name(__p, __v); }
-
-#define __KERNC_SCOPED_ATOMICS(scope)                                      \
-  __KERNC_SCOPED_ATOMIC(atomicAdd, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicSub, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicAnd, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicOr, scope)                                   \
-  __KERNC_SCOPED_ATOMIC(atomicXor, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicMin, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicMax, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicInc, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicDec, scope)                                  \
-  __KERNC_SCOPED_ATOMIC(atomicExch, scope)                                 \
-  template <class __T, class __E, class __V>                               \
-  __KERNC_DEVICE __T atomicCAS##scope(__T *__p, __E __expected, __V __v) { \
-    return atomicCAS(__p, __expected, __v);                                \
+/* The plain forms serve for a block. Only PTX tells the device from the system, for which GNU's builtins are. */
+#define __KERNC_SCOPED_ATOMIC(name, on_system)                                                                 \
+  template <class __T, class __V> __KERNC_DEVICE __T name##_block(__T *__p, __V __v) { return name(__p, __v); } \
+  template <class __T, class __V> __KERNC_DEVICE __T name##_system(__T *__p, __V __v) {                        \
+    if (__kernc_on_ptx()) return on_system(__p, (__T)__v, __ATOMIC_RELAXED);                                   \
+    return name(__p, __v);                                                                                     \
   }
+#define __KERNC_SYSTEM_ATOM(name, T, kind, operation) \
+  __KERNC_DEVICE T name(T *__p, T __v, int) { __KERNC_ATOM(T, kind, "sys." operation) __builtin_unreachable(); }
+#define __KERNC_SYSTEM_BUILTIN(name, builtin) \
+  template <class __T> __KERNC_DEVICE __T name(__T *__p, __T __v, int) { return builtin(__p, __v, __ATOMIC_RELAXED); }
 
-__KERNC_SCOPED_ATOMICS(_block)
-__KERNC_SCOPED_ATOMICS(_system)
+__KERNC_SYSTEM_BUILTIN(__kernc_system_add, __atomic_fetch_add)
+__KERNC_SYSTEM_ATOM(__kernc_system_add, float, "f", "add.f32")
+__KERNC_SYSTEM_ATOM(__kernc_system_add, double, "d", "add.f64")
+__KERNC_SYSTEM_BUILTIN(__kernc_system_exchange, __atomic_exchange_n)
+__KERNC_SYSTEM_ATOM(__kernc_system_exchange, float, "f", "exch.b32")
+__KERNC_SYSTEM_ATOM(__kernc_system_inc, unsigned, "r", "inc.u32")
+__KERNC_SYSTEM_ATOM(__kernc_system_dec, unsigned, "r", "dec.u32")
+
+__KERNC_SCOPED_ATOMIC(atomicAdd, __kernc_system_add)
+__KERNC_SCOPED_ATOMIC(atomicSub, __atomic_fetch_sub)
+__KERNC_SCOPED_ATOMIC(atomicAnd, __atomic_fetch_and)
+__KERNC_SCOPED_ATOMIC(atomicOr, __atomic_fetch_or)
+__KERNC_SCOPED_ATOMIC(atomicXor, __atomic_fetch_xor)
+__KERNC_SCOPED_ATOMIC(atomicMin, __atomic_fetch_min)
+__KERNC_SCOPED_ATOMIC(atomicMax, __atomic_fetch_max)
+__KERNC_SCOPED_ATOMIC(atomicInc, __kernc_system_inc)
+__KERNC_SCOPED_ATOMIC(atomicDec, __kernc_system_dec)
+__KERNC_SCOPED_ATOMIC(atomicExch, __kernc_system_exchange)
+
+template <class __T, class __E, class __V> __KERNC_DEVICE __T atomicCAS_block(__T *__p, __E __expected, __V __v) {
+  return atomicCAS(__p, __expected, __v);
+}
+template <class __T, class __E, class __V> __KERNC_DEVICE __T atomicCAS_system(__T *__p, __E __expected, __V __v) {
+  __T __old = __expected;
+  if (__kernc_on_ptx()) return __atomic_compare_exchange_n(__p, &__old, (__T)__v, false, 0, 0), __old;
+  return atomicCAS(__p, __old, __v);
+}
 
 /* The atomics that take an order and a scope. Each is a plain one between fences. */
 enum {

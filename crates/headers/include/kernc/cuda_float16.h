@@ -1,7 +1,8 @@
 /* A 16-bit floating point type, its pair, and all their functions. It is read once for __half and once
    for __nv_bfloat16: __KERNC_TYPE spells the types, and __KERNC_NAME the functions named after them.
 
-   Arithmetic is done in float. That has more than twice the digits, so rounding twice does no harm. */
+   __KERNC_PTX_TYPE is its name in PTX, and __KERNC_PTX_COMPUTES whether the target has its arithmetic.
+   Otherwise that is done in float, which has more than twice the digits, so rounding twice does no harm. */
 #include <kernc/cuda_exact.h>
 
 #define __ONE __KERNC_TYPE()
@@ -110,11 +111,30 @@ __EACH(log, ) __EACH(log2, ) __EACH(log10, )
 #define __BINARY(one, two, result)                                \
   __KERNC_BOTH __ONE one(__ONE __a, __ONE __b) { return result; } \
   __KERNC_BOTH __TWO two(__TWO __a, __TWO __b) { return {one(__a.x, __b.x), one(__a.y, __b.y)}; }
-#define __EACH(name, op)                            \
-  __BINARY(name, name##2, (float)__a op (float)__b) \
-  __BINARY(name##_rn, name##2_rn, name(__a, __b))   \
-  __BINARY(name##_sat, name##2_sat, __kernc_to_unit(name(__a, __b)))
-__EACH(__hadd, +) __EACH(__hsub, -) __EACH(__hmul, *)
+/* Returns what a PTX instruction makes of the bits of these arguments. */
+#define __BITS(x) __builtin_bit_cast(unsigned, x)
+#define __COMPUTE(T, Bits, kind, text, ...)              \
+  if (__kernc_on_ptx())                                  \
+    if (__KERNC_PTX_COMPUTES) {                          \
+      Bits __bits;                                       \
+      __asm__(text : "=" kind(__bits) : __VA_ARGS__);    \
+      return __builtin_bit_cast(T, __bits);              \
+    }
+#define __ROUNDED(one, two, op, instruction)                                                                          \
+  __KERNC_BOTH __ONE one(__ONE __a, __ONE __b) {                                                                      \
+    __COMPUTE(__ONE, unsigned short, "h", instruction __KERNC_PTX_TYPE " %0, %1, %2;", "h"(__a.__x), "h"(__b.__x))    \
+    return (float)__a op (float)__b;                                                                                  \
+  }                                                                                                                   \
+  __KERNC_BOTH __TWO two(__TWO __a, __TWO __b) {                                                                      \
+    __COMPUTE(__TWO, unsigned, "r", instruction __KERNC_PTX_TYPE "x2 %0, %1, %2;", "r"(__BITS(__a)), "r"(__BITS(__b))) \
+    return {one(__a.x, __b.x), one(__a.y, __b.y)};                                                                    \
+  }
+#define __EACH(name, op)                                        \
+  __ROUNDED(__h##name, __h##name##2, op, #name ".")             \
+  __ROUNDED(__h##name##_rn, __h##name##2_rn, op, #name ".rn.")  \
+  __BINARY(__h##name##_sat, __h##name##2_sat, __kernc_to_unit(__h##name(__a, __b)))
+__EACH(add, +) __EACH(sub, -) __EACH(mul, *)
+#undef __ROUNDED
 __BINARY(__hdiv, __h2div, (float)__a / (float)__b)
 #undef __EACH
 /* Of two equal numbers, `bits` picks between zeros: +0 counts as the greater. */
@@ -126,14 +146,21 @@ __EACH(__hmax, >, &) __EACH(__hmin, <, |)
 #undef __EACH
 #undef __BINARY
 
-#define __EACH(kind, result)                                                          \
-  __KERNC_BOTH __ONE __hfma##kind(__ONE __a, __ONE __b, __ONE __c) { return result; } \
-  __KERNC_BOTH __TWO __hfma2##kind(__TWO __a, __TWO __b, __TWO __c) {                 \
-    return {__hfma##kind(__a.x, __b.x, __c.x), __hfma##kind(__a.y, __b.y, __c.y)};    \
-  }
-__EACH(, __kernc_odd_sum((double)__a * (double)__b, __c))
-__EACH(_sat, __kernc_to_unit(__hfma(__a, __b, __c)))
-__EACH(_relu, __hmax_nan(__hfma(__a, __b, __c), __FROM_BITS(0)))
+__KERNC_BOTH __ONE __hfma(__ONE __a, __ONE __b, __ONE __c) {
+  __COMPUTE(__ONE, unsigned short, "h", "fma.rn." __KERNC_PTX_TYPE " %0, %1, %2, %3;", "h"(__a.__x), "h"(__b.__x), "h"(__c.__x))
+  return __kernc_odd_sum((double)__a * (double)__b, __c);
+}
+__KERNC_BOTH __TWO __hfma2(__TWO __a, __TWO __b, __TWO __c) {
+  __COMPUTE(__TWO, unsigned, "r", "fma.rn." __KERNC_PTX_TYPE "x2 %0, %1, %2, %3;", "r"(__BITS(__a)), "r"(__BITS(__b)),
+            "r"(__BITS(__c)))
+  return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
+}
+#undef __COMPUTE
+#undef __BITS
+#define __EACH(T, name, n)                                                                                   \
+  __KERNC_BOTH T name##_sat(T __a, T __b, T __c) { return __kernc_to_unit(name(__a, __b, __c)); }            \
+  __KERNC_BOTH T name##_relu(T __a, T __b, T __c) { return __hmax##n##_nan(name(__a, __b, __c), T()); }
+__EACH(__ONE, __hfma, ) __EACH(__TWO, __hfma2, 2)
 #undef __EACH
 
 /* a * b + c, where each pair is a complex number. */
@@ -196,13 +223,21 @@ __EACH(ge, __x >= __y) __EACH(geu, !(__x < __y))
   __KERNC_DEVICE T name(T __v, Lane __lane, int __width = warpSize) {                         \
     return __builtin_bit_cast(T, (Bits)name((unsigned)__builtin_bit_cast(Bits, __v), __lane, __width)); \
   }
-#define __EACH(T, Bits, add)                                              \
-  __KERNC_ATOMIC_LOOP(atomicAdd, T, Bits, add(__old, __v))                \
+#define __ATOM(T, Bits, kind, type, target)                                                                \
+  if (__kernc_on_ptx())                                                                                    \
+    if (__KERNC_PTX_COMPUTES && __KERNC_PTX_TARGET >= target) {                                            \
+      Bits __bits = __builtin_bit_cast(Bits, __v);                                                         \
+      __asm__ volatile("atom%@1.add.noftz." type " %0, [%1], %0;" : "+" kind(__bits) : "l"(__p));          \
+      return __builtin_bit_cast(T, __bits);                                                                \
+    }
+#define __EACH(T, Bits, add, ...)                                         \
+  __KERNC_ATOMIC_LOOP(atomicAdd, T, Bits, add(__old, __v), __ATOM(T, Bits, __VA_ARGS__)) \
   __SHUFFLE(T, Bits, __shfl, int) __SHUFFLE(T, Bits, __shfl_up, unsigned) \
   __SHUFFLE(T, Bits, __shfl_xor, int) __SHUFFLE(T, Bits, __shfl_down, unsigned)
-__EACH(__ONE, unsigned short, __hadd)
-__EACH(__TWO, unsigned, __hadd2)
+__EACH(__ONE, unsigned short, __hadd, "h", __KERNC_PTX_TYPE, 70)
+__EACH(__TWO, unsigned, __hadd2, "r", __KERNC_PTX_TYPE "x2", 60)
 #undef __EACH
+#undef __ATOM
 #undef __SHUFFLE
 #endif
 
@@ -211,5 +246,7 @@ __EACH(__TWO, unsigned, __hadd2)
 #undef __WIDEN
 #undef __TWO
 #undef __ONE
+#undef __KERNC_PTX_COMPUTES
+#undef __KERNC_PTX_TYPE
 #undef __KERNC_TYPE
 #undef __KERNC_NAME

@@ -102,6 +102,8 @@ static __device__ inline int printf(const char *__format, ...) {
 /* Ends the thread. The host's next synchronization gives `__error`, and so does every later call. */
 __KERNC_DEVICE __attribute__((noreturn)) void __kernc_fail(cudaError_t __error) {
   __kernc_device_log->__failure = __error;
+  /* There a trap ends the whole kernel at once. */
+  if (__kernc_on_ptx()) __threadfence_system();
   __builtin_trap();
 }
 

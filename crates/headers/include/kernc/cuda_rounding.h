@@ -1,5 +1,5 @@
-/* Arithmetic that rounds up, down or toward zero. Devices round to nearest, so each function finds on
-   which side of that result the exact one lies. */
+/* Arithmetic that rounds up, down or toward zero. Only PTX has instructions for it. Other devices round to
+   nearest, so each function finds on which side of that result the exact one lies. */
 #include <kernc/cuda_exact.h>
 
 /* A number with the sign of x * y + z - r, where r is near x * y + z. */
@@ -44,23 +44,26 @@ template <class __T, class __Bits, cudaRoundMode __mode> struct __kernc_directed
   }
 };
 
-#define __KERNC_DIRECTED(T, Bits, prefix, fma, mode, rounding)                                             \
-  typedef __kernc_directed<T, Bits, rounding> __kernc_##T##mode;                                           \
-  __KERNC_DEVICE T prefix##add##mode(T __x, T __y) { return __kernc_##T##mode::__add(__x, __y); }          \
-  __KERNC_DEVICE T prefix##sub##mode(T __x, T __y) { return __kernc_##T##mode::__add(__x, -__y); }         \
-  __KERNC_DEVICE T prefix##mul##mode(T __x, T __y) { return __kernc_##T##mode::__mul(__x, __y); }          \
-  __KERNC_DEVICE T prefix##div##mode(T __x, T __y) { return __kernc_##T##mode::__div(__x, __y); }          \
-  __KERNC_DEVICE T prefix##rcp##mode(T __x) { return __kernc_##T##mode::__div(1, __x); }                   \
-  __KERNC_DEVICE T prefix##sqrt##mode(T __x) { return __kernc_##T##mode::__sqrt(__x); }                    \
-  __KERNC_DEVICE T fma##mode(T __x, T __y, T __z) { return __kernc_##T##mode::__fma(__x, __y, __z); }
-#define __KERNC_DIRECTION(mode, rounding)                        \
-  __KERNC_DIRECTED(float, unsigned, __f, __fmaf, mode, rounding) \
-  __KERNC_DIRECTED(double, unsigned long, __d, __fma, mode, rounding)
-__KERNC_DIRECTION(_rz, cudaRoundZero)
-__KERNC_DIRECTION(_ru, cudaRoundPosInf)
-__KERNC_DIRECTION(_rd, cudaRoundMinInf)
-
-/* Subnormal numbers are never flushed, so these are the ordinary forms. */
-#define __KERNC_IEEE_FMA(mode) \
-  __KERNC_DEVICE float __fmaf_ieee##mode(float __x, float __y, float __z) { return __fmaf##mode(__x, __y, __z); }
-__KERNC_IEEE_FMA(_rn) __KERNC_IEEE_FMA(_rz) __KERNC_IEEE_FMA(_ru) __KERNC_IEEE_FMA(_rd)
+#define __KERNC_ROUNDED_3(T, kind, name, instruction, result)                             \
+  __KERNC_DEVICE T name(T __x, T __y, T __z) {                                            \
+    __KERNC_PTX(T, kind, instruction " %0, %1, %2, %3;", kind(__x), kind(__y), kind(__z)) \
+    return result;                                                                        \
+  }
+#define __KERNC_DIRECTED(T, Bits, kind, prefix, fma, mode, rounding, how)                                          \
+  typedef __kernc_directed<T, Bits, rounding> __kernc_##T##mode;                                                   \
+  __KERNC_ROUNDED_2(T, kind, prefix##add##mode, "add" how, __kernc_##T##mode::__add(__x, __y))                     \
+  __KERNC_ROUNDED_2(T, kind, prefix##mul##mode, "mul" how, __kernc_##T##mode::__mul(__x, __y))                     \
+  __KERNC_ROUNDED_2(T, kind, prefix##div##mode, "div" how, __kernc_##T##mode::__div(__x, __y))                     \
+  __KERNC_ROUNDED_1(T, kind, prefix##rcp##mode, "rcp" how, __kernc_##T##mode::__div(1, __x))                       \
+  __KERNC_ROUNDED_1(T, kind, prefix##sqrt##mode, "sqrt" how, __kernc_##T##mode::__sqrt(__x))                       \
+  __KERNC_ROUNDED_3(T, kind, fma##mode, "fma" how, __kernc_##T##mode::__fma(__x, __y, __z))                        \
+  __KERNC_DEVICE T prefix##sub##mode(T __x, T __y) { return prefix##add##mode(__x, -__y); }
+/* The IEEE form never flushes subnormal numbers. */
+#define __KERNC_DIRECTION(mode, rounding, how)                                                           \
+  __KERNC_DIRECTED(float, unsigned, "f", __f, __fmaf, mode, rounding, how __KERNC_FTZ ".f32")            \
+  __KERNC_DIRECTED(double, unsigned long, "d", __d, __fma, mode, rounding, how ".f64")                   \
+  __KERNC_ROUNDED_3(float, "f", __fmaf_ieee##mode, "fma" how ".f32", __fmaf##mode(__x, __y, __z))
+__KERNC_DIRECTION(_rz, cudaRoundZero, ".rz")
+__KERNC_DIRECTION(_ru, cudaRoundPosInf, ".rp")
+__KERNC_DIRECTION(_rd, cudaRoundMinInf, ".rm")
+__KERNC_ROUNDED_3(float, "f", __fmaf_ieee_rn, "fma.rn.f32", __fmaf_rn(__x, __y, __z))

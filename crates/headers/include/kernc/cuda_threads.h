@@ -24,7 +24,11 @@ __KERNC_DEVICE void __threadfence() { __kernc_fence_device(); }
 __KERNC_DEVICE void __threadfence_system() { __kernc_fence_system(); }
 
 /* CUDA promises only an upper bound on the sleep. */
-__KERNC_DEVICE void __nanosleep(unsigned) {}
+__KERNC_DEVICE void __nanosleep(unsigned __time) {
+  if (__kernc_on_ptx())
+    if (__KERNC_PTX_TARGET >= 70) __asm__ volatile("nanosleep.u32 %0;" : : "r"(__time));
+}
 
+#include <kernc/cuda_memory.h>
 #include <kernc/cuda_services.h>
 #include <kernc/cuda_warp.h>

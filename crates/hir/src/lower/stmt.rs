@@ -109,6 +109,10 @@ impl Lowering<'_> {
             ast::Stmt::AsmStmt(stmt) => StmtKind::Asm {
                 text: self.expr(stmt.expr()?),
                 operands: stmt.asm_operands().filter_map(|operand| self.asm_operand(operand)).collect(),
+                is_volatile: stmt
+                    .syntax()
+                    .leaves()
+                    .any(|it| it.kind == T![volatile] || self.text(it).as_str() == "\"memory\""),
             },
             ast::Stmt::LocalLabels(labels) => {
                 for leaf in identifiers(labels.syntax()) {

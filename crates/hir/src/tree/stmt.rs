@@ -79,6 +79,8 @@ pub enum StmtKind {
     Asm {
         text: ExprId,
         operands: Vec<AsmOperand>,
+        /// Whether it says `volatile`, or clobbers memory.
+        is_volatile: bool,
     },
 }
 

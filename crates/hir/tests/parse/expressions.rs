@@ -39,7 +39,7 @@ fn gnu_c() {
             ),
             (
                 r#"asm volatile("nop" ::: "memory"); asm("x" : [o] "=r"(a) : "r"(b));"#,
-                "Asm(String([nop])); Asm(String([x]), [AsmOperand(=r, a), AsmOperand(r, b)])",
+                "Asm(String([nop]), is_volatile); Asm(String([x]), [AsmOperand(=r, a), AsmOperand(r, b)])",
             ),
         ],
     );

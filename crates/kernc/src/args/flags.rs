@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use kernc_compile::Emit;
 use kernc_link::Toolchain;
-use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData, PrefixMap};
+use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData, PrefixMap, PtxOptions};
 
 use super::table::Action::{Check, Ignore, Refuse, Set, Steer};
 use super::table::Form::{Bare, Joined, Optional, OptionalOr, Prefix, Value};
 use super::table::{Action, Form, SUPPORTS};
-use super::{Command, Depfile, Input, MessageFormat, Parser, Product, Timings};
+use super::{Command, Depfile, Input, MessageFormat, Parser, Precision, Product, Timings};
 use crate::depfile;
 
 /// Where several names match a word, the longest wins.
@@ -35,7 +35,8 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("--emit", Value, Check(emit)),
     ("-shared --shared", Bare, Set(|p, _| p.invocation.link_flags.shared = true)),
     ("-fatbin --fatbin", Bare, Set(|p, _| p.invocation.emit = Some(Emit::Module))),
-    ("-S -ptx --ptx -cubin --cubin -emit-llvm -optix-ir", Bare, Refuse),
+    ("-ptx --ptx", Bare, Check(|p, _| emit(p, "ptx"))),
+    ("-S -cubin --cubin -emit-llvm -optix-ir", Bare, Refuse),
     ("-dM", Bare, Refuse),
     // How kernc works.
     (
@@ -133,13 +134,15 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Set(|p, _| options(p).fast_math = true),
     ),
+    ("-fmad --fmad", Value, Check(|p, it| truth(it).map(|is_on| options(p).contracts = is_on))),
+    ("-ftz --ftz", Value, Check(|p, it| truth(it).map(|is_on| precision(p).flushes = Some(is_on)))),
     (
-        "-fmad --fmad",
+        "-prec-div --prec-div",
         Value,
-        Check(|p, it| {
-            choose(it, &[("true", true), ("false", false)]).map(|is_on| options(p).contracts = is_on)
-        }),
+        Check(|p, it| truth(it).map(|is_on| precision(p).division = Some(is_on))),
     ),
+    ("-prec-sqrt --prec-sqrt", Value, Check(|p, it| truth(it).map(|is_on| precision(p).sqrt = Some(is_on)))),
+    ("-maxrregcount --maxrregcount", Value, Check(max_registers)),
     ("-ffp-contract=", Prefix, Set(|p, mode| options(p).contracts = mode != "off")),
     ("-fwrapv -fno-strict-overflow", Bare, Set(|p, _| options(p).signed_overflow_wraps = true)),
     ("-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only", Bare, Ignore),
@@ -154,8 +157,8 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
         Ignore,
     ),
     ("-cl-no-signed-zeroes", Bare, Ignore),
-    ("-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -dopt --dopt", Value, Ignore),
-    ("-maxrregcount --maxrregcount -code --gpu-code -Xarchive --archive-options", Value, Ignore),
+    ("-dopt --dopt", Value, Ignore),
+    ("-code --gpu-code -Xarchive --archive-options", Value, Ignore),
     ("-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas", Value, Ignore),
     ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
     ("-g -g0 -g1 -g2 -g3 --debug -gline-tables-only", Bare, Ignore),
@@ -317,6 +320,21 @@ fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
     choice.map(|&(_, choice)| choice).ok_or_else(|| format!("{SUPPORTS}{}", names()))
 }
 
+fn truth(value: &str) -> Result<bool, String> {
+    choose(value, &[("true", true), ("false", false)])
+}
+
+fn precision(parser: &mut Parser) -> &mut Precision {
+    &mut parser.invocation.language_flags.precision
+}
+
+/// As in nvcc, 0 is no limit.
+fn max_registers(parser: &mut Parser, count: &str) -> Result<(), String> {
+    let count: u32 = count.parse().map_err(|_| "expected a number")?;
+    options(parser).ptx.max_registers = (count > 0).then(|| count.min(255));
+    Ok(())
+}
+
 fn push_each(parser: &mut Parser, list: &str, input: fn(String) -> Input) {
     parser
         .invocation
@@ -346,11 +364,9 @@ fn forward(parser: &mut Parser, list: &str) -> Result<(), String> {
 }
 
 fn emit(parser: &mut Parser, form: &str) -> Result<(), String> {
-    if form == "ptx" {
-        return Err("PTX is not supported yet".into());
-    }
     let forms = [
         ("spirv", Emit::Spirv),
+        ("ptx", Emit::Ptx),
         ("ir", Emit::Ir),
         ("clif", Emit::Clif),
         ("tree", Emit::Tree),
@@ -434,18 +450,19 @@ fn mangling(parser: &mut Parser, name: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Of several architectures, the newest gives `__CUDA_ARCH__`.
+/// Of several architectures, the newest gives `__CUDA_ARCH__`, and PTX is for the oldest.
 fn architecture(parser: &mut Parser, name: &str) -> Result<(), String> {
-    // Code for an older one defines functions that the headers have, such as `atomicAdd` for `double`.
-    const OLDEST: u16 = 60;
     if matches!(name, "native" | "all" | "all-major") {
         return Ok(());
     }
     let number = name.strip_prefix("sm_").or(name.strip_prefix("compute_"));
     let number = number.and_then(|number| number.trim_end_matches(['a', 'f']).parse::<u16>().ok());
     let number = number.ok_or("expected sm_NN, compute_NN, native, all or all-major")?;
-    let arch = &mut parser.invocation.language_flags.cuda_arch;
-    *arch = (*arch).max(Some(u32::from(number.max(OLDEST)) * 10));
+    // Code for an older one defines functions that the headers have, such as `atomicAdd` for `double`.
+    let named = (number.max(PtxOptions::OLDEST), name.chars().last().filter(char::is_ascii_alphabetic));
+    let flags = &mut parser.invocation.language_flags;
+    flags.cuda_arch = flags.cuda_arch.max(Some(u32::from(named.0) * 10));
+    flags.common.ptx.target = Some(flags.common.ptx.target.map_or(named, |earlier| earlier.min(named)));
     Ok(())
 }
 

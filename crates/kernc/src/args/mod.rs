@@ -152,14 +152,30 @@ struct LanguageFlags {
     standards: Vec<(Dialect, bool)>,
     opt_level: Option<u8>,
     cuda_arch: Option<u32>,
+    precision: Precision,
     /// Those that announce nvcc's flags.
     cuda_macros: Vec<&'static str>,
+}
+
+/// `-ftz`, `-prec-div` and `-prec-sqrt`, each of which overrules `--use_fast_math`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Precision {
+    flushes: Option<bool>,
+    division: Option<bool>,
+    sqrt: Option<bool>,
 }
 
 impl Default for LanguageFlags {
     fn default() -> Self {
         let common = OptionsData::new(Dialect::new(Language::C));
-        Self { common, standards: Vec::new(), opt_level: None, cuda_arch: None, cuda_macros: Vec::new() }
+        Self {
+            common,
+            standards: Vec::new(),
+            opt_level: None,
+            cuda_arch: None,
+            precision: Precision::default(),
+            cuda_macros: Vec::new(),
+        }
     }
 }
 
@@ -222,12 +238,15 @@ impl Invocation {
         }
         options.opt_level = flags.opt_level.unwrap_or(if language == Language::OpenCl { 2 } else { 0 });
         // These forms show device code as the back ends see it.
-        options.is_relocatable &=
-            language == Language::Cuda && !matches!(self.emit, Some(Emit::Spirv | Emit::Clif | Emit::Module));
+        options.is_relocatable &= language == Language::Cuda
+            && !matches!(self.emit, Some(Emit::Spirv | Emit::Ptx | Emit::Clif | Emit::Module));
         options.debug.hidden = kernc_headers::DIR;
         options.debug.line_info &= !options.is_relocatable;
         options.has_scalar_kernels =
             flags.opt_level == Some(0) || options.debug_level(Side::Device) == DebugLevel::Steps;
+        options.ptx.flushes_subnormals = flags.precision.flushes.unwrap_or(options.fast_math);
+        options.ptx.approximates_division = !flags.precision.division.unwrap_or(!options.fast_math);
+        options.ptx.approximates_sqrt = !flags.precision.sqrt.unwrap_or(!options.fast_math);
         options.cuda_arch = flags.cuda_arch.unwrap_or(options.cuda_arch);
         options
     }
@@ -274,8 +293,11 @@ impl Invocation {
         }
         for Source { path, language } in self.sources() {
             match (emit, language) {
-                (Emit::Spirv | Emit::Module, Language::C | Language::Cxx) => {
+                (Emit::Spirv | Emit::Ptx | Emit::Module, Language::C | Language::Cxx) => {
                     return Err(format!("'{}' has no device code", path.display()));
+                }
+                (Emit::Ptx, Language::OpenCl) => {
+                    return Err(format!("'{}' is OpenCL C, and only CUDA compiles to PTX", path.display()));
                 }
                 (Emit::Clif | Emit::Module, Language::OpenCl) => {
                     return Err(format!("'{}' has no native code", path.display()));
@@ -389,8 +411,11 @@ impl Parser {
             invocation.product = Product::Spirv;
         }
         let joins_device_code = invocation.language_flags.common.is_relocatable && are_joined;
-        if joins_device_code && invocation.emit == Some(Emit::Spirv) && invocation.output.is_some() {
-            (invocation.emit, invocation.product) = (None, Product::DeviceCode(Emit::Spirv));
+        if joins_device_code
+            && let Some(form @ (Emit::Spirv | Emit::Ptx)) = invocation.emit
+            && invocation.output.is_some()
+        {
+            (invocation.emit, invocation.product) = (None, Product::DeviceCode(form));
         }
         invocation.validate()?;
         Ok(invocation)

@@ -1,5 +1,6 @@
 //! GNU `asm` statements. There is no assembler: a template may only hold instructions that name no
-//! operand, and whose meaning is known here. Anything else is an error if its function is emitted.
+//! operand, and whose meaning is known here. Anything else is [PTX](super::ptx) in CUDA device code, and
+//! elsewhere an error if its function is emitted.
 
 use kernc_hir::{self as hir, AsmOperand, Pos};
 use kernc_intern::{Symbol, sym};
@@ -63,6 +64,7 @@ impl Checker<'_> {
         &mut self,
         text: hir::ExprId,
         written: &[AsmOperand],
+        is_volatile: bool,
         pos: Pos,
         out: &mut Vec<Stmt>,
     ) {
@@ -71,6 +73,9 @@ impl Checker<'_> {
 
         let instructions =
             lines(&text).map(|line| instruction(line, self.side).ok_or(line)).collect::<Result<Vec<_>, _>>();
+        if instructions.is_err() && self.dialect.is_cuda() && self.side == Side::Device {
+            return self.check_ptx(&text, written, is_volatile, pos, out);
+        }
         let instructions = match instructions {
             _ if written.iter().any(|operand| operand.constraint.as_str().contains(['A', '@'])) => {
                 Err("with this constraint".to_owned())
@@ -95,6 +100,9 @@ impl Checker<'_> {
         // Whatever it does, no memory access moves across it.
         for instruction in instructions {
             let (builtin, args) = match instruction {
+                Instruction::Nothing if self.dialect.is_cuda() && self.side == Side::Device => {
+                    (sym!("__kernc_fence_block"), Vec::new())
+                }
                 Instruction::Nothing => (
                     sym!("__atomic_thread_fence"),
                     vec![self.int(ACQUIRE_RELEASE, Arithmetic::Int, pos).into()],
@@ -141,9 +149,7 @@ impl Checker<'_> {
         let (mut value, pos) = (self.check_unconverted(written.value), self.tree[written.value].pos);
         let mut operand = AsmValue { constraint: written.constraint.as_str(), address: None };
         if operand.is_output() {
-            let pointer = self.take_address(value, pos);
-            let address = self.add_object(None, self.ty(pointer), pos);
-            out.push(Stmt::Local(address, Some(pointer)));
+            let address = self.keep_address(value, pos, out);
             (operand.address, value) = (Some(address), self.pointed_to(address, pos));
         }
         // A number ties an input to that output.
@@ -160,7 +166,15 @@ impl Checker<'_> {
         operand
     }
 
-    fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
+    /// A new local with the address of `place`.
+    pub(super) fn keep_address(&mut self, place: ExprId, pos: Pos, out: &mut Vec<Stmt>) -> LocalId {
+        let pointer = self.take_address(place, pos);
+        let address = self.add_object(None, self.ty(pointer), pos);
+        out.push(Stmt::Local(address, Some(pointer)));
+        address
+    }
+
+    pub(super) fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
         let address = self.local_value(address, pos);
         self.deref(address, pos)
     }

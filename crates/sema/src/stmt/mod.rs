@@ -11,6 +11,7 @@ mod hints;
 mod inherited;
 mod local;
 mod marks;
+mod ptx;
 mod special;
 mod storage;
 
@@ -64,6 +65,9 @@ impl Checker<'_> {
                 self.with_init(init, out, |cx, out| {
                     let condition = cx.condition(condition, out);
                     let condition = cx.truth(condition);
+                    if cx.guards_ptx(condition) {
+                        return out.extend(otherwise.map(|taken| Stmt::Block(cx.substatement(taken))));
+                    }
                     if is_constexpr && cx.scope.is_instantiated() {
                         let holds =
                             cx.int_value(condition, "constexpr if condition is not a constant expression");
@@ -106,7 +110,9 @@ impl Checker<'_> {
             }
             StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_) => out.extend(self.jump(kind, pos)),
             StmtKind::Return(value) => self.check_return(*value, pos, out),
-            StmtKind::Asm { text, operands } => self.check_asm(*text, operands, pos, out),
+            &StmtKind::Asm { text, ref operands, is_volatile } => {
+                self.check_asm(text, operands, is_volatile, pos, out)
+            }
             StmtKind::Bindings { object, names } => self.structured_bindings(*object, names, None, out),
             StmtKind::IndirectGoto(address) => out.push(self.computed_goto(*address, pos)),
             StmtKind::Try { body, handlers } => {
