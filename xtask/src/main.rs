@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 usage: cargo xtask codegen [--check]
        cargo xtask test [--files|--workflows] [--bless] [FILTER]
+       cargo xtask test --bundle DIR [FILTER]
        cargo xtask bench [--rows ROW,...] [--draw N] [--runs N] [--chart FILE] [DIR|FILE]...";
 
 fn main() -> ExitCode {

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every test of the project, with one count at the end.
 
+mod bundle;
 mod case;
 mod diagnostics;
 pub mod judges;
@@ -26,6 +27,10 @@ const THREADS: usize = 2;
 /// Returns whether the run is a success.
 pub fn run(args: &[&str]) -> Result<bool> {
     let (mut only, mut bless, mut filter) = (None, false, "");
+    let (bundle, args) = match args {
+        ["--bundle", folder, rest @ ..] => (Some(Path::new(folder)), rest),
+        _ => (None, args),
+    };
     for &arg in args {
         match arg {
             "--files" | "--workflows" => only = Some(arg),
@@ -35,6 +40,10 @@ pub fn run(args: &[&str]) -> Result<bool> {
         }
     }
     let report = Report::default();
+    if let Some(folder) = bundle {
+        bundle::write(&tools::kernc("quick")?, Case::matching(filter)?, folder, &report)?;
+        return Ok(report.finish());
+    }
     // This comes first, since it leaves an unoptimized kernc where the optimized one goes.
     if only.is_none() {
         cargo_test(filter, &report)?;
@@ -53,8 +62,7 @@ pub fn run(args: &[&str]) -> Result<bool> {
 
 fn run_files(kernc: &Path, bless: bool, filter: &str, report: &Report) -> Result<()> {
     let suites = Suites::new(kernc.to_owned(), bless)?;
-    let cases = Case::all()?.into_iter().filter(|case| case.name.contains(filter));
-    in_parallel(cases, |case| suites.run(&case, report));
+    in_parallel(Case::matching(filter)?.into_iter(), |case| suites.run(&case, report));
     for (kind, run) in seeded::KINDS {
         let seeds = seeded::seeds()?
             .map(|seed| (format!("seeded/{kind}/{seed}"), seed))

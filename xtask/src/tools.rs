@@ -19,11 +19,14 @@ pub fn kernc(profile: &str) -> Result<PathBuf> {
     if let Some(path) = variable("KERNC") {
         return path.canonicalize().with_context(|| format!("cannot find KERNC={}", path.display()));
     }
-    ensure!(
-        cargo().args(["build", "--profile", profile, "--package", "kernc"]).status()?.success(),
-        "kernc does not build"
-    );
-    Ok(target_dir().join(profile).join("kernc"))
+    Ok(build("kernc", profile)?.join("kernc"))
+}
+
+/// Builds a package, and gives the folder of its outputs.
+pub fn build(package: &str, profile: &str) -> Result<PathBuf> {
+    let status = cargo().args(["build", "--profile", profile, "--package", package]).status()?;
+    ensure!(status.success(), "{package} does not build");
+    Ok(target_dir().join(profile))
 }
 
 pub fn target_dir() -> PathBuf {

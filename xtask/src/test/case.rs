@@ -1,6 +1,7 @@
 //! A source file of a suite, and the settings in its comments.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -24,7 +25,8 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn all() -> Result<Vec<Self>> {
+    /// Those whose names contain `filter`.
+    pub fn matching(filter: &str) -> Result<Vec<Self>> {
         let folders = [
             ("test_data/errors", Suite::Errors),
             ("test_data/snapshots", Suite::Snapshots),
@@ -37,7 +39,7 @@ impl Case {
         for (folder, suite) in folders {
             for path in tools::files(&root().join(folder), &["c", "cpp", "cu", "cl"]) {
                 let name = path.strip_prefix(root())?.display().to_string();
-                if !name.contains("/support/") {
+                if name.contains(filter) && !name.contains("/support/") {
                     let suite =
                         if folder == "examples" && name.ends_with(".cl") { Suite::OpenCl } else { suite };
                     let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
@@ -64,6 +66,18 @@ impl Case {
             .filter_map(|line| line.strip_prefix(&prefix))
             .flat_map(str::split_whitespace)
             .collect()
+    }
+
+    /// Runs in the file's folder, so that flags can name files, and so that outputs hold no path.
+    pub fn compiler(&self, program: &Path, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.dir()).args(args).arg(self.file_name()).args(self.setting("flags"));
+        command
+    }
+
+    /// `NAME.out`, if there is one.
+    pub fn expected_output(&self) -> Option<PathBuf> {
+        Some(self.path.with_extension("out")).filter(|path| path.exists())
     }
 
     pub fn runs_on(&self, device: &str) -> bool {

@@ -15,8 +15,9 @@ use super::{Report, diagnostics};
 use crate::root;
 use crate::tools::extension;
 
-const LEVELS: [&str; 2] = ["-O0", "-O2"];
+pub const LEVELS: [&str; 2] = ["-O0", "-O2"];
 const CPU: &str = "cpu";
+pub const CUDA: &str = "cuda";
 
 pub struct Suites {
     kernc: PathBuf,
@@ -32,7 +33,8 @@ impl Suites {
 
     pub fn run(&self, case: &Case, report: &Report) {
         let result = TempDir::new_in(&self.scratch).map_err(anyhow::Error::from).and_then(|dir| {
-            let is_device = |name: &&str| *name == CPU || DRIVERS.iter().any(|driver| driver.0 == *name);
+            let is_device =
+                |name: &&str| [CPU, CUDA].contains(name) || DRIVERS.iter().any(|driver| driver.0 == *name);
             ensure!(case.setting("devices").iter().all(is_device), "`// devices:` names an unknown device");
             Job { suites: self, case, report, dir: dir.path() }.run();
             Ok(())
@@ -78,23 +80,12 @@ impl Job<'_> {
         self.report.record(format_args!("{} {level} {variant}", self.case.name), test())
     }
 
-    /// Runs in the file's folder, so that flags can name files, and so that outputs hold no path.
-    fn compiler(&self, program: &Path, args: &[&str]) -> Command {
-        let mut command = Command::new(program);
-        command
-            .current_dir(self.case.dir())
-            .args(args)
-            .arg(self.case.file_name())
-            .args(self.case.setting("flags"));
-        command
-    }
-
     fn compile(&self, args: &[&str], output: &Path) -> Result<()> {
-        succeed(self.compiler(&self.suites.kernc, args).arg("-o").arg(output)).map(drop)
+        succeed(self.case.compiler(&self.suites.kernc, args).arg("-o").arg(output)).map(drop)
     }
 
     fn errors(&self) -> Result<()> {
-        let output = run(&mut self.compiler(&self.suites.kernc, &["check", "--message-format=short"]))?;
+        let output = run(&mut self.case.compiler(&self.suites.kernc, &["check", "--message-format=short"]))?;
         let mut problems = diagnostics::mismatches(self.case.file_name(), &self.case.text, &output.stderr);
         if output.status.code() != Some(diagnostics::expects_error(&self.case.text).into()) {
             problems.push(format!("unexpected {}", output.status));
@@ -121,7 +112,10 @@ impl Job<'_> {
                 let (object, program) = (self.dir.join("gcc.o"), self.dir.join("program"));
                 let language = if extension(&self.case.path) == "c" { "-xc" } else { "-xc++" };
                 succeed(
-                    self.compiler(&GCC.clone()?, &[language, "-O2", "-c", theirs]).arg("-o").arg(&object),
+                    self.case
+                        .compiler(&GCC.clone()?, &[language, "-O2", "-c", theirs])
+                        .arg("-o")
+                        .arg(&object),
                 )?;
                 self.compile(&[level, ours, &object.to_string_lossy()], &program)?;
                 self.execute(Command::new(program))
@@ -173,8 +167,9 @@ impl Job<'_> {
     /// The program must succeed, and print `NAME.out` if there is one.
     fn execute(&self, mut command: Command) -> Result<()> {
         let stdout = succeed(command.current_dir(self.dir))?;
-        let expected = self.case.path.with_extension("out");
-        if expected.exists() { compare(&fs::read(expected)?, stdout.as_bytes()) } else { Ok(()) }
+        self.case
+            .expected_output()
+            .map_or(Ok(()), |expected| compare(&fs::read(expected)?, stdout.as_bytes()))
     }
 }
 
