@@ -1,5 +1,6 @@
 //! The queries that take one function through a back end. An error says what it does not support.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use kernc_intern::Symbol;
@@ -7,7 +8,7 @@ use kernc_ir::{self as ir, Global};
 use kernc_native::Code;
 use kernc_sema::{self as sema, Function};
 use kernc_simt::{self as simt, CpuKernel};
-use kernc_source::{Database, Db, Side, Unit};
+use kernc_source::{Database, Db, DebugLevel, Side, Unit};
 use kernc_spirv::Fragment;
 
 use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
@@ -30,6 +31,27 @@ impl Body {
             Body::Written(function) => final_ir(db, function, side),
             Body::Joined(joined) => Ok(&joined.data().function),
         }
+    }
+
+    /// The device IR for SPIR-V and PTX, which no debugger steps through.
+    pub fn gpu_ir(self, db: &dyn Db) -> Result<Cow<'_, ir::Function>, String> {
+        Ok(self.for_gpu(db, Cow::Borrowed(self.ir(db, Side::Device)?)))
+    }
+
+    /// Takes out of its device IR the marks, and the locations unless an option wants them there.
+    pub fn for_gpu<'f>(self, db: &dyn Db, mut body: Cow<'f, ir::Function>) -> Cow<'f, ir::Function> {
+        if body.has_marks() {
+            body.to_mut().remove_marks();
+            optimize(body.to_mut(), CUDA_DEVICE_LEVEL, "removing marks");
+        }
+        if let Body::Written(function) = self
+            && let options = definitions::options(db, function)
+            && options.debug_level(Side::Device) > DebugLevel::None
+            && !options.has_gpu_lines()
+        {
+            body.to_mut().insts.iter_mut().for_each(|inst| inst.origin = ir::Origin::default());
+        }
+        body
     }
 
     pub fn opt_level(self, db: &dyn Db, side: Side) -> u8 {
@@ -132,7 +154,7 @@ pub(crate) fn host_code(db: &dyn Db, function: Body, _: ()) -> Result<Code, Stri
 
 #[salsa::tracked]
 pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Body, _: ()) -> Result<SpirvCode, String> {
-    let body = kernel.ir(db, Side::Device)?;
+    let body = &*kernel.gpu_ir(db)?;
     let _work = (work::begin(body.name), tracing::info_span!("kernel_spirv").entered());
     if !kernel.is_cuda(db) {
         return Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() });
@@ -145,7 +167,7 @@ pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Body, _: ()) -> Result<SpirvCode
 /// A device function that is still called, or is exported.
 #[salsa::tracked]
 pub(crate) fn function_spirv(db: &dyn Db, function: Body, _: ()) -> Result<SpirvCode, String> {
-    let body = function.ir(db, Side::Device)?;
+    let body = &*function.gpu_ir(db)?;
     let _work = (work::begin(body.name), tracing::info_span!("function_spirv").entered());
     Ok(SpirvCode { fragment: kernc_spirv::compile(body)?, globals: Vec::new() })
 }

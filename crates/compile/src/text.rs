@@ -12,7 +12,11 @@ pub(crate) fn ir(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
     for (side, heading) in SIDES {
         let module = Module::gather(db, unit, side, errors);
         let globals = module.globals.iter().map(|global| global.as_ref().clone()).collect();
-        let functions = module.functions.iter().map(|member| member.ir.clone()).collect();
+        let functions = module
+            .functions
+            .iter()
+            .map(|member| kernc_lower::with_positions(db, member.ir).into_owned())
+            .collect();
         if unit.dialect().is_cuda() {
             text += if text.is_empty() { "" } else { "\n" };
             text += heading;

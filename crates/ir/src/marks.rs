@@ -19,7 +19,7 @@ impl Op {
 
 impl Function {
     pub fn has_marks(&self) -> bool {
-        self.insts.iter().any(|inst| inst.op.is_mark())
+        self.listed().any(|value| self[value].op.is_mark())
     }
 
     /// The function then wants to be optimized again.
@@ -71,6 +71,9 @@ impl Function {
     /// Declares the variables in reach again after each operation during which the same code runs for another
     /// thread or call. A debugger only knows the latest address of each.
     pub fn redeclare_after(&mut self, lets_others_run: impl Fn(&Op) -> bool) {
+        if !self.has_marks() {
+            return;
+        }
         let (homes, dominators) = (self.homes(), Dominators::new(&Cfg::new(self)));
         let call_of = |origin: Origin| origin.location().map(|it| (it.function, it.inlined_at));
         let mut declarations: Vec<Value> = Vec::new();

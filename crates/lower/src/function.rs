@@ -125,6 +125,9 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     lowering.declare_device_variables();
     let Lowering { globals, lines, debugging, error, .. } = lowering;
     let globals = globals.into_list();
+    if debug_level == DebugLevel::Steps && !cx.is_host() {
+        definition.mirror_variables();
+    }
     error.map_or(Ok(Lowered { definition, globals, lines, scopes: debugging.scopes }), Err)
 }
 

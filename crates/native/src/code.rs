@@ -6,6 +6,7 @@ use cranelift_codegen::isa::x64::create_cie;
 use kernc_intern::Symbol;
 use kernc_ir::Linkage;
 
+use crate::dwarf::CodeMap;
 use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
@@ -19,6 +20,7 @@ pub struct Code {
     /// Its `.eh_frame` entry, with the pointers in its header still to be filled in.
     pub(crate) frame: Vec<u8>,
     pub(crate) exceptions: Option<ExceptionTable>,
+    pub(crate) map: CodeMap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Gathers compiled functions and globals into a relocatable ELF object.
 
+use cranelift_codegen::gimli::{self, write::RelocationTarget};
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{Global, Linkage};
 use object::elf;
@@ -11,6 +12,7 @@ use object::{
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, PERSONALITY_OFFSET, Referent, TABLE_OFFSET, encode_frame, leaf_frame};
+use crate::dwarf::{self, Base, DebugInfo};
 use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
@@ -37,11 +39,19 @@ pub struct Alias {
 
 /// A position-independent object. The names of `functions` and `globals` must be distinct.
 pub fn write_object(functions: &[&Code], globals: &[&Global], directives: &Directives) -> Vec<u8> {
+    write_debuggable_object(functions, globals, directives, DebugInfo { units: &[], position: &|_| None })
+}
+
+pub fn write_debuggable_object(
+    functions: &[&Code],
+    globals: &[&Global],
+    directives: &Directives,
+    debug: DebugInfo<'_>,
+) -> Vec<u8> {
     let _span = tracing::info_span!("write_object").entered();
     let mut writer = Writer::new(directives);
-    for function in functions {
-        writer.add_function(Referent::Symbol(function.name), function);
-    }
+    let starts: Vec<_> =
+        functions.iter().map(|it| writer.add_function(Referent::Symbol(it.name), it)).collect();
     for stub in std::mem::take(&mut writer.stubs) {
         writer.add_function(Referent::Stub(stub), &stub.code());
     }
@@ -58,6 +68,10 @@ pub fn write_object(functions: &[&Code], globals: &[&Global], directives: &Direc
     directives.aliases.iter().for_each(|alias| writer.add_alias(alias));
     directives.references.iter().for_each(|&name| _ = writer.symbol(Referent::Symbol(name)));
     directives.weak_references.iter().for_each(|&name| writer.weaken(name));
+    if !debug.units.is_empty() {
+        let (sections, bases) = dwarf::encode(debug, functions, globals);
+        writer.add_debug_sections(sections, &bases, &starts);
+    }
     writer.object.write().expect("the sections and symbols are consistent")
 }
 
@@ -136,7 +150,8 @@ impl Writer {
         writer
     }
 
-    fn add_function(&mut self, referent: Referent, code: &Code) {
+    /// Returns where it starts.
+    fn add_function(&mut self, referent: Referent, code: &Code) -> (SectionId, u64) {
         let symbol = self.symbol(referent);
         let section = self.section_for(code.name, symbol, code.linkage, Section::Text);
         let start = self.object.append_section_data(section, &code.bytes, 16);
@@ -160,6 +175,46 @@ impl Writer {
         self.point_from_frames(entry + 8, section, start);
         if let Some(ExceptionTable { bytes, types }) = &code.exceptions {
             self.add_frame_data(entry + TABLE_OFFSET, bytes, types);
+        }
+        (section, start)
+    }
+
+    fn add_debug_sections(
+        &mut self,
+        sections: Vec<(gimli::SectionId, dwarf::Section)>,
+        bases: &[Base],
+        starts: &[(SectionId, u64)],
+    ) {
+        let mut ids = FxHashMap::default();
+        for (name, section) in &sections {
+            let kind = if *name == gimli::SectionId::DebugStr {
+                SectionKind::DebugString
+            } else {
+                SectionKind::Debug
+            };
+            let id = self.object.add_section(Vec::new(), name.name().into(), kind);
+            self.object.append_section_data(id, section.bytes.slice(), 1);
+            ids.insert(*name, id);
+        }
+        for (name, section) in sections {
+            for gimli::write::Relocation { offset, size, target, addend, .. } in section.relocations {
+                let absolute = if size == 8 { elf::R_X86_64_64 } else { elf::R_X86_64_32 };
+                let (kind, symbol, start) = match target {
+                    RelocationTarget::Section(other) => {
+                        (absolute, self.object.section_symbol(ids[&other]), 0)
+                    }
+                    RelocationTarget::Symbol(base) => match bases[base] {
+                        Base::Code(index) => {
+                            (absolute, self.object.section_symbol(starts[index].0), starts[index].1)
+                        }
+                        Base::Symbol(name) => (absolute, self.symbol(Referent::Symbol(name)), 0),
+                        Base::ThreadLocal(name) => {
+                            (elf::R_X86_64_DTPOFF64, self.symbol(Referent::Symbol(name)), 0)
+                        }
+                    },
+                };
+                self.relocate(ids[&name], offset as u64, kind, symbol, start as i64 + addend);
+            }
         }
     }
 

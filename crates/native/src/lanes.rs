@@ -66,6 +66,7 @@ pub fn compile_lanes(
         relocations: Vec::new(),
         frame: Vec::new(),
         exceptions: None,
+        map: Default::default(),
     };
     encode::encode(machine, &helpers?, &mut code);
     Ok(code)

@@ -5,6 +5,7 @@
 
 mod abi;
 mod code;
+pub mod dwarf;
 mod elf;
 mod exceptions;
 mod lanes;
@@ -29,7 +30,7 @@ use object::elf::{R_X86_64_PLT32, R_X86_64_REX_GOTPCRELX, R_X86_64_TLSGD};
 
 pub use code::Code;
 use code::{Referent, Relocation, UNKNOWN_ADDRESS, encode_frame};
-pub use elf::{Alias, Directives, write_object};
+pub use elf::{Alias, Directives, write_debuggable_object, write_object};
 pub use lanes::{LANES, compile_lanes};
 use translate::{calls_setjmp, translate};
 
@@ -46,7 +47,7 @@ thread_local! {
 pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
     let code = CONTEXT.with_borrow_mut(|context| {
         context.clear();
-        let (referents, catches) = translate(function, &mut context.func)?;
+        let (referents, catches, mapper) = translate(function, &mut context.func)?;
         let isa = target(function, opt_level);
         let compiled = match context.compile(isa, &mut ControlPlane::default()).map_err(|e| e.inner) {
             // Cranelift's optimizer can make instructions that its back end lacks, such as `smin.i128`.
@@ -64,6 +65,7 @@ pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
             relocations: compiled.buffer.relocs().iter().map(|reloc| relocation(reloc, &referents)).collect(),
             frame: encode_frame(unwind.to_fde(UNKNOWN_ADDRESS), exceptions.is_some()).1,
             exceptions,
+            map: mapper.map(|mapper| mapper.finish(function, &compiled.buffer)).unwrap_or_default(),
         }))
     })?;
     code.map_or_else(|| compile(function, 0), Ok)
@@ -72,7 +74,7 @@ pub fn compile(function: &Function, opt_level: u8) -> Result<Code, String> {
 /// The function in Cranelift's IR, as its instruction selection sees it.
 pub fn clif(function: &Function, opt_level: u8) -> Result<String, String> {
     let mut context = Context::new();
-    let (referents, _) = translate(function, &mut context.func)?;
+    let (referents, ..) = translate(function, &mut context.func)?;
     context.func.name = UserFuncName::testcase(function.name.as_bytes());
     context.optimize(target(function, opt_level), &mut ControlPlane::default()).map_err(explain)?;
     let mut text = String::new();
@@ -85,7 +87,10 @@ pub fn clif(function: &Function, opt_level: u8) -> Result<String, String> {
 fn target(function: &Function, opt_level: u8) -> &'static dyn TargetIsa {
     static TARGETS: [OnceLock<OwnedTargetIsa>; 2] = [const { OnceLock::new() }; 2];
     // Optimizing could take values out of the slots that keep them safe from `longjmp`.
-    let optimize = opt_level > 0 && function.insts.len() <= MAX_OPTIMIZED && !calls_setjmp(function);
+    let optimize = opt_level > 0
+        && function.insts.len() <= MAX_OPTIMIZED
+        && !calls_setjmp(function)
+        && !function.has_marks();
     &**TARGETS[usize::from(optimize)].get_or_init(|| {
         let mut flags = settings::builder();
         for (name, value) in [

@@ -127,6 +127,14 @@ impl Stub {
             Stub::X87(operation) => operation.instructions().concat().into_iter().chain([RET]).collect(),
         };
         let (_, frame) = encode_frame(leaf_frame(bytes.len()), false);
-        Code { name: self.name(), linkage: Linkage::Internal, bytes, relocations, frame, exceptions: None }
+        Code {
+            name: self.name(),
+            linkage: Linkage::Internal,
+            bytes,
+            relocations,
+            frame,
+            exceptions: None,
+            map: Default::default(),
+        }
     }
 }

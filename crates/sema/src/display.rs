@@ -199,13 +199,20 @@ impl Namespace {
 
 impl Naming {
     pub(crate) fn display(&self, db: &dyn Db) -> String {
-        let (prefix, class) = match self.parent {
-            Parent::Namespace(namespace) => (namespace.display(), None),
-            Parent::Class(class) => (class.display(db), class.decl(db).identifier()),
-            Parent::Function(_) => (String::new(), None),
+        let prefix = match self.parent {
+            Parent::Namespace(namespace) => namespace.display(),
+            Parent::Class(class) => class.display(db),
+            Parent::Function(_) => String::new(),
         };
+        let args = self.args.as_ref().map(|args| args_text(db, args)).unwrap_or_default();
+        format!("{prefix}{}{}{args}", if prefix.is_empty() { "" } else { "::" }, self.unqualified(db))
+    }
+
+    /// Without its parent and its arguments.
+    pub(crate) fn unqualified(&self, db: &dyn Db) -> String {
+        let class = if let Parent::Class(class) = self.parent { class.decl(db).identifier() } else { None };
         let class = class.map_or("(unnamed)", |name| name.as_str());
-        let name = match self.name {
+        match self.name {
             Name::Identifier(name) => match name.as_str().strip_prefix("operator") {
                 Some(word @ ("new" | "new[]" | "delete" | "delete[]")) => format!("operator {word}"),
                 _ => name.to_string(),
@@ -215,9 +222,7 @@ impl Naming {
             Name::Conversion(to) => format!("operator {}", to.display(db)),
             Name::Unnamed(_) => "(unnamed)".into(),
             Name::Closure(..) => "(lambda)".into(),
-        };
-        let args = self.args.as_ref().map(|args| args_text(db, args)).unwrap_or_default();
-        format!("{prefix}{}{name}{args}", if prefix.is_empty() { "" } else { "::" })
+        }
     }
 }
 

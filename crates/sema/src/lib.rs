@@ -14,10 +14,12 @@
 //! | `expr`, `init`, `stmt` | checked bodies |
 //! | `eval` | constants |
 //! | `unit` | a unit's diagnostics, and what its output holds |
+//! | `debug` | what only a debugger is told |
 //! | `model` | the results, as plain data |
 
 mod checker;
 mod classes;
+pub mod debug;
 mod decls;
 mod display;
 mod eval;

@@ -138,6 +138,7 @@ fn own_body(node: &Node, has_stack: bool) -> Function {
     let mut body = node.function.clone();
     // Its loops are about to lose their shape.
     insert_pauses(&mut body);
+    body.redeclare_after(Op::is_call);
     if has_stack {
         make_pointers_generic(&mut body, node.is_recursive);
     }

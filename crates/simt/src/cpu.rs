@@ -80,7 +80,7 @@ pub fn for_cpu_lanes<'g>(
         return Err("a thread may wait for one that is held up behind it".into());
     }
     let mut kernel = run_block(prepared, global, lanes)?;
-    kernel.function.name = Symbol::new(&format!("{}.lanes", kernel.function.name));
+    kernel.function.name = crate::lanes_symbol(kernel.function.name);
     Ok(kernel)
 }
 

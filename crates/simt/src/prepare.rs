@@ -55,6 +55,7 @@ pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
     let is_uniform =
         waits.is_empty() || (!waits.has(Wait::Pause) && Uniformity::new(&kernel).has_uniform_waits(&kernel));
     let warps = Warps::lower(&mut kernel, is_uniform);
+    kernel.redeclare_after(|op| Wait::of(op).is_some());
     Ok(Prepared { kernel, is_uniform, warps, needs })
 }
 

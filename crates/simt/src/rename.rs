@@ -8,6 +8,11 @@ pub fn cpu_symbol(name: Symbol) -> Symbol {
     Symbol::new(&format!("{}.device", name.as_str()))
 }
 
+/// The name of a kernel's version with lanes, given that of its scalar one.
+pub fn lanes_symbol(scalar: Symbol) -> Symbol {
+    Symbol::new(&format!("{scalar}.lanes"))
+}
+
 /// The CPU device's copy of a device function that is still called after inlining.
 pub fn cpu_function(function: &Function) -> Function {
     renamed(function.clone())

@@ -9,7 +9,7 @@ mod memory;
 mod value;
 
 use kernc_intern::Symbol;
-use kernc_ir::{self as ir, Function, Inlining, Linkage, Passing, Scalar, Type, Value};
+use kernc_ir::{self as ir, Function, Inlining, Linkage, Passing, Point, Scalar, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Capability, Decoration, FunctionControl, FunctionParameterAttribute, Op, StorageClass};
@@ -38,6 +38,8 @@ pub struct Fragment {
     pub(crate) names: Stream,
     pub(crate) decorations: Stream,
     pub(crate) body: Stream,
+    /// The index in `body` of each `OpLine`, whose operands are still to be filled in.
+    pub(crate) lines: Vec<(usize, Point)>,
 }
 
 impl Fragment {
@@ -73,6 +75,7 @@ pub fn compile(function: &Function) -> Result<Fragment, String> {
             names: Stream::default(),
             decorations: Stream::default(),
             body: Stream::default(),
+            lines: Vec::new(),
         },
         declared: FxHashMap::default(),
         values: vec![None; function.insts.len()],
@@ -204,6 +207,18 @@ impl Writer<'_> {
         self.op(Op::Variable).id(ty).id(variable).word(StorageClass::Function as u32);
         self.decorate(variable, Decoration::Alignment).word(align);
         variable
+    }
+
+    /// States where `value` comes from, unless that is the `latest` point of its block.
+    fn locate(&mut self, value: Value, latest: &mut Option<Point>) {
+        let inst = &self.function[value];
+        if let Some(location) = inst.origin.location()
+            && !inst.op.is_free()
+            && latest.replace(location.point) != Some(location.point)
+        {
+            self.out.lines.push((self.out.body.words.len(), location.point));
+            self.op(Op::Line).words([0; 3]);
+        }
     }
 
     fn fresh(&mut self) -> Id {

@@ -5,7 +5,7 @@ mod global;
 mod opaque;
 
 use kernc_intern::Symbol;
-use kernc_ir::{Global, Linkage};
+use kernc_ir::{Global, Linkage, Point, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{
     AddressingModel, Capability, Decoration, ExecutionModel, LinkageType, MemoryModel, Op, SourceLanguage,
@@ -27,6 +27,18 @@ pub struct Options {
 
 /// Joins functions and variables into a module, in their order. What they name and lack is imported.
 pub fn assemble(fragments: &[&Fragment], globals: &[&Global], options: Options) -> Result<Vec<u32>, String> {
+    assemble_with_lines(fragments, globals, options, &|point| {
+        if let Point::Fixed(it) = point { Some(it) } else { None }
+    })
+}
+
+/// `position` tells where the points in the fragments' IR are.
+pub fn assemble_with_lines(
+    fragments: &[&Fragment],
+    globals: &[&Global],
+    options: Options,
+    position: &dyn Fn(Point) -> Option<Position>,
+) -> Result<Vec<u32>, String> {
     let _span = tracing::info_span!("assemble_spirv").entered();
     let compiled: Vec<_> = fragments.iter().map(|&fragment| (fragment.name, Ok(fragment))).collect();
     if let Some(refusal) = refusals(&compiled).into_iter().flatten().next() {
@@ -42,7 +54,7 @@ pub fn assemble(fragments: &[&Fragment], globals: &[&Global], options: Options) 
         module.global(global.name, global.space)?;
     }
     for (fragment, place) in fragments.iter().zip(&places) {
-        module.add(fragment, place)?;
+        module.add(fragment, place, position)?;
     }
     let entry_points: Vec<_> = fragments
         .iter()
@@ -74,6 +86,7 @@ struct Module<'a> {
     has_wrap_decorations: bool,
     library: Option<Id>,
     built_ins: Vec<Id>,
+    files: FxHashMap<Symbol, Id>,
 
     modes: Stream,
     strings: Stream,
@@ -100,7 +113,12 @@ impl<'a> Module<'a> {
         Place { kernel, callable }
     }
 
-    fn add(&mut self, fragment: &'a Fragment, place: &Place) -> Result<(), String> {
+    fn add(
+        &mut self,
+        fragment: &'a Fragment,
+        place: &Place,
+        position: &dyn Fn(Point) -> Option<Position>,
+    ) -> Result<(), String> {
         let declared = fragment.declarations.iter().map(|declaration| self.declare(declaration));
         let declared: Vec<Id> = declared.collect::<Result<_, _>>()?;
         for (copy, first) in place.kernel.into_iter().chain(place.callable).enumerate() {
@@ -111,7 +129,13 @@ impl<'a> Module<'a> {
                 self.names.append(&fragment.names, renumber);
             }
             self.decorations.append(&fragment.decorations, renumber);
+            let start = self.bodies.words.len();
             self.bodies.append(&fragment.body, renumber);
+            for &(index, point) in &fragment.lines {
+                let Position { file, line, column } = position(point).ok_or("an instruction has no line")?;
+                let operands = [self.file(file).0, line, column];
+                self.bodies.words[start + index + 1..][..3].copy_from_slice(&operands);
+            }
         }
         if let Some(id) = place.kernel {
             self.names.op(Op::Name).id(id).string(fragment.name.as_bytes());
@@ -124,6 +148,16 @@ impl<'a> Module<'a> {
             );
         }
         Ok(())
+    }
+
+    fn file(&mut self, name: Symbol) -> Id {
+        if let Some(&id) = self.files.get(&name) {
+            return id;
+        }
+        let id = self.reserve(1);
+        self.strings.op(Op::String).id(id).string(name.as_str().replace('\0', "").as_bytes());
+        self.files.insert(name, id);
+        id
     }
 
     /// Exports a definition, or else gives it a name that no driver knows: one would take a private

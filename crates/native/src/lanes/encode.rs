@@ -10,6 +10,7 @@ use super::allocate::{Allocation, Place, SCRATCH, allocate};
 use super::machine::{Base, Inst, Label, Machine, Memory, Operand, Plain, Reg, VECTOR_BYTES};
 use super::opcode::{self as x86, Condition, Opcode, Role};
 use crate::code::{Code, Referent, Relocation, UNKNOWN_ADDRESS, encode_frame};
+use crate::dwarf::{CodeMap, Row};
 
 pub const FRAME_ALIGN: u32 = 128;
 const PAGE_BYTES: u32 = 4096;
@@ -59,6 +60,7 @@ struct Encoder {
     /// The end of each 32-bit field that lacks the distance from there to a goal.
     distances: Vec<(usize, Goal)>,
     relocations: Vec<Relocation>,
+    map: CodeMap,
     /// Where registers are kept during a call.
     save_area: i32,
 }
@@ -73,6 +75,7 @@ pub fn encode(mut machine: Machine, helpers: &[Code], code: &mut Code) {
         labels: vec![0; machine.label_count as usize],
         distances: Vec::new(),
         relocations: Vec::new(),
+        map: CodeMap::default(),
         save_area: machine.reserve(save_bytes, VECTOR_BYTES as u32),
     };
     let unwind = encoder.prologue(machine.frame_bytes);
@@ -146,7 +149,7 @@ impl Encoder {
             let field = self.bytes[..end].last_chunk_mut().expect("the field is there");
             *field = (i32::from_le_bytes(*field) + goal as i32 - end as i32).to_le_bytes();
         }
-        (code.bytes, code.relocations) = (self.bytes, self.relocations);
+        (code.bytes, code.relocations, code.map) = (self.bytes, self.relocations, self.map);
     }
 
     /// Leaves out the jumps that others make needless.
@@ -169,6 +172,9 @@ impl Encoder {
                     rest.next();
                 }
                 (Inst::Call(helper), _) => self.call(helper, live.unwrap_or_default()),
+                (Inst::Source(origin), _) => {
+                    self.map.add(Row { offset: self.bytes.len() as u32, origin, is_mark: false });
+                }
                 (inst, _) => self.single(inst),
             }
         }
@@ -215,7 +221,7 @@ impl Encoder {
                 self.bytes.extend(VZEROUPPER.into_iter().chain([0xc9, 0xc3]));
             }
             Inst::Trap => self.bytes.extend([0x0f, 0x0b]),
-            Inst::Call(_) | Inst::Declare(_) | Inst::Cold(_) | Inst::Nothing => {}
+            Inst::Call(_) | Inst::Declare(_) | Inst::Cold(_) | Inst::Source(_) | Inst::Nothing => {}
         }
     }
 

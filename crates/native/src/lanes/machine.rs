@@ -1,6 +1,7 @@
 //! Machine instructions over any number of registers, each of which may be written many times.
 
 use kernc_intern::Symbol;
+use kernc_ir::Origin;
 
 use super::opcode::{Condition, Opcode, Role};
 
@@ -111,6 +112,8 @@ pub enum Inst {
     Jump(Option<Condition>, Label),
     /// Whether what follows runs seldom, and is placed after all other code.
     Cold(bool),
+    /// What follows comes from here.
+    Source(Origin),
     Return,
     Trap,
     Nothing,

@@ -102,6 +102,9 @@ impl Selector<'_> {
     fn instruction(&mut self, value: Value) -> Result<(), String> {
         let inst = &self.function[value];
         let shape = self.shape(value);
+        if inst.origin.location().is_some() && !inst.op.is_free() {
+            self.push(Inst::Source(inst.origin));
+        }
         match inst.op {
             Op::Const(_) | Op::Undef => {}
             Op::Load(_) => self.load(value),

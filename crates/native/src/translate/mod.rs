@@ -8,6 +8,7 @@ mod call;
 mod control;
 mod convert;
 mod half;
+mod marks;
 mod math;
 mod memory;
 mod unwind;
@@ -25,6 +26,7 @@ use smallvec::SmallVec;
 
 use crate::abi::Layout;
 use crate::code::Referent;
+use crate::dwarf::Mapper;
 use crate::exceptions::Catches;
 use crate::stub::Stub;
 use call::Callee;
@@ -38,7 +40,10 @@ const F16: Type = Type::scalar(Scalar::F16);
 const F80: Type = Type::scalar(Scalar::F80);
 
 /// Fills the empty `output`. Its external names are indexes into the list that this returns.
-pub fn translate(function: &Function, output: &mut clif::Function) -> Result<(Vec<Referent>, Catches)> {
+pub fn translate(
+    function: &Function,
+    output: &mut clif::Function,
+) -> Result<(Vec<Referent>, Catches, Option<Mapper>)> {
     if function.insts.iter().any(|inst| inst.ty.is_vector()) {
         return Err("vector types are not supported in x86-64 code".into());
     }
@@ -57,9 +62,11 @@ pub fn translate(function: &Function, output: &mut clif::Function) -> Result<(Ve
         allocations: None,
         catches: Catches::default(),
         pad: None,
+        mapper: Mapper::new(function),
+        mark_slot: None,
     };
     translator.body()?;
-    Ok((translator.referents, translator.catches))
+    Ok((translator.referents, translator.catches, translator.mapper))
 }
 
 /// Whether it calls a function that can return a second time.
@@ -89,6 +96,9 @@ struct Translator<'a> {
     allocations: Option<clif::StackSlot>,
     catches: Catches,
     pad: Option<unwind::Pad>,
+    mapper: Option<Mapper>,
+    /// What each statement's first instruction writes to.
+    mark_slot: Option<clif::StackSlot>,
 }
 
 impl<'a> Translator<'a> {
@@ -100,6 +110,7 @@ impl<'a> Translator<'a> {
                 self.receive_arguments();
                 self.start_allocations();
             } else {
+                self.locate(|mapper| Some(mapper.of_block(function, block)));
                 for &param in &block.params {
                     let value = self.add_param(self.blocks[index], value_type(function[param].ty));
                     self.set(param, value);
@@ -109,6 +120,7 @@ impl<'a> Translator<'a> {
                 && let [before @ .., call] = &block.insts[..]
             {
                 before.iter().try_for_each(|&value| self.define(value))?;
+                self.locate(|mapper| mapper.of_instruction(function, *call));
                 self.invoke(*call, *landing, catches, targets)?;
             } else {
                 block.insts.iter().try_for_each(|&value| self.define(value))?;
@@ -120,6 +132,11 @@ impl<'a> Translator<'a> {
 
     fn define(&mut self, value: Value) -> Result<()> {
         let function = self.function;
+        if function[value].op.is_mark() {
+            self.mark(value);
+            return Ok(());
+        }
+        self.locate(|mapper| mapper.of_instruction(function, value));
         if let Some(result) = self.instruction(&function[value])? {
             self.set(value, result);
         }

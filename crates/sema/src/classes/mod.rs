@@ -15,5 +15,6 @@ pub(crate) use rtti::cast_hint;
 pub(crate) use rules::virtual_rules;
 pub(crate) use subobjects::{BasePath, base_paths, is_abstract, subobjects};
 pub(crate) use tables::{exported_with, table_info, table_value};
-pub(crate) use virtuals::{has_virtual_destructor, is_polymorphic, virtual_function, vtable_offset};
+pub use virtuals::vtable_offset;
+pub(crate) use virtuals::{has_virtual_destructor, is_polymorphic, own_virtuals, virtual_function};
 pub(crate) use vtable::{OFFSET_TO_TOP, TYPE_INFO, WORD, virtual_base_slot};

@@ -84,6 +84,11 @@ pub(super) struct Virtuals {
     pub inherited: Vec<Virtual>,
 }
 
+/// The virtual functions that the class itself declares.
+pub(crate) fn own_virtuals(db: &dyn Db, class: Entity) -> Vec<Function> {
+    virtuals(db, class).own.iter().map(|own| own.function).collect()
+}
+
 pub(super) fn virtuals(db: &dyn Db, class: Entity) -> &Virtuals {
     &virtual_functions(db, class, ()).value
 }
@@ -199,7 +204,7 @@ fn vtable_slots(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Slot>> {
 }
 
 /// Where its own class's vtable has a function, in bytes from the address point, if it is virtual.
-pub(crate) fn vtable_offset(db: &dyn Db, function: Function) -> Option<u64> {
+pub fn vtable_offset(db: &dyn Db, function: Function) -> Option<u64> {
     let owner = virtual_function(db, function)?;
     slots(db, owner.class).iter().position(|slot| slot.owner == owner).map(|index| index as u64 * WORD)
 }

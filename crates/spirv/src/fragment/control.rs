@@ -40,7 +40,11 @@ impl Writer<'_> {
                     self.define(param, Op::Phi).ids(&operands);
                 }
             }
-            function[block].insts.iter().try_for_each(|&value| self.instruction(value))?;
+            let mut latest = None;
+            for &value in &function[block].insts {
+                self.locate(value, &mut latest);
+                self.instruction(value)?;
+            }
             self.terminator(&function[block].terminator, &detours[block.index()]);
         }
         Ok(())
