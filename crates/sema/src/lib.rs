@@ -15,6 +15,7 @@
 //! | `eval` | constants |
 //! | `unit` | a unit's diagnostics, and what its output holds |
 //! | `debug` | what only a debugger is told |
+//! | `editor` | what a word means and what could be written, for the language server |
 //! | `model` | the results, as plain data |
 
 mod checker;
@@ -22,6 +23,7 @@ mod classes;
 pub mod debug;
 mod decls;
 mod display;
+pub mod editor;
 mod eval;
 mod expr;
 mod init;

@@ -34,6 +34,7 @@ mod vector;
 pub(crate) use binary::spelling;
 pub use block::block_layouts;
 pub(crate) use block::{OpenBlock, invoke_name, literal_pointer};
+pub(crate) use builtin::builtin_overloads;
 pub(crate) use call::functions_of;
 use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
 use kernc_intern::Symbol;

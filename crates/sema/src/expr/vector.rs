@@ -44,7 +44,7 @@ fn mask_type(element: Arithmetic, lanes: u8) -> Ty {
 }
 
 impl Checker<'_> {
-    pub(super) fn swizzle(&mut self, vector: ExprId, name: Symbol, pos: Pos) -> ExprId {
+    pub fn swizzle(&mut self, vector: ExprId, name: Symbol, pos: Pos) -> ExprId {
         let Expr { ty, category, .. } = self.body[vector];
         let selected =
             ty.as_vector().and_then(|(element, count)| Some((element, lanes_named(name.as_str(), count)?)));

@@ -1,5 +1,7 @@
 //! Which items declare which names. The headers and the user's files have separate indexes.
 
+pub(super) mod listing;
+
 use std::collections::BTreeSet;
 
 use kernc_intern::Symbol;
@@ -42,19 +44,26 @@ struct Index {
     abi_tags: Vec<(Namespace, Symbol)>,
 }
 
+/// The one that each of the outline's definitions opens.
+fn namespaces_of(outline: &Outline) -> Vec<Namespace> {
+    let mut all: Vec<Namespace> = Vec::new();
+    for namespace in &outline.namespaces {
+        let parent = namespace.parent.map_or_else(Namespace::global, |parent| all[parent as usize]);
+        all.push(parent.child(namespace.name));
+    }
+    all
+}
+
 impl Index {
     /// `origin` gives an item's `is_system` and `headers_before`.
     fn add(&mut self, outline: &Outline, origin: impl Fn(&outline::Item) -> (bool, u32)) {
-        let mut namespaces: Vec<Namespace> = Vec::new();
-        let global = Namespace::global();
-        for namespace in &outline.namespaces {
+        let (global, namespaces) = (Namespace::global(), namespaces_of(outline));
+        for (namespace, &child) in outline.namespaces.iter().zip(&namespaces) {
             let parent = namespace.parent.map_or(global, |parent| namespaces[parent as usize]);
-            let child = parent.child(namespace.name);
             if self.namespaces.insert(child) && (namespace.is_inline || namespace.name.is_none()) {
                 self.transparent.entry(parent).or_default().push(child);
             }
             self.abi_tags.extend(namespace.abi_tags.iter().map(|&tag| (child, tag)));
-            namespaces.push(child);
         }
         self.names.reserve(outline.items.len());
         for item in &outline.items {

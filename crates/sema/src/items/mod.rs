@@ -8,6 +8,7 @@ mod oracle;
 mod positions;
 mod syntax;
 
+pub(crate) use index::listing::{items_with, names_in, namespace_heads};
 pub use index::user_items;
 pub(crate) use index::{
     Declared, View, attached, declared, directive_items, follows, is_extern_c, is_system, item_namespace,

@@ -187,13 +187,8 @@ impl Checker<'_> {
         Some(Stmt::Block(vec![Stmt::Local(index, Some(first)), repeated]))
     }
 
-    fn range_for(
-        &mut self,
-        declaration: hir::StmtId,
-        range: hir::ExprId,
-        body: hir::StmtId,
-        out: &mut Vec<Stmt>,
-    ) {
+    /// The variables for the start and the end of a range.
+    pub fn range_bounds(&mut self, range: hir::ExprId, out: &mut Vec<Stmt>) -> [LocalId; 2] {
         let pos = self.tree[range].pos;
         let mut range = self.check(range);
         if let crate::expr::Operand::List(_) = range {
@@ -204,10 +199,20 @@ impl Checker<'_> {
         let range = self.settle(range);
         let range =
             self.hidden_variable(Ty::from(TyKind::Auto { decltype: false }).reference(true), range, out);
-        let [begin, end] = ["begin", "end"].map(|name| {
+        ["begin", "end"].map(|name| {
             let bound = self.range_bound(range, name, pos);
             self.hidden_variable(TyKind::Auto { decltype: false }.into(), bound, out)
-        });
+        })
+    }
+
+    fn range_for(
+        &mut self,
+        declaration: hir::StmtId,
+        range: hir::ExprId,
+        body: hir::StmtId,
+        out: &mut Vec<Stmt>,
+    ) {
+        let (pos, [begin, end]) = (self.tree[range].pos, self.range_bounds(range, out));
         let [tested, stepped, read, last] =
             [begin, begin, begin, end].map(|local| self.local_place(local, pos));
         let condition = self.binary(BinaryOp::Ne, tested, last.into(), pos);
