@@ -25,10 +25,14 @@ struct Mixed {
 
 /* A thread writes only its own elements of `row` and `column`. */
 struct Data {
-#define FIELDS(T) T in_##T[TABLE], row_##T[THREADS], column_##T[THREADS][3];
+#define FIELDS(T) alignas(16) T in_##T[TABLE], row_##T[THREADS], column_##T[THREADS][3];
   TYPES(FIELDS)
   Mixed in_mixed[TABLE], row_mixed[THREADS];
-  u32 counts[16];
+  float2 row_float2[THREADS];
+  float4 row_float4[THREADS];
+  double2 row_double2[THREADS];
+  u32 counts[16], most[16], turns[16];
+  f32 sums[16];
 };
 
 /* `v` differs among the threads from the start, and `u` does not. */
@@ -74,7 +78,7 @@ static void run(void (*kernel)(Data *, int), dim3 block) {
 #define HASH(T) add_to_hash(d->row_##T, THREADS), add_to_hash(d->column_##T[0], 3 * THREADS);
   TYPES(HASH)
   for (const Mixed &it : d->row_mixed) add_to_hash(&it.a, 1), add_to_hash(&it.b, 1), add_to_hash(it.c, 5);
-  add_to_hash(d->counts, 16);
+  add_to_hash((u8 *)d->row_float2, (u8 *)(d->sums + 16) - (u8 *)d->row_float2);
   printf("%d %016llx\n", error, state);
 }
 

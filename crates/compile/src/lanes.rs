@@ -34,13 +34,13 @@ pub(crate) fn cpu_lane_code(db: &dyn Db, kernel: Body, _: ()) -> Result<LaneCode
     check_size(body.insts.len())?;
     passes::tune(&mut body, Goal::CpuDevice);
     let body = math::expand(db, &body, math::Target::Vector);
-    let simt::CpuKernel { mut function, frame_bytes, needs_whole_groups, .. } =
+    let simt::CpuKernel { mut function, frame_bytes, needs_whole_groups, updates, .. } =
         simt::for_cpu_lanes(&body, &|name| kernel.shared_variable(db, name), LANES)?;
     check_size(function.insts.len() / 2)?;
     optimize(&mut function, CUDA_DEVICE_LEVEL, "adapting a kernel to the CPU's lanes");
     simt::unify_latches(&mut function);
     let code = kernc_native::compile_lanes(&function, |mut helper| {
-        simt::unlock_shared_atomics(&mut helper);
+        updates.complete_helper(&mut helper);
         optimize(&mut helper, 0, "making a helper");
         kernc_native::compile(&helper, 0)
     })?;

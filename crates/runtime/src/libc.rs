@@ -4,12 +4,14 @@
 use std::ffi::{c_char, c_int, c_long, c_void};
 
 pub const RTLD_NOW: c_int = 2;
+pub const MADV_HUGEPAGE: c_int = 14;
 pub const SC_PAGESIZE: c_int = 30;
 pub const SC_PHYS_PAGES: c_int = 85;
 
 unsafe extern "C" {
     pub safe fn calloc(count: usize, size: usize) -> *mut u8;
     pub fn free(memory: *mut u8);
+    pub fn madvise(start: *mut u8, size: usize, advice: c_int) -> c_int;
     pub safe fn sysconf(name: c_int) -> c_long;
     pub fn setenv(name: *const c_char, value: *const c_char, overwrite: c_int) -> c_int;
     pub fn dlopen(path: *const c_char, flags: c_int) -> *mut c_void;

@@ -8,14 +8,22 @@ pub fn stored_type(ty: Type) -> Type {
 }
 
 pub fn save(builder: &mut Builder<'_>, address: Value, value: Value) {
-    let stored = stored_type(builder.ty(value));
-    let value = builder.resize(value, stored, false);
-    builder.store(address, value, Access::aligned(stored.size()));
+    write(builder, address, value, false);
 }
 
 pub fn restore(builder: &mut Builder<'_>, address: Value, ty: Type) -> Value {
+    read(builder, address, ty, false)
+}
+
+fn write(builder: &mut Builder<'_>, address: Value, value: Value, volatile: bool) {
+    let stored = stored_type(builder.ty(value));
+    let value = builder.resize(value, stored, false);
+    builder.store(address, value, Access { align: stored.size(), volatile });
+}
+
+fn read(builder: &mut Builder<'_>, address: Value, ty: Type, volatile: bool) -> Value {
     let stored = stored_type(ty);
-    let value = builder.load(stored, address, Access::aligned(stored.size()));
+    let value = builder.load(stored, address, Access { align: stored.size(), volatile });
     if stored == ty {
         return value;
     }
@@ -28,22 +36,28 @@ pub fn restore(builder: &mut Builder<'_>, address: Value, ty: Type) -> Value {
 pub struct Cell {
     slot: Slot,
     ty: Type,
+    /// Whether it stays in memory.
+    is_pinned: bool,
 }
 
 impl Cell {
     pub fn new(builder: &mut Builder<'_>, ty: Type) -> Self {
         let size = stored_type(ty).size();
-        Self { slot: builder.function.add_slot(size.into(), size), ty }
+        Self { slot: builder.function.add_slot(size.into(), size), ty, is_pinned: false }
+    }
+
+    pub fn pinned(self, is_pinned: bool) -> Self {
+        Self { is_pinned, ..self }
     }
 
     pub fn get(self, builder: &mut Builder<'_>) -> Value {
         let address = self.address(builder);
-        restore(builder, address, self.ty)
+        read(builder, address, self.ty, self.is_pinned)
     }
 
     pub fn set(self, builder: &mut Builder<'_>, value: Value) {
         let address = self.address(builder);
-        save(builder, address, value);
+        write(builder, address, value, self.is_pinned);
     }
 
     pub fn set_int(self, builder: &mut Builder<'_>, value: usize) {

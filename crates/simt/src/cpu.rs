@@ -11,6 +11,7 @@ mod layout;
 mod region;
 mod rounds;
 mod sweeps;
+mod updates;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
@@ -19,10 +20,11 @@ use kernc_ir::{
 };
 use rustc_hash::FxHashMap;
 
-pub use self::atomics::unlock_shared_atomics;
+use self::atomics::unlock_shared_atomics;
 use self::lanes::Lanes;
 pub use self::lanes::unify_latches;
 use self::layout::{Keeping, Layout, padded_size};
+use self::updates::Updates;
 use crate::cell::{Cell, restore};
 use crate::emit::Emit;
 use crate::prepare::{LOCAL, Prepared, prepare};
@@ -55,6 +57,7 @@ pub struct CpuKernel {
     pub needs: Needs,
     /// Whether the block's width must be a multiple of the count of lanes.
     pub needs_whole_groups: bool,
+    pub updates: Updates,
 }
 
 /// `global` gives the `Local` globals that the kernel refers to.
@@ -75,11 +78,16 @@ pub fn for_cpu_lanes<'g>(
     lanes: u32,
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu_lanes").entered();
-    let prepared = prepare(kernel)?;
-    if prepared.needs.stacks || may_wait_in_loop(&prepared.kernel) {
-        return Err("a thread may wait for one that is held up behind it".into());
+    let mut kernel = kernel.clone();
+    let updates = Updates::take_from(&mut kernel);
+    let prepared = prepare(&kernel)?;
+    if prepared.needs.stacks {
+        return Err("it needs a call stack".into());
     }
-    let mut kernel = run_block(prepared, global, lanes)?;
+    if may_wait_in_loop(&prepared.kernel) {
+        return Err("a loop may wait for another thread".into());
+    }
+    let mut kernel = CpuKernel { updates, ..run_block(prepared, global, lanes)? };
     kernel.function.name = crate::lanes_symbol(kernel.function.name);
     Ok(kernel)
 }
@@ -106,6 +114,7 @@ fn run_block<'g>(
     Ok(CpuKernel {
         needs_whole_groups: launch.has_whole_groups(),
         function: renamed(function),
+        updates: Updates::default(),
         static_shared_bytes: layout.static_shared_bytes,
         frame_bytes: layout.frame_bytes,
         needs: layout.needs,
@@ -140,6 +149,8 @@ struct Launch<'l> {
     /// How many threads have passed true to the counting barrier that they wait at.
     count: Cell,
     uniform_cells: FxHashMap<Value, Cell>,
+    /// Where the threads of a sweep have stopped.
+    state: Option<Cell>,
 }
 
 /// What a region needs to know about the thread that runs it.
@@ -185,7 +196,7 @@ impl<'l> Launch<'l> {
         }
         let mut uniform_cells = FxHashMap::default();
         for &value in layout.live.iter().flatten().filter(|&&value| layout.keeping(value) == Keeping::Once) {
-            uniform_cells.entry(value).or_insert_with(|| Cell::new(builder, layout.kernel[value].ty));
+            uniform_cells.entry(value).or_insert_with(|| lanes.common_cell(builder, layout.kernel[value].ty));
         }
         let records = builder.slot(layout.warps.variable.size, layout.warps.variable.align);
         let records = builder.convert(Conversion::AddressSpace, records, Type::PTR);
@@ -205,6 +216,8 @@ impl<'l> Launch<'l> {
             records: builder.convert(Conversion::AddressSpace, records, LOCAL),
             count,
             uniform_cells,
+            state: (layout.is_uniform && !layout.sites.is_empty())
+                .then(|| lanes.common_cell(builder, Type::I32)),
         }
     }
 

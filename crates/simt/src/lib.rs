@@ -24,7 +24,7 @@ mod wait;
 mod warp;
 
 pub use call_graph::{CallGraph, calls_through_pointers, reach};
-pub use cpu::{CpuKernel, for_cpu, for_cpu_lanes, unify_latches, unlock_shared_atomics};
+pub use cpu::{CpuKernel, for_cpu, for_cpu_lanes, unify_latches};
 pub use opencl::{OpenClKernel, for_opencl};
 pub use rename::{cpu_function, cpu_global, cpu_symbol, lanes_symbol};
 pub use services::Needs;

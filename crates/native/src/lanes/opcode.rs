@@ -237,6 +237,8 @@ pub const VPACKUSWB: Opcode = p0f(0x67);
 pub const VPBLENDD: Opcode = p3a(0x02);
 pub const VPERMQ: Opcode = p3a(0x00).wide(true);
 pub const VSHUFPS: Opcode = ps(0xc6).immediate(1);
+pub const VUNPCKPS: [Opcode; 2] = [ps(0x14), ps(0x15)];
+pub const VPERM2I128: Opcode = p3a(0x46);
 pub const VINSERTI128: Opcode = p3a(0x38);
 pub const VEXTRACTI128: Opcode = p3a(0x39).stores();
 

@@ -51,6 +51,8 @@ pub struct Plan<'f> {
     homes: Vec<Option<Block>>,
     /// In the block that defines it. None until it is known.
     shapes: Vec<Option<Shape>>,
+    /// For a parameter, the one value that all edges pass, if there is such.
+    sources: Vec<Option<Value>>,
     /// For a header, whether lanes may leave its loop in different turns.
     diverges: Vec<bool>,
     /// For each block, the end of the innermost such loop around it.
@@ -68,6 +70,7 @@ impl<'f> Plan<'f> {
             stops: Vec::new(),
             homes: function.homes(),
             shapes: vec![None; function.insts.len()],
+            sources: sources(function),
             diverges: vec![false; count],
             horizons: vec![u32::MAX; count],
             has_changed: true,
@@ -94,6 +97,12 @@ impl<'f> Plan<'f> {
     pub fn shape(&self, value: Value, user: Block) -> Shape {
         let shape = self.shapes[value.index()].filter(|_| !self.outlives_loop(value, user));
         shape.unwrap_or(Shape::Varying)
+    }
+
+    /// Whether lanes that come to `block` at different times may bring different values for `param`.
+    pub fn merges(&self, param: Value, block: Block) -> bool {
+        self.sources[param.index()]
+            .is_none_or(|it| self.function.constant(it).is_none() && self.outlives_loop(it, block))
     }
 
     pub fn diverges(&self, header: Block) -> bool {
@@ -175,7 +184,11 @@ impl<'f> Plan<'f> {
         let meets = waiting.contains(&target.block);
         for (&param, &arg) in self.function[target.block].params.iter().zip(&target.args) {
             let known = &self.shapes[param.index()];
-            let shape = if meets { Shape::Varying } else { self.shape(arg, from) };
+            let shape = if meets && self.merges(param, target.block) {
+                Shape::Varying
+            } else {
+                self.shape(arg, from)
+            };
             let shape = if known.is_none_or(|it| it == shape) { shape } else { Shape::Varying };
             self.has_changed |= known.is_some_and(|it| it != shape);
             self.shapes[param.index()] = Some(shape);
@@ -214,4 +227,17 @@ impl<'f> Plan<'f> {
         stop.waiting_before = before;
         stop.may_be_empty |= taken != Some(next);
     }
+}
+
+fn sources(function: &Function) -> Vec<Option<Value>> {
+    let mut sources = vec![None; function.insts.len()];
+    for (block, edges) in function.blocks.iter().zip(function.incoming()) {
+        for (index, param) in block.params.iter().enumerate() {
+            let mut args = edges.iter().map(|&edge| function.edge_args(edge)[index]);
+            let is_same =
+                |a, b| a == b || function.constant(a).is_some_and(|it| function.constant(b) == Some(it));
+            sources[param.index()] = args.next().filter(|&first| args.all(|arg| is_same(first, arg)));
+        }
+    }
+    sources
 }

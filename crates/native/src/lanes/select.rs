@@ -4,6 +4,7 @@
 //! A float is always a vector, with equal lanes if it is uniform. Integers of under 32 bits and halves are
 //! extended with zeros. A `Bool` is 0 or 1 as a scalar, and has all bits alike in a lane.
 
+mod bundle;
 mod control;
 mod convert;
 mod math;
@@ -14,6 +15,7 @@ mod vector;
 use kernc_ir::{Block, Function, Inst as IrInst, Intrinsic, Op, Ordering, Type, Value};
 use rustc_hash::FxHashMap;
 
+use self::bundle::Bundle;
 use super::encode::FRAME_ALIGN;
 use super::machine::{Base, Inst, Label, Machine, Memory, Operand, Plain, Reg, VECTOR_BYTES};
 use super::opcode::{self as x86, Condition, Opcode};
@@ -99,6 +101,20 @@ pub fn select(function: &Function, plan: &Plan<'_>) -> Result<(Machine, Vec<Help
 }
 
 impl Selector<'_> {
+    fn select_body(&mut self) -> Result<(), String> {
+        let bundles = self.find_bundles();
+        let bundled: FxHashMap<Value, &Bundle> =
+            bundles.iter().flat_map(|bundle| bundle.accesses().map(move |access| (access, bundle))).collect();
+        for &value in &self.function[self.block].insts {
+            match bundled.get(&value) {
+                Some(bundle) if bundle.anchor() == Some(value) => self.select_bundle(bundle),
+                Some(_) => {}
+                None => self.instruction(value)?,
+            }
+        }
+        Ok(())
+    }
+
     fn instruction(&mut self, value: Value) -> Result<(), String> {
         let inst = &self.function[value];
         let shape = self.shape(value);
@@ -107,7 +123,7 @@ impl Selector<'_> {
         }
         match inst.op {
             Op::Const(_) | Op::Undef => {}
-            Op::Load(_) => self.load(value),
+            Op::Load(access) => self.load(value, access),
             Op::Store(_) => self.store(inst.args[0], inst.args[1]),
             Op::Copy(_) | Op::Fill(_) if self.copy_or_fill(inst) => {}
             Op::Intrinsic(Intrinsic::Fence(ordering, _)) if ordering == Ordering::Sequential => {
@@ -169,7 +185,8 @@ impl Selector<'_> {
         }
         let bits = if shape == Shape::UNIFORM { self.reg(Operand::Int(1)) } else { self.mask_bits() };
         self.plain(x86::STORE[3], Some(bits), None, Memory::new(Base::Frame, 0), 0);
-        let helper = Helper { op: inst.op.clone(), args, result: inst.ty };
+        let has_one_address = inst.args.first().is_some_and(|&it| self.shape(it) == Shape::UNIFORM);
+        let helper = Helper::new(inst.op.clone(), args, inst.ty, has_one_address);
         let index = self.helpers.iter().position(|it| *it == helper).unwrap_or_else(|| {
             self.helpers.push(helper);
             self.helpers.len() - 1

@@ -5,13 +5,14 @@
 
 use kernc_intern::sym;
 use kernc_ir::{
-    Access, BinaryOp, Builder, Function, Intrinsic, Linkage, Op, Passing, Predicate, Signature, Target,
-    Terminator, Type, Value,
+    Access, AddressSpace, AtomicOp, BinaryOp, Builder, Conversion, Function, Intrinsic, Linkage, MemoryScope,
+    Op, Ordering, Passing, Predicate, Signature, Target, Terminator, Type, Value,
 };
 
 use super::{LANES, is_long};
 
-pub const ROW_BYTES: i32 = 8 * LANES as i32;
+const LOCAL: Type = Type::ptr(AddressSpace::Local);
+const ROW_BYTES: i32 = 8 * LANES as i32;
 pub const RESULT_ROW: i32 = ROW_BYTES;
 pub const MAX_ARGUMENTS: usize = 14;
 
@@ -21,55 +22,103 @@ pub fn argument_row(index: usize) -> i32 {
 
 #[derive(PartialEq, Eq)]
 pub struct Helper {
-    pub op: Op,
+    op: Op,
     /// The type of each, with its bits if it is a constant and so has no row.
-    pub args: Vec<(Type, Option<u128>)>,
-    pub result: Type,
+    args: Vec<(Type, Option<u128>)>,
+    result: Type,
+    /// Whether it is atomic on one address. Then the lanes work on a copy, and a single swap stores that.
+    combines: bool,
 }
 
 impl Helper {
+    /// `has_one_address` is whether the first argument is uniform.
+    pub fn new(op: Op, args: Vec<(Type, Option<u128>)>, result: Type, has_one_address: bool) -> Self {
+        let is_update = match op {
+            Op::Atomic(op, ..) => !matches!(op, AtomicOp::Load | AtomicOp::Store),
+            Op::Intrinsic(Intrinsic::Instruction(name, _)) => name == sym!("lane_update"),
+            _ => false,
+        };
+        let combines = is_update && has_one_address && result.is_int() && args[0].0 != LOCAL;
+        Self { op, args, result, combines }
+    }
+
     pub fn function(&self) -> Function {
         let (params, result) = (vec![Passing::Value(Type::PTR)], Passing::Value(Type::VOID));
         let signature = Signature { params, result, named_params: None };
         let mut function = Function::new(sym!("kernc.helper"), Linkage::Internal, signature);
-        let (frame, body, exit) = (function.params()[0], function.add_block(), function.add_block());
-        function[exit].terminator = Terminator::Return(None);
-        let left = function.add_param(body, Type::I64);
         let builder = &mut Builder::new(&mut function);
-        let lanes = builder.load(Type::I64, frame, Access::aligned(8));
+        if self.combines {
+            let [attempt, done] = [(); 2].map(|()| builder.function.add_block());
+            let (frame, first) = (builder.function.params()[0], builder.int(Type::I64, 0));
+            let (address, access) = (self.argument(builder, 0, first), Access::aligned(self.result.size()));
+            // No other thread can see the copy, just as with a block's own memory.
+            let copy = builder.offset(frame, 8);
+            let copy = builder.convert(Conversion::AddressSpace, copy, LOCAL);
+            builder.jump(attempt, &[]);
+            builder.block = attempt;
+            let old = builder.load(self.result, address, Access { volatile: true, ..access });
+            builder.store(copy, old, access);
+            self.for_each_lane(builder, Some(copy));
+            let new = builder.load(self.result, copy, access);
+            let swap = Op::Atomic(AtomicOp::CompareExchange, Ordering::Sequential, MemoryScope::System);
+            let found = builder.push(swap, &[address, old, new], self.result);
+            let succeeded = builder.compare(Predicate::Eq, found, old);
+            builder.branch(succeeded, done, attempt);
+            builder.block = done;
+        } else {
+            self.for_each_lane(builder, None);
+        }
+        builder.terminate(Terminator::Return(None));
+        function
+    }
+
+    /// `address` takes the place of the first argument.
+    fn for_each_lane(&self, builder: &mut Builder<'_>, address: Option<Value>) {
+        let [body, after] = [(); 2].map(|()| builder.function.add_block());
+        let left = builder.function.add_param(body, Type::I64);
+        let lanes = builder.load(Type::I64, builder.function.params()[0], Access::aligned(8));
         builder.jump(body, &[lanes]);
 
         builder.block = body;
-        let lane = builder.intrinsic(Intrinsic::Math(sym!("ctz")), &[left], Type::I64);
-        let element = |builder: &mut Builder<'_>, row: i32, ty| {
-            let size = builder.int(Type::I64, if is_long(ty) { 8 } else { 4 });
-            let (row, offset) =
-                (builder.offset(frame, row.into()), builder.binary(BinaryOp::Mul, lane, size));
-            builder.ptr_add(row, offset)
-        };
-        let args = self.args.iter().enumerate().map(|(index, &(ty, constant))| match constant {
-            Some(bits) => builder.push(Op::Const(bits), &[], ty),
-            None => {
-                let address = element(builder, argument_row(index), ty);
-                load_element(builder, address, ty)
-            }
-        });
-        let args: Vec<Value> = args.collect();
-        let result = builder.push(self.op.clone(), &args, self.result);
-        if self.result != Type::VOID {
-            let address = element(builder, RESULT_ROW, self.result);
-            store_element(builder, address, result);
-        }
         let [zero, one] = [0, 1].map(|it| builder.int(Type::I64, it));
         let lower = builder.binary(BinaryOp::Sub, left, one);
         let rest = builder.binary(BinaryOp::And, left, lower);
+        // The only `ctz` that scalar code may use is slow on AMD's processors.
+        let below = builder.binary(BinaryOp::Xor, lower, rest);
+        let lane = builder.intrinsic(Intrinsic::Math(sym!("popcount")), &[below], Type::I64);
+        let given = usize::from(address.is_some());
+        let args =
+            address.into_iter().chain((given..self.args.len()).map(|it| self.argument(builder, it, lane)));
+        let args: Vec<Value> = args.collect();
+        let result = builder.push(self.op.clone(), &args, self.result);
+        if self.result != Type::VOID {
+            let address = element(builder, RESULT_ROW, self.result, lane);
+            store_element(builder, address, result);
+        }
         let any = builder.compare(Predicate::Ne, rest, zero);
         builder.terminate(Terminator::Branch(
             any,
-            [Target { block: body, args: [rest][..].into() }, exit.into()],
+            [Target { block: body, args: [rest][..].into() }, after.into()],
         ));
-        function
+        builder.block = after;
     }
+
+    fn argument(&self, builder: &mut Builder<'_>, index: usize, lane: Value) -> Value {
+        match self.args[index] {
+            (ty, Some(bits)) => builder.push(Op::Const(bits), &[], ty),
+            (ty, None) => {
+                let address = element(builder, argument_row(index), ty, lane);
+                load_element(builder, address, ty)
+            }
+        }
+    }
+}
+
+fn element(builder: &mut Builder<'_>, row: i32, ty: Type, lane: Value) -> Value {
+    let shift = builder.int(Type::I64, if is_long(ty) { 3 } else { 2 });
+    let offset = builder.binary(BinaryOp::Shl, lane, shift);
+    let in_first_row = builder.ptr_add(builder.function.params()[0], offset);
+    builder.offset(in_first_row, row.into())
 }
 
 fn load_element(builder: &mut Builder<'_>, address: Value, ty: Type) -> Value {

@@ -16,6 +16,9 @@ use pool::Pool;
 
 pub const NAME: &str = "kernc CPU device";
 
+/// Large pages spare most page faults, and most misses of the TLB when a kernel walks down a column.
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
 struct Cpu {
     description: Description,
     pool: Pool,
@@ -47,7 +50,14 @@ impl Device for Cpu {
 
     /// Fresh memory on a GPU is nearly always zero, and programs come to rely on that.
     fn allocate(&mut self, size: usize, _: Memory) -> Option<*mut u8> {
-        Some(libc::calloc(1, size)).filter(|start| !start.is_null())
+        let start = Some(libc::calloc(1, size)).filter(|start| !start.is_null())?;
+        let skipped = start.align_offset(HUGE_PAGE_BYTES);
+        let huge_pages = size.saturating_sub(skipped) / HUGE_PAGE_BYTES;
+        if huge_pages > 0 {
+            // SAFETY: the range is inside the allocation, and the advice changes no byte.
+            unsafe { libc::madvise(start.add(skipped), huge_pages * HUGE_PAGE_BYTES, libc::MADV_HUGEPAGE) };
+        }
+        Some(start)
     }
 
     unsafe fn free(&mut self, start: *mut u8, _: Memory) {

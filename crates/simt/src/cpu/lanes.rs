@@ -7,6 +7,7 @@ use kernc_intern::{Symbol, sym};
 use kernc_ir::passes::compact;
 use kernc_ir::{BinaryOp, Builder, Function, Intrinsic, Predicate, Target, Terminator, Type, Value};
 
+use crate::cell::Cell;
 use crate::emit::Emit;
 use crate::flow::Flow;
 
@@ -54,6 +55,11 @@ impl Lanes {
     /// The running lane's place, given the first lane's.
     pub fn own_place(self, builder: &mut Builder<'_>, first: Value, stride: u64) -> Value {
         self.number.map_or(first, |number| builder.element(first, number, stride))
+    }
+
+    /// For a value that all threads have alike. In memory it is so to the back end too, on whatever paths they set it.
+    pub fn common_cell(self, builder: &mut Builder<'_>, ty: Type) -> Cell {
+        Cell::new(builder, ty).pinned(self.number.is_some())
     }
 
     /// Of an `I32` that each lane has.

@@ -25,6 +25,8 @@ pub enum Keeping {
     Recomputed,
     /// All threads have the same.
     Once,
+    /// It follows cheaply from values of the two kinds above.
+    Derived,
     /// At this offset in each thread's frame.
     InFrame(u64),
 }
@@ -58,27 +60,41 @@ impl Layout {
     ) -> Result<Self, String> {
         let slot_strides = interleave_slots(&mut kernel, lanes);
         let (shared_offsets, static_shared_bytes) = place_shared(&kernel, warps.name(), global)?;
-        let costs = recomputation_costs(&kernel);
         let waits = !warps.waits.is_empty();
         let uniformity = (waits && is_uniform).then(|| Uniformity::new(&kernel));
+        let is_uniform_value = |value| uniformity.as_ref().is_some_and(|it| it.is_uniform(value));
+        let costs = waits.then(|| {
+            [&(|_| false) as &dyn Fn(_) -> _, &is_uniform_value].map(|it| recomputation_costs(&kernel, it))
+        });
+        let [costs, derived_costs] = costs.unwrap_or_default();
         let sites = split_at_waits(&mut kernel);
-        let live = live_into(&kernel, &Vec::from_iter(sites.iter().map(|site| site.after)));
+        let mut live = live_into(&kernel, &Vec::from_iter(sites.iter().map(|site| site.after)));
 
-        let mut frame = Buffer::default();
-        let mut keeping = FxHashMap::default();
-        for &value in live.iter().flatten() {
-            if keeping.contains_key(&value) {
-                continue;
+        let (mut frame, mut keeping) = (Buffer::default(), FxHashMap::default());
+        let limit = MAX_RECOMPUTED * lanes.min(4);
+        for live in &mut live {
+            let mut work = live.clone();
+            work.reverse();
+            while let Some(value) = work.pop() {
+                let how = match keeping.get(&value) {
+                    Some(&known) => known,
+                    None if costs[value.index()] <= limit => Keeping::Recomputed,
+                    None if is_uniform_value(value) => Keeping::Once,
+                    None if derived_costs[value.index()] <= limit => Keeping::Derived,
+                    None => {
+                        let size = stored_type(kernel[value].ty).size();
+                        Keeping::InFrame(frame.place(size.into(), size)?)
+                    }
+                };
+                keeping.insert(value, how);
+                match how {
+                    Keeping::Derived => work.extend_from_slice(&kernel[value].args),
+                    Keeping::Once => live.push(value),
+                    _ => {}
+                }
             }
-            let how = if costs[value.index()] <= MAX_RECOMPUTED * lanes.min(4) {
-                Keeping::Recomputed
-            } else if uniformity.as_ref().is_some_and(|it| it.is_uniform(value)) {
-                Keeping::Once
-            } else {
-                let size = stored_type(kernel[value].ty).size();
-                Keeping::InFrame(frame.place(size.into(), size)?)
-            };
-            keeping.insert(value, how);
+            live.sort_unstable();
+            live.dedup();
         }
         let slots = kernel.slots.iter().filter(|_| waits);
         let slot_offsets = slots.map(|slot| frame.place(padded_size(slot), slot.align));
@@ -100,7 +116,7 @@ impl Layout {
         })
     }
 
-    /// `value` lives across some site.
+    /// `value` lives across some site, or one that does is derived from it.
     pub fn keeping(&self, value: Value) -> Keeping {
         self.keeping[&value]
     }
@@ -169,14 +185,15 @@ fn place_shared<'g>(
     Ok((offsets, shared.size()))
 }
 
-/// For each value, how many instructions compute it from what a thread always has at hand.
-fn recomputation_costs(kernel: &Function) -> Vec<u32> {
-    let mut costs = vec![u32::MAX; kernel.insts.len()];
+/// For each value, how many instructions compute it from what a thread always has at hand, or `is_given`.
+fn recomputation_costs(kernel: &Function, is_given: &dyn Fn(Value) -> bool) -> Vec<u32> {
+    let values = (0..kernel.insts.len() as u32).map(Value);
+    let mut costs: Vec<u32> = values.map(|value| if is_given(value) { 0 } else { u32::MAX }).collect();
     kernel.params().iter().for_each(|param| costs[param.index()] = 0);
     for value in kernel.listed() {
         let inst = &kernel[value];
         let is_slow = matches!(inst.op, Op::Binary(BinaryOp::FDiv) | Op::Intrinsic(Intrinsic::Math(_)));
-        if kernel.can_speculate(value) && !is_slow {
+        if kernel.can_speculate(value) && !is_slow && !is_given(value) {
             let own = u32::from(!inst.args.is_empty());
             costs[value.index()] =
                 inst.args.iter().fold(own, |sum, arg| sum.saturating_add(costs[arg.index()]));

@@ -31,6 +31,8 @@ pub(super) struct Region<'r, 'f> {
     bindings: FxHashMap<Value, Binding>,
     /// Values that are computed again at the region's start.
     recomputed: FxHashMap<Value, Value>,
+    /// The same for those that follow from uniform values, and so may change in the region.
+    derived: FxHashMap<Value, Value>,
 }
 
 impl<'r, 'f> Region<'r, 'f> {
@@ -55,8 +57,16 @@ impl<'r, 'f> Region<'r, 'f> {
         copies.extend(order[1..].iter().map(|_| builder.function.add_block()));
 
         let recomputed = kernel.params().iter().copied().zip(launch.arguments.iter().copied()).collect();
-        let mut region =
-            Region { builder, launch, kernel, thread, cfg, bindings: FxHashMap::default(), recomputed };
+        let mut region = Region {
+            builder,
+            launch,
+            kernel,
+            thread,
+            cfg,
+            bindings: FxHashMap::default(),
+            recomputed,
+            derived: thread.uniforms.clone(),
+        };
         if let Some(site) = from {
             region.resume(site);
         }
@@ -113,6 +123,18 @@ impl<'r, 'f> Region<'r, 'f> {
         }
         let new = self.copy(value, Self::recompute);
         self.recomputed.insert(value, new);
+        new
+    }
+
+    fn derive(&mut self, value: Value) -> Value {
+        if self.launch.layout.keeping(value) == Keeping::Recomputed {
+            return self.recompute(value);
+        }
+        if let Some(&new) = self.derived.get(&value) {
+            return new;
+        }
+        let new = self.copy(value, Self::derive);
+        self.derived.insert(value, new);
         new
     }
 
@@ -174,7 +196,7 @@ impl<'r, 'f> Region<'r, 'f> {
                     self.recompute(value);
                     continue;
                 }
-                Keeping::Once => self.thread.uniforms[&value],
+                Keeping::Once | Keeping::Derived => self.derive(value),
                 Keeping::InFrame(offset) => {
                     let address = self.place_of(value, offset);
                     restore(self.builder, address, ty)
@@ -199,7 +221,7 @@ impl<'r, 'f> Region<'r, 'f> {
             }
             let new = self.get(value);
             match layout.keeping(value) {
-                Keeping::Recomputed => {}
+                Keeping::Recomputed | Keeping::Derived => {}
                 Keeping::Once => launch.uniform_cells[&value].set(self.builder, new),
                 Keeping::InFrame(offset) => {
                     let address = self.place_of(value, offset);
@@ -217,6 +239,7 @@ impl<'r, 'f> Region<'r, 'f> {
     }
 
     fn leave(&mut self, state: usize, kind: u8) {
+        self.launch.state.inspect(|cell| cell.set_int(self.builder, state));
         let args = [self.builder.int(Type::I32, state as i128), self.builder.int(Type::I8, kind.into())];
         self.builder.jump(self.thread.end, &args);
     }

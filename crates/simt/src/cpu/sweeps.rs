@@ -39,7 +39,8 @@ impl Launch<'_> {
             };
             let cases: Vec<_> = reached.into_iter().map(|site| way_to(1 + site)).collect();
             builder.block = done;
-            builder.switch(builder.function[thread.end].params[0], &cases, exit);
+            let state = self.state.map_or(first, |cell| cell.get(builder));
+            builder.switch(state, &cases, exit);
         }
         repeated.sort_unstable();
         repeated.dedup();
@@ -92,7 +93,7 @@ impl Launch<'_> {
             lanes.own_index(builder, first)
         } else {
             let (exists, thread) =
-                (builder.compare(Predicate::ULt, index[0], self.block_dim[0]), builder.function.add_block());
+                (builder.compare(Predicate::SLt, index[0], self.block_dim[0]), builder.function.add_block());
             let ended = Target { block: end, args: [zero, builder.int(Type::I8, 0)][..].into() };
             builder.terminate(Terminator::Branch(exists, [thread.into(), ended]));
             builder.block = thread;

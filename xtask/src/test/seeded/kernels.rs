@@ -59,9 +59,17 @@ impl Generator {
             0 => format!("d->row_{ty}[id] += {value};"),
             1 => format!("d->column_{ty}[id][{} % 3] = {value};", self.value("u8", 1, varies)),
             2 => format!("local_{ty}[{} & 3] = {value};", self.index(varies)),
-            3 => format!("mixed = d->in_mixed[{}];", self.index(varies)),
+            3 => self.with_struct(varies),
             4 => {
-                format!("atomicAdd(&d->counts[{} & 15], {});", self.index(varies), self.value("u32", 1, true))
+                let (index, added) = (self.index(varies), self.value("u8", 1, true));
+                let (function, array) = self.random.pick(&[
+                    ("Add", "counts"),
+                    ("Max", "most"),
+                    ("Add", "sums"),
+                    ("Inc", "turns"),
+                ]);
+                let added = if function == "Inc" { "1000".into() } else { added };
+                format!("atomic{function}(&d->{array}[{index} & 15], {added});")
             }
             5 | 6 if self.loops > 0 => {
                 let jump = self.random.pick(&["break", "continue"]);
@@ -89,6 +97,18 @@ impl Generator {
                 format!("for (int turn = 0; turn < n - 3; turn++) {{ {body} {exchange} }}")
             }
             _ => format!("{}_{ty} = {value};", if varies { "v" } else { "u" }),
+        }
+    }
+
+    fn with_struct(&mut self, varies: bool) -> String {
+        let (ty, index) = (self.random.pick(&["float2", "float4", "double2"]), self.index(varies));
+        let source = format!("{ty} s = (({ty} *)d->in_f64)[{index} / 2];");
+        match self.random.below(5) {
+            0 => format!("mixed = d->in_mixed[{index}];"),
+            1 => format!("memset(&mixed, {}, sizeof mixed);", self.value("u8", 0, varies)),
+            2 => format!("d->row_{ty}[id] = (({ty} *)d->in_i64)[{index} / 2];"),
+            3 => format!("{{ {source} v_f64 += s.x - s.y; }}"),
+            _ => format!("{{ {source} s.x = (i16)v_i32; d->row_{ty}[id] = s; }}"),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Blocks and edges: the masks and parameters of waiting lanes, and the jumps that the plan asks for.
 
-use kernc_ir::{Block, Function, Target, Terminator, Type, Value};
+use kernc_ir::{Block, Function, Target, Terminator, Value};
 use smallvec::SmallVec;
 
 use super::{Lanes, Part, Selector};
@@ -55,9 +55,7 @@ impl Selector<'_> {
         if self.plan.order.is_header(block) {
             self.push(Inst::Entry(top(block)));
         }
-        for &value in &self.function[block].insts {
-            self.instruction(value)?;
-        }
+        self.select_body()?;
         self.part = Part::Edges;
         match &self.function[block].terminator {
             Terminator::Return(_) => self.push(Inst::Return),
@@ -118,7 +116,16 @@ impl Selector<'_> {
     }
 
     fn branch_together(&mut self, terminator: &Terminator) {
-        let Some((last, others)) = terminator.targets().split_last() else { return };
+        let mut targets: SmallVec<[&Target; 2]> = terminator.targets().iter().collect();
+        // The last needs no jump if it leads to the next block.
+        let is_next = |target: &Target| {
+            self.plan.order.position(target.block) == self.plan.order.position(self.block) + 1
+        };
+        let is_swapped = matches!(terminator, Terminator::Branch(_, [then, _]) if is_next(then));
+        if is_swapped {
+            targets.reverse();
+        }
+        let Some((last, others)) = targets.split_last() else { return };
         for (index, target) in others.iter().enumerate() {
             let condition = match *terminator {
                 Terminator::Switch { value, ref cases, .. } => {
@@ -129,7 +136,7 @@ impl Selector<'_> {
                 _ => self.condition(terminator.operand().expect("it has several targets")),
             };
             let otherwise = self.new_label();
-            self.push(Inst::Jump(Some(condition.opposite()), otherwise));
+            self.push(Inst::Jump(Some(if is_swapped { condition } else { condition.opposite() }), otherwise));
             self.jump_together(target);
             self.push(Inst::Entry(otherwise));
         }
@@ -184,7 +191,7 @@ impl Selector<'_> {
         for (&param, &arg) in self.function[block].params.iter().zip(&target.args) {
             let (variables, ty) = (self.variables(block, param), self.function[param].ty);
             let mut new = if variables[0].is_vector() { self.lanes(arg) } else { [self.base(arg); 2] };
-            if meets {
+            if meets && self.plan.merges(param, block) {
                 let old = [variables[0], variables[variables.len() - 1]].map(Operand::from);
                 new = self.blend(ty, mask, new, old);
             }
@@ -209,7 +216,7 @@ impl Selector<'_> {
 
     /// What each lane had of `value` when it left the loops that are not around this block.
     pub(super) fn kept(&mut self, value: Value) -> Lanes {
-        let (plan, home, ty): (_, _, Type) = (self.plan, self.plan.home(value), self.function[value].ty);
+        let (plan, home, ty) = (self.plan, self.plan.home(value), self.function[value].ty);
         let kept = self.forms[value.index()].kept.unwrap_or_else(|| {
             let variables = self.new_lanes(is_long(ty));
             self.in_part(home, Part::Body, |this| {

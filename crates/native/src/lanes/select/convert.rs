@@ -56,10 +56,12 @@ impl Selector<'_> {
 
     /// The low 32 bits of each lane.
     pub(super) fn narrowed(&mut self, a: Lanes, is_long: bool) -> Operand {
-        if !is_long {
-            return a[0];
-        }
-        let mixed = self.vector_with(x86::VSHUFPS, a[0], a[1], 0x88);
+        if is_long { self.dwords_of(a, 0x88) } else { a[0] }
+    }
+
+    /// The low or the high 32 bits of each lane, as `picks` tells `vshufps`.
+    pub(super) fn dwords_of(&mut self, a: Lanes, picks: u8) -> Operand {
+        let mixed = self.vector_with(x86::VSHUFPS, a[0], a[1], picks);
         self.unary_with(x86::VPERMQ, mixed, 0xd8)
     }
 

@@ -1,12 +1,12 @@
 //! Loads and stores: of a row at once, gathered, or lane by lane. No lane outside the mask touches memory.
 
-use kernc_ir::{BinaryOp, Conversion, Inst as IrInst, Op, Type, Value};
+use kernc_ir::{Access, BinaryOp, Conversion, Function, Inst as IrInst, Op, Scalar, Type, Value};
 
 use super::scalar::size_index;
 use super::{Lanes, Selector};
 use crate::lanes::machine::{Base, Inst, Memory, Operand, Reg, VECTOR_BYTES};
 use crate::lanes::opcode::{self as x86, Condition, Opcode};
-use crate::lanes::serial::{RESULT_ROW, argument_row};
+use crate::lanes::serial::argument_row;
 use crate::lanes::shape::{Index, Shape};
 use crate::lanes::{LANES, is_long};
 
@@ -15,13 +15,31 @@ const MAX_OFFSET: i64 = 1 << 28;
 /// Longer copies and fills are left to a helper.
 const MAX_PIECEWISE_BYTES: u64 = 128;
 const MAX_UNIFORM_BYTES: u64 = 512;
+const EACH_BYTE: u64 = 0x0101_0101;
+
+/// Stands for 16 bytes of any kind.
+pub(super) const QUAD: Type = Type::scalar(Scalar::I128);
 
 /// A load or a store of one element for each lane.
 #[derive(Clone, Copy)]
-struct Transfer {
-    ty: Type,
-    data: [Reg; 2],
-    is_store: bool,
+pub(super) struct Transfer {
+    pub ty: Type,
+    /// As [`Lanes`] has them. Of a `QUAD`, the first has those of the lanes 0 and 4, the next of 1 and 5, and so on.
+    pub data: [Reg; 4],
+    pub is_store: bool,
+    pub align: u32,
+}
+
+/// What `pointer` is a small constant away from, and that plus `offset`.
+pub(super) fn split_offset(function: &Function, mut pointer: Value, mut offset: i32) -> (Value, i32) {
+    while let IrInst { op: Op::PtrAdd, args, .. } = &function[pointer]
+        && let Some(bytes) = function.constant(args[1])
+        && let sum = (bytes as i64).wrapping_add(offset.into())
+        && (-MAX_OFFSET..MAX_OFFSET).contains(&sum)
+    {
+        (pointer, offset) = (args[0], sum as i32);
+    }
+    (pointer, offset)
 }
 
 impl Transfer {
@@ -29,8 +47,18 @@ impl Transfer {
         self.ty.size().into()
     }
 
+    /// Whether x86 has masked instructions for such elements.
+    fn has_masks(self) -> bool {
+        matches!(self.size(), 4 | 8)
+    }
+
+    /// A narrow element is gathered with the aligned 32 bits that hold it.
     fn can_gather(self) -> bool {
-        !self.is_store && self.size() >= 4
+        !self.is_store && (self.has_masks() || (self.size() < 4 && i64::from(self.align) >= self.size()))
+    }
+
+    fn lanes(self) -> [Reg; 2] {
+        [self.data[0], self.data[1]]
     }
 
     /// Each vector, with its offset in a row.
@@ -41,7 +69,7 @@ impl Transfer {
 }
 
 impl Selector<'_> {
-    pub(super) fn load(&mut self, value: Value) {
+    pub(super) fn load(&mut self, value: Value, access: Access) {
         let (ty, pointer) = (self.function[value].ty, self.function[value].args[0]);
         if self.has_base(value) {
             let address = self.address(pointer, 0);
@@ -52,8 +80,9 @@ impl Selector<'_> {
             let lanes = self.load_for_all(ty, address);
             self.define(value, [lanes; 2]);
         } else {
-            let lanes = self.load_lanes(ty, pointer, 0);
-            self.define(value, lanes);
+            let transfer = self.new_load(ty, access.align);
+            self.transfer(transfer, pointer, 0);
+            self.define(value, transfer.lanes().map(Operand::from));
         }
     }
 
@@ -61,7 +90,9 @@ impl Selector<'_> {
         let ty = self.function[value].ty;
         if [pointer, value].iter().any(|&it| self.shape(it) != Shape::UNIFORM) {
             let lanes = self.lanes(value);
-            return self.store_lanes(ty, pointer, 0, lanes);
+            let [a, b] =
+                self.each(lanes, |this, half| this.vector_reg(half).into()).map(|it| self.vector_reg(it));
+            return self.transfer(Transfer { ty, data: [a, b, a, b], is_store: true, align: 1 }, pointer, 0);
         }
         let (opcode, data) = if ty.is_float() {
             let [lanes, _] = self.lanes(value);
@@ -85,27 +116,35 @@ impl Selector<'_> {
         let Some(size) = self.constant(inst.args[2]).filter(is_short).map(|size| size as i32) else {
             return false;
         };
-        let filling = matches!(inst.op, Op::Fill(_)).then(|| {
-            let bytes = self.lanes(from);
-            self.times(Type::I32, bytes, 0x0101_0101)
+        let filling = matches!(inst.op, Op::Fill(_)).then(|| match self.constant(from) {
+            Some(byte) => self.splat(byte * EACH_BYTE, false),
+            None => {
+                let bytes = self.lanes(from);
+                self.times(Type::I32, bytes, EACH_BYTE)[0]
+            }
         });
         if is_uniform {
             for offset in (0..size).step_by(VECTOR_BYTES) {
-                let piece = filling.map_or_else(|| self.address(from, offset).into(), |it| it[0]);
+                let piece = filling.unwrap_or_else(|| self.address(from, offset).into());
                 let (piece, address) = (self.vector_reg(piece), self.address(to, offset));
                 self.plain(x86::VMOVUPS_STORE, Some(piece), None, address, 0);
             }
             return true;
         }
+        // `filling` has 32 bits for each lane.
+        let pieces = [QUAD, Type::I64, Type::I32, Type::I16, Type::I8];
+        let pieces = &pieces[if filling.is_some() && self.shape(from) != Shape::UNIFORM { 2 } else { 0 }..];
         let mut offset = 0;
-        while let Some(ty) =
-            [Type::I32, Type::I16, Type::I8].into_iter().find(|ty| offset + ty.size() as i32 <= size)
-        {
-            let piece = match filling {
-                Some(words) => self.wrapped(ty, words),
-                None => self.load_lanes(ty, from, offset),
-            };
-            self.store_lanes(ty, to, offset, piece);
+        while let Some(&ty) = pieces.iter().find(|ty| offset + ty.size() as i32 <= size) {
+            let mut piece = self.new_load(ty, 1);
+            match filling {
+                Some(words) => {
+                    let [words, _] = self.wrapped(ty, [words; 2]);
+                    piece.data = [self.vector_reg(words); 4];
+                }
+                None => self.transfer(piece, from, offset),
+            }
+            self.transfer(Transfer { is_store: true, ..piece }, to, offset);
             offset += ty.size() as i32;
         }
         true
@@ -119,15 +158,10 @@ impl Selector<'_> {
         self.broadcast(narrow.into(), false)
     }
 
-    fn load_lanes(&mut self, ty: Type, pointer: Value, offset: i32) -> Lanes {
-        let data = self.new_lanes(is_long(ty));
-        self.transfer(Transfer { ty, data, is_store: false }, pointer, offset);
-        data.map(Operand::from)
-    }
-
-    fn store_lanes(&mut self, ty: Type, pointer: Value, offset: i32, lanes: Lanes) {
-        let data = self.each(lanes, |this, half| this.vector_reg(half).into()).map(|it| self.vector_reg(it));
-        self.transfer(Transfer { ty, data, is_store: true }, pointer, offset);
+    pub(super) fn new_load(&mut self, ty: Type, align: u32) -> Transfer {
+        let [a, b] = self.new_lanes(ty.size() >= 8);
+        let [c, d] = if ty == QUAD { self.new_lanes(true) } else { [a, b] };
+        Transfer { ty, data: [a, b, c, d], is_store: false, align }
     }
 
     /// Where the base of an affine pointer points, with the arithmetic that x86 does for free taken in.
@@ -188,7 +222,7 @@ impl Selector<'_> {
         self.advanced(address, count, index.scale)
     }
 
-    fn transfer(&mut self, transfer: Transfer, pointer: Value, offset: i32) {
+    pub(super) fn transfer(&mut self, transfer: Transfer, pointer: Value, offset: i32) {
         let Shape::Affine { stride, index } = self.shape(pointer) else {
             return self.through_pointers(transfer, pointer, offset);
         };
@@ -254,14 +288,18 @@ impl Selector<'_> {
         let one_by_one = |this: &mut Self| {
             this.write_row(argument_row(0), [values; 2], false);
             this.by_lane(transfer, |this, lane| {
-                let value = this.row_element(argument_row(0), Type::I32, lane);
+                let value = this.row_element(Type::I32, lane);
                 let address = this.indexed(address, index, value.into());
                 this.advanced(address, lane.into(), stride)
             });
         };
         if !transfer.can_gather() {
             one_by_one(self);
-        } else if index.is_signed && stride == 0 && matches!(index.scale, 1 | 2 | 4 | 8) {
+        } else if transfer.has_masks()
+            && index.is_signed
+            && stride == 0
+            && matches!(index.scale, 1 | 2 | 4 | 8)
+        {
             self.gather(transfer, address, [values; 2], index.scale.ilog2() as u8);
         } else {
             let limit = (1_u64 << 30) / index.scale.unsigned_abs().next_power_of_two();
@@ -278,13 +316,8 @@ impl Selector<'_> {
         self.push(Inst::Label(done));
     }
 
-    fn through_pointers(&mut self, transfer: Transfer, mut pointer: Value, mut offset: i32) {
-        while let IrInst { op: Op::PtrAdd, args, .. } = &self.function[pointer]
-            && let Some(bytes) =
-                self.constant(args[1]).filter(|&it| it < MAX_OFFSET as u64 && offset < MAX_OFFSET as i32)
-        {
-            (pointer, offset) = (args[0], offset + bytes as i32);
-        }
+    fn through_pointers(&mut self, transfer: Transfer, pointer: Value, offset: i32) {
+        let (pointer, offset) = split_offset(self.function, pointer, offset);
         let (pointers, otherwise, done) = (self.lanes(pointer), self.new_label(), self.new_label());
         let (firsts, steps) =
             (self.unary(x86::VBROADCAST[1], pointers[0]), self.series(0, transfer.size(), true));
@@ -296,12 +329,12 @@ impl Selector<'_> {
         self.strided(transfer, Memory::new(Base::Reg(first), offset), transfer.size());
         self.push(Inst::Jump(None, done));
         self.push(Inst::Label(otherwise));
-        if transfer.can_gather() {
+        if transfer.can_gather() && transfer.has_masks() {
             self.gather(transfer, Memory::new(Base::None, offset), pointers, 0);
         } else {
             self.write_row(argument_row(0), pointers, true);
             self.by_lane(transfer, |this, lane| {
-                Memory::new(Base::Reg(this.row_element(argument_row(0), Type::I64, lane)), offset)
+                Memory::new(Base::Reg(this.row_element(Type::I64, lane)), offset)
             });
         }
         self.push(Inst::Label(done));
@@ -320,9 +353,9 @@ impl Selector<'_> {
     }
 
     fn strided(&mut self, transfer: Transfer, address: Memory, stride: i64) {
-        let is_row = stride == transfer.size();
+        let is_row = stride == transfer.size() && transfer.ty != QUAD;
         let one_by_one = |this: &mut Self| {
-            this.by_lane(transfer, |this, lane| this.advanced(address, lane.into(), stride))
+            this.by_lane(transfer, |this, lane| this.advanced(address, lane.into(), stride));
         };
         let for_all = |this: &mut Self| match is_row {
             true => this.whole_row(transfer, address),
@@ -330,19 +363,27 @@ impl Selector<'_> {
         };
         match self.mask() {
             _ if stride == 0 && transfer.is_store => one_by_one(self),
-            _ if stride == 0 => {
+            _ if stride == 0 && transfer.ty != QUAD => {
                 let lanes = self.load_for_all(transfer.ty, address);
-                self.assign(transfer.data, [lanes; 2]);
+                self.assign(transfer.lanes(), [lanes; 2]);
             }
             None => for_all(self),
             // On some processors only a masked store is slow.
-            Some(mask) if is_row && transfer.can_gather() => self.masked_row(transfer, address, mask),
+            Some(mask) if is_row && transfer.has_masks() && !transfer.is_store => {
+                self.masked_row(transfer, address, mask);
+            }
             Some(mask) => {
                 let ones = self.ones();
                 self.plain(x86::VTESTPS, Some(mask), None, ones, 0);
-                self.either(Condition::BELOW, for_all, |this| match is_row && transfer.size() >= 4 {
-                    true => this.masked_row(transfer, address, mask),
-                    false => one_by_one(this),
+                self.either(Condition::BELOW, for_all, |this| {
+                    if is_row && transfer.has_masks() {
+                        this.masked_row(transfer, address, mask);
+                    } else if transfer.can_gather() {
+                        let (address, offsets) = (this.without_index(address), this.series(0, stride, false));
+                        this.gather(transfer, address, offsets, 0);
+                    } else {
+                        one_by_one(this);
+                    }
                 });
             }
         }
@@ -351,6 +392,7 @@ impl Selector<'_> {
     fn whole_row(&mut self, transfer: Transfer, address: Memory) {
         let (size, data) = (size_index(transfer.ty), transfer.data[0]);
         match (size, transfer.is_store) {
+            (4, _) => self.whole_column(transfer, address, 16),
             (0 | 1, false) => self.plain(x86::VPMOVZX_TO_DWORDS[size], Some(data), None, address, 0),
             (0 | 1, true) => {
                 let (mut packed, mut opcode) = (self.packed_words(data.into()), x86::VMOVUPS_STORE.short());
@@ -382,6 +424,19 @@ impl Selector<'_> {
 
     /// Moves the elements of all lanes singly, 128 bits of a vector at a time.
     fn whole_column(&mut self, transfer: Transfer, address: Memory, stride: i32) {
+        if transfer.ty == QUAD {
+            for (data, lane) in transfer.data.into_iter().zip(0..) {
+                let [low, high] = [lane, lane + 4].map(|lane| address.plus(lane * stride));
+                if transfer.is_store {
+                    self.plain(x86::VMOVUPS_STORE.short(), Some(data), None, low, 0);
+                    self.plain(x86::VEXTRACTI128, Some(data), None, high, 1);
+                } else {
+                    self.plain(x86::VMOVUPS.short(), Some(data), None, low, 0);
+                    self.plain(x86::VINSERTI128, Some(data), Some(data), high, 1);
+                }
+            }
+            return;
+        }
         let size = size_index(transfer.ty);
         let (count, spacing) = if is_long(transfer.ty) { (2, 1) } else { (4, 4 >> size) };
         for (half, data, _) in transfer.halves() {
@@ -410,6 +465,9 @@ impl Selector<'_> {
 
     /// `offsets` have 64 bits if `address` has no base, and otherwise 32.
     fn gather(&mut self, transfer: Transfer, address: Memory, mut offsets: Lanes, scale: u8) {
+        if transfer.size() < 4 {
+            return self.gather_narrow(transfer, address, offsets);
+        }
         let (is_long, has_base) = (is_long(transfer.ty), address.base != Base::None);
         let mask = self.mask_or_all();
         let mut selectors = self.selectors(mask, is_long);
@@ -428,34 +486,56 @@ impl Selector<'_> {
         if !is_long && !has_base {
             lanes = [self.joined(lanes); 2];
         }
-        self.assign(transfer.data, lanes);
+        self.assign(transfer.lanes(), lanes);
+    }
+
+    fn gather_narrow(&mut self, transfer: Transfer, address: Memory, offsets: Lanes) {
+        let start = self.lea(address, true).into();
+        let [excess, start] =
+            [3, -4].map(|bits| self.scalar_binary(BinaryOp::And, Type::I64, start, Operand::Int(bits)));
+        let excess = self.broadcast(excess, false);
+        let offsets = self.both(x86::VPADD[0], [excess; 2], offsets);
+        let [within, aligned] = [3, !3].map(|bits| self.with_bits(x86::VPAND, Type::I32, offsets, bits));
+        let (words, start) = (self.new_load(Type::I32, 4), Base::Reg(self.reg(start)));
+        self.gather(words, Memory::new(start, 0), aligned, 0);
+        let counts = self.shifted(x86::VPSLL[0], within, 3);
+        let elements = self.both(x86::VPSRLV, words.lanes().map(Operand::from), counts);
+        let elements = self.wrapped(transfer.ty, elements);
+        self.assign(transfer.lanes(), elements);
     }
 
     /// Goes through the lanes of the mask in rising order. `locate` is given the number of each.
     fn by_lane(&mut self, transfer: Transfer, locate: impl FnOnce(&mut Self, Reg) -> Memory) {
-        let (ty, size) = (transfer.ty, size_index(transfer.ty));
+        // The elements pass through the frame, where none is narrower than a lane.
+        let in_row = if transfer.size() < 4 { Type::I32 } else { transfer.ty };
+        let row = Memory::new(Base::Frame, argument_row(1));
+        let exchange = |this: &mut Self| this.whole_row(Transfer { ty: in_row, ..transfer }, row);
         if transfer.is_store {
-            self.write_row(RESULT_ROW, transfer.data.map(Operand::from), is_long(ty));
+            exchange(self);
         }
         let (left, again) = (self.mask_bits(), self.new_label());
         self.push(Inst::Label(again));
         let lane = self.scalar_unary(x86::TZCNT, left.into());
-        let (outside, inside) = ((locate(self, lane), size), (row_place(RESULT_ROW, ty, lane), size.max(2)));
+        let outside = (locate(self, lane), transfer.ty);
+        let inside = (self.advanced(row, lane.into(), in_row.size().into()), in_row);
         let (from, to) = if transfer.is_store { (inside, outside) } else { (outside, inside) };
-        let element = self.scalar_unary(x86::ZERO_EXTEND[from.1], from.0.into());
-        self.plain(x86::STORE[to.1], Some(element), None, to.0, 0);
+        let (load, store) = match transfer.ty {
+            QUAD => (x86::VMOVUPS.short(), x86::VMOVUPS_STORE.short()),
+            _ => (x86::ZERO_EXTEND[size_index(from.1)], x86::STORE[size_index(to.1)]),
+        };
+        let element = self.new_reg(transfer.ty == QUAD);
+        self.plain(load, Some(element), None, from.0, 0);
+        self.plain(store, Some(element), None, to.0, 0);
         self.plain(x86::BLSR, None, Some(left), left, 0);
         self.push(Inst::Jump(Some(Condition::EQUAL.opposite()), again));
-        for (_, data, offset) in transfer.halves().filter(|_| !transfer.is_store) {
-            self.push(Inst::Move(data, Memory::new(Base::Frame, RESULT_ROW + offset).into()));
+        if !transfer.is_store {
+            exchange(self);
         }
     }
 
-    fn row_element(&mut self, row: i32, ty: Type, lane: Reg) -> Reg {
-        self.scalar_unary(x86::ZERO_EXTEND[size_index(ty)], row_place(row, ty, lane).into())
+    /// Of the indices or pointers that are in the frame's first row of arguments.
+    fn row_element(&mut self, ty: Type, lane: Reg) -> Reg {
+        let place = self.advanced(Memory::new(Base::Frame, argument_row(0)), lane.into(), ty.size().into());
+        self.scalar_unary(x86::ZERO_EXTEND[size_index(ty)], place.into())
     }
-}
-
-fn row_place(row: i32, ty: Type, lane: Reg) -> Memory {
-    Memory { base: Base::Frame, index: Some((lane, size_index(ty).max(2) as u8)), offset: row }
 }
