@@ -5,6 +5,7 @@
 //! depends on polling one fixed address: it pauses now and then. That leaves out the loop around a
 //! compare-and-swap that retries an update, which ends by itself.
 
+use kernc_intern::sym;
 use kernc_ir::{
     AddressSpace, AtomicOp, BinaryOp, Block, Builder, Conversion, Edges, Function, Inst, Intrinsic, Op,
     Predicate, Simt, Type, Value,
@@ -73,6 +74,7 @@ pub fn may_wait_in_loop(function: &Function) -> bool {
 fn polls(function: &Function, inst: &Inst) -> bool {
     match inst.op {
         Op::Atomic(op, ..) => op != AtomicOp::Store,
+        Op::Intrinsic(Intrinsic::Instruction(name, _)) => name == sym!("lane_update"),
         Op::Load(access) if access.volatile => {
             function[base_of(function, inst.args[0])].ty != Type::ptr(AddressSpace::Private)
         }

@@ -93,21 +93,26 @@ impl Retry {
 
 impl Updates {
     pub(super) fn take_from(kernel: &mut Function) -> Self {
-        let mut updates = Vec::new();
+        let (mut updates, mut guesses) = (Vec::new(), Vec::new());
         for block in kernel.block_ids() {
             let Some(retry) = Retry::find(kernel, block) else { continue };
-            let (number, ty) = (updates.len() as u32, kernel[retry.old].ty);
+            let number = updates.len() as u32;
             updates.push(retry.function(kernel, block, Symbol::new(&format!("kernc.update.{number}"))));
             // The block stays as the last turn, for what later code takes from it.
             let insts = std::mem::take(&mut kernel[block].insts);
-            let unused = kernel.add_param(block, ty);
-            kernel[block].params = [unused][..].into();
+            kernel[block].params.clear();
+            for edge in kernel.blocks.iter_mut().flat_map(|it| it.terminator.targets_mut()).filter(|it| it.block == block) {
+                guesses.extend(edge.args.pop());
+            }
             kernel[retry.old].op = Op::Intrinsic(Intrinsic::Instruction(sym!("lane_update"), Some(number)));
             kernel[retry.old].args = retry.inputs.into();
             kernel[block].insts =
                 [retry.old].into_iter().chain(insts.into_iter().filter(|&it| it != retry.swap)).collect();
             kernel[block].terminator = Terminator::Jump(retry.exit);
             kernel.map_uses(|value| if value == retry.swap { retry.old } else { value });
+        }
+        if !updates.is_empty() {
+            drop_first_guesses(kernel, &guesses);
         }
         Self(updates)
     }
@@ -130,4 +135,15 @@ impl Updates {
         }
         unlock_shared_atomics(helper);
     }
+}
+
+/// Removes the loads that only gave such a loop its first value. A volatile one would pass for polling.
+fn drop_first_guesses(kernel: &mut Function, guesses: &[Value]) {
+    let mut is_dropped = vec![false; kernel.insts.len()];
+    guesses.iter().for_each(|&it| is_dropped[it.index()] = matches!(kernel[it].op, Op::Load(_)));
+    kernel.map_uses(|value| {
+        is_dropped[value.index()] = false;
+        value
+    });
+    kernel.blocks.iter_mut().for_each(|block| block.insts.retain(|it| !is_dropped[it.index()]));
 }
