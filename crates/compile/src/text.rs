@@ -2,6 +2,7 @@
 
 use kernc_source::{Db, Side, Unit};
 
+use crate::lanes::cpu_lane_code;
 use crate::module::Module;
 use crate::{Errors, code};
 
@@ -41,6 +42,12 @@ pub(crate) fn clif(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
             match native.and_then(|native| kernc_native::clif(&native, member.function.opt_level(db, side))) {
                 Ok(text) => functions.push(text),
                 Err(reason) => errors.cannot_compile(side, member.function, &reason),
+            }
+            if side == Side::Device
+                && member.is_kernel()
+                && let Err(reason) = cpu_lane_code(db, member.function, ())
+            {
+                functions.push(format!("; {} has no lanes: {reason}\n", member.ir.name));
             }
         }
     }

@@ -101,7 +101,12 @@ impl Updates {
             // The block stays as the last turn, for what later code takes from it.
             let insts = std::mem::take(&mut kernel[block].insts);
             kernel[block].params.clear();
-            for edge in kernel.blocks.iter_mut().flat_map(|it| it.terminator.targets_mut()).filter(|it| it.block == block) {
+            for edge in kernel
+                .blocks
+                .iter_mut()
+                .flat_map(|it| it.terminator.targets_mut())
+                .filter(|it| it.block == block)
+            {
                 guesses.extend(edge.args.pop());
             }
             kernel[retry.old].op = Op::Intrinsic(Intrinsic::Instruction(sym!("lane_update"), Some(number)));
