@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::definitions::{CUDA_DEVICE_LEVEL, optimize};
 use crate::relocatable::Relocatable;
-use crate::work;
+use crate::{debug, work};
 
 /// Follows a local name that another unit has too, and precedes the unit's number.
 const UNIT_MARK: &str = ".unit";
@@ -150,6 +150,11 @@ fn rename_locals(units: &mut [Relocatable]) {
             .map(|(name, _)| (name, Symbol::new(&format!("{name}{UNIT_MARK}{number}"))))
             .collect();
         let rename = |name: &mut Symbol| *name = renamed.get(name).copied().unwrap_or(*name);
+        if let Some(description) = &mut unit.description {
+            debug::rename(description, &mut unit.ir.functions, |name| {
+                renamed.get(&name).copied().unwrap_or(name)
+            });
+        }
         unit.roots.iter_mut().for_each(|root| rename(&mut root.name));
         for global in &mut unit.ir.globals {
             rename(&mut global.name);

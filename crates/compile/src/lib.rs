@@ -16,6 +16,7 @@
 
 mod calls;
 mod code;
+mod debug;
 mod definitions;
 mod device;
 mod directives;

@@ -13,7 +13,7 @@ use crate::join::{Item, Scope, demangled};
 use crate::lanes::cpu_lane_code;
 use crate::module::{Member, Module};
 use crate::relocatable::{self, Relocatable};
-use crate::{Compiled, Emit, Errors, Workers, device, object};
+use crate::{Compiled, Emit, Errors, Workers, debug, device, object};
 
 /// Where a unit's object keeps the address of a stub or a stand-in: an array, and an offset in it.
 type HostAddress = (Symbol, i64);
@@ -112,10 +112,12 @@ fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Err
     };
     let registrars: Vec<Code> = units.iter().map(registrar).collect();
     functions.extend(registrars.iter().chain([&registration]));
-    kernc_native::write_object(
+    debug::write_object(
+        db,
         &functions,
         &globals.iter().collect::<Vec<_>>(),
         &kernc_native::Directives::default(),
+        [None, debug::join(units.iter().filter_map(|unit| unit.description.as_ref()))],
     )
 }
 

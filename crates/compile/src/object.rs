@@ -14,7 +14,7 @@ use crate::definitions::lowered_variable;
 use crate::lanes::cpu_lane_code;
 use crate::module::Module;
 use crate::tables::{self, Images, Tables};
-use crate::{Errors, device, directives, ptx, relocatable};
+use crate::{Errors, debug, device, directives, ptx, relocatable};
 
 pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     let host = Module::gather(db, unit, Side::Host, errors);
@@ -64,7 +64,10 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     }
     let globals: Vec<&Global> =
         host.globals.iter().map(AsRef::as_ref).chain(&device_data).chain(guards).collect();
-    kernc_native::write_object(&functions, &globals, &directives)
+    let is_compiled = |side| side == Side::Host || !unit.options.is_relocatable;
+    let descriptions =
+        [Side::Host, Side::Device].map(|side| is_compiled(side).then(|| debug::describe(db, unit, side))?);
+    debug::write_object(db, &functions, &globals, &directives, descriptions)
 }
 
 /// The device code alone, whose table is exported for a program to find once it has loaded it.
@@ -83,7 +86,14 @@ pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Ve
     for table in globals.iter_mut().filter(|global| global.name == tables::module_symbol()) {
         (table.name, table.linkage) = (Symbol::new(&abi::MODULE_SYMBOL.to_string_lossy()), Linkage::External);
     }
-    kernc_native::write_object(&functions, &globals.iter().collect::<Vec<_>>(), &Default::default())
+    let descriptions = [None, debug::describe(db, unit, Side::Device)];
+    debug::write_object(
+        db,
+        &functions,
+        &globals.iter().collect::<Vec<_>>(),
+        &Default::default(),
+        descriptions,
+    )
 }
 
 /// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V, the PTX and the tables.

@@ -53,13 +53,14 @@ fn function_ptx(db: &dyn Db, function: Body, options: PtxOptions) -> Result<Code
 
 fn generate(db: &dyn Db, body: Body, options: PtxOptions) -> Result<Code, String> {
     let _work = (work::begin(body.ir(db, Side::Device)?.name), tracing::info_span!("kernel_ptx").entered());
-    let (mut function, constants) = match body {
+    let (function, constants) = match body {
         Body::Written(function) => (ptx_ir(db, function)?, &inlined(db, function, Side::Device).constants),
         Body::Joined(joined) => {
             let JoinedData { function, for_ptx, constants, .. } = joined.data();
             (for_ptx.as_ref().unwrap_or(function).clone(), constants)
         }
     };
+    let mut function = body.for_gpu(db, Cow::Owned(function)).into_owned();
     if let Cow::Owned(expanded) = math::expand(db, &function, math::Target::Ptx) {
         function = expanded;
     }

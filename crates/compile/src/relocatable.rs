@@ -3,15 +3,18 @@
 //! Three symbols end in a hash of the unit. The object defines its IR as text, and an array of the
 //! addresses of its stubs and stand-ins, which may be local. Its constructor calls the third, which the
 //! device link defines. The text is a heading, a line for each root, an empty line, and the IR.
+//! After another empty line may come what a debugger is told.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Relocation};
-use kernc_source::{Db, Unit};
+use kernc_native::dwarf::Description;
+use kernc_source::{Db, Side, Unit};
 use rustc_hash::FxHashSet;
 
+use crate::debug;
 use crate::module::Module;
 
 /// The start of the name of the symbol whose contents [`Relocatable::read`] takes.
@@ -25,6 +28,7 @@ pub struct Relocatable {
     hash: String,
     pub(crate) roots: Vec<Root>,
     pub(crate) ir: ir::text::Module,
+    pub(crate) description: Option<Description>,
 }
 
 /// A kernel or a variable that the runtime is told of.
@@ -80,7 +84,14 @@ pub(crate) fn write(
     }
     text.push('\n');
     device.globals.iter().for_each(|global| _ = write!(text, "{global}"));
-    device.functions.iter().for_each(|member| _ = write!(text, "{}", member.ir));
+    device
+        .functions
+        .iter()
+        .for_each(|member| _ = write!(text, "{}", kernc_lower::with_positions(db, member.ir)));
+    if let Some(description) = debug::describe(db, unit, Side::Device) {
+        text.push('\n');
+        debug::print(&description, &mut text);
+    }
 
     // Two units with equal device code still have stubs and variables of their own.
     let mut host_names: Vec<&str> = on_host.iter().map(|name| name.as_str()).collect();
@@ -105,14 +116,25 @@ impl Relocatable {
             let (head, body) = str::from_utf8(contents).ok()?.split_once("\n\n")?;
             let mut lines = head.lines();
             lines.next().filter(|&heading| heading == HEADING)?;
-            let ir = ir::text::parse(body).ok()?;
+            let (body, mut description) = match body.split_once("\n\n") {
+                Some((body, description)) => (body, Some(debug::parse(description)?)),
+                None => (body, None),
+            };
+            let mut ir = ir::text::parse(body).ok()?;
+            description.iter_mut().for_each(|it| debug::make_absolute(it, &mut ir.functions));
             let mut roots = Vec::new();
             for line in lines {
                 let (is_on_host, name) = line.split_once(' ')?;
                 roots.push(Root { name: Symbol::new(name), is_on_host: is_on_host.parse().ok()? });
             }
             ir.functions.iter().all(|function| ir::verify(function).is_ok()).then_some(())?;
-            Some(Self { file: file.into(), hash: symbol.strip_prefix(DEVICE_IR_PREFIX)?.into(), roots, ir })
+            Some(Self {
+                file: file.into(),
+                hash: symbol.strip_prefix(DEVICE_IR_PREFIX)?.into(),
+                roots,
+                ir,
+                description,
+            })
         };
         read().ok_or_else(|| {
             format!(

@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 
 use kernc_compile::{Compiled, Emit, Relocatable, Workers};
 use kernc_link::{Request, System};
-use kernc_source::{Database, Db, Diagnostic, Language, Options, Unit, libraries};
+use kernc_source::{Database, Db, DebugLevel, Diagnostic, Language, Options, Side, Unit, libraries};
 use kernc_spirv_link::Undefined;
 use rustc_hash::FxHashSet;
 
@@ -243,6 +243,9 @@ impl Driver {
         }
         options.standard_dirs.extend_from_slice(&self.invocation.last_include_dirs);
         options.build_time = build_time()?;
+        if options.debug_level(Side::Host).max(options.debug_level(Side::Device)) > DebugLevel::None {
+            options.debug.directory = std::env::current_dir().unwrap_or_else(|_| ".".into());
+        }
         Ok(Unit::new(db.file(&source.path, false), Options::intern(options)))
     }
 

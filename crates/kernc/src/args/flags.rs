@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kernc_compile::Emit;
 use kernc_link::Toolchain;
-use kernc_source::{Dialect, Language, MacroFlag, Mangling, OptionsData, PrefixMap, PtxOptions};
+use kernc_source::{DebugLevel, Dialect, Language, MacroFlag, Mangling, OptionsData, PrefixMap, PtxOptions};
 
 use super::table::Action::{Check, Ignore, Refuse, Set, Steer};
 use super::table::Form::{Bare, Joined, Optional, OptionalOr, Prefix, Value};
@@ -76,7 +76,14 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Set(|p, _| announce(p, "__CUDACC_RELAXED_CONSTEXPR__")),
     ),
-    ("-G --device-debug", Bare, Set(|p, _| announce(p, "__CUDACC_DEBUG__"))),
+    (
+        "-G --device-debug",
+        Bare,
+        Set(|p, _| {
+            options(p).debug.device = true;
+            announce(p, "__CUDACC_DEBUG__");
+        }),
+    ),
     ("-default-stream --default-stream", Value, Check(default_stream)),
     ("-finclude-default-header -fdeclare-opencl-builtins", Bare, Ignore),
     ("-fopenmp", Optional, Set(openmp)),
@@ -161,7 +168,10 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("-code --gpu-code -Xarchive --archive-options", Value, Ignore),
     ("-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xcuda-ptxas", Value, Ignore),
     ("-cudart --cudart --cudadevrt -keep-dir --keep-dir --cuda-path --split-compile", Value, Ignore),
-    ("-g -g0 -g1 -g2 -g3 --debug -gline-tables-only", Bare, Ignore),
+    ("-g --debug -g2 -g3 -ggdb -ggdb2 -ggdb3", Bare, Set(|p, _| options(p).debug.level = DebugLevel::Steps)),
+    ("-gdwarf", Prefix, Set(|p, _| options(p).debug.level = DebugLevel::Steps)),
+    ("-g1 -ggdb1 -gline-tables-only", Bare, Set(|p, _| options(p).debug.level = DebugLevel::Lines)),
+    ("-g0 -ggdb0", Bare, Set(|p, _| options(p).debug.level = DebugLevel::None)),
     ("-lineinfo --generate-line-info", Bare, Set(|p, _| options(p).debug.line_info = true)),
     ("-keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx", Bare, Ignore),
     (
@@ -230,7 +240,7 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("-falign- -fcf-protection -fdiagnostics-show- -fopt-info -mfpmath= -mssse3", Prefix, Ignore),
     ("-ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit -fconstexpr-depth", Value, Ignore),
     ("-mfma -mf16c -mpopcnt -stdlib=libstdc++ -fno-stack-protector", Bare, Ignore),
-    ("-ggdb -gdwarf -march= -mtune= -msse -mavx -flto -fvisibility -fno-builtin", Prefix, Ignore),
+    ("-march= -mtune= -msse -mavx -flto -fvisibility -fno-builtin", Prefix, Ignore),
     ("-fstack-protector -fmessage-length=", Prefix, Ignore),
     // Linking.
     ("-l --library", Joined, Set(|p, names| push_each(p, names, Input::Library))),

@@ -241,7 +241,6 @@ impl Invocation {
         options.is_relocatable &= language == Language::Cuda
             && !matches!(self.emit, Some(Emit::Spirv | Emit::Ptx | Emit::Clif | Emit::Module));
         options.debug.hidden = kernc_headers::DIR;
-        options.debug.line_info &= !options.is_relocatable;
         options.has_scalar_kernels =
             flags.opt_level == Some(0) || options.debug_level(Side::Device) == DebugLevel::Steps;
         options.ptx.flushes_subnormals = flags.precision.flushes.unwrap_or(options.fast_math);
