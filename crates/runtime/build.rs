@@ -11,8 +11,12 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+/// Set to 0, it saves two thirds of this script's time, for builds whose programs need no speed.
+const OPT_LEVEL: &str = "KERNC_RUNTIME_OPT_LEVEL";
+
 fn main() {
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-env-changed={OPT_LEVEL}");
     println!("cargo::rustc-check-cfg=cfg(archive)");
 
     run(Command::new(variable("RUSTC"))
@@ -21,7 +25,8 @@ fn main() {
         .arg(format!("--target={}", variable("TARGET")))
         .args(["--edition=2024", "--crate-name=kernc_runtime", "--crate-type=staticlib", "--cfg=archive"])
         // Every link copies all of it, and none of it is a kernel's inner loop.
-        .args(["-Copt-level=s", "-Cpanic=abort", "-Clto=fat", "-Ccodegen-units=1"])
+        .arg(format!("-Copt-level={}", env::var(OPT_LEVEL).unwrap_or("s".into())))
+        .args(["-Cpanic=abort", "-Clto=fat", "-Ccodegen-units=1"])
         // Without `link`, rustc leaves std out of the object.
         .arg("--emit=link=unused.a,obj=runtime.o"));
     run(Command::new("objcopy")

@@ -47,7 +47,7 @@ pub fn crate_names() -> Result<Vec<String>> {
 pub fn unoptimized() -> Result<Vec<String>> {
     // A packaged crate has lost the workspace's profiles.
     let mut settings = vec!["inherits='release'".into(), "lto=false".into(), "codegen-units=16".to_owned()];
-    for name in crate_names()? {
+    for name in crate_names()?.into_iter().chain(["xtask".into()]) {
         let own = ["opt-level=0", "debug-assertions=true", "overflow-checks=true"];
         settings.extend(own.map(|setting| format!("package.{name}.{setting}")));
     }

@@ -73,7 +73,8 @@ fn install(dir: &Path, source: &[String]) -> Result<()> {
     )?;
     let mut cargo = tools::cargo();
     cargo.args(["install", "--quiet", "--locked"]).args(source).args(tools::unoptimized()?);
-    cargo.arg("--root").arg(dir).arg("--target-dir").arg(target.path()).env("CARGO_INCREMENTAL", "0");
+    cargo.arg("--root").arg(dir).arg("--target-dir").arg(target.path());
+    cargo.envs([("CARGO_INCREMENTAL", "0"), ("KERNC_RUNTIME_OPT_LEVEL", "0")]);
     // It may take longer than the limit for a test's programs.
     let output = cargo.output()?;
     ensure!(output.status.success(), "{cargo:?}\n{}", String::from_utf8_lossy(&output.stderr));
