@@ -28,8 +28,11 @@ pub fn write(invocation: &Invocation) -> Result<String, String> {
     if is_taken && !is_include_dir(&include) {
         return Err(format!("'{}' holds another CUDA toolkit; choose a new folder", root.display()));
     }
-    // CMake stops without the last.
-    [&bin, &include, &lib, &root.join("nvvm/libdevice")].into_iter().try_for_each(|dir| create(dir))?;
+    // CMake stops without the one, and Meson looks in the other.
+    let (libdevice, target) = (root.join("nvvm/libdevice"), root.join("targets/x86_64-linux"));
+    [&bin, &include, &lib, &libdevice, &target].into_iter().try_for_each(|dir| create(dir))?;
+    symlink("../../include", &target.join("include"))?;
+    symlink("../../lib64", &target.join("lib"))?;
     // Last to first, so that an interrupted run leaves a folder that is known as kernc's.
     for (name, text) in kernc_headers::ALL.iter().rev() {
         if !COMPILER_HEADERS.iter().any(|start| name.starts_with(start)) {
@@ -52,11 +55,15 @@ pub fn write(invocation: &Invocation) -> Result<String, String> {
         copy(path).map_err(|error| output::cannot_write(&compiler, &error))
     })?;
     let nvcc = bin.canonicalize().unwrap_or(bin).join("nvcc");
-    _ = fs::remove_file(&nvcc);
-    std::os::unix::fs::symlink("kernc", &nvcc).map_err(|error| output::cannot_write(&nvcc, &error))?;
+    symlink("kernc", &nvcc)?;
     Ok(format!("Wrote a toolkit. For CMake, set CUDACXX to {}, or put its folder on PATH.\n", nvcc.display()))
 }
 
 fn create(dir: &Path) -> Result<(), String> {
     fs::create_dir_all(dir).map_err(|error| output::cannot_write(dir, &error))
+}
+
+fn symlink(target: &str, link: &Path) -> Result<(), String> {
+    _ = fs::remove_file(link);
+    std::os::unix::fs::symlink(target, link).map_err(|error| output::cannot_write(link, &error))
 }

@@ -10,7 +10,7 @@ pub fn line(ok: bool, time: Duration, rebuilt: &Rebuilt, has_color: bool) -> Str
     let word = if has_color { format!("\x1b[1;{color}m{word}\x1b[0m") } else { word.into() };
     let what = match rebuilt {
         _ if !ok => String::new(),
-        Rebuilt::Named(names) if names.is_empty() => " no new code".into(),
+        Rebuilt::Named(names) if names.is_empty() => String::new(),
         Rebuilt::Named(names) => format!(" {}", names.join(", ")),
         Rebuilt::Many(count) => format!(" {count} definitions"),
     };

@@ -83,7 +83,8 @@ fn a_toolkit_is_renewed_but_replaces_no_other() {
     project.succeeds("toolkit ours");
     project.succeeds("toolkit ours");
     assert!(
-        project.path("ours/lib64/libcudart.so").is_file() && !project.path("ours/include/stddef.h").exists()
+        project.path("ours/targets/x86_64-linux/lib/libcudart.so").is_file()
+            && !project.path("ours/include/stddef.h").exists()
     );
 }
 
