@@ -317,7 +317,12 @@ impl<'a> Parser<'a> {
             self.initializer(element.ty, &mut bytes)?;
         }
         let size = size.unwrap_or(bytes.len() as u64);
-        let (address, generic) = if space == Space::Const {
+        let (address, generic) = if let Ok(Name::Variable { offset, .. }) = self.find(name)
+            && self.scopes.len() == 1
+        {
+            // It was declared `.extern` first.
+            (offset, self.module.variables[name].0)
+        } else if space == Space::Const {
             let offset = place(&mut self.module.bank_bytes, size, element.align);
             (space.start() + offset, self.module.bank + offset)
         } else {
