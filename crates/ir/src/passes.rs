@@ -3,19 +3,33 @@
 //! Each pass takes about linear time and leaves the function valid. Between passes, blocks that
 //! cannot be reached are empty; only [`compact`] removes them.
 
+mod addresses;
+mod alias;
 mod compact;
+mod contract;
+mod count;
 mod dead;
+mod duplicate;
 mod evaluate;
+mod extended;
 mod flow;
 mod fold;
 mod hoist;
 mod inline;
+mod loads;
+mod nest;
 mod number;
 mod promote;
+mod read_only;
+mod rotate;
 mod slots;
 mod spaces;
 mod split;
+mod spread;
 mod tune;
+mod unroll;
+mod vectors;
+mod widen;
 
 pub use compact::compact;
 pub use inline::{Policy, inline};
@@ -30,9 +44,11 @@ const MAX_ROUNDS: usize = 16;
 /// Optimizes and compacts. Level 0 only promotes slots, folds and cleans up.
 pub fn optimize(function: &mut Function, level: u8) {
     let _span = tracing::info_span!("optimize").entered();
-    simplify(function, level);
-    if level > 0 && spaces::infer(function) | hoist::hoist_invariants(function) {
-        simplify(function, level);
+    // A debugger expects each instruction to stay with its statement.
+    let motion = if level > 0 && function.has_marks() { 0 } else { level };
+    simplify(function, motion);
+    if (level > 0 && spaces::infer(function)) | (motion > 0 && hoist::hoist_invariants(function)) {
+        simplify(function, motion);
     }
     compact(function);
 }
@@ -42,11 +58,11 @@ fn simplify(function: &mut Function, level: u8) {
         let cfg = prune(function);
         let dominators = Dominators::new(&cfg);
         let promoted = promote::promote_slots(function, &cfg, &dominators);
-        number::number_values(function, &cfg, &dominators);
+        let chose_values = number::number_values(function, &cfg, &dominators);
         dead::remove_dead(function);
         let reshaped = flow::simplify_flow(function, level > 0);
         // Folding alone may have made an offset into a slot constant.
-        let may_promote = !function.slots.is_empty() && (promoted || round == 0);
+        let may_promote = !function.slots.is_empty() && (promoted || chose_values || round == 0);
         if !reshaped && !may_promote {
             break;
         }

@@ -25,7 +25,7 @@ b0(%0: ptr.private, %1: i8, %2: ptr.private no_alias):
   barrier global
   copy align 4 volatile read_only %0, %2, %12
   switch %1, 255: b1(%8), default: b2
-b1(%16: i8) unroll 4:
+b1(%18: i8) unroll 4:
   trap
 b2 unroll:
   unreachable

@@ -1,9 +1,10 @@
 //! Computes operations on the bits of one lane. Each gives nothing where the target should decide:
-//! for undefined results, for NaNs, and for floats other than `F32` and `F64`.
+//! for undefined results, for NaNs, and for `F16`.
 
+use super::extended;
 use crate::{BinaryOp, Conversion, Predicate, Scalar, Type, UnaryOp};
 
-fn float(ty: Type, bits: u128) -> Option<f64> {
+pub(super) fn float(ty: Type, bits: u128) -> Option<f64> {
     match ty.scalar {
         Scalar::F32 => Some(f32::from_bits(bits as u32).into()),
         Scalar::F64 => Some(f64::from_bits(bits as u64)),
@@ -31,6 +32,9 @@ pub(super) fn unary(op: UnaryOp, ty: Type, a: u128) -> u128 {
 }
 
 pub(super) fn binary(op: BinaryOp, ty: Type, a: u128, b: u128) -> Option<u128> {
+    if ty.scalar == Scalar::F80 {
+        return extended::binary(op, a, b);
+    }
     // A double has over twice a float's digits, so rounding twice gives what rounding once would.
     let real = |op: fn(f64, f64) -> f64| {
         let result = op(float(ty, a)?, float(ty, b)?);
@@ -59,6 +63,26 @@ pub(super) fn binary(op: BinaryOp, ty: Type, a: u128, b: u128) -> Option<u128> {
     Some(bits & ty.mask())
 }
 
+/// The math functions whose result is the same everywhere, and one that libstdc++ expects to be folded.
+pub(super) fn math(name: &str, ty: Type, a: u128) -> Option<u128> {
+    let function = match name {
+        "log" if ty.scalar == Scalar::F80 => return extended::log(a),
+        "fabs" => f64::abs,
+        "sqrt" => f64::sqrt,
+        "floor" => f64::floor,
+        "ceil" => f64::ceil,
+        _ => return None,
+    };
+    let result = function(float(ty, a)?);
+    float_bits(ty, result as f32, result)
+}
+
+/// One over a power of two, if both are normal numbers of every float type.
+pub(super) fn exact_reciprocal(ty: Type, a: u128) -> Option<u128> {
+    let divisor = float(ty, a).filter(|it| it.to_bits() << 12 == 0 && (1e-30..1e30).contains(&it.abs()))?;
+    float_bits(ty, divisor.recip() as f32, divisor.recip())
+}
+
 pub(super) fn compare(predicate: Predicate, ty: Type, a: u128, b: u128) -> Option<bool> {
     Some(match predicate {
         Predicate::Eq => a == b,
@@ -76,6 +100,9 @@ pub(super) fn compare(predicate: Predicate, ty: Type, a: u128, b: u128) -> Optio
 }
 
 pub(super) fn convert(conversion: Conversion, from: Type, to: Type, a: u128) -> Option<u128> {
+    if from.scalar == Scalar::F80 || to.scalar == Scalar::F80 {
+        return extended::convert(conversion, from, to, a);
+    }
     let whole_within =
         |low: f64, high: f64| float(from, a).map(f64::trunc).filter(|it| (low..high).contains(it));
     let half_range = (1u128 << (to.bits() - 1)) as f64;

@@ -1,20 +1,23 @@
 //! Constant folding and algebraic rules. Each rule gives a simpler value, or nothing.
 
+use kernc_intern::Symbol;
+
 use super::evaluate;
 use super::number::Numbering;
 use crate::BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
 use crate::Conversion::{AddressSpace, Bitcast, IntToPtr, PtrToInt, SignExtend, Truncate, ZeroExtend};
-use crate::{BinaryOp, Conversion, Op, Predicate, Scalar, Type, UnaryOp, Value};
+use crate::{BinaryOp, Conversion, Flags, Intrinsic, Op, Predicate, Scalar, Type, UnaryOp, Value};
 
 impl Numbering<'_> {
-    pub(super) fn fold(&mut self, op: &Op, args: &[Value], ty: Type) -> Option<Value> {
+    pub(super) fn fold(&mut self, op: &Op, args: &[Value], ty: Type, flags: Flags) -> Option<Value> {
         match (op, args) {
             (&Op::Unary(op), &[a]) => self.fold_unary(op, a, ty),
-            (&Op::Binary(op), &[a, b]) => self.fold_binary(op, a, b, ty),
+            (&Op::Binary(op), &[a, b]) => self.fold_binary(op, a, b, ty, flags),
             (&Op::Compare(predicate), &[a, b]) => self.fold_compare(predicate, a, b, ty),
             (&Op::Convert(conversion), &[a]) => self.fold_convert(conversion, a, ty),
             (Op::Select, &[condition, a, b]) => self.fold_select(condition, a, b, ty),
-            (Op::PtrAdd, &[pointer, bytes]) => self.fold_ptr_add(pointer, bytes, ty),
+            (Op::PtrAdd, &[pointer, bytes]) => self.fold_ptr_add(pointer, bytes, ty, flags),
+            (&Op::Intrinsic(Intrinsic::Math(name)), _) => self.fold_math(name, args, ty),
             (Op::Extract, &[vector, lane]) => self.fold_extract(vector, self.bits(lane)?, ty),
             (Op::Compose, [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => {
                 self.constant(self.bits(*first)?, ty)
@@ -43,9 +46,9 @@ impl Numbering<'_> {
         self.emit(Op::Unary(UnaryOp::Not), &[value], self.ty(value))
     }
 
-    fn with_constant(&mut self, op: BinaryOp, a: Value, bits: u128) -> Option<Value> {
+    fn with_constant(&mut self, op: BinaryOp, a: Value, bits: u128, flags: Flags) -> Option<Value> {
         let b = self.constant(bits, self.ty(a))?;
-        Some(self.emit(Op::Binary(op), &[a, b], self.ty(a)))
+        Some(self.emit_with(Op::Binary(op), &[a, b], self.ty(a), flags))
     }
 
     /// The `Bool` that `value` is the zero extension of.
@@ -78,11 +81,16 @@ impl Numbering<'_> {
         }
     }
 
-    fn fold_binary(&mut self, op: BinaryOp, a: Value, b: Value, ty: Type) -> Option<Value> {
+    fn fold_binary(&mut self, op: BinaryOp, a: Value, b: Value, ty: Type, flags: Flags) -> Option<Value> {
         match (self.bits(a), self.bits(b), op) {
             (Some(a), Some(b), _) => self.constant(evaluate::binary(op, ty, a, b)?, ty),
-            (Some(_), None, Add | Mul | And | Or | Xor) => Some(self.emit(Op::Binary(op), &[b, a], ty)),
-            (None, Some(bits), _) if !ty.is_float() => self.fold_with_constant(op, a, bits, ty),
+            (Some(_), None, Add | Mul | And | Or | Xor) => {
+                Some(self.emit_with(Op::Binary(op), &[b, a], ty, flags))
+            }
+            (None, Some(bits), _) if !ty.is_float() => self.fold_with_constant(op, a, bits, ty, flags),
+            (None, Some(bits), BinaryOp::FDiv) => {
+                self.with_constant(BinaryOp::FMul, a, evaluate::exact_reciprocal(ty, bits)?, flags)
+            }
             (.., And | Or) if a == b => Some(a),
             (.., Sub | Xor) if a == b => self.constant(0, ty),
             (.., And | Or | Xor) => {
@@ -94,7 +102,15 @@ impl Numbering<'_> {
         }
     }
 
-    fn fold_with_constant(&mut self, op: BinaryOp, a: Value, bits: u128, ty: Type) -> Option<Value> {
+    fn fold_with_constant(
+        &mut self,
+        op: BinaryOp,
+        a: Value,
+        bits: u128,
+        ty: Type,
+        flags: Flags,
+    ) -> Option<Value> {
+        let none = Flags::empty();
         match (op, bits) {
             (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | SDiv | UDiv, 1) => Some(a),
             (Mul | And, 0) | (SRem | URem, 1) => self.constant(0, ty),
@@ -107,12 +123,20 @@ impl Numbering<'_> {
                 let opposite = self.not(truth);
                 Some(self.emit(Op::Convert(ZeroExtend), &[opposite], ty))
             }
-            (Sub, _) => self.with_constant(Add, a, bits.wrapping_neg()),
-            (UDiv, _) if bits.is_power_of_two() => self.with_constant(LShr, a, bits.ilog2().into()),
-            (URem, _) if bits.is_power_of_two() => self.with_constant(And, a, bits - 1),
+            // The lowest number is its own negation.
+            (Sub, _) if bits == 1 << (ty.bits() - 1) => self.with_constant(Add, a, bits, none),
+            (Sub, _) => self.with_constant(Add, a, bits.wrapping_neg(), flags),
+            (UDiv, _) if bits.is_power_of_two() => self.with_constant(LShr, a, bits.ilog2().into(), none),
+            (URem, _) if bits.is_power_of_two() => self.with_constant(And, a, bits - 1, none),
             (Add | Mul | And | Or | Xor, _) => match self.parts(a) {
                 (&Op::Binary(inner), &[value, first]) if inner == op => {
-                    self.with_constant(op, value, evaluate::binary(op, ty, self.bits(first)?, bits)?)
+                    let first = self.bits(first)?;
+                    let both = evaluate::binary(op, ty, first, bits)?;
+                    let (first, second) = (ty.signed(first), ty.signed(bits));
+                    let exact = if op == Add { first.checked_add(second) } else { first.checked_mul(second) };
+                    let kept =
+                        if exact == Some(ty.signed(both)) { flags & self.function[a].flags } else { none };
+                    self.with_constant(op, value, both, kept)
                 }
                 _ => None,
             },
@@ -210,13 +234,24 @@ impl Numbering<'_> {
         }
     }
 
-    fn fold_ptr_add(&mut self, pointer: Value, bytes: Value, ty: Type) -> Option<Value> {
+    fn fold_ptr_add(&mut self, pointer: Value, bytes: Value, ty: Type, flags: Flags) -> Option<Value> {
         match (self.parts(pointer), self.bits(bytes)?) {
             (_, 0) => Some(pointer),
             ((Op::PtrAdd, &[base, first]), second) => {
                 let sum = self.constant(self.bits(first)? + second, Type::I64)?;
-                Some(self.emit(Op::PtrAdd, &[base, sum], ty))
+                Some(self.emit_with(Op::PtrAdd, &[base, sum], ty, flags & self.function[pointer].flags))
             }
+            _ => None,
+        }
+    }
+
+    fn fold_math(&mut self, name: Symbol, args: &[Value], ty: Type) -> Option<Value> {
+        let last = self.bits(*args.last()?)?;
+        match (name.as_str(), args) {
+            ("pow", &[x, _]) if evaluate::float(ty, last) == Some(2.0) => {
+                Some(self.emit(Op::Binary(BinaryOp::FMul), &[x, x], ty))
+            }
+            (name, &[x]) if self.ty(x) == ty => self.constant(evaluate::math(name, ty, last)?, ty),
             _ => None,
         }
     }

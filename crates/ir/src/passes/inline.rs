@@ -18,6 +18,11 @@ use crate::{
 /// A callee of at most this many instructions and bytes of slots costs about as much as its call.
 const TINY_INSTS: usize = 24;
 const TINY_SLOT_BYTES: u64 = 128;
+/// In a loop, a callee may have so many, where each call that it makes counts as several.
+const HOT_INSTS: usize = 160;
+const INSTS_PER_CALL: usize = 8;
+/// Unless the caller has grown to this many.
+const HOT_CALLER_INSTS: usize = 6_000;
 /// A caller with this many instructions takes in only the callees that must be inlined.
 const LARGE_INSTS: usize = 50_000;
 /// A caller with this many takes in none.
@@ -28,7 +33,7 @@ const RETURN_TWICE: [&str; 6] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Policy {
-    /// For host code: callees that are tiny or `Inlining::Always`.
+    /// For host code: callees that are tiny or `Inlining::Always`, and small ones in a loop.
     Small,
     /// For kernels: all callees, but for `Inlining::Never` and in a large caller. Even then, one that
     /// [needs its kernel](Function::needs_kernel) is inlined, as is one that calls such a function.
@@ -66,9 +71,11 @@ pub fn inline<F: Deref<Target = Function>>(
     let mut inliner = Inliner { callee, policy, needs_kernel: FxHashMap::default() };
     let mut bodies = vec![Body { function: function.name, caller: None, unwinding: None }];
     let mut body_of_block = vec![Some(0); function.blocks.len()];
+    let mut is_in_loop: Vec<bool> = blocks_in_loops(function);
     let mut next = 0;
     while let Some(&body) = body_of_block.get(next) {
         let mut block = Block(next as u32);
+        let is_hot = is_in_loop[next];
         next += 1;
         let Some(body) = body else { continue };
         let insts = std::mem::take(&mut function[block].insts);
@@ -79,7 +86,7 @@ pub fn inline<F: Deref<Target = Function>>(
                 std::iter::successors(Some(body), |&it| bodies[it].caller).map(|it| bodies[it].function);
             if let Op::Call(name, ref signature) = function[value].op
                 && !callers.any(|caller| caller == name)
-                && let Some(callee) = inliner.choose(name, signature, function.insts.len())
+                && let Some(callee) = inliner.choose(name, signature, function.insts.len(), is_hot)
             {
                 let own = if invoked == Some(value) {
                     Unwinding::take(&mut function[block].terminator)
@@ -91,6 +98,8 @@ pub fn inline<F: Deref<Target = Function>>(
                     .map(|it| Unwinding { non_throwing: callee.non_throwing.clone(), ..it });
                 block = splice(function, block, value, &callee);
                 body_of_block.push(None);
+                is_in_loop.push(false);
+                is_in_loop.extend(blocks_in_loops(&callee).into_iter().map(|own| own || is_hot));
                 if let Some(unwinding) = &unwinding {
                     (body_of_block.len()..function.blocks.len())
                         .for_each(|it| unwinding.enclose(function, Block(it as u32)));
@@ -106,6 +115,7 @@ pub fn inline<F: Deref<Target = Function>>(
             {
                 block = unwinding.invoke(function, block);
                 body_of_block.push(None);
+                is_in_loop.push(false);
             }
         }
     }
@@ -182,11 +192,14 @@ struct Inliner<'c, F> {
 }
 
 impl<F: Deref<Target = Function>> Inliner<'_, F> {
-    fn choose(&mut self, name: Symbol, signature: &Signature, caller_size: usize) -> Option<F> {
+    fn choose(&mut self, name: Symbol, signature: &Signature, caller_size: usize, is_hot: bool) -> Option<F> {
         let callee = (self.callee)(name).filter(|callee| callee.signature == *signature)?;
         let has_room = callee.inlining == Inlining::Allowed && caller_size < LARGE_INSTS;
         let wanted = callee.inlining == Inlining::Always
             || match self.policy {
+                Policy::Small if is_hot && caller_size < HOT_CALLER_INSTS => {
+                    has_room && (is_tiny(&callee) || is_small(&callee))
+                }
                 Policy::Small => has_room && is_tiny(&callee),
                 Policy::Everything => has_room || self.reaches_kernel_need(name),
             };
@@ -213,6 +226,25 @@ fn is_tiny(callee: &Function) -> bool {
     callee.listed().filter(|&value| !callee[value].op.is_free()).nth(TINY_INSTS).is_none()
         && callee.blocks.len() <= TINY_INSTS
         && callee.slots.iter().map(|slot| slot.size).sum::<u64>() <= TINY_SLOT_BYTES
+}
+
+fn is_small(callee: &Function) -> bool {
+    let cost = |op: &Op| if op.is_call() { INSTS_PER_CALL } else { usize::from(!op.is_free()) };
+    callee.blocks.len() <= HOT_INSTS
+        && callee.listed().map(|value| cost(&callee[value].op)).sum::<usize>() <= HOT_INSTS
+        && callee.slots.iter().map(|slot| slot.size).sum::<u64>() <= 2 * TINY_SLOT_BYTES
+}
+
+/// A guess, from the order of a compact function: the blocks that a later one jumps to or back over.
+fn blocks_in_loops(function: &Function) -> Vec<bool> {
+    let mut in_loops = vec![false; function.blocks.len()];
+    let mut earliest = Block(u32::MAX);
+    for block in function.block_ids().rev() {
+        let terminator = &function[block].terminator;
+        earliest = terminator.successors().fold(earliest, Block::min);
+        in_loops[block.index()] = earliest <= block && !terminator.targets().is_empty();
+    }
+    in_loops
 }
 
 fn can_inline(callee: &Function) -> bool {

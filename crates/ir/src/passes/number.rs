@@ -10,10 +10,15 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Aliases;
+use super::alias::strip_offsets;
 use crate::cfg::{Cfg, Dominators};
-use crate::{Block, Function, Inst, Op, Origin, Terminator, Type, UnaryOp, Value, Values};
+use crate::{Block, Flags, Function, Inst, Op, Origin, Scalar, Terminator, Type, UnaryOp, Value, Values};
 
-pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
+/// How far back a block is searched for an access that shows an address to be readable.
+const MAX_LOOK_BACK: usize = 48;
+
+/// Returns whether a choice between addresses became one between values, which may free a slot.
+pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dominators) -> bool {
     let mut numbering = Numbering {
         origin: Origin::default(),
         known: HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum()),
@@ -22,6 +27,7 @@ pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dom
         block: Function::ENTRY,
         aliases: Aliases::default(),
         memory: FxHashMap::default(),
+        chose_values: false,
     };
     let mut versions = vec![None; numbering.function.blocks.len()];
     for block in dominators.preorder() {
@@ -31,6 +37,7 @@ pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dom
         };
         versions[block.index()] = numbering.visit(block, version);
     }
+    numbering.chose_values
 }
 
 pub(super) struct Numbering<'f> {
@@ -43,6 +50,7 @@ pub(super) struct Numbering<'f> {
     known: HashTable<(Value, Block)>,
     /// What an address holds as a type, in a version that is named by the instruction that began it.
     memory: FxHashMap<(Value, Type, Value), (Value, Block)>,
+    chose_values: bool,
 }
 
 impl Numbering<'_> {
@@ -57,7 +65,8 @@ impl Numbering<'_> {
             let same = match inst.op {
                 _ if inst.op.is_pure() => {
                     let (op, args, ty) = (inst.op.clone(), Values::from_slice(&inst.args), inst.ty);
-                    self.fold_or_list(op, &args, ty, Some(value))
+                    let flags = inst.flags;
+                    self.fold_or_list(op, &args, ty, flags, Some(value))
                 }
                 Op::Load(access) if !access.volatile => self.load(value, *version.get_or_insert(value)),
                 _ => {
@@ -88,9 +97,55 @@ impl Numbering<'_> {
         {
             return same;
         }
-        self.memory.insert(key, (value, self.block));
-        self.function[self.block].insts.push(value);
-        value
+        let same = self.load_both(value, version).unwrap_or_else(|| {
+            self.function[self.block].insts.push(value);
+            value
+        });
+        self.memory.insert(key, (same, self.block));
+        same
+    }
+
+    /// Loads from both addresses of a select, as `std::max` gives, and selects the value instead.
+    fn load_both(&mut self, load: Value, version: Value) -> Option<Value> {
+        let (address, ty) = (self.function[load].args[0], self.function[load].ty);
+        let [condition, first, second] = self.choice(address)?;
+        let is_selectable = !matches!(ty.scalar, Scalar::Opaque(_) | Scalar::F80);
+        (is_selectable && self.is_readable(address, ty, 4)).then_some(())?;
+        let [first, second] = [first, second].map(|address| {
+            let copy = self.function.add_inst(Inst::new(
+                self.function[load].op.clone(),
+                &[address],
+                ty,
+                self.origin,
+            ));
+            self.load(copy, version)
+        });
+        self.chose_values = true;
+        Some(self.emit(Op::Select, &[condition, first, second], ty))
+    }
+
+    fn choice(&self, address: Value) -> Option<[Value; 3]> {
+        let (start, offset) = strip_offsets(self.function, address);
+        let inst = &self.function[start];
+        (offset == 0 && inst.op == Op::Select).then(|| [0, 1, 2].map(|index| inst.args[index]))
+    }
+
+    /// Whether it is in a slot, or this block has just loaded from it.
+    fn is_readable(&self, address: Value, ty: Type, depth: u32) -> bool {
+        let function = &*self.function;
+        if let Some([_, first, second]) = self.choice(address) {
+            return depth > 0 && [first, second].into_iter().all(|arm| self.is_readable(arm, ty, depth - 1));
+        }
+        let place = strip_offsets(function, address);
+        if let Op::SlotAddress(slot) = function[place.0].op {
+            return u64::try_from(place.1)
+                .is_ok_and(|offset| offset + u64::from(ty.size()) <= function[slot].size);
+        }
+        let recent = function[self.block].insts.iter().rev().take(MAX_LOOK_BACK).map(|&it| &function[it]);
+        let mut recent = recent.take_while(|inst| !inst.op.is_call());
+        recent.any(|inst| {
+            matches!(inst.op, Op::Load(_)) && inst.ty == ty && strip_offsets(function, inst.args[0]) == place
+        })
     }
 
     fn effect(&mut self, value: Value) -> Value {
@@ -113,11 +168,22 @@ impl Numbering<'_> {
 
     /// A value that computes the pure operation, new only if need be.
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        self.fold_or_list(op, args, ty, None)
+        self.emit_with(op, args, ty, Flags::empty())
     }
 
-    fn fold_or_list(&mut self, op: Op, args: &[Value], ty: Type, existing: Option<Value>) -> Value {
-        if let Some(folded) = self.fold(&op, args, ty) {
+    pub fn emit_with(&mut self, op: Op, args: &[Value], ty: Type, flags: Flags) -> Value {
+        self.fold_or_list(op, args, ty, flags, None)
+    }
+
+    fn fold_or_list(
+        &mut self,
+        op: Op,
+        args: &[Value],
+        ty: Type,
+        flags: Flags,
+        existing: Option<Value>,
+    ) -> Value {
+        if let Some(folded) = self.fold(&op, args, ty, flags) {
             return folded;
         }
         let function = &*self.function;
@@ -130,13 +196,15 @@ impl Numbering<'_> {
         if let Entry::Occupied(entry) = &entry
             && self.dominators.dominates(entry.get().1, self.block)
         {
-            let (same, flags) = (entry.get().0, existing.map(|it| self.function[it].flags));
-            self.function[same].flags &= flags.unwrap_or_default();
+            let same = entry.get().0;
+            self.function[same].flags &= flags;
             return same;
         }
         // In the entry, one copy of a constant serves all, and blocks that held only constants are empty.
         let home = if op.is_free() { Function::ENTRY } else { self.block };
-        let value = existing.unwrap_or_else(|| self.function.add_inst(Inst::new(op, args, ty, self.origin)));
+        let value = existing.unwrap_or_else(|| {
+            self.function.add_inst(Inst { flags, ..Inst::new(op, args, ty, self.origin) })
+        });
         self.function[home].insts.push(value);
         entry.insert((value, home));
         value

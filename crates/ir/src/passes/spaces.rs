@@ -5,6 +5,7 @@
 //! it, and every other use gets a cast back.
 
 use super::prune;
+use super::spread::spread;
 use crate::cfg::Cfg;
 use crate::{AddressSpace, Builder, Conversion, Function, Op, Type, Value};
 
@@ -85,31 +86,11 @@ fn operand(
 
 /// The specific space of each `Generic` pointer that has one.
 fn solve(function: &Function, cfg: &Cfg) -> Vec<Option<AddressSpace>> {
-    // `None` is no evidence yet, and `Generic` is conflicting evidence.
-    let mut spaces: Vec<Option<AddressSpace>> = vec![None; function.insts.len()];
-    let meet = |a, b| if a == b { a } else { AddressSpace::Generic };
-    let incoming = function.incoming();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in cfg.reverse_postorder() {
-            let values = function[block].params.iter().chain(&function[block].insts).enumerate();
-            for (index, &value) in values.filter(|(_, value)| function[**value].ty == Type::PTR) {
-                let inst = &function[value];
-                let known = |value: Value| spaces[value.index()];
-                let space = match inst.op {
-                    Op::Param if block != Function::ENTRY => {
-                        let edges = incoming[block.index()].iter();
-                        edges.filter_map(|&edge| known(function.edge_args(edge)[index])).reduce(meet)
-                    }
-                    Op::Param if function.kernel.is_some() => Some(AddressSpace::Global),
-                    Op::Convert(Conversion::AddressSpace) => function[inst.args[0]].ty.address_space(),
-                    Op::PtrAdd | Op::Select => inst.args.iter().copied().filter_map(known).reduce(meet),
-                    Op::Undef => None,
-                    _ => Some(AddressSpace::Generic),
-                };
-                changed |= std::mem::replace(&mut spaces[value.index()], space) != space;
-            }
-        }
-    }
+    let source = |value: Value, _: &[_]| match function[value].op {
+        Op::Param if function.kernel.is_some() => Some(AddressSpace::Global),
+        Op::Convert(Conversion::AddressSpace) => function[function[value].args[0]].ty.address_space(),
+        _ => Some(AddressSpace::Generic),
+    };
+    let spaces = spread(function, cfg, |ty| ty == Type::PTR, AddressSpace::Generic, source);
     spaces.into_iter().map(|space| space.filter(|&space| space != AddressSpace::Generic)).collect()
 }

@@ -103,7 +103,8 @@ fn move_field(builder: &mut Builder<'_>, bulk: Value, field: Field) {
         }
         _ => {
             let source = builder.offset(inst.args[1], field.offset as i64);
-            builder.load(field.ty, source, access)
+            let load = builder.load(field.ty, source, access);
+            builder.flag(load, inst.flags)
         }
     };
     let target = builder.offset(inst.args[0], field.offset as i64);

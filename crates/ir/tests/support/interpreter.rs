@@ -1,4 +1,5 @@
-//! Runs scalar integer IR, as the reference for what passes and transforms must preserve.
+//! Runs integer IR, as the reference for what passes and transforms must preserve. A vector is held as the
+//! address of its bytes, and only moves between memory and lanes.
 
 use kernc_intern::Symbol;
 use kernc_ir::text::Module;
@@ -64,10 +65,20 @@ impl<'m> Machine<'m> {
     }
 
     fn load(&mut self, address: u64, ty: Type) -> u64 {
+        if ty.is_vector() {
+            let copy = self.allocate(ty.size().into());
+            self.store(copy, ty, address);
+            return copy;
+        }
         self.bytes(address, ty.size().into()).iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
     }
 
     fn store(&mut self, address: u64, ty: Type, bits: u64) {
+        if ty.is_vector() {
+            return self
+                .memory
+                .copy_within(bits as usize..bits as usize + ty.size() as usize, address as usize);
+        }
         self.bytes(address, ty.size().into()).copy_from_slice(&bits.to_le_bytes()[..ty.size() as usize]);
     }
 
@@ -127,8 +138,8 @@ impl<'m> Machine<'m> {
                 if function[value].op.is_barrier() {
                     return Stop::Waits(value);
                 }
-                thread.values[value.index()] =
-                    self.execute(thread, &function[value]) & function[value].ty.mask() as u64;
+                let (bits, ty) = (self.execute(thread, &function[value]), function[value].ty);
+                thread.values[value.index()] = if ty.is_vector() { bits } else { bits & ty.mask() as u64 };
             }
             let terminator = &function[thread.block].terminator;
             let operand = terminator.operand().map_or(0, |value| thread.values[value.index()]);
@@ -156,7 +167,17 @@ impl<'m> Machine<'m> {
         let ty = |index: usize| thread.function[inst.args[index]].ty;
         let signed = |index: usize| ty(index).signed(arg(index).into()) as i64;
         let (a, b, c) = (arg(0), arg(1), arg(2));
+        let lane_size = u64::from(inst.ty.element().size());
         match inst.op {
+            Op::Const(_) | Op::Compose if inst.ty.is_vector() => {
+                let vector = self.allocate(inst.ty.size().into());
+                for lane in 0..inst.ty.lanes {
+                    let bits = if let Op::Const(bits) = inst.op { bits as u64 } else { arg(lane.into()) };
+                    self.store(vector + u64::from(lane) * lane_size, inst.ty.element(), bits);
+                }
+                return vector;
+            }
+            Op::Extract => return self.load(a + b * lane_size, inst.ty),
             Op::Const(bits) => return bits as u64,
             Op::Undef => return u64::from_le_bytes([JUNK; 8]),
             Op::SlotAddress(slot) => return thread.slots[slot.index()],

@@ -3,6 +3,8 @@
 //! Each module's last function takes a buffer of [`BUFFER_BYTES`] and an `i32`. All of them end, and
 //! none reads a slot before writing it.
 
+pub mod loops;
+
 use std::fmt::Write;
 
 use kernc_ir::text::{Module, parse};
