@@ -355,8 +355,11 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         || attributes.inlining == Inlining::Always
         || info.target != Target::Host
         || synthesized_kind(db, function).is_some();
-    let definition = function_definition(db, entity, ())
-        .filter(|_| needs_own_copy || !crate::is_instantiated_elsewhere(db, entity));
+    let definition = function_definition(db, entity, ()).filter(|&definition| {
+        needs_own_copy
+            || !crate::is_instantiated_elsewhere(db, entity)
+            || crate::templates::is_worth_inlining(db, definition, info.naming.name)
+    });
     if let Some(definition) = definition.filter(|_| !dialect.is_cxx()) {
         info.ty = as_function(declared_type(db, definition, ()).value);
     }

@@ -1,14 +1,29 @@
 //! `extern template`: the specializations whose code another unit holds.
 
-use kernc_hir::Specifiers;
+use kernc_hir::{DeclKind, Definition, Specifiers};
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
 use super::specialized_function;
 use crate::checker::Checker;
 use crate::decls::declared_type;
-use crate::items::{View, attached, item_namespace, tree};
+use crate::items::{View, attached, body_source, item_namespace, tokens, tree};
 use crate::model::*;
+
+/// Enough for the likes of `std::string`'s `operator[]` and `push_back`.
+const MAX_INLINED_TOKENS: usize = 80;
+
+/// Whether an optimized unit instantiates a member all the same, so that it can inline it. Those that make or
+/// end an object and those of a class with a vtable, such as a stream, bring in much and gain little.
+pub(crate) fn is_worth_inlining(db: &dyn Db, definition: Entity, name: Name) -> bool {
+    let (decl, site) = (definition.decl(db), definition.site(db));
+    let DeclKind::Value { definition: Some(Definition::Body(body)), .. } = &decl.kind else { return false };
+    site.options().opt_level > 0
+        && decl.parent.is_some()
+        && !matches!(name, Name::Constructor | Name::Destructor)
+        && definition.scope.as_class().is_some_and(|class| !crate::classes::is_polymorphic(db, class))
+        && tokens(db, body_source(db, Site { pos: body.pos, ..site })).len() <= MAX_INLINED_TOKENS
+}
 
 /// For a class, a function or a static data member.
 pub fn is_instantiated_elsewhere(db: &dyn Db, entity: Entity) -> bool {
