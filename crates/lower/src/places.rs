@@ -1,6 +1,6 @@
 //! Places: finding them, and reading and writing scalars and vectors in them.
 
-use kernc_ir::{Access, AddressSpace, BinaryOp, Conversion, Intrinsic, Op, Predicate, Type, Value};
+use kernc_ir::{Access, AddressSpace, BinaryOp, Conversion, Flags, Intrinsic, Op, Predicate, Type, Value};
 use kernc_sema::{self as sema, Bits, ExprId, ExprKind, Storage, Ty, Variable};
 use smallvec::SmallVec;
 
@@ -153,6 +153,9 @@ impl Lowering<'_> {
     /// What is `offset` bytes into `whole`.
     pub fn part(&mut self, whole: &Place, offset: u64, bits: Option<Bits>) -> Place {
         let pointer = self.builder.offset(whole.pointer, offset as i64);
+        if offset != 0 {
+            self.builder.flag(pointer, Flags::IN_BOUNDS);
+        }
         Place { selection: bits.map_or(Selection::Whole, Selection::Bits), ..whole.moved(pointer, offset) }
     }
 
@@ -188,8 +191,13 @@ impl Lowering<'_> {
 
     /// `pointer` plus `index` times `stride` bytes.
     pub fn advance(&mut self, pointer: Value, index: Value, stride: i64) -> Value {
-        let bytes = if stride == 1 { index } else { self.with_constant(BinaryOp::Mul, index, stride.into()) };
-        self.builder.ptr_add(pointer, bytes)
+        let mut bytes = index;
+        if stride != 1 {
+            bytes = self.with_constant(BinaryOp::Mul, index, stride.into());
+            self.builder.flag(bytes, Flags::NO_SIGNED_WRAP);
+        }
+        let address = self.builder.ptr_add(pointer, bytes);
+        self.builder.flag(address, Flags::IN_BOUNDS)
     }
 
     pub fn with_constant(&mut self, op: BinaryOp, left: Value, right: i128) -> Value {

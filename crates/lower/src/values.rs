@@ -1,7 +1,7 @@
 //! Expressions whose results are scalars or vectors, or are not wanted.
 
 use kernc_intern::Symbol;
-use kernc_ir::{Access, BinaryOp, Conversion, Flags, Op, Predicate, Type, UnaryOp, Value, Values};
+use kernc_ir::{Access, BinaryOp, Conversion, Op, Predicate, Type, UnaryOp, Value, Values};
 use kernc_sema::{BinaryOp as Operator, ExprId, ExprKind, LocalId, Site};
 
 use crate::cleanups::Action;
@@ -159,8 +159,7 @@ impl Lowering<'_> {
             }
             ExprKind::Offset { pointer, index, stride } => {
                 let (pointer, index) = (self.value(pointer), self.value(index));
-                let address = self.advance(pointer, index, stride);
-                self.builder.flag(address, Flags::IN_BOUNDS)
+                self.advance(pointer, index, stride)
             }
             ExprKind::Distance { left, right, stride } => self.distance(left, right, stride.max(1)),
             ExprKind::Vector(ref parts) => self.vector(parts, ty),

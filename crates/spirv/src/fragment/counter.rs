@@ -6,7 +6,7 @@
 use std::cell::LazyCell;
 
 use kernc_ir::cfg::{Cfg, Dominators, Loops};
-use kernc_ir::{BinaryOp, Block, Function, Op, Predicate, Terminator, Value};
+use kernc_ir::{BinaryOp, Block, Flags, Function, Op, Predicate, Terminator, Value};
 use spirv::Decoration;
 
 use super::Writer;
@@ -41,6 +41,8 @@ impl Writer<'_> {
                         let is_tested = dominators.dominates(block, latch) && !loops.contains(header, exit);
                         if is_tested
                             && counted_from(function, next) == Some(counter)
+                            && (mark != Decoration::NoSignedWrap
+                                || !function[next].flags.contains(Flags::NO_SIGNED_WRAP))
                             && !marks.contains(&(next, mark))
                         {
                             marks.push((next, mark));

@@ -2,9 +2,9 @@
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    self as ir, AddressSpace, BinaryOp, Conversion, Predicate, Scalar, Signature, Type, UnaryOp, Value,
+    self as ir, AddressSpace, BinaryOp, Conversion, Flags, Predicate, Scalar, Signature, Type, UnaryOp, Value,
 };
-use spirv::Op;
+use spirv::{Decoration, FPFastMathMode, Op};
 
 use super::{Ids, Unsupported, Writer, unsupported};
 use crate::declaration::{Data, Declaration, FunctionType, Shape};
@@ -30,10 +30,16 @@ impl Writer<'_> {
             ir::Op::Unary(UnaryOp::Neg) => self.plain(value, Op::SNegate),
             ir::Op::Unary(UnaryOp::Not) => self.plain(value, if is_bool { Op::LogicalNot } else { Op::Not }),
             ir::Op::Unary(UnaryOp::FNeg) => self.plain(value, Op::FNegate),
-            ir::Op::Binary(op) => self.plain(value, binary(*op, is_bool)),
+            ir::Op::Binary(op) => {
+                self.plain(value, binary(*op, is_bool));
+                self.state_flags(value);
+            }
             ir::Op::Compare(predicate) => self.compare(value, *predicate),
             ir::Op::Select => self.select(value),
             ir::Op::Convert(conversion) => self.convert(value, *conversion),
+            ir::Op::PtrAdd if inst.flags.contains(Flags::IN_BOUNDS) => {
+                self.plain(value, Op::InBoundsPtrAccessChain)
+            }
             ir::Op::PtrAdd => self.plain(value, Op::PtrAccessChain),
             ir::Op::Load(access) => self.load(value, *access),
             ir::Op::Store(access) => self.store(value, *access),
@@ -58,6 +64,18 @@ impl Writer<'_> {
             ir::Op::VaStart | ir::Op::VaArg(_) => return unsupported("a host 'va_list'"),
         }
         Ok(())
+    }
+
+    /// Lets the driver assume what it would with the source.
+    fn state_flags(&mut self, value: Value) {
+        let (flags, id) = (self.function[value].flags, self.id(value));
+        if flags.contains(Flags::NO_SIGNED_WRAP) {
+            self.declare(Declaration::WrapDecorations);
+            self.decorate(id, Decoration::NoSignedWrap);
+        }
+        if flags.contains(Flags::RELAXED) {
+            self.decorate(id, Decoration::FPFastMathMode).word(FPFastMathMode::FAST.bits());
+        }
     }
 
     /// An instruction whose operands are those in the IR.
