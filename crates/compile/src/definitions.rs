@@ -8,7 +8,7 @@ pub(crate) mod math;
 use std::sync::LazyLock;
 
 use kernc_intern::Symbol;
-use kernc_ir::passes::{self, Policy};
+use kernc_ir::passes::{self, Goal, Policy};
 use kernc_ir::{self as ir, Global};
 use kernc_lower::{self as lower, Lowered};
 use kernc_sema::{self as sema, Addressable, Function, Site, Storage, Variable};
@@ -73,6 +73,15 @@ fn inlining_policy(db: &dyn Db, function: Function, side: Side) -> Option<Policy
     }
 }
 
+/// What will run a function, if that is one kind of machine. Each back end tunes CUDA's device code itself.
+fn goal(db: &dyn Db, function: Function, side: Side) -> Option<Goal> {
+    match side {
+        _ if opt_level(db, function, side) == 0 => None,
+        Side::Host => Some(Goal::Host),
+        Side::Device => options(db, function).dialect.is_opencl().then_some(Goal::Driver),
+    }
+}
+
 #[salsa::tracked]
 pub(crate) fn lowered(db: &dyn Db, function: Function, side: Side) -> Result<Definition, (Site, String)> {
     let _work = work::begin(lower::function_symbol(db, function));
@@ -122,7 +131,7 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
     let (mut shared, mut constants, mut tests_target) = (own.shared.clone(), own.constants.clone(), false);
     let policy =
         inlining_policy(db, function, side).filter(|_| side == Side::Device || !own.callees.is_empty());
-    let changed = policy.and_then(|policy| {
+    let mut changed = policy.and_then(|policy| {
         let mut known: FxHashMap<Symbol, Function> = own.callees.iter().copied().collect();
         let mut bodies = FxHashMap::default();
         let mut callee = |name| {
@@ -153,6 +162,9 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
             body
         })
     });
+    if let Some(goal) = goal(db, function, side) {
+        tune(changed.get_or_insert_with(|| own.lowered.definition.clone()), goal);
+    }
     let body = changed.as_ref().unwrap_or(&own.lowered.definition);
     let (references, calls_through_pointers) =
         (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
@@ -197,6 +209,11 @@ pub(crate) fn optimize(function: &mut ir::Function, level: u8, after: &str) {
     verify(function, after, "");
     passes::optimize(function, level);
     verify(function, after, " and optimizing");
+}
+
+pub(crate) fn tune(function: &mut ir::Function, goal: Goal) {
+    passes::tune(function, goal);
+    verify(function, "tuning", "");
 }
 
 fn verify(function: &ir::Function, after: &str, and: &str) {

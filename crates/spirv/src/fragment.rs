@@ -5,6 +5,7 @@ mod counter;
 mod instruction;
 mod intrinsic;
 mod kernel;
+mod loops;
 mod memory;
 mod value;
 

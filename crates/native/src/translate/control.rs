@@ -1,11 +1,14 @@
 //! Terminators, and the choice between jump tables and searches for a switch.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, BlockArg, BlockCall, InstBuilder, JumpTableData, TrapCode, Value, types};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::{
+    Block, BlockArg, BlockCall, InstBuilder, InstructionData, JumpTableData, TrapCode, Value, types,
+};
 use kernc_ir::{Target, Terminator};
 use smallvec::SmallVec;
 
 use super::Translator;
+use super::order::Placement;
 
 /// Fewer cases than this are compared one by one.
 const MIN_TABLE_CASES: usize = 4;
@@ -25,9 +28,8 @@ impl Translator<'_> {
                 self.ins().jump(edge.block, &edge.args);
             }
             Terminator::Branch(condition, [then, otherwise]) => {
-                let (condition, then, otherwise) =
-                    (self.get(*condition), self.edge(then), self.edge(otherwise));
-                self.ins().brif(condition, then.block, &then.args, otherwise.block, &otherwise.args);
+                let condition = self.get(*condition);
+                self.branch(condition, [then, otherwise]);
             }
             Terminator::Switch { value, cases, targets } => {
                 let value = self.get(*value);
@@ -54,6 +56,36 @@ impl Translator<'_> {
             Terminator::Trap | Terminator::Unreachable => {
                 self.ins().trap(TrapCode::unwrap_user(1));
             }
+        }
+    }
+
+    /// Ends one of the IR's blocks.
+    pub(super) fn end_block(&mut self, terminator: &Terminator, placement: Placement) {
+        match terminator {
+            Terminator::Branch(condition, [then, otherwise]) if placement.falls_to_first => {
+                let condition = self.get(*condition);
+                let fails = self.opposite(condition);
+                self.branch(fails, [otherwise, then]);
+            }
+            _ => self.terminator(terminator),
+        }
+    }
+
+    fn branch(&mut self, condition: Value, targets: [&Target; 2]) {
+        let [then, otherwise] = targets.map(|target| self.edge(target));
+        self.ins().brif(condition, then.block, &then.args, otherwise.block, &otherwise.args);
+    }
+
+    fn opposite(&mut self, condition: Value) -> Value {
+        let dfg = &self.cursor.func.dfg;
+        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [a, b], .. }) => {
+                self.ins().icmp(cond.complement(), a, b)
+            }
+            Some(InstructionData::FloatCompare { cond, args: [a, b], .. }) => {
+                self.ins().fcmp(cond.complement(), a, b)
+            }
+            _ => self.ins().icmp_imm_u(IntCC::Equal, condition, 0),
         }
     }
 

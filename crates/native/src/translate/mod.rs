@@ -11,6 +11,7 @@ mod half;
 mod marks;
 mod math;
 mod memory;
+mod order;
 mod unwind;
 mod variadic;
 
@@ -104,8 +105,13 @@ struct Translator<'a> {
 impl<'a> Translator<'a> {
     fn body(&mut self) -> Result<()> {
         let function = self.function;
-        for (index, block) in function.blocks.iter().enumerate() {
+        for (index, (block, placement)) in
+            function.blocks.iter().zip(order::place_blocks(function)).enumerate()
+        {
             self.enter(self.blocks[index]);
+            if placement.is_cold {
+                self.cursor.func.layout.set_cold(self.blocks[index]);
+            }
             if index == Function::ENTRY.index() {
                 self.receive_arguments();
                 self.start_allocations();
@@ -124,7 +130,7 @@ impl<'a> Translator<'a> {
                 self.invoke(*call, *landing, catches, targets)?;
             } else {
                 block.insts.iter().try_for_each(|&value| self.define(value))?;
-                self.terminator(&block.terminator);
+                self.end_block(&block.terminator, placement);
             }
         }
         Ok(())

@@ -25,6 +25,7 @@ impl Writer<'_> {
         let function = self.function;
         let incoming = function.incoming();
         self.mark_counters(&incoming);
+        let controls = super::loops::loop_controls(function);
         let mut edges_to = vec![0; function.blocks.len()];
         let detours: Vec<Detours> =
             function.block_ids().map(|block| self.detours(block, &mut edges_to)).collect();
@@ -44,6 +45,11 @@ impl Writer<'_> {
             for &value in &function[block].insts {
                 self.locate(value, &mut latest);
                 self.instruction(value)?;
+            }
+            if let Some((labels, control)) = controls.get(&block)
+                && !function[block].insts.iter().any(|&value| self.needs_loop(value))
+            {
+                self.op(Op::LoopMerge).ids(labels).word(control.bits());
             }
             self.terminator(&function[block].terminator, &detours[block.index()]);
         }
