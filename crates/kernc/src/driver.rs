@@ -139,11 +139,7 @@ pub fn check_outputs(invocation: Invocation) -> Result<Invocation, String> {
 }
 
 /// Links a library of kernc's own making.
-pub fn link_shared(
-    invocation: &Invocation,
-    inputs: Vec<kernc_link::Input>,
-    path: &Path,
-) -> Result<(), String> {
+fn link_shared(invocation: &Invocation, inputs: Vec<kernc_link::Input>, path: &Path) -> Result<(), String> {
     let request = Request {
         system: system(invocation)?,
         inputs,

@@ -338,9 +338,9 @@ impl Parser {
             Some("completions") => self.invocation.command = Command::Completions,
             Some("help") => self.invocation.command = Command::Help,
             Some("lsp") => return Err("'kernc lsp' is not supported yet".into()),
-            Some(word) if !word.contains(['.', '/', '-', '@']) && !Path::new(word).exists() => {
-                let error = |meant| Err(format!("unknown command '{word}'; did you mean '{meant}'?"));
-                return kernc_source::closest(word, COMMANDS).map_or(Ok(()), error);
+            Some(word) if word.chars().all(char::is_alphabetic) && !Path::new(word).exists() => {
+                let hint = kernc_source::closest(word, COMMANDS).map(|it| format!("; did you mean '{it}'?"));
+                return Err(format!("unknown command '{word}'{}", hint.unwrap_or_default()));
             }
             _ => return Ok(()),
         }
