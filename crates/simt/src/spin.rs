@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::emit::Emit;
 use crate::flow::{Flow, blocks_with};
 use crate::prepare::{LOCAL, base_of};
-use crate::wait::{PAUSE, Wait, Waits};
+use crate::wait::PAUSE;
 
 /// More than a loop over a warp's lanes takes, whose threads a pause would put out of step.
 const TURNS_BETWEEN_PAUSES: i128 = 64;
@@ -58,17 +58,25 @@ pub fn may_wait_for_other_blocks(function: &Function) -> bool {
 
 /// Whether a thread may stay in a loop until another has gone on. That would be for ever if they ran in step.
 pub fn may_wait_in_loop(function: &Function) -> bool {
-    let polling = blocks_with(function, |inst| polls(function, inst) || inst.op == Op::Intrinsic(PAUSE));
+    // A callee might hold such a loop.
+    if function
+        .listed()
+        .any(|value| function[value].op.is_call() || function[value].op == Op::Intrinsic(PAUSE))
+    {
+        return true;
+    }
+    let polling = blocks_with(function, |inst| polls(function, inst) || is_fence(inst));
     if polling.is_empty() {
         return false;
     }
     let (flow, homes, incoming) = (Flow::new(function), function.homes(), function.incoming());
     let waiting = flow.loops_around(blocks_with(function, |inst| inst.op.is_barrier()));
     let mut others = flow.loops_around(polling).into_iter().filter(|header| !waiting.contains(header));
-    Waits::of(function).has(Wait::Pause)
-        || others.any(|header| {
-            Loop { function, flow: &flow, homes: &homes, incoming: &incoming, header }.may_wait()
-        })
+    others.any(|header| Loop { function, flow: &flow, homes: &homes, incoming: &incoming, header }.may_wait())
+}
+
+fn is_fence(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Intrinsic(Intrinsic::Fence(..)))
 }
 
 fn polls(function: &Function, inst: &Inst) -> bool {
@@ -150,8 +158,11 @@ impl Loop<'_> {
                     .is_some_and(|home| latches().all(|&latch| self.flow.dominators.dominates(home, latch)))
         };
         let own = function.block_ids().filter(|&block| self.flow.loops.innermost(block) == Some(self.header));
+        // A fence has even a plain load done again.
+        let has_fence = blocks_with(function, is_fence).into_iter().any(|block| self.holds(block));
+        let is_poll = |inst: &Inst| polls(function, inst) || (has_fence && matches!(inst.op, Op::Load(_)));
         !own.flat_map(|block| &function[block].insts).any(|&value| retries(value))
-            && self.end_depends(|value| polls(function, &function[value]))
+            && self.end_depends(|value| is_poll(&function[value]))
     }
 
     fn end_depends(&self, test: impl Fn(Value) -> bool) -> bool {

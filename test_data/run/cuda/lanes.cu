@@ -116,6 +116,21 @@ __global__ void lock(int *word, int *total) {
   atomicAdd(word, 1);
 }
 
+__noinline__ __device__ void acquire(int *word) {
+  while (atomicExch(word, 1)) {}
+}
+
+__global__ void lock_in_call(int *word, int *total) {
+  acquire(word);
+  ++*(volatile int *)total;
+  atomicExch(word, 0);
+}
+
+__global__ void chain_with_fence(int *done) {
+  while (threadIdx.x && done[threadIdx.x - 1] != 2) __threadfence();
+  done[threadIdx.x] = 2;
+}
+
 int main() {
   char *page = open_page(reserve(3 * PAGE) + PAGE);
   check_edges<char>(page), check_edges<short>(page), check_edges<float>(page), check_edges<long>(page);
@@ -125,11 +140,13 @@ int main() {
 
   float sum = 0;
   unsigned ticket = 0;
-  int seen[100] = {}, done[16] = {}, word = 0, total = 0;
+  int seen[100] = {}, done[16] = {}, word = 0, flag = 0, total = 0;
   count<<<1, 100>>>(&sum, &ticket, seen);
   chain<<<1, 16>>>(done);
   lock<<<1, 16>>>(&word, &total);
+  lock_in_call<<<1, 16>>>(&flag, &total);
+  chain_with_fence<<<1, 16>>>(done);
   FINISH();
   for (int it : seen) CHECK(it == 3);
-  CHECK(sum == 100 && ticket == 100 && done[15] == 1 && word == 32 && total == 16);
+  CHECK(sum == 100 && ticket == 100 && done[15] == 2 && word == 32 && total == 32);
 }

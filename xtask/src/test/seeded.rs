@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::judges::GCC;
@@ -109,17 +109,14 @@ fn check(kernc: &Path, gcc: &Path, dir: &Path, level: &str) -> Result<()> {
 fn run_kernels(kernc: &Path, seed: u64) -> Result<()> {
     let dir = TempDir::new()?;
     fs::write(dir.path().join("seeded.cu"), kernels::generate(seed))?;
-    let output = |level: &str| {
-        let mut command = Command::new(kernc);
-        command.current_dir(&dir).env("KERNC_DEVICE", "cpu").args([
-            "run",
-            "-w",
-            "-fwrapv",
-            "seeded.cu",
-            level,
-        ]);
-        succeed(command.arg("-I").arg(root().join("test_data/support")))
+    let output = |level: &str, has_lanes: bool| {
+        let (mut command, program) = (Command::new(kernc), dir.path().join(&level[1..]));
+        command.current_dir(&dir).args(["-w", "-fwrapv", "seeded.cu", level, "-o"]).arg(&program);
+        succeed(command.arg("-I").arg(root().join("test_data/support")))?;
+        let symbols = String::from_utf8_lossy(&fs::read(&program)?).matches(".device.lanes").count();
+        ensure!((symbols > 0) == has_lanes, "at {level}, {symbols} kernels have lanes");
+        succeed(Command::new(program).env("KERNC_DEVICE", "cpu"))
     };
-    let check = || compare(output("-O0")?.as_bytes(), output("-O1")?.as_bytes());
+    let check = || compare(output("-O0", false)?.as_bytes(), output("-O1", true)?.as_bytes());
     check().with_context(|| format!("-O1 differs from -O0 in {}", dir.keep().display()))
 }

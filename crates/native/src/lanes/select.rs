@@ -126,9 +126,7 @@ impl Selector<'_> {
             Op::Load(access) => self.load(value, access),
             Op::Store(_) => self.store(inst.args[0], inst.args[1]),
             Op::Copy(_) | Op::Fill(_) if self.copy_or_fill(inst) => {}
-            Op::Intrinsic(Intrinsic::Fence(ordering, _)) if ordering == Ordering::Sequential => {
-                self.push(Inst::Fence);
-            }
+            Op::Intrinsic(Intrinsic::Fence(Ordering::Sequential, _)) => self.push(Inst::Fence),
             Op::Intrinsic(Intrinsic::Fence(..)) => {}
             // It is computed where it is asked for, mostly into the flags alone.
             Op::Compare(_) if self.is_scalar_comparison(value) => {}
