@@ -237,8 +237,7 @@ impl Describer<'_> {
         }
         if let Some(offset) = facts::vtable_offset(self.db, function) {
             self.number(entry, DW_AT_virtuality, DW_VIRTUALITY_virtual.0);
-            let index = [&[DW_OP_const8u.0][..], &(offset / 8).to_le_bytes()].concat();
-            self.out.set(entry, DW_AT_vtable_elem_location, Attribute::Expression(index));
+            self.out.set(entry, DW_AT_vtable_elem_location, Attribute::constant(offset / 8));
             self.out.set(entry, DW_AT_containing_type, Attribute::Entry(parent));
         }
         self.parameters(entry, info.this, info.ty);

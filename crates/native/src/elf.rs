@@ -209,7 +209,7 @@ impl Writer {
                         }
                         Base::Symbol(name) => (absolute, self.symbol(Referent::Symbol(name)), 0),
                         Base::ThreadLocal(name) => {
-                            (elf::R_X86_64_DTPOFF64, self.symbol(Referent::Symbol(name)), 0)
+                            (elf::R_X86_64_DTPOFF32, self.symbol(Referent::Symbol(name)), 0)
                         }
                     },
                 };

@@ -1,6 +1,7 @@
 //! The entries of a compilation unit that do not depend on its code: types, variables and abstract functions.
 
-use cranelift_codegen::gimli::{DW_TAG_compile_unit, DwAt, DwTag};
+use cranelift_codegen::gimli::leb128::write::Leb128;
+use cranelift_codegen::gimli::{DW_OP_constu, DW_TAG_compile_unit, DwAt, DwTag};
 use kernc_intern::Symbol;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +87,13 @@ impl Description {
             .for_each(moved);
         self.entries.extend(other.entries.into_iter().skip(1));
         self.subprograms.extend(other.subprograms);
+    }
+}
+
+impl Attribute {
+    /// An expression whose value is `number`.
+    pub fn constant(number: u64) -> Self {
+        Self::Expression([&[DW_OP_constu.0], Leb128::unsigned(number).bytes()].concat())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where statements are written, for debug information.
 
-use kernc_hir::{Pos, StmtKind};
+use kernc_hir::{DeclId, Pos, StmtKind};
 use kernc_source::{DebugLevel, Side, TokenKind};
 
 use crate::checker::Checker;
@@ -22,9 +22,19 @@ impl Checker<'_> {
     pub(super) fn mark_statement(&mut self, kind: &StmtKind, pos: Pos, out: &mut Vec<Stmt>) {
         use StmtKind::*;
         match kind {
-            Empty | Block(_) | Attributed(..) | If { .. } | Switch { .. } | Try { .. } => {}
+            Empty | Decls(_) | Block(_) | Attributed(..) | If { .. } | Switch { .. } | Try { .. } => {}
             Case { .. } | Default(_) | Label(..) | Loop { init: Some(_), .. } => {}
             _ => self.mark_position(pos, true, out),
+        }
+    }
+
+    /// A debugger does not stop at declarations that run no code.
+    pub(super) fn marked_declarations(&mut self, decls: &[DeclId], pos: Pos, out: &mut Vec<Stmt>) {
+        let start = out.len();
+        self.mark_position(pos, true, out);
+        decls.iter().for_each(|&decl| self.local_decl(decl, out));
+        if let [Stmt::At { stops, .. }, rest @ ..] = &mut out[start..] {
+            *stops = rest.iter().any(|statement| !matches!(statement, Stmt::Local(_, None)));
         }
     }
 

@@ -59,7 +59,7 @@ impl Checker<'_> {
                 self.hint_loop(attributes, out);
             }
             StmtKind::Expr(expr) => out.push(Stmt::Expr(self.check_discarded(*expr))),
-            StmtKind::Decls(decls) => decls.iter().for_each(|&decl| self.local_decl(decl, out)),
+            StmtKind::Decls(decls) => self.marked_declarations(decls, pos, out),
             StmtKind::Block(_) => out.push(Stmt::Block(self.substatement(id))),
             &StmtKind::If { is_constexpr, init, condition, then, otherwise } => {
                 self.with_init(init, out, |cx, out| {
