@@ -5,6 +5,7 @@
 
 namespace geometry {
 constexpr double scale = 2.5;
+thread_local int depth = 4;
 enum class Kind : char { Flat, Round };
 
 struct Named {
@@ -49,7 +50,7 @@ int main() {
   try {
     throw total;
   } catch (int thrown) {
-    return thrown - 4 * geometry::Shape::count; // @handler
+    return thrown - geometry::depth * geometry::Shape::count; // @handler
   }
 }
 
@@ -73,6 +74,8 @@ int main() {
 // = (geometry::Grid<short, 3> &)
 // name = "shape"
 // cells = {0, 0, 0}, kind = geometry::Kind::Round}
+// (gdb) print geometry::depth
+// = 4
 // (gdb) print endless
 // = {next = 0x0}
 // (gdb) break geometry::Grid<short, 3>::area

@@ -80,7 +80,6 @@ int main() {
 // rotate (out=
 // kernels.cu:@share
 // (gdb) finish
-// (gdb) next
 // @doubled
 // (gdb) print result + threadIdx.x
 // = 23

@@ -284,13 +284,13 @@ impl Describer<'_> {
     /// One that is not stored has only its constant value.
     fn variable(&mut self, variable: Variable, is_stored: bool) {
         let info = sema::variable_info(self.db, variable);
-        let (name, location) = if is_stored {
-            let address = if info.storage == Storage::Thread {
-                Attribute::ThreadLocalAddress
-            } else {
-                Attribute::Address
-            };
-            (DW_AT_location, address(lower::variable_symbol(self.db, variable)))
+        let (symbol, is_per_thread) =
+            (lower::variable_symbol(self.db, variable), info.storage == Storage::Thread);
+        let (name, location) = if is_per_thread {
+            // libwild gets its offset wrong, so gdb has to find it among the symbols, as it does what is external.
+            (DW_AT_linkage_name, Attribute::Text(symbol))
+        } else if is_stored {
+            (DW_AT_location, Attribute::Address(symbol))
         } else {
             let initial = sema::initial_value(self.db, variable);
             let (bytes, pointers) =
@@ -312,7 +312,7 @@ impl Describer<'_> {
         self.place(entry, info.site);
         self.set_value_type(entry, info.ty);
         let is_local = matches!(info.naming.parent, Parent::Function(_));
-        self.flag(entry, DW_AT_external, info.linkage != Linkage::Internal && !is_local);
+        self.flag(entry, DW_AT_external, is_per_thread || (info.linkage != Linkage::Internal && !is_local));
         if let Parent::Class(_) = info.naming.parent {
             self.flag(entry, DW_AT_declaration, true);
             let member = std::mem::replace(&mut entry, self.out.add(Description::UNIT, DW_TAG_variable));

@@ -25,7 +25,9 @@ pub(crate) struct LaneCode {
 /// An error says why the kernel has no such version, which is no fault.
 #[salsa::tracked]
 pub(crate) fn cpu_lane_code(db: &dyn Db, kernel: Body, _: ()) -> Result<LaneCode, String> {
-    if matches!(kernel, Body::Written(function) if definitions::options(db, function).has_scalar_kernels) {
+    if matches!(kernel, Body::Written(function) if definitions::options(db, function).has_scalar_kernels)
+        || kernel.ir(db, Side::Device)?.has_marks()
+    {
         return Err("the options forbid it".into());
     }
     let mut body = kernel.ir(db, Side::Device)?.clone();

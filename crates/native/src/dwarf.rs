@@ -32,8 +32,6 @@ pub(crate) enum Base {
     /// The start of this object's copy of a function, by its index.
     Code(usize),
     Symbol(Symbol),
-    /// The offset of a thread-local variable in its block.
-    ThreadLocal(Symbol),
 }
 
 #[derive(Clone)]

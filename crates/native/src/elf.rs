@@ -198,19 +198,12 @@ impl Writer {
         }
         for (name, section) in sections {
             for gimli::write::Relocation { offset, size, target, addend, .. } in section.relocations {
-                let absolute = if size == 8 { elf::R_X86_64_64 } else { elf::R_X86_64_32 };
-                let (kind, symbol, start) = match target {
-                    RelocationTarget::Section(other) => {
-                        (absolute, self.object.section_symbol(ids[&other]), 0)
-                    }
+                let kind = if size == 8 { elf::R_X86_64_64 } else { elf::R_X86_64_32 };
+                let (symbol, start) = match target {
+                    RelocationTarget::Section(other) => (self.object.section_symbol(ids[&other]), 0),
                     RelocationTarget::Symbol(base) => match bases[base] {
-                        Base::Code(index) => {
-                            (absolute, self.object.section_symbol(starts[index].0), starts[index].1)
-                        }
-                        Base::Symbol(name) => (absolute, self.symbol(Referent::Symbol(name)), 0),
-                        Base::ThreadLocal(name) => {
-                            (elf::R_X86_64_DTPOFF32, self.symbol(Referent::Symbol(name)), 0)
-                        }
+                        Base::Code(index) => (self.object.section_symbol(starts[index].0), starts[index].1),
+                        Base::Symbol(name) => (self.symbol(Referent::Symbol(name)), 0),
                     },
                 };
                 self.relocate(ids[&name], offset as u64, kind, symbol, start as i64 + addend);

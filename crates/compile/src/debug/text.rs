@@ -29,7 +29,6 @@ pub(crate) fn print(description: &Description, text: &mut String) {
                     write!(text, "x{}", list(&Vec::from_iter(bytes.iter().map(|&it| it.into()))))
                 }
                 Attribute::Address(name) => write!(text, "a{}", escaped(name.as_str())),
-                Attribute::ThreadLocalAddress(name) => write!(text, "l{}", escaped(name.as_str())),
             };
         }
         text.push('\n');
@@ -60,7 +59,6 @@ pub(crate) fn parse(text: &str) -> Option<Description> {
                 Attribute::Expression(bytes.split(' ').map(|it| it.parse().ok()).collect::<Option<_>>()?)
             }
             ("a", name) => Attribute::Address(symbol(name)?),
-            ("l", name) => Attribute::ThreadLocalAddress(symbol(name)?),
             _ => return None,
         };
         Some((DwAt(name.parse().ok()?), value))

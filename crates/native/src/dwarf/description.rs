@@ -32,7 +32,6 @@ pub enum Attribute {
     Expression(Vec<u8>),
     /// The location of a global.
     Address(Symbol),
-    ThreadLocalAddress(Symbol),
 }
 
 /// What the numbers in a function's IR stand for.

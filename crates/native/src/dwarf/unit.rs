@@ -115,8 +115,7 @@ impl Builder<'_> {
         }
         for (index, entry) in self.description.entries.iter().enumerate() {
             for (name, attribute) in &entry.attributes {
-                if matches!(attribute, Attribute::Address(it) | Attribute::ThreadLocalAddress(it) if !globals.contains(it))
-                {
+                if matches!(attribute, Attribute::Address(it) if !globals.contains(it)) {
                     continue;
                 }
                 let value = self.value(attribute);
@@ -137,10 +136,6 @@ impl Builder<'_> {
             Attribute::Address(name) => {
                 expression(|it| it.op_addr(address(self.base(Base::Symbol(name)), 0)))
             }
-            Attribute::ThreadLocalAddress(name) => expression(|it| {
-                it.op_addr(address(self.base(Base::ThreadLocal(name)), 0));
-                it.op(DW_OP_GNU_push_tls_address);
-            }),
         }
     }
 
