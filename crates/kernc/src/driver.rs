@@ -9,7 +9,9 @@ use std::time::UNIX_EPOCH;
 
 use kernc_compile::{Compiled, Emit, Relocatable, Workers};
 use kernc_link::{Request, System};
-use kernc_source::{Database, Db, DebugLevel, Diagnostic, Language, Options, Side, Unit, libraries};
+use kernc_source::{
+    Database, Db, DebugLevel, Diagnostic, Language, Options, OptionsData, Side, Unit, libraries,
+};
 use kernc_spirv_link::Undefined;
 use rustc_hash::FxHashSet;
 
@@ -85,6 +87,21 @@ fn build_time() -> Result<u64, String> {
         }
         _ => Ok(*NOW),
     }
+}
+
+/// All that a source in `language` is compiled with.
+pub fn options(invocation: &Invocation, language: Language) -> Result<OptionsData, String> {
+    let mut options = invocation.options(language);
+    options.standard_dirs = standard_dirs(invocation, language)?;
+    for dirs in [&mut options.include_dirs, &mut options.system_dirs] {
+        options.standard_dirs.extend(dirs.extract_if(.., |dir| is_toolkit(dir)));
+    }
+    options.standard_dirs.extend_from_slice(&invocation.last_include_dirs);
+    options.build_time = build_time()?;
+    if options.debug_level(Side::Host).max(options.debug_level(Side::Device)) > DebugLevel::None {
+        options.debug.directory = std::env::current_dir().unwrap_or_else(|_| ".".into());
+    }
+    Ok(options)
 }
 
 /// Where what is made of all the inputs goes.
@@ -232,16 +249,7 @@ impl Driver {
     }
 
     fn unit(&self, db: &Database, source: &Source) -> Result<Unit, String> {
-        let mut options = self.invocation.options(source.language);
-        options.standard_dirs = standard_dirs(self.invocation, source.language)?;
-        for dirs in [&mut options.include_dirs, &mut options.system_dirs] {
-            options.standard_dirs.extend(dirs.extract_if(.., |dir| is_toolkit(dir)));
-        }
-        options.standard_dirs.extend_from_slice(&self.invocation.last_include_dirs);
-        options.build_time = build_time()?;
-        if options.debug_level(Side::Host).max(options.debug_level(Side::Device)) > DebugLevel::None {
-            options.debug.directory = std::env::current_dir().unwrap_or_else(|_| ".".into());
-        }
+        let options = options(self.invocation, source.language)?;
         Ok(Unit::new(db.file(&source.path, false), Options::intern(options)))
     }
 

@@ -6,10 +6,12 @@ mod descendants;
 mod device_link;
 mod driver;
 mod exit;
+mod lsp;
 mod memory;
 mod nvcc;
 mod output;
 mod program;
+mod renewal;
 mod report;
 mod timings;
 mod toolkit;
@@ -71,6 +73,7 @@ fn dispatch() -> Status {
         Command::Version if nvcc::is_the_name() => print(&nvcc::version()),
         Command::Version => print(concat!("kernc ", env!("CARGO_PKG_VERSION"), "\n")),
         Command::Devices => print(&devices()),
+        Command::Lsp => lsp::serve(),
         Command::Completions => invocation.completions().map_or_else(|it| wrong_usage(&it), |it| print(&it)),
         Command::Toolkit => toolkit::write(invocation).map_or_else(|it| failure(&it), |it| print(&it)),
         Command::Build if driver().build(db()) => Status::Success,

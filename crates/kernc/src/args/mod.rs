@@ -32,6 +32,7 @@ pub enum Command {
     Run,
     Watch,
     Devices,
+    Lsp,
     Toolkit,
     Completions,
     Help,
@@ -188,16 +189,18 @@ impl Invocation {
         }
         parser.invocation.program_args = args.collect();
         parser.subcommand()?;
-        while let Some(word) = parser.words.pop_front() {
-            if let Some(path) = word.strip_prefix('@') {
-                parser.options_file(path)?;
-            } else if word.starts_with('-') && word != "-" {
-                table::apply(&mut parser, &word)?;
-            } else {
-                parser.file(word);
-            }
+        while let Some(read) = parser.next_word() {
+            read?;
         }
         parser.finish()
+    }
+
+    /// Reads any compiler's arguments for the language server, leaving out each flag that kernc cannot use.
+    /// Also gives the language that `-x` states, and what is wrong with those flags.
+    pub fn parse_leniently(words: &[String]) -> (Self, Option<Language>, Vec<String>) {
+        let mut parser = Parser { words: words.iter().cloned().collect(), ..Parser::default() };
+        let errors = std::iter::from_fn(|| parser.next_word()).filter_map(Result::err).collect();
+        (parser.invocation, parser.language, errors)
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
@@ -337,7 +340,7 @@ impl Parser {
             Some("toolkit") => self.invocation.command = Command::Toolkit,
             Some("completions") => self.invocation.command = Command::Completions,
             Some("help") => self.invocation.command = Command::Help,
-            Some("lsp") => return Err("'kernc lsp' is not supported yet".into()),
+            Some("lsp") => self.invocation.command = Command::Lsp,
             Some(word) if word.chars().all(char::is_alphabetic) && !Path::new(word).exists() => {
                 let hint = kernc_source::closest(word, COMMANDS).map(|it| format!("; did you mean '{it}'?"));
                 return Err(format!("unknown command '{word}'{}", hint.unwrap_or_default()));
@@ -346,6 +349,19 @@ impl Parser {
         }
         self.invocation.words.extend(self.words.pop_front());
         Ok(())
+    }
+
+    /// Reads a flag with its value, or a file.
+    fn next_word(&mut self) -> Option<Result<(), String>> {
+        let word = self.words.pop_front()?;
+        Some(if let Some(path) = word.strip_prefix('@') {
+            self.options_file(path)
+        } else if word.starts_with('-') && word != "-" {
+            table::apply(self, &word)
+        } else {
+            self.file(word);
+            Ok(())
+        })
     }
 
     /// Makes `words` the next to be read.
@@ -377,6 +393,8 @@ impl Parser {
             Command::Help | Command::Version | Command::Completions => return Ok(invocation),
             Command::Devices if invocation.inputs.is_empty() => return Ok(invocation),
             Command::Devices => return Err("'kernc devices' takes no files".into()),
+            Command::Lsp if invocation.inputs.is_empty() => return Ok(invocation),
+            Command::Lsp => return Err("'kernc lsp' takes no files: the editor names them".into()),
             Command::Toolkit if invocation.files().count() == 1 => return Ok(invocation),
             Command::Toolkit => return Err("'kernc toolkit' takes the folder to write".into()),
             Command::Build | Command::Run | Command::Watch => {}
@@ -433,6 +451,18 @@ fn is_object_or_archive(path: &Path) -> bool {
         && matches!(&magic, b"\x7fELF" | b"!<ar")
 }
 
+/// What a source's name says.
+pub fn implied_language(path: &Path) -> Option<Language> {
+    match path.extension()?.to_str()? {
+        "cu" => Some(Language::Cuda),
+        "cl" => Some(Language::OpenCl),
+        "ii" if path.to_string_lossy().ends_with(".cu.cpp.ii") => Some(Language::Cuda),
+        "c" | "i" => Some(Language::C),
+        "cpp" | "cc" | "cxx" | "c++" | "C" | "ii" => Some(Language::Cxx),
+        _ => None,
+    }
+}
+
 /// `None` is an input for the linker.
 fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>, String> {
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
@@ -440,14 +470,7 @@ fn language_of(path: &Path, stated: Option<Language>) -> Result<Option<Language>
     if matches!(extension, "o" | "obj" | "a" | "so" | "spv") || is_versioned_library {
         return Ok(None);
     }
-    let implied = match extension {
-        "cu" => Some(Language::Cuda),
-        "cl" => Some(Language::OpenCl),
-        "ii" if path.to_string_lossy().ends_with(".cu.cpp.ii") => Some(Language::Cuda),
-        "c" | "i" => Some(Language::C),
-        "cpp" | "cc" | "cxx" | "c++" | "C" | "ii" => Some(Language::Cxx),
-        _ => None,
-    };
+    let implied = implied_language(path);
     if stated.or(implied).is_none() && is_object_or_archive(path) {
         return Ok(None);
     }

@@ -19,12 +19,13 @@ use salsa::Cancelled;
 
 use self::changes::Changes;
 pub use self::renew::RENEWED;
-use self::renew::{Budget, Snapshot};
+use self::renew::Snapshot;
 use self::tracker::Tracker;
 use crate::args::{Input, Invocation, MessageFormat};
 use crate::driver::{self, Driver};
 use crate::exit::Status;
 use crate::program::Running;
+use crate::renewal::Budget;
 use crate::report;
 
 /// A state of the files to build and when it was noticed, or why there will be no more.
