@@ -12,7 +12,7 @@ static int table[2][3] = {{1, 2, 3}, {4, 5, 6}};
 _Thread_local int depth = 11;
 
 static int factorial(int n) {
-  static _Thread_local int calls;
+  static int calls;
   calls++; // @count
   return n < 2 ? 1 : n * factorial(n - 1);
 }
