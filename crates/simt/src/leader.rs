@@ -27,10 +27,10 @@ pub fn step_before_leaders(function: &mut Function) {
         let is_leaders =
             |block| flow.cfg.predecessors(target).len() == 1 && flow.dominators.dominates(target, block);
         let Accesses { reads, writes } = accesses_since_wait(function, &flow, branch, &is_leaders);
-        let arrays: FxHashSet<Value> = writes.iter().map(|&address| base_of(function, address)).collect();
+        let arrays: FxHashSet<_> = writes.iter().map(|&address| array_of(function, address)).collect();
         let conflicts = |&value: &Value| {
             let (read, written) = addresses(function, &function[value]);
-            read.is_some_and(|it| !writes.contains(&it) && arrays.contains(&base_of(function, it)))
+            read.is_some_and(|it| !writes.contains(&it) && arrays.contains(&array_of(function, it)))
                 || written.is_some_and(|it| reads.contains(&it) && is_common(function, it, MAX_DEPTH))
         };
         let mut own = function.block_ids().filter(|&block| is_leaders(block));
@@ -38,6 +38,13 @@ pub fn step_before_leaders(function: &mut Function) {
             Builder::at(function, branch).intrinsic(STEP, &[], Type::I32);
         }
     }
+}
+
+/// What `address` points into. Unoptimized code has several values for one variable's address.
+fn array_of(function: &Function, address: Value) -> (&Op, Option<Value>) {
+    let base = base_of(function, address);
+    let op = &function[base].op;
+    (op, Some(base).filter(|_| !matches!(op, Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared))))
 }
 
 /// Where `block` sends the threads whose index, or a function of it, equals a constant.
