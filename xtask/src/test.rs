@@ -5,6 +5,7 @@ mod case;
 mod diagnostics;
 pub mod judges;
 mod process;
+mod ptx;
 mod seeded;
 mod suites;
 mod workflows;

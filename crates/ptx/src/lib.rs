@@ -3,6 +3,7 @@
 //! NVIDIA's driver allocates registers and schedules, so this crate only picks instructions and state
 //! spaces. An error says what PTX cannot express. It knows nothing that comes before the IR.
 
+mod cycles;
 mod function;
 mod module;
 mod name;
@@ -40,3 +41,5 @@ pub struct Code {
 const DYNAMIC_SHARED: &str = "__kernc_dynamic_shared";
 /// The runtime's `abi::SERVICES_POINTER`.
 const SERVICES_POINTER: &str = "__kernc_services_pointer";
+/// What the runtime launches once, in a module that has it.
+const CYCLES_KERNEL: &str = "__kernc_close_cycles";

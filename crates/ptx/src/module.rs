@@ -1,5 +1,6 @@
 //! Joins functions and variables into a module.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use kernc_intern::Symbol;
@@ -7,7 +8,7 @@ use kernc_ir::{AddressSpace, Global, Position, Relocation};
 use kernc_source::PtxOptions;
 use rustc_hash::FxHashSet;
 
-use crate::{Code, DYNAMIC_SHARED, Requirements, SERVICES_POINTER, identifier};
+use crate::{Code, DYNAMIC_SHARED, Requirements, SERVICES_POINTER, compile, cycles, identifier};
 
 const CONSTANT_BANK_BYTES: u64 = 64 << 10;
 /// The version whose initializers can take single bytes of an address.
@@ -17,21 +18,25 @@ const ADDRESS_BYTES_VERSION: u16 = 73;
 pub fn assemble(functions: &[&Code], globals: &[&Global], options: PtxOptions) -> Result<String, String> {
     let _span = tracing::info_span!("ptx_assemble").entered();
     let constants = globals.iter().filter(|global| global.in_constant_bank);
-    let bytes = constants.fold(0u64, |end, global| end.next_multiple_of(global.align.into()) + global.size);
+    let bytes = constants.clone().fold(0u64, |end, global| end.next_multiple_of(global.align.into()) + global.size);
     if bytes > CONSTANT_BANK_BYTES {
         return Err(format!("{bytes} bytes of __constant__ data, where {CONSTANT_BANK_BYTES} is the most"));
     }
+    let (globals, closing) = cycles::order(globals)?;
+    let constants: Vec<Symbol> = constants.map(|global| global.name).collect();
+    let closing = closing.map(|kernel| compile(&kernel, &constants, options)).transpose()?;
+    let functions: Vec<&Code> = functions.iter().copied().chain(&closing).collect();
     let mut requirements = Requirements::new(options);
     functions.iter().for_each(|code| requirements.include(code.requirements));
     if !globals.iter().all(|global| has_aligned_pointers(global)) {
         requirements.raise(0, ADDRESS_BYTES_VERSION);
     }
     let mut text = format!("{requirements}\n");
-    write_module(&mut text, functions, globals).expect("writing to a string succeeds");
+    write_module(&mut text, &functions, &globals).expect("writing to a string succeeds");
     Ok(text)
 }
 
-fn write_module(text: &mut String, functions: &[&Code], globals: &[&Global]) -> fmt::Result {
+fn write_module(text: &mut String, functions: &[&Code], globals: &[Cow<Global>]) -> fmt::Result {
     if functions.iter().any(|code| code.uses_dynamic_shared) {
         writeln!(text, ".extern .shared .align 16 .b8 {DYNAMIC_SHARED}[];")?;
     }
@@ -44,16 +49,9 @@ fn write_module(text: &mut String, functions: &[&Code], globals: &[&Global]) -> 
     for code in functions.iter().filter(|code| in_code.contains(&code.name) || in_data.contains(&code.name)) {
         writeln!(text, "{};", code.heading)?;
     }
-    // Variables may point to each other.
-    let (with_pointers, plain): (Vec<&Global>, Vec<&Global>) =
-        globals.iter().partition(|global| !global.relocations.is_empty());
-    for global in with_pointers.iter().filter(|global| in_data.contains(&global.name)) {
-        declare(text, ".extern ", global)?;
-        text.push_str(";\n");
-    }
     let names: FxHashSet<Symbol> = functions.iter().map(|code| code.name).collect();
-    for global in plain.into_iter().chain(with_pointers) {
-        declare(text, if global.space == AddressSpace::Local { "" } else { ".visible " }, global)?;
+    for global in globals {
+        declare(text, global)?;
         initialize(text, global, &names)?;
         text.push_str(";\n");
     }
@@ -88,15 +86,15 @@ fn element_size(global: &Global) -> u64 {
     if !global.relocations.is_empty() && has_aligned_pointers(global) { 8 } else { 1 }
 }
 
-fn declare(text: &mut String, linkage: &str, global: &Global) -> fmt::Result {
+fn declare(text: &mut String, global: &Global) -> fmt::Result {
     let space = match global.space {
-        AddressSpace::Local => "shared",
-        _ if global.in_constant_bank => "const",
-        _ => "global",
+        AddressSpace::Local => ".shared",
+        _ if global.in_constant_bank => ".visible .const",
+        _ => ".visible .global",
     };
     let (size, name) = (element_size(global), identifier(global.name));
     let (align, count) = (size.max(global.align.into()), global.size.div_ceil(size));
-    write!(text, "{linkage}.{space} .align {align} .u{} {name}[{count}]", 8 * size)
+    write!(text, "{space} .align {align} .u{} {name}[{count}]", 8 * size)
 }
 
 fn initialize(text: &mut String, global: &Global, functions: &FxHashSet<Symbol>) -> fmt::Result {

@@ -33,6 +33,10 @@ pub static SPIRV_VAL: Judge<PathBuf> = LazyLock::new(|| {
     known.map_or_else(|| install("spirv-tools", "bin/spirv-val", "SPIRV_VAL"), Ok)
 });
 
+/// A later one knows no architecture before `sm_75`.
+pub static PTXAS: Judge<PathBuf> =
+    LazyLock::new(|| variable("PTXAS").map_or_else(|| install("cuda-nvcc-tools=12.9", "bin/ptxas", "PTXAS"), Ok));
+
 pub static CMAKE: Judge<PathBuf> = LazyLock::new(|| program("cmake", "CMAKE"));
 pub static NINJA: Judge<PathBuf> = LazyLock::new(|| program("ninja", "NINJA"));
 pub static CCACHE: Judge<PathBuf> = LazyLock::new(|| program("ccache", "CCACHE"));

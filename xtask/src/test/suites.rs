@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::case::{Case, Suite};
 use super::judges::{DRIVERS, GCC, SPIRV_VAL};
 use super::process::{run, succeed};
-use super::{Report, diagnostics};
+use super::{Report, diagnostics, ptx};
 use crate::root;
 use crate::tools::extension;
 
@@ -132,6 +132,10 @@ impl Job<'_> {
             let mut command = Command::new(&program);
             command.env("KERNC_DEVICE", CPU);
             self.test(level, CPU, || self.execute(command));
+        }
+        // Device code is the same at every level.
+        if extension(&self.case.path) == "cu" && level == LEVELS[0] {
+            self.test(level, "ptxas", || ptx::assemble_all(&program));
         }
         if extension(&self.case.path) == "cu" && self.case.setting("devices") != [CPU] {
             self.validate(level, &self.dir.join("module.spv"));

@@ -29,6 +29,17 @@ fn target_volta(ptx: &mut [u8]) {
     }
 }
 
+/// Gives variables the pointers that lead back to themselves, which no initializer in PTX can.
+fn close_cycles(driver: &ffi::Driver, module: Handle) -> Result {
+    // SAFETY: the module is loaded, and the name is a C string.
+    let kernel = get(|kernel| unsafe { (driver.function)(kernel, module, c"__kernc_close_cycles".as_ptr()) });
+    let Ok(kernel) = kernel else { return Ok(()) };
+    // SAFETY: the kernel has no parameters.
+    unsafe { (driver.launch)(kernel, 1, 1, 1, 1, 1, 1, 0, 0, ptr::null_mut(), ptr::null_mut()) }.check()?;
+    // SAFETY: it takes nothing.
+    unsafe { (driver.synchronize_context)() }.check()
+}
+
 impl Cuda {
     pub(super) fn compile(&mut self, ptx: &'static CStr) -> Result<Handle> {
         let (driver, major) = (self.driver, self.gpu.attribute(ffi::COMPUTE_CAPABILITY_MAJOR)?);
@@ -50,12 +61,13 @@ impl Cuda {
                     values.as_mut_ptr(),
                 )
             };
-            status.check().map(|()| module).map_err(|error| {
+            status.check().map_err(|error| {
                 let (name, log) = (driver.name_of(status), libc::text(&log));
                 error.because(
                     format!("NVIDIA's driver cannot build the device code: {name}\n{log}").trim_end(),
                 )
-            })
+            })?;
+            close_cycles(driver, module).map(|()| module)
         })
     }
 
