@@ -15,6 +15,7 @@ use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lo
 use crate::join::Joined;
 use crate::lanes::cpu_lane_code;
 use crate::module::is_exported;
+use crate::ptx::kernel_ptx;
 use crate::{Workers, work};
 
 /// Where a back end's input comes from.
@@ -129,6 +130,10 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
             if with_native_code {
                 tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ())), function));
                 tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_lane_code(db, it, ())), function));
+                tasks.push((
+                    |db, it| _ = kernel_ptx(db, Body::Written(it), definitions::options(db, it).ptx),
+                    function,
+                ));
             }
         } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
             tasks.push((|db, it| _ = function_spirv(db, Body::Written(it), ()), function));

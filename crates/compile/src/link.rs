@@ -5,20 +5,21 @@ use std::borrow::Cow;
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{self as ir, Access, Builder, Global, Linkage, Op, Predicate, Terminator, Type};
 use kernc_native::Code;
-use kernc_source::{Database, Diagnostic, Dialect, Language};
+use kernc_source::{Database, Diagnostic, Dialect, Language, PtxOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Body, cpu_function_code, cpu_kernel_code, function_spirv, kernel_spirv};
 use crate::join::{Item, Scope, demangled};
 use crate::lanes::cpu_lane_code;
 use crate::module::{Member, Module};
+use crate::ptx::{self, Found};
 use crate::relocatable::{self, Relocatable};
 use crate::{Compiled, Emit, Errors, Workers, debug, device, object};
 
 /// Where a unit's object keeps the address of a stub or a stand-in: an array, and an offset in it.
 type HostAddress = (Symbol, i64);
 
-/// Gives the SPIR-V module for [`Emit::Spirv`], and else an object. Must not be called from a query.
+/// Gives the module for [`Emit::Spirv`] or [`Emit::Ptx`], and else an object. Must not be called from a query.
 pub fn link_device_code(
     db: &Database,
     workers: &Workers,
@@ -31,16 +32,42 @@ pub fn link_device_code(
     let mut module = gather(db, workers, &scope, &mut messages);
     let list = messages.into_iter().map(|message| Diagnostic::error(message, None)).collect();
     let mut errors = Errors { db, unit: None, list };
+    let bodies: FxHashMap<Symbol, Body> =
+        module.functions.iter().map(|it| (it.ir.name, it.function)).collect();
+    let find = &|name| match scope.get(name)?.0 {
+        Item::Function(function) => Some(Found::Function(
+            bodies.get(&name).copied().unwrap_or_else(|| Body::Joined(scope.inlined(function))),
+        )),
+        Item::Global(global) => Some(Found::Global(Cow::Borrowed(global))),
+    };
+    let options = scope.units.iter().map(|unit| unit.ptx).reduce(common_options).unwrap_or_default();
     module.resolve_calls(&mut errors);
+    let source = ptx::Source { db, module: &module, find, options };
     let output = errors.list.is_empty().then(|| {
-        workers.map(db, &module.functions, |db, member| warm(db, member));
+        workers.map(db, &module.functions, |db, member| {
+            warm(db, member);
+            _ = member.is_kernel().then(|| ptx::kernel_ptx(db, bodies[&member.ir.name], options));
+        });
         if emit == Emit::Spirv {
             device::whole_spirv(db, Dialect::new(Language::Cuda), &module, &mut errors)
+        } else if emit == Emit::Ptx {
+            source.whole(&mut errors)
         } else {
-            write(db, scope.units, &module, &mut errors)
+            write(db, scope.units, &source, &mut errors)
         }
     });
     Compiled { output: output.filter(|_| errors.list.is_empty()), diagnostics: errors.list }
+}
+
+/// What serves the code of two units: it departs from the defaults only where both do.
+fn common_options(one: PtxOptions, other: PtxOptions) -> PtxOptions {
+    PtxOptions {
+        target: one.target.min(other.target),
+        flushes_subnormals: one.flushes_subnormals && other.flushes_subnormals,
+        approximates_division: one.approximates_division && other.approximates_division,
+        approximates_sqrt: one.approximates_sqrt && other.approximates_sqrt,
+        max_registers: one.max_registers.zip(other.max_registers).map(|(one, other)| one.max(other)),
+    }
 }
 
 fn warm(db: &Database, member: &Member) {
@@ -94,7 +121,7 @@ fn gather<'u>(db: &Database, workers: &Workers, scope: &Scope<'u>, errors: &mut 
     module
 }
 
-fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Errors) -> Vec<u8> {
+fn write(db: &Database, units: &[Relocatable], source: &ptx::Source, errors: &mut Errors) -> Vec<u8> {
     let mut host_addresses: FxHashMap<Symbol, HostAddress> = FxHashMap::default();
     for unit in units {
         for (root, offset) in unit.roots.iter().filter(|root| root.is_on_host).zip((0..).step_by(8)) {
@@ -103,7 +130,7 @@ fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Err
     }
     let mut functions = Vec::new();
     let on_host = host_addresses.keys().copied().collect();
-    let mut globals = object::add_device(db, &on_host, module, &mut functions, errors);
+    let mut globals = object::add_device(source, &on_host, &mut functions, errors);
     let registration = registration(&mut globals, &host_addresses);
     let registrar = |unit: &Relocatable| {
         procedure(Symbol::new(unit.registrar()), Linkage::External, |builder| {
@@ -111,7 +138,7 @@ fn write(db: &Database, units: &[Relocatable], module: &Module, errors: &mut Err
         })
     };
     let registrars: Vec<Code> = units.iter().map(registrar).collect();
-    functions.extend(registrars.iter().chain([&registration]));
+    let functions: Vec<&Code> = functions.into_iter().chain(&registrars).chain([&registration]).collect();
     debug::write_object(
         db,
         &functions,

@@ -41,7 +41,7 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
         (data, Registration::Through(registrar))
     } else {
         let source = ptx::Source { db, module: &device, find: &find, options: unit.options.ptx };
-        (add_devices(&source, &on_host(), &mut functions, errors), Registration::OfModule)
+        (add_device(&source, &on_host(), &mut functions, errors), Registration::OfModule)
     };
 
     let program = sema::program(db, unit);
@@ -82,7 +82,7 @@ pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Ve
     }
     let mut functions = Vec::new();
     let source = ptx::Source { db, module: &device, find: &find, options: unit.options.ptx };
-    let mut globals = add_devices(&source, &FxHashSet::default(), &mut functions, errors);
+    let mut globals = add_device(&source, &FxHashSet::default(), &mut functions, errors);
     for table in globals.iter_mut().filter(|global| global.name == tables::module_symbol()) {
         (table.name, table.linkage) = (Symbol::new(&abi::MODULE_SYMBOL.to_string_lossy()), Linkage::External);
     }
@@ -99,24 +99,6 @@ pub(crate) fn write_loadable(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Ve
 /// Adds the CPU device's code to `functions`. Gives its variables, the SPIR-V, the PTX and the tables.
 /// `on_host` names the kernels that have a stub, and the variables that have a stand-in.
 pub(crate) fn add_device<'db>(
-    db: &'db dyn Db,
-    on_host: &FxHashSet<Symbol>,
-    device: &Module,
-    functions: &mut Vec<&'db Code>,
-    errors: &mut Errors,
-) -> Vec<Global> {
-    let find = |name| {
-        device.functions.iter().find(|it| it.ir.name == name).map(|it| ptx::Found::Function(it.function))
-    };
-    add_devices(
-        &ptx::Source { db, module: device, find: &find, options: Default::default() },
-        on_host,
-        functions,
-        errors,
-    )
-}
-
-fn add_devices<'db>(
     source: &ptx::Source<'_, 'db>,
     on_host: &FxHashSet<Symbol>,
     functions: &mut Vec<&'db Code>,

@@ -2,7 +2,7 @@
 //!
 //! Three symbols end in a hash of the unit. The object defines its IR as text, and an array of the
 //! addresses of its stubs and stand-ins, which may be local. Its constructor calls the third, which the
-//! device link defines. The text is a heading, a line for each root, an empty line, and the IR.
+//! device link defines. The text is a heading, the options for PTX, a line for each root, an empty line, and the IR.
 //! After another empty line may come what a debugger is told.
 
 use std::fmt::Write;
@@ -11,7 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use kernc_intern::Symbol;
 use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Relocation};
 use kernc_native::dwarf::Description;
-use kernc_source::{Db, Side, Unit};
+use kernc_source::{Db, PtxOptions, Side, Unit};
 use rustc_hash::FxHashSet;
 
 use crate::debug;
@@ -26,6 +26,7 @@ pub struct Relocatable {
     /// What errors call the object.
     pub(crate) file: String,
     hash: String,
+    pub(crate) ptx: PtxOptions,
     pub(crate) roots: Vec<Root>,
     pub(crate) ir: ir::text::Module,
     pub(crate) description: Option<Description>,
@@ -72,7 +73,7 @@ pub(crate) fn write(
 ) -> (Vec<Global>, Symbol) {
     let kernels = device.functions.iter().filter(|it| it.ir.kernel.is_some()).map(|it| it.ir.name);
     let variables = device.device_variables.iter().map(|variable| variable.name);
-    let mut text = format!("{HEADING}\n");
+    let mut text = format!("{HEADING}\n{}\n", write_options(unit.options.ptx));
     let mut relocations = Vec::new();
     for name in kernels.chain(variables) {
         let is_on_host = on_host.contains(&name);
@@ -109,6 +110,30 @@ pub(crate) fn write(
     (globals.map(|global| Global { read_only: true, ..global }).into(), registrar(&hash))
 }
 
+/// As numbers, where 0 is none.
+fn write_options(options: PtxOptions) -> String {
+    let PtxOptions { target, flushes_subnormals, approximates_division, approximates_sqrt, max_registers } =
+        options;
+    let (number, variant) = target.unwrap_or_default();
+    let [variant, registers] = [variant.map(u32::from), max_registers].map(Option::unwrap_or_default);
+    let [flushes, division, sqrt] =
+        [flushes_subnormals, approximates_division, approximates_sqrt].map(u8::from);
+    format!("{number} {variant} {flushes} {division} {sqrt} {registers}")
+}
+
+fn read_options(line: &str) -> Option<PtxOptions> {
+    let words = line.split(' ').map(|word| word.parse().ok().map(|it: u16| (it > 0).then_some(it)));
+    let [number, variant, flushes, division, sqrt, registers] =
+        words.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    Some(PtxOptions {
+        target: number.map(|number| (number, variant.and_then(|it| char::from_u32(it.into())))),
+        flushes_subnormals: flushes.is_some(),
+        approximates_division: division.is_some(),
+        approximates_sqrt: sqrt.is_some(),
+        max_registers: registers.map(u32::from),
+    })
+}
+
 impl Relocatable {
     /// Reads the `contents` of `symbol`, which starts with [`DEVICE_IR_PREFIX`], in the object `file`.
     pub fn read(file: &str, symbol: &str, contents: &[u8]) -> Result<Self, String> {
@@ -116,6 +141,7 @@ impl Relocatable {
             let (head, body) = str::from_utf8(contents).ok()?.split_once("\n\n")?;
             let mut lines = head.lines();
             lines.next().filter(|&heading| heading == HEADING)?;
+            let ptx = read_options(lines.next()?)?;
             let (body, mut description) = match body.split_once("\n\n") {
                 Some((body, description)) => (body, Some(debug::parse(description)?)),
                 None => (body, None),
@@ -130,6 +156,7 @@ impl Relocatable {
             ir.functions.iter().all(|function| ir::verify(function).is_ok()).then_some(())?;
             Some(Self {
                 file: file.into(),
+                ptx,
                 hash: symbol.strip_prefix(DEVICE_IR_PREFIX)?.into(),
                 roots,
                 ir,

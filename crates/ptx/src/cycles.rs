@@ -33,7 +33,9 @@ pub(crate) fn order<'g>(globals: &[&'g Global]) -> Result<(Vec<Cow<'g, Global>>,
                     return Err(format!("the __constant__ variable '{}' leads back to itself", global.name));
                 }
                 let name = global.name;
-                late.extend(global.to_mut().relocations.extract_if(.., |it| is_late(it)).map(|it| (name, it)));
+                late.extend(
+                    global.to_mut().relocations.extract_if(.., |it| is_late(it)).map(|it| (name, it)),
+                );
             }
             defined.insert(global.name);
             ordered.push(global);

@@ -44,6 +44,10 @@ type Unsupported = String;
 /// `constants` are the variables in the constant bank. The function must be compact.
 pub fn compile(function: &Function, constants: &[Symbol], options: PtxOptions) -> Result<Code, String> {
     let _span = tracing::info_span!("ptx").entered();
+    write(function, constants, options).map_err(|what| format!("PTX cannot express {what}"))
+}
+
+fn write(function: &Function, constants: &[Symbol], options: PtxOptions) -> Result<Code, Unsupported> {
     let cfg = Cfg::new(function);
     let mut emitter = Emitter::new(function, &cfg, constants, options)?;
     let mut next = None;

@@ -18,7 +18,8 @@ const ADDRESS_BYTES_VERSION: u16 = 73;
 pub fn assemble(functions: &[&Code], globals: &[&Global], options: PtxOptions) -> Result<String, String> {
     let _span = tracing::info_span!("ptx_assemble").entered();
     let constants = globals.iter().filter(|global| global.in_constant_bank);
-    let bytes = constants.clone().fold(0u64, |end, global| end.next_multiple_of(global.align.into()) + global.size);
+    let bytes =
+        constants.clone().fold(0u64, |end, global| end.next_multiple_of(global.align.into()) + global.size);
     if bytes > CONSTANT_BANK_BYTES {
         return Err(format!("{bytes} bytes of __constant__ data, where {CONSTANT_BANK_BYTES} is the most"));
     }

@@ -34,8 +34,9 @@ pub static SPIRV_VAL: Judge<PathBuf> = LazyLock::new(|| {
 });
 
 /// A later one knows no architecture before `sm_75`.
-pub static PTXAS: Judge<PathBuf> =
-    LazyLock::new(|| variable("PTXAS").map_or_else(|| install("cuda-nvcc-tools=12.9", "bin/ptxas", "PTXAS"), Ok));
+pub static PTXAS: Judge<PathBuf> = LazyLock::new(|| {
+    variable("PTXAS").map_or_else(|| install("cuda-nvcc-tools=12.9", "bin/ptxas", "PTXAS"), Ok)
+});
 
 pub static CMAKE: Judge<PathBuf> = LazyLock::new(|| program("cmake", "CMAKE"));
 pub static NINJA: Judge<PathBuf> = LazyLock::new(|| program("ninja", "NINJA"));

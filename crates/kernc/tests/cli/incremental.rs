@@ -126,7 +126,8 @@ fn a_drivers_cache_keeps_the_kernels_that_an_edit_leaves_alone() {
     let watch = project.watch("-c steps.cu");
     assert_eq!(watch.good_build().executed["kernel_module"], KERNELS as u64);
     project.edit("steps.cu", "+ 17.25f;", "- 3.5f * n;");
-    assert_eq!(watch.good_build().executed["kernel_module"], 1);
+    let executed = watch.good_build().executed;
+    assert_eq!(["kernel_module", "kernel_ptx", "ptx_module"].map(|query| executed[query]), [1; 3]);
 }
 
 #[test]

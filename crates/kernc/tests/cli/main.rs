@@ -7,5 +7,6 @@ mod linking;
 mod messages;
 mod opencl;
 mod project;
+mod ptx;
 mod terminal;
 mod watching;

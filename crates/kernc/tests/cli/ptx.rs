@@ -20,8 +20,10 @@ fn assert_has(project: &Project, flags: &str, parts: &[&str]) {
 
 #[test]
 fn instructions_name_their_state_spaces() {
-    let memory = ["ld.global.v4", "st.global.v4", "ld.global.nc.f32", "st.shared.f32", "[scale+8]", "ld.const.f32"];
-    let others = ["atom.global.add.f32", "shfl.sync.bfly", "mul.wide.s32", ".maxntid 128, 1, 1\n.minnctapersm 2"];
+    let memory =
+        ["ld.global.v4", "st.global.v4", "ld.global.nc.f32", "st.shared.f32", "[scale+8]", "ld.const.f32"];
+    let others =
+        ["atom.global.add.f32", "shfl.sync.bfly", "mul.wide.s32", ".maxntid 128, 1, 1\n.minnctapersm 2"];
     assert_has(&Project::new(&[("a.cu", SOURCE)]), "", &[&memory[..], &others].concat());
 }
 
@@ -34,7 +36,11 @@ fn flags_choose_the_target_and_the_precision() {
     assert_has(&project, "--use_fast_math", &["div.approx.ftz.f32", "sqrt.approx.ftz.f32"]);
     assert_has(&project, "-prec-sqrt=true -ftz=false --use_fast_math", &["div.full.f32", "sqrt.rn.f32"]);
     assert_has(&project, "-lineinfo -maxrregcount=40", &["\t.loc 1 6 ", "a.cu\"\n", ".maxnreg 40"]);
-    assert_has(&project, "-rdc=true -arch=sm_80 -ftz=true -o a.ptx", &[".target sm_80\n", "div.rn.ftz.f32", "ld.const"]);
+    assert_has(
+        &project,
+        "-rdc=true -arch=sm_80 -ftz=true -o a.ptx",
+        &[".target sm_80\n", "div.rn.ftz.f32", "ld.const"],
+    );
     project.write("a.cu", "__global__ void same(int *n) { *n = __match_any_sync(~0u, *n); }");
     assert_has(&project, "", &[".target sm_70\n"]);
 }
