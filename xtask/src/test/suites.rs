@@ -137,7 +137,7 @@ impl Job<'_> {
         if extension(&self.case.path) == "cu" && level == LEVELS[0] {
             self.test(level, "ptxas", || ptx::assemble_all(&program));
         }
-        if extension(&self.case.path) == "cu" && self.case.setting("devices") != [CPU] {
+        if extension(&self.case.path) == "cu" && DRIVERS.iter().any(|driver| self.case.runs_on(driver.0)) {
             self.validate(level, &self.dir.join("module.spv"));
             self.on_drivers(level, || Ok(&program), &[]);
         }

@@ -154,7 +154,7 @@ impl Checker<'_> {
             Ok(())
         } else {
             Err(format!(
-                "an 'asm' operand of type '{}' does not fit the constraint '{constraint}'",
+                "an 'asm' operand of type {} does not fit the constraint '{constraint}'",
                 self.show(ty)
             ))
         }
