@@ -36,7 +36,13 @@ impl Body {
 
     /// The device IR for SPIR-V and PTX, which no debugger steps through.
     pub fn gpu_ir(self, db: &dyn Db) -> Result<Cow<'_, ir::Function>, String> {
-        Ok(self.for_gpu(db, Cow::Borrowed(self.ir(db, Side::Device)?)))
+        Ok(self.for_gpu(db, Cow::Borrowed(self.portable_ir(db)?)))
+    }
+
+    /// The device IR, unless it is for the CPU device alone.
+    pub fn portable_ir(self, db: &dyn Db) -> Result<&ir::Function, String> {
+        let body = self.ir(db, Side::Device)?;
+        if body.is_sanitized { Err("--sanitize is for the CPU device alone".into()) } else { Ok(body) }
     }
 
     /// Takes out of its device IR the marks, and the locations unless an option wants them there.

@@ -138,7 +138,18 @@ pub(crate) fn add_device<'db>(
     }
     // Shared memory is each block's own.
     let in_memory = device.globals.iter().filter(|global| global.space != AddressSpace::Local);
-    in_memory.map(|global| simt::cpu_global(global)).chain(tables.finish(spirv.common, ptx.common)).collect()
+    let globals = in_memory.map(|global| simt::cpu_global(global)).chain(sanitizer_texts(device, functions));
+    globals.chain(tables.finish(spirv.common, ptx.common)).collect()
+}
+
+/// The places and kernels that `--sanitize` may name.
+fn sanitizer_texts(device: &Module, functions: &[&Code]) -> Vec<Global> {
+    if !device.functions.iter().any(|member| member.ir.is_sanitized) {
+        return Vec::new();
+    }
+    let mut seen = FxHashSet::default();
+    let names = functions.iter().flat_map(|code| code.references()).filter(|&name| seen.insert(name));
+    names.filter_map(|name| simt::report_text(name, crate::join::demangled)).collect()
 }
 
 /// Stands on the CPU device for a function that it never runs.

@@ -157,6 +157,7 @@ impl Tables {
             (needs.services, abi::NEEDS_SERVICES),
             (needs.stacks, abi::NEEDS_STACKS),
             (needs.other_blocks, abi::NEEDS_OTHER_BLOCKS),
+            (kernel.is_sanitized, abi::NEEDS_SANITIZER),
             (on_lanes.is_some_and(|it| it.needs_whole_groups), abi::NEEDS_WHOLE_GROUPS),
         ];
         let (own_module, spirv_refusal) = match spirv {

@@ -74,15 +74,15 @@ __KERNC_GROUP volatile unsigned *__meetings(unsigned __size) {
 }
 __KERNC_GROUP void __sync_warps(unsigned __size) {
   unsigned *__counts = (unsigned *)__meetings(__size), __warp = __kernc_thread_rank() / 32;
-  __threadfence_block();
   __syncwarp();
   if (__kernc_lane() == 0) {
+    __threadfence_block();
     unsigned __own = atomicAdd(&__counts[__warp], 1u) + 1, __first = __warp & -(__size / 32);
     for (unsigned __other = __first; __other < __first + __size / 32 && __other * 32 < __block_size(); __other++)
       while ((int)(atomicAdd(&__counts[__other], 0u) - __own) < 0) {}
+    __threadfence_block();
   }
   __syncwarp();
-  __threadfence_block();
 }
 
 /* A word for each thread of the block. */

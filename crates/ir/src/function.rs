@@ -50,6 +50,8 @@ pub struct Function {
     pub linkage: Linkage,
     pub signature: Signature,
     pub inlining: Inlining,
+    /// Whether it is device code for `--sanitize`.
+    pub is_sanitized: bool,
     pub kernel: Option<Kernel>,
     /// Callees that are known not to throw, which inlining need not invoke. The text form leaves them out.
     pub non_throwing: Vec<Symbol>,
@@ -189,6 +191,7 @@ impl Function {
             linkage,
             signature,
             inlining: Inlining::default(),
+            is_sanitized: false,
             kernel: None,
             non_throwing: Vec::new(),
             blocks: Vec::new(),

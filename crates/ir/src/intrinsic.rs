@@ -91,6 +91,8 @@ pub enum Simt {
     Services,
     /// The `Generic` address of the thread's call stack.
     Stack,
+    /// Tells the sanitizer that the thread is about to end before the kernel does.
+    Leave,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -222,6 +222,7 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             Intrinsic::Simt(Simt::Offer) => args == [Type::I32, Type::I64] && ty == Type::I32,
             Intrinsic::Simt(Simt::Offered) => args == [Type::I32] && ty == Type::I64,
             Intrinsic::Simt(Simt::Vote) => args == [Type::I32, Type::BOOL] && ty == Type::I32,
+            Intrinsic::Simt(Simt::Leave) => args.is_empty() && ty == Type::VOID,
             Intrinsic::Simt(Simt::Clock) => args.is_empty() && ty == Type::I64,
             Intrinsic::Simt(Simt::Services | Simt::Stack) => args.is_empty() && is_pointer(ty),
             Intrinsic::MathInMemory(..) | Intrinsic::Printf => args.iter().copied().any(is_pointer),

@@ -98,6 +98,10 @@ impl Lowering<'_> {
 
     fn origin(&self, site: Site) -> Origin {
         let point = Point::Token(Anchor(Anchored::intern(site.source).data()), site.pos);
+        // The sanitizer's reports are part of the code.
+        let is_fixed = self.builder.function.is_sanitized;
+        let point =
+            if is_fixed { position(self.cx.db, point).map_or(Point::Unknown, Point::Fixed) } else { point };
         let (function, scope) = (self.builder.function.name, self.debugging.scope);
         Location { function, point, scope, inlined_at: Origin::default() }.into()
     }

@@ -5,7 +5,7 @@ use kernc_ir::{self as ir, Block, Builder, Passing, Scalar, Terminator, Type, Va
 use kernc_sema::{
     self as sema, Arithmetic, Body, ExprId, Function, FunctionData, FunctionInfo, LocalId, Number, Site, Ty,
 };
-use kernc_source::DebugLevel;
+use kernc_source::{DebugLevel, Side};
 
 use crate::cleanups::{Action, Cleanup};
 use crate::debug::Debugging;
@@ -79,6 +79,7 @@ pub(crate) fn lower(cx: Context<'_>, function: Function) -> Result<Lowered<ir::F
     let signature = cx.signature(params, info.ty.result, variadic.then_some(named));
     let mut definition = ir::Function::new(function_symbol(cx.db, function), info.linkage, signature);
     definition.inlining = info.inlining;
+    definition.is_sanitized = cx.side == Side::Device && info.site.options().sanitizes;
     definition.kernel = kernel;
 
     let debug_level = crate::debug_level(cx.db, function, cx.side);

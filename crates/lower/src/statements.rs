@@ -1,6 +1,6 @@
 //! Statements and jumps.
 
-use kernc_ir::{self as ir, BinaryOp, Block, Predicate, Target, Terminator};
+use kernc_ir::{self as ir, BinaryOp, Block, Intrinsic, Predicate, Simt, Target, Terminator, Type};
 use kernc_sema::{Case, ExprId, Label, Stmt};
 
 use crate::cleanups::{Action, Cleanup, Until};
@@ -109,6 +109,9 @@ impl Lowering<'_> {
                     None => this.evaluate(value?),
                 });
                 self.unwind_to(0);
+                if self.builder.function.is_sanitized && self.builder.function.kernel.is_some() {
+                    self.builder.intrinsic(Intrinsic::Simt(Simt::Leave), &[], Type::VOID);
+                }
                 self.returned = None;
                 self.stop_at_end();
                 self.leave(value);

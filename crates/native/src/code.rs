@@ -23,6 +23,13 @@ pub struct Code {
     pub(crate) map: CodeMap,
 }
 
+impl Code {
+    /// The names that it refers to, each as often as it does.
+    pub fn references(&self) -> impl Iterator<Item = Symbol> {
+        self.relocations.iter().map(|relocation| relocation.target.name())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Relocation {
     pub offset: u32,

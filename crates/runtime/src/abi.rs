@@ -67,8 +67,16 @@ pub const NEEDS_STACKS: u64 = 2;
 pub const NEEDS_OTHER_BLOCKS: u64 = 4;
 /// `run_lanes` is only for blocks whose width is a multiple of [`LANES`].
 pub const NEEDS_WHOLE_GROUPS: u64 = 8;
+/// It was built with `--sanitize`.
+pub const NEEDS_SANITIZER: u64 = 16;
 
 pub const LANES: u32 = 8;
+
+/// What the sanitizer is told of an access.
+pub const ACCESS_READS: u32 = 1;
+pub const ACCESS_WRITES: u32 = 2;
+/// It is atomic or volatile.
+pub const ACCESS_IS_SIGNAL: u32 = 4;
 
 /// What kernels share besides variables, in device memory. `kernc/cuda_services.h` declares it too.
 #[repr(C)]

@@ -15,6 +15,7 @@ mod memory;
 mod nested;
 mod occupancy;
 mod pool;
+mod sanitizer;
 mod services;
 mod stream;
 mod texture;
@@ -71,6 +72,7 @@ pub fn register(module: Module) {
     // Units that instantiate the same template share a stub, and any copy of the kernel serves.
     for kernel in module.kernels() {
         registry.kernels.entry(kernel.stub.addr()).or_insert(kernel);
+        sanitizer::notice(kernel);
     }
     for (index, variable) in module.variables().enumerate().filter(|(_, variable)| !variable.shadow.is_null())
     {
@@ -150,7 +152,7 @@ impl State {
 pub fn with_any<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
     let mut guard = CONTEXT.lock().unwrap();
     let context = guard.get_or_insert_with(|| {
-        let device = device::open()?;
+        let device = device::open(sanitizer::is_on())?;
         // After the driver has loaded, so that this runs before the driver's own handlers.
         libc::atexit(close);
         let mut context = Context { device, last_handle: PER_THREAD_STREAM, state: State::new() };

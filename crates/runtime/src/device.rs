@@ -131,7 +131,7 @@ fn first_gpu(adapters: &[opencl::Adapter]) -> Option<usize> {
 }
 
 /// Opens the device that `KERNC_DEVICE` names, or the default one.
-pub fn open() -> Result<Box<dyn Device>> {
+pub fn open(prefers_cpu: bool) -> Result<Box<dyn Device>> {
     let selector = env::var_os("KERNC_DEVICE").unwrap_or_default();
     let selector = selector.to_string_lossy();
     let missing = |why: &str| Error::NoDevice.because(format_args!("KERNC_DEVICE={selector}: {why}"));
@@ -141,6 +141,7 @@ pub fn open() -> Result<Box<dyn Device>> {
         None => (&*selector, None),
     };
     match (family, index) {
+        ("", None) if prefers_cpu => Ok(cpu::open()),
         ("", None) => {
             let adapters = if opencl::may_have_gpu() { opencl::adapters() } else { Vec::new() };
             first_gpu(&adapters).map_or_else(|| Ok(cpu::open()), |gpu| opencl::open(adapters[gpu]))
@@ -151,7 +152,10 @@ pub fn open() -> Result<Box<dyn Device>> {
             let adapter = adapters.get(index.or_else(|| first_gpu(&adapters)).unwrap_or(0));
             let found = adapters.len();
             opencl::open(*adapter.ok_or_else(|| {
-                missing(&format!("no such device: found {found} with SPIR-V and shared virtual memory"))
+                let advice = if found == 0 { "; install ocl-icd-libopencl1 and a driver" } else { "" };
+                missing(&format!(
+                    "no such device: found {found} with SPIR-V and shared virtual memory{advice}"
+                ))
             })?)
         }
         ("cuda", _) => {

@@ -73,6 +73,13 @@ impl Module {
 }
 
 impl Kernel {
+    /// # Safety
+    /// `table` is as [`Module::new`] requires, and outlives the result.
+    pub unsafe fn with_table(self, table: *const abi::Kernel) -> Kernel {
+        // SAFETY: the caller's promise.
+        Kernel { table: unsafe { &*table }, ..self }
+    }
+
     pub fn id(self) -> usize {
         (&raw const *self.table).addr()
     }

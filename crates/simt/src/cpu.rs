@@ -66,7 +66,7 @@ pub fn for_cpu<'g>(
     global: &dyn Fn(Symbol) -> Option<&'g Global>,
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu").entered();
-    let mut kernel = run_block(prepare(kernel)?, global, 1)?;
+    let mut kernel = run_block(prepare(kernel, global)?, global, 1)?;
     unlock_shared_atomics(&mut kernel.function);
     Ok(kernel)
 }
@@ -80,7 +80,7 @@ pub fn for_cpu_lanes<'g>(
     let _span = tracing::info_span!("simt_for_cpu_lanes").entered();
     let mut kernel = kernel.clone();
     let updates = Updates::take_from(&mut kernel);
-    let prepared = prepare(&kernel)?;
+    let prepared = prepare(&kernel, global)?;
     if prepared.needs.stacks {
         return Err("it needs a call stack".into());
     }

@@ -24,7 +24,7 @@ pub struct OpenClKernel {
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     let _span = tracing::info_span!("simt_for_opencl").entered();
-    let Prepared { kernel: mut function, is_uniform, warps, .. } = prepare(kernel)?;
+    let Prepared { kernel: mut function, is_uniform, warps, .. } = prepare(kernel, &|_| None)?;
     let has_records = warps.waits.within_warps() || warps.waits.has(Wait::Pause);
     let mut globals = Vec::from_iter(has_records.then(|| warps.variable.clone()));
     if function.listed().any(|value| function[value].op == Op::Intrinsic(Intrinsic::BarrierCount)) {

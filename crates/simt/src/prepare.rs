@@ -11,6 +11,7 @@ use kernc_ir::{
 };
 
 use crate::lockstep::keep_warps_in_step;
+use crate::sanitize;
 use crate::services::{Needs, borrow_stack, uses};
 use crate::spin::{insert_pauses, may_wait_for_other_blocks};
 use crate::uniform::Uniformity;
@@ -27,14 +28,21 @@ pub struct Prepared {
     pub needs: Needs,
 }
 
-pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
+/// `shared` gives the `Local` globals of a kernel that is sanitized.
+pub fn prepare<'g>(
+    kernel: &Function,
+    shared: &dyn Fn(Symbol) -> Option<&'g Global>,
+) -> Result<Prepared, String> {
     if kernel.signature.result != Passing::Value(Type::VOID) {
         return Err(format!("the kernel `{}` must return void", kernel.name.as_str()));
     }
     let mut kernel = kernel.clone();
     compact(&mut kernel);
-    for block in kernel.blocks.iter_mut().filter(|block| block.terminator == Terminator::Trap) {
-        block.terminator = Terminator::Return(None);
+    for block in kernel.block_ids() {
+        if kernel[block].terminator == Terminator::Trap {
+            kernel[block].terminator = Terminator::Return(None);
+            sanitize::leave(&mut kernel, block);
+        }
     }
     replace_intrinsics(&mut kernel, derive_query);
     copy_written_arguments(&mut kernel);
@@ -54,6 +62,10 @@ pub fn prepare(kernel: &Function) -> Result<Prepared, String> {
     }
     let is_uniform =
         waits.is_empty() || (!waits.has(Wait::Pause) && Uniformity::new(&kernel).has_uniform_waits(&kernel));
+    if kernel.is_sanitized {
+        sanitize::watch_kernel(&mut kernel, &|name| shared(name).map_or(0, |variable| variable.size));
+        compact(&mut kernel);
+    }
     let warps = Warps::lower(&mut kernel, is_uniform);
     kernel.redeclare_after(|op| Wait::of(op).is_some());
     Ok(Prepared { kernel, is_uniform, warps, needs })

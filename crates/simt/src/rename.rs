@@ -3,9 +3,16 @@
 use kernc_intern::Symbol;
 use kernc_ir::{Function, Global, Linkage, Op};
 
+const SUFFIX: &str = ".device";
+
 /// The CPU device's name for a function or global.
 pub fn cpu_symbol(name: Symbol) -> Symbol {
-    Symbol::new(&format!("{}.device", name.as_str()))
+    Symbol::new(&format!("{name}{SUFFIX}"))
+}
+
+/// The inverse of [`cpu_symbol`].
+pub(crate) fn device_name(name: Symbol) -> Option<&'static str> {
+    name.as_str().strip_suffix(SUFFIX)
 }
 
 /// The name of a kernel's version with lanes, given that of its scalar one.
@@ -15,7 +22,11 @@ pub fn lanes_symbol(scalar: Symbol) -> Symbol {
 
 /// The CPU device's copy of a device function that is still called after inlining.
 pub fn cpu_function(function: &Function) -> Function {
-    renamed(function.clone())
+    let mut function = function.clone();
+    if function.is_sanitized {
+        crate::sanitize::watch_function(&mut function);
+    }
+    renamed(function)
 }
 
 /// The CPU device's copy of a device variable.

@@ -79,6 +79,7 @@ pub fn report(builder: &mut Builder<'_>, failure: Failure) {
 pub fn failing_block(function: &mut Function, failure: Failure) -> Block {
     let block = function.add_block();
     report(&mut Builder::at(function, block), failure);
+    crate::sanitize::leave(function, block);
     function[block].terminator = Terminator::Return(None);
     block
 }

@@ -56,7 +56,7 @@ impl OptionsData {
             // No debugger reads SPIR-V.
             Side::Device if self.dialect.is_opencl() && self.has_gpu_lines() => DebugLevel::Lines,
             Side::Device if device => DebugLevel::Steps,
-            Side::Device if line_info => level.max(DebugLevel::Lines),
+            Side::Device if line_info || self.sanitizes => level.max(DebugLevel::Lines),
             Side::Device => level,
         }
     }

@@ -140,6 +140,8 @@ pub struct OptionsData {
     pub debug: DebugOptions,
     /// Whether the CPU device runs a kernel's threads one by one only, never as lanes of a vector.
     pub has_scalar_kernels: bool,
+    /// `--sanitize`.
+    pub sanitizes: bool,
     /// What `__DATE__` and `__TIME__` show, in seconds since 1970 (UTC).
     pub build_time: u64,
 }
@@ -170,6 +172,7 @@ impl OptionsData {
             mangling: Mangling::default(),
             debug: DebugOptions::default(),
             has_scalar_kernels: false,
+            sanitizes: false,
             build_time: 0,
         }
     }

@@ -20,6 +20,7 @@ static char *reserve(size_t bytes) {
 
 static char *open_page(char *start) {
   CHECK(mprotect(start, PAGE, PROT_READ | PROT_WRITE) == 0);
+  CHECK(cudaHostRegister(start, PAGE, 0) == cudaSuccess);
   return start;
 }
 

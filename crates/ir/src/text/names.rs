@@ -78,7 +78,7 @@ names! {
     }
     Simt {
         "rank" = Rank, "offer" = Offer, "offered" = Offered, "vote" = Vote, "step" = Step, "clock" = Clock,
-        "services" = Services, "stack" = Stack
+        "services" = Services, "stack" = Stack, "leave" = Leave
     }
     Rounding { "rte" = NearestEven, "rtz" = TowardZero, "rtp" = Up, "rtn" = Down }
 }

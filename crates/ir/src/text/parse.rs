@@ -324,6 +324,7 @@ impl<'t> Body<'t> {
         let (name, signature) = (header.link_name()?, header.signature()?);
         let mut function = Function::new(name, header.named()?, signature);
         function.inlining = header.try_take(Named::named).unwrap_or_default();
+        function.is_sanitized = header.eat("sanitized");
         if header.eat("kernel") {
             let max_threads = header.optional_number("max_threads")?;
             let min_blocks = header.optional_number("min_blocks")?;

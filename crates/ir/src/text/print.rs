@@ -251,7 +251,12 @@ impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         write!(f, "function {}{} {}", link_name(self.name), self.signature, self.linkage.name())?;
         let inlining = flag(self.inlining != Inlining::Allowed, self.inlining.name());
-        write!(f, "{inlining}{}", flag(self.kernel.is_some(), "kernel"))?;
+        write!(
+            f,
+            "{inlining}{}{}",
+            flag(self.is_sanitized, "sanitized"),
+            flag(self.kernel.is_some(), "kernel")
+        )?;
         if let Some(kernel) = &self.kernel {
             kernel.max_threads.map_or(Ok(()), |count| write!(f, " max_threads {count}"))?;
             kernel.min_blocks.map_or(Ok(()), |count| write!(f, " min_blocks {count}"))?;

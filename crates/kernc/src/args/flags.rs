@@ -172,6 +172,7 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("-gdwarf", Prefix, Set(|p, _| options(p).debug.level = DebugLevel::Steps)),
     ("-g1 -ggdb1 -gline-tables-only", Bare, Set(|p, _| options(p).debug.level = DebugLevel::Lines)),
     ("-g0 -ggdb0", Bare, Set(|p, _| options(p).debug.level = DebugLevel::None)),
+    ("--sanitize", Bare, Set(|p, _| options(p).sanitizes = true)),
     ("-lineinfo --generate-line-info", Bare, Set(|p, _| options(p).debug.line_info = true)),
     ("-keep --keep -pipe -restrict --restrict -res-usage --resource-usage -src-in-ptx", Bare, Ignore),
     (

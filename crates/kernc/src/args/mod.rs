@@ -244,8 +244,10 @@ impl Invocation {
         options.is_relocatable &= language == Language::Cuda
             && !matches!(self.emit, Some(Emit::Spirv | Emit::Ptx | Emit::Clif | Emit::Module));
         options.debug.hidden = kernc_headers::DIR;
-        options.has_scalar_kernels =
-            flags.opt_level == Some(0) || options.debug_level(Side::Device) == DebugLevel::Steps;
+        options.sanitizes &= language == Language::Cuda;
+        options.has_scalar_kernels = options.sanitizes
+            || flags.opt_level == Some(0)
+            || options.debug_level(Side::Device) == DebugLevel::Steps;
         options.ptx.flushes_subnormals = flags.precision.flushes.unwrap_or(options.fast_math);
         options.ptx.approximates_division = !flags.precision.division.unwrap_or(!options.fast_math);
         options.ptx.approximates_sqrt = !flags.precision.sqrt.unwrap_or(!options.fast_math);
@@ -256,6 +258,9 @@ impl Invocation {
     fn validate(&self) -> Result<(), String> {
         if self.files().next().is_none() {
             return Err("no input files".into());
+        }
+        if self.language_flags.common.sanitizes && self.spirv_files().next().is_some() {
+            return Err("'--sanitize' needs the CPU device, which runs CUDA and not OpenCL C".into());
         }
         let runs = self.command == Command::Run || self.restarts;
         if self.restarts && self.command != Command::Watch {

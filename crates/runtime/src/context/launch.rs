@@ -110,7 +110,13 @@ impl Context {
             log.may_have_records = true;
         }
         // SAFETY: the module is loaded, the shape is checked, and the rest is the caller's promise.
-        unsafe { self.device.launch(launch, services) }?;
+        unsafe {
+            if launch.kernel.is_sanitized() {
+                self.launch_sanitized(launch, services)
+            } else {
+                self.device.launch(launch, services)
+            }
+        }?;
         if self.cuda().is_some() {
             return Ok(());
         }

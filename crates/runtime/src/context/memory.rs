@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ptr;
 
+use super::sanitizer::{self, Quarantine};
 use super::{Context, managed};
 use crate::device::{Device, Memory};
 use crate::error::{Error, Result};
@@ -36,6 +37,7 @@ pub struct Allocation {
 pub struct Allocations {
     by_start: BTreeMap<usize, Allocation>,
     device_bytes: usize,
+    pub quarantine: Quarantine,
 }
 
 impl Allocation {
@@ -62,10 +64,16 @@ impl Allocations {
 
     /// Frees everything. The device must be idle.
     pub fn release(self, device: &mut dyn Device) {
-        for allocation in self.by_start.into_values() {
+        for allocation in self.by_start.into_values().chain(self.quarantine.into_held()) {
             // SAFETY: the device is idle, and the table is consumed.
             unsafe { allocation.free(device) }
         }
+    }
+
+    /// The last allocation that starts at or before `address`, and the next.
+    pub fn around(&self, address: usize) -> impl Iterator<Item = Allocation> {
+        let after = std::iter::once_with(move || self.by_start.range(address.saturating_add(1)..).next());
+        self.by_start.range(..=address).next_back().into_iter().chain(after.flatten()).map(|(_, &it)| it)
     }
 
     /// The last allocation that has a byte in `first..=last`.
@@ -135,8 +143,13 @@ impl Context {
         }
         self.state.allocations.by_start.remove(&allocation.start);
         self.state.allocations.device_bytes -= allocation.device_bytes();
-        // SAFETY: the device is idle, and the allocation has left the table.
-        unsafe { allocation.free(&mut *self.device) };
+        let is_held = sanitizer::is_on() && allocation.backing.is_some();
+        for allocation in
+            if is_held { self.state.allocations.quarantine.hold(allocation) } else { vec![allocation] }
+        {
+            // SAFETY: the device is idle, and the allocation has left the table.
+            unsafe { allocation.free(&mut *self.device) };
+        }
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 //! the device heap. Each is made when the first kernel needs it.
 
 use std::mem::offset_of;
+use std::ops::Range;
 use std::ptr;
 
 use super::{Context, HEAP_LIMIT, Kind, STACK_LIMIT};
@@ -26,6 +27,14 @@ pub struct Services {
     /// The host's copy. Kernels change some of the device's fields.
     fields: abi::Services,
     may_have_failed: bool,
+}
+
+impl Services {
+    /// The addresses from which kernels allocate.
+    pub fn heap(&self) -> Range<usize> {
+        let start = self.fields.heap as usize;
+        start..if start == 0 { 0 } else { start + self.fields.heap_units as usize * HEAP_UNIT }
+    }
 }
 
 impl Context {
