@@ -1,6 +1,7 @@
 //! Drives the real `kernc` binary. Each test works in a folder of its own.
 
 mod building;
+mod debugging;
 mod farms;
 mod incremental;
 mod linking;
