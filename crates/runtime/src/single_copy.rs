@@ -49,18 +49,24 @@ struct Note {
 type Visit<'a> = &'a mut dyn FnMut(&Loaded, &[Segment]);
 
 unsafe extern "C" {
-    fn dl_iterate_phdr(each: extern "C" fn(&Loaded, usize, &mut Visit) -> c_int, visit: &mut Visit) -> c_int;
+    fn dl_iterate_phdr(each: extern "C" fn(&Loaded, usize, *mut c_void) -> c_int, data: *mut c_void)
+    -> c_int;
 }
 
 /// In the order of loading.
 fn for_each_loaded(mut visit: Visit) {
-    extern "C" fn each(loaded: &Loaded, _: usize, visit: &mut Visit) -> c_int {
-        // SAFETY: the dynamic linker gives this many.
-        visit(loaded, unsafe { std::slice::from_raw_parts(loaded.segments, loaded.segment_count.into()) });
+    extern "C" fn each(loaded: &Loaded, _: usize, visit: *mut c_void) -> c_int {
+        // SAFETY: `visit` is what is passed below, and the dynamic linker gives this many segments.
+        unsafe {
+            (*visit.cast::<Visit>())(
+                loaded,
+                std::slice::from_raw_parts(loaded.segments, loaded.segment_count.into()),
+            )
+        };
         0
     }
     // SAFETY: `each` has the callback's signature, and `visit` outlives the call.
-    unsafe { dl_iterate_phdr(each, &mut visit) };
+    unsafe { dl_iterate_phdr(each, (&raw mut visit).cast()) };
 }
 
 /// Keeps `dlclose` from unloading the library that holds `address`.
