@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::Code;
-use crate::memory::Memory;
+use crate::memory::{GARBAGE, Memory};
 use crate::ptx::{Function, Module, Space, WARP_SIZE};
 use warp::Warp;
 
@@ -19,9 +19,6 @@ pub const BLOCKS_PER_PROCESSOR: u64 = 32;
 pub const SHARED_BYTES_PER_PROCESSOR: u64 = 228 << 10;
 /// What the driver keeps of each block's shared memory.
 pub const RESERVED_SHARED_BYTES: u64 = 1 << 10;
-
-/// What memory holds that nobody has written.
-const GARBAGE: u8 = 0xcd;
 
 pub struct Fault(pub Code, pub String);
 

@@ -11,7 +11,12 @@ pub const TOTAL_BYTES: u64 = 8 << 30;
 /// Above every address of the host's.
 const DEVICE_START: u64 = 0x9000_0000_0000;
 /// The driver's own alignment. It rounds sizes up as far, so a GPU forgives a small overrun.
-pub const GRAIN: u64 = 512;
+const GRAIN: u64 = 512;
+/// The driver cuts allocations of up to this size from blocks that it reuses, and does not clear.
+const SMALL_BYTES: u64 = 1 << 20;
+
+/// What memory holds that nobody has written.
+pub const GARBAGE: u8 = 0xcd;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -64,6 +69,10 @@ impl Memory {
         let host = (block.expose_provenance() + 1).next_multiple_of(GRAIN as usize);
         // SAFETY: at least 16 bytes of the block come before `host`.
         unsafe { (host as *mut *mut u8).sub(1).write(block) };
+        if kind != Kind::Variable && size <= SMALL_BYTES {
+            // SAFETY: the block has that many bytes from `host` on.
+            unsafe { (host as *mut u8).write_bytes(GARBAGE, size as usize) };
+        }
         let start = match kind {
             Kind::Device | Kind::Variable => DEVICE_START + self.addresses_used,
             _ => host as u64,

@@ -77,8 +77,9 @@ int main() {
     CUDA(cudaMemcpyFromSymbol(&first, table, sizeof first));
     through_pointers<<<2, 64>>>(passed, first);
     recursive<<<100, 64>>>({7, 0});
-    CUDA(cudaDeviceSetLimit(cudaLimitStackSize, 64 << 10));
-    deep<<<1, 4>>>(5000);
+    // A GPU sets a stack aside for each of a great many threads.
+    CUDA(cudaDeviceSetLimit(cudaLimitStackSize, is_nvidia() ? 8 << 10 : 64 << 10));
+    deep<<<1, 4>>>(is_nvidia() ? 300 : 5000);
     FINISH();
 
     // NVIDIA names no error for these, and its driver may not recover from the first.

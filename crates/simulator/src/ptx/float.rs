@@ -1,4 +1,5 @@
-//! What the instructions on floats compute. The approximate ones give the nearest value.
+//! What the instructions on floats compute. The approximate ones round toward zero, so that no code can
+//! rely on their being the nearest.
 
 use std::cmp::Ordering;
 
@@ -60,6 +61,12 @@ fn rounded(ty: Type, value: f64, round: Round) -> u64 {
             narrow.to_bits() as u64
         }),
     }
+}
+
+/// What overflows is still infinite.
+fn approximation(ty: Type, exact: f64) -> u64 {
+    let nearest = rounded(ty, exact, NEAREST);
+    nearest - u64::from(value(ty, nearest).is_finite() && value(ty, nearest).abs() > exact.abs())
 }
 
 fn flush(ty: Type, bits: u64) -> u64 {
@@ -151,7 +158,7 @@ pub fn semantics(name: &str, modifiers: &mut Modifiers, whole: Type) -> Option<S
     let kept = if is_approximate && ty.bits == 64 && modifiers.has("ftz") { !0 << 32 } else { !0 };
     let of = |op: Basic| -> Scalar { Box::new(move |a, b, c, _| basic(op, ty, round, [a, b, c])) };
     let unary = |f: fn(f64) -> f64| -> Scalar {
-        Box::new(move |a, _, _, _| rounded(ty, f(value(ty, a & kept)), NEAREST) & kept)
+        Box::new(move |a, _, _, _| approximation(ty, f(value(ty, a & kept))) & kept)
     };
     let function: Scalar = match name {
         "add" => of(Basic::Add),
@@ -161,11 +168,12 @@ pub fn semantics(name: &str, modifiers: &mut Modifiers, whole: Type) -> Option<S
         // It multiplies by a reciprocal, which is 0 for a huge divisor.
         "div" if is_approximate => Box::new(move |a, b, _, _| {
             let (x, y) = (value(ty, a), value(ty, b));
-            rounded(ty, if y.abs() > 2f64.powi(126) { x * 0f64.copysign(y) } else { x / y }, NEAREST)
+            approximation(ty, if y.abs() > 2f64.powi(126) { x * 0f64.copysign(y) } else { x / y })
         }),
         "div" => of(Basic::Divide),
         "rcp" if is_approximate => unary(f64::recip),
         "rcp" => Box::new(move |a, _, _, _| basic(Basic::Divide, ty, round, [one(ty), a, 0])),
+        "sqrt" if is_approximate => unary(f64::sqrt),
         "sqrt" => Box::new(move |a, _, _, _| square_root(ty, round, a)),
         "rsqrt" => unary(|x| x.sqrt().recip()),
         "sin" => unary(f64::sin),
