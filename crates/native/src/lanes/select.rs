@@ -4,12 +4,14 @@
 //! A float is always a vector, with equal lanes if it is uniform. Integers of under 32 bits and halves are
 //! extended with zeros. A `Bool` is 0 or 1 as a scalar, and has all bits alike in a lane.
 
+mod address;
 mod bundle;
 mod control;
 mod convert;
 mod math;
 mod memory;
 mod scalar;
+mod transfer;
 mod vector;
 
 use kernc_ir::{Block, Function, Inst as IrInst, Intrinsic, Op, Ordering, Type, Value};

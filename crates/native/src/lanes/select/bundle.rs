@@ -3,7 +3,8 @@
 use kernc_ir::{Function, Inst, Op, Scalar, Type, Value};
 use smallvec::SmallVec;
 
-use super::memory::{QUAD, Transfer, split_offset};
+use super::address::split_offset;
+use super::transfer::{QUAD, Transfer};
 use super::{Lanes, Selector};
 use crate::lanes::machine::Operand;
 use crate::lanes::opcode as x86;
