@@ -253,7 +253,9 @@ impl Lowering<'_> {
         match ty.scalar {
             _ if self.cx.is_host() => {}
             Scalar::F80 => self.unsupported("'long double' is not supported in device code"),
-            Scalar::I128 => self.unsupported("'__int128' is not supported in device code"),
+            Scalar::I128 if self.cx.dialect.is_opencl() => {
+                self.unsupported("'__int128' is not supported in device code")
+            }
             _ => {}
         }
     }

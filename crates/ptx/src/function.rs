@@ -17,6 +17,7 @@ mod bulk;
 mod call;
 mod control;
 mod convert;
+mod division;
 mod float;
 mod integer;
 mod intrinsic;
@@ -319,6 +320,9 @@ impl<'f> Emitter<'f> {
             Op::Unary(op) => lanes.for_each(|lane| self.integer_unary(op, value, lane)),
             Op::Binary(op @ (BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv)) => {
                 lanes.for_each(|lane| self.float_binary(op, value, lane))
+            }
+            Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::UDiv | BinaryOp::SRem | BinaryOp::URem)) => {
+                lanes.for_each(|lane| self.divide(op, value, lane))
             }
             Op::Binary(op) => lanes.for_each(|lane| self.integer_binary(op, value, lane)),
             Op::Compare(predicate) if self.ty(args[0]).is_float() => {

@@ -92,14 +92,13 @@ impl Emitter<'_> {
     pub(super) fn integer_binary(&mut self, op: BinaryOp, value: Value, lane: usize) {
         use BinaryOp::*;
         let (args, result) = (&self.function[value].args, self.result(value, lane));
-        let (class, bits, is_signed) =
-            (result.class(), result.class().bits(), matches!(op, SDiv | SRem | AShr));
+        let (class, bits, is_signed) = (result.class(), result.class().bits(), op == AShr);
         if matches!(op, Add | Mul | Shl) && self.fuse(op, value, lane) {
             return;
         }
         let mut operand = |index: usize| match op {
             Shl | LShr | AShr if index == 1 => self.low_word(args[1], lane),
-            SDiv | UDiv | SRem | URem | LShr | AShr => self.extended(args[index], lane, class, is_signed),
+            LShr | AShr => self.extended(args[index], lane, class, is_signed),
             _ if class == Class::Predicate => self.register(args[index], lane),
             _ => self.operand(args[index], lane),
         };
@@ -112,37 +111,8 @@ impl Emitter<'_> {
             Or => emit!(self, "or.{class} {result}, {left}, {right}"),
             Xor => emit!(self, "xor.{class} {result}, {left}, {right}"),
             Shl => emit!(self, "shl.{class} {result}, {left}, {right}"),
-            LShr | AShr => emit!(self, "shr.{sign}{bits} {result}, {left}, {right}"),
-            _ => self.divide(
-                if matches!(op, SDiv | UDiv) { "div" } else { "rem" },
-                sign,
-                result,
-                [left, right],
-            ),
+            _ => emit!(self, "shr.{sign}{bits} {result}, {left}, {right}"),
         }
-    }
-
-    /// Dividing 64 bits takes long, and most such numbers fit in 32.
-    fn divide(&mut self, opcode: &str, sign: char, result: Operand, [left, right]: [Operand; 2]) {
-        let bits = result.class().bits();
-        if bits < 64 || matches!(right, Operand::Immediate(..)) {
-            return emit!(self, "{opcode}.{sign}{bits} {result}, {left}, {right}");
-        }
-        let (short, done, left) = (self.new_label(), self.new_label(), self.in_register(left));
-        let both = self.computed(Class::B64, "or.b64", &[left, right]);
-        let high = self.computed(Class::B64, "and.b64", &[both, Operand::Immediate(Class::B64, -1 << 32)]);
-        let fits = self.computed(Class::Predicate, "setp.eq.s64", &[high, Operand::Immediate(Class::B64, 0)]);
-        emit!(self, "@{fits} bra {short}");
-        emit!(self, "{opcode}.{sign}64 {result}, {left}, {right}");
-        emit!(self, "bra {done}");
-        self.place(short);
-        let words = [left, right].map(|operand| self.computed(Class::B32, "cvt.u32.u64", &[operand]));
-        emit!(
-            self,
-            "cvt.u64.u32 {result}, {}",
-            self.computed(Class::B32, format_args!("{opcode}.u32"), &words)
-        );
-        self.place(done);
     }
 
     /// Makes a `mul.wide` or a `mad` of it if it can.
