@@ -84,8 +84,8 @@ __global__ void memory(Large read, Large written, int one) {
     EXPECT(written.numbers[one] == -1 && written.numbers[2 * one] == 255 && written.numbers[202 * one] == 202);
 }
 
-__device__ unsigned char bytes[4];
-__device__ short halves[2];
+__device__ __align__(4) unsigned char bytes[4];
+__device__ __align__(4) short halves[2];
 
 __global__ void narrow_atomics() {
     __atomic_fetch_add(&bytes[threadIdx.x % 4], 3, __ATOMIC_RELAXED);

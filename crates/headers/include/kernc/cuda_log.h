@@ -47,8 +47,7 @@ __KERNC_DEVICE bool __kernc_is_among(char __c, char __first, unsigned long long 
   return __bit < 64 && (__set >> __bit & 1);
 }
 
-/* Like CUDA's, it takes at most 32 arguments and returns how many it took. */
-static __device__ inline int printf(const char *__format, ...) {
+__KERNC_DEVICE int __kernc_print(const char *__format, __builtin_va_list __args) {
   if (!__format) return -1;
   unsigned long long __values[32];
   const char *__strings[33];
@@ -56,8 +55,6 @@ static __device__ inline int printf(const char *__format, ...) {
   __strings[0] = __format;
   __limits[0] = UINT_MAX;
 
-  __builtin_va_list __args;
-  __builtin_va_start(__args, __format);
   bool __is_in_conversion = false, __is_long = false;
   int __precision = -1;
   for (const char *__next = __format; *__next && __count < 32; __next++) {
@@ -93,10 +90,22 @@ static __device__ inline int printf(const char *__format, ...) {
       }
     }
   }
-  __builtin_va_end(__args);
 
   __kernc_append(false, __values, __count, __strings, __limits, __string_count);
   return __count;
+}
+
+/* On PTX a call costs little, and keeps this cold code from costing its kernel registers. */
+#define __KERNC_OUT_OF_LINE(name, params, args) \
+  static __device__ inline __attribute__((noinline)) auto name##_by_call params -> decltype(name args) { return name args; }
+__KERNC_OUT_OF_LINE(__kernc_print, (const char *__format, __builtin_va_list __args), (__format, __args))
+
+/* Like CUDA's, it takes at most 32 arguments and returns how many it took. */
+static __device__ inline int printf(const char *__format, ...) {
+  __builtin_va_list __args;
+  __builtin_va_start(__args, __format);
+  if (__kernc_on_ptx()) return __kernc_print_by_call(__format, __args);
+  return __kernc_print(__format, __args);
 }
 
 /* Ends the thread. The host's next synchronization gives `__error`, and so does every later call. */
@@ -109,14 +118,23 @@ __KERNC_DEVICE __attribute__((noreturn)) void __kernc_fail(cudaError_t __error) 
 
 __KERNC_DEVICE __attribute__((noreturn)) void __trap() { __kernc_fail(cudaErrorLaunchFailure); }
 
-__KERNC_DEVICE __attribute__((noreturn)) void __assert_fail(const char *__assertion, const char *__file,
-                                                            unsigned __line, const char *__function) {
+__KERNC_DEVICE void __kernc_accuse(const char *__assertion, const char *__file, unsigned __line, const char *__function,
+                                   uint3 __block, uint3 __index) {
   /* A string's value only says that it is not null. */
-  unsigned long long __values[10] = {1, __line, 1, blockIdx.x, blockIdx.y, blockIdx.z,
-                                     threadIdx.x, threadIdx.y, threadIdx.z, 1};
+  unsigned long long __values[10] = {1, __line, 1, __block.x, __block.y, __block.z, __index.x, __index.y, __index.z, 1};
   const char *__strings[4] = {"%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
                               __file, __function, __assertion};
   unsigned __limits[4] = {UINT_MAX, UINT_MAX, UINT_MAX, UINT_MAX};
   __kernc_append(true, __values, 10, __strings, __limits, 4);
+}
+__KERNC_OUT_OF_LINE(__kernc_accuse,
+                    (const char *__assertion, const char *__file, unsigned __line, const char *__function, uint3 __block,
+                     uint3 __index),
+                    (__assertion, __file, __line, __function, __block, __index))
+
+__KERNC_DEVICE __attribute__((noreturn)) void __assert_fail(const char *__assertion, const char *__file,
+                                                            unsigned __line, const char *__function) {
+  if (__kernc_on_ptx()) __kernc_accuse_by_call(__assertion, __file, __line, __function, blockIdx, threadIdx);
+  else __kernc_accuse(__assertion, __file, __line, __function, blockIdx, threadIdx);
   __kernc_fail(cudaErrorAssert);
 }
