@@ -26,6 +26,7 @@ mod slots;
 mod spaces;
 mod split;
 mod spread;
+mod stores;
 mod tune;
 mod unroll;
 mod vectors;

@@ -105,6 +105,9 @@ impl Lowering<'_> {
             values.insert(0, self.address(to, pointer));
         }
         let result_type = signature.result_type();
+        if let Some(value) = info.and_then(|info| self.expand_library_call(info, &values, result_type)) {
+            return Some(value);
+        }
         let op = match callee {
             Callee::Direct(function) => Op::Call(function_symbol(self.cx.db, function), signature),
             Callee::Indirect(address) => {

@@ -13,6 +13,7 @@ mod debug;
 mod exceptions;
 mod function;
 mod globals;
+mod library;
 mod mangle;
 mod places;
 mod promises;

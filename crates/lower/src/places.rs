@@ -191,11 +191,7 @@ impl Lowering<'_> {
 
     /// `pointer` plus `index` times `stride` bytes.
     pub fn advance(&mut self, pointer: Value, index: Value, stride: i64) -> Value {
-        let mut bytes = index;
-        if stride != 1 {
-            bytes = self.with_constant(BinaryOp::Mul, index, stride.into());
-            self.builder.flag(bytes, Flags::NO_SIGNED_WRAP);
-        }
+        let bytes = if stride == 1 { index } else { self.with_constant(BinaryOp::Mul, index, stride.into()) };
         let address = self.builder.ptr_add(pointer, bytes);
         self.builder.flag(address, Flags::IN_BOUNDS)
     }

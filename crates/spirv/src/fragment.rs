@@ -7,6 +7,7 @@ mod intrinsic;
 mod kernel;
 mod loops;
 mod memory;
+mod pointers;
 mod value;
 
 use kernc_intern::Symbol;

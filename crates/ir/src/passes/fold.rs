@@ -1,12 +1,10 @@
 //! Constant folding and algebraic rules. Each rule gives a simpler value, or nothing.
 
-use kernc_intern::Symbol;
-
 use super::evaluate;
 use super::number::Numbering;
 use crate::BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
 use crate::Conversion::{AddressSpace, Bitcast, IntToPtr, PtrToInt, SignExtend, Truncate, ZeroExtend};
-use crate::{BinaryOp, Conversion, Flags, Intrinsic, Op, Predicate, Scalar, Type, UnaryOp, Value};
+use crate::{BinaryOp, Conversion, Flags, Inst, Intrinsic, Op, Predicate, Scalar, Type, UnaryOp, Value};
 
 impl Numbering<'_> {
     pub(super) fn fold(&mut self, op: &Op, args: &[Value], ty: Type, flags: Flags) -> Option<Value> {
@@ -17,7 +15,7 @@ impl Numbering<'_> {
             (&Op::Convert(conversion), &[a]) => self.fold_convert(conversion, a, ty),
             (Op::Select, &[condition, a, b]) => self.fold_select(condition, a, b, ty),
             (Op::PtrAdd, &[pointer, bytes]) => self.fold_ptr_add(pointer, bytes, ty, flags),
-            (&Op::Intrinsic(Intrinsic::Math(name)), _) => self.fold_math(name, args, ty),
+            (&Op::Intrinsic(Intrinsic::Math(name)), _) => self.fold_math(name.as_str(), args, ty),
             (Op::Extract, &[vector, lane]) => self.fold_extract(vector, self.bits(lane)?, ty),
             (Op::Compose, [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => {
                 self.constant(self.bits(*first)?, ty)
@@ -245,9 +243,21 @@ impl Numbering<'_> {
         }
     }
 
-    fn fold_math(&mut self, name: Symbol, args: &[Value], ty: Type) -> Option<Value> {
+    /// A call of the C library.
+    pub(super) fn fold_call(&mut self, call: Value) -> Option<Value> {
+        let Inst { op: Op::Call(name, _), ref args, ty, .. } = self.function[call] else { return None };
+        (ty.is_float() && args.iter().all(|&arg| self.ty(arg) == ty)).then_some(())?;
+        let math = match name.as_str() {
+            "pow" | "powf" => "pow",
+            "logl" => "log",
+            _ => return None,
+        };
+        self.fold_math(math, &args.clone(), ty)
+    }
+
+    fn fold_math(&mut self, name: &str, args: &[Value], ty: Type) -> Option<Value> {
         let last = self.bits(*args.last()?)?;
-        match (name.as_str(), args) {
+        match (name, args) {
             ("pow", &[x, _]) if evaluate::float(ty, last) == Some(2.0) => {
                 Some(self.emit(Op::Binary(BinaryOp::FMul), &[x, x], ty))
             }

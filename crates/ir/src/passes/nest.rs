@@ -121,9 +121,10 @@ pub(super) fn add_block_before(function: &mut Function, next: Block) -> Block {
 }
 
 /// Puts a new block on the one edge between two.
-fn split_edge(function: &mut Function, from: Block, to: Block) {
+pub(super) fn split_edge(function: &mut Function, from: Block, to: Block) -> Block {
     let between = function.add_block();
     let edge = function[from].terminator.targets_mut().iter_mut().find(|it| it.block == to);
     let onward = std::mem::replace(edge.expect("there is an edge"), Target::from(between));
     function[between].terminator = Terminator::Jump(onward);
+    between
 }

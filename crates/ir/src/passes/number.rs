@@ -57,18 +57,30 @@ impl Numbering<'_> {
     /// Returns the version of memory at the block's end.
     fn visit(&mut self, block: Block, mut version: Option<Value>) -> Option<Value> {
         self.block = block;
+        let ends_with_invoke = matches!(self.function[block].terminator, Terminator::Invoke { .. });
+        let invoked = ends_with_invoke
+            .then(|| self.function[block].insts.iter().copied().rfind(|&it| self.function[it].op.is_call()))
+            .flatten();
         let room = Vec::with_capacity(self.function[block].insts.len());
         for value in std::mem::replace(&mut self.function[block].insts, room) {
             let inst = &mut self.function[value];
             inst.args.iter_mut().for_each(|arg| *arg = self.aliases.resolve(*arg));
             self.origin = inst.origin;
-            let same = match inst.op {
-                _ if inst.op.is_pure() => {
+            let is_plain_load = matches!(inst.op, Op::Load(access) if !access.volatile);
+            let same = match inst.op.is_pure() {
+                true => {
                     let (op, args, ty) = (inst.op.clone(), Values::from_slice(&inst.args), inst.ty);
                     let flags = inst.flags;
                     self.fold_or_list(op, &args, ty, flags, Some(value))
                 }
-                Op::Load(access) if !access.volatile => self.load(value, *version.get_or_insert(value)),
+                _ if is_plain_load => self.load(value, *version.get_or_insert(value)),
+                _ if let Some(result) = self.fold_call(value) => {
+                    if invoked == Some(value) {
+                        let terminator = &mut self.function[block].terminator;
+                        *terminator = Terminator::Jump(terminator.targets()[0].clone());
+                    }
+                    result
+                }
                 _ => {
                     version = Some(value);
                     self.effect(value)

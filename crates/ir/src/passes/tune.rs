@@ -5,10 +5,11 @@ use kernc_intern::sym;
 use super::nest::Nest;
 use super::unroll::{Budget, unroll_fully};
 use super::{
-    addresses, compact, contract, dead, flow, hoist, loads, read_only, rotate, simplify, spaces, vectors,
-    widen,
+    addresses, compact, contract, dead, flow, hoist, loads, read_only, rotate, simplify, spaces, stores,
+    vectors, widen,
 };
-use crate::Function;
+use crate::cfg::{Cfg, Dominators, Loops};
+use crate::{Block, Function, Intrinsic, Op, Value};
 
 /// Unrolling a loop can give the next one, inside or around it, a known count.
 const MAX_UNROLL_ROUNDS: usize = 8;
@@ -41,7 +42,8 @@ pub fn tune(function: &mut Function, goal: Goal) {
                 function,
                 Budget { plain: 96, with_array: 256, if_asked: 2048, total: 4096, copies_waits: true },
             );
-            improve_loops_and_loads(function, false);
+            unroll_partly(function, false);
+            improve_loops(function, true);
             true
         }
         Goal::CpuDevice => unroll(
@@ -54,14 +56,23 @@ pub fn tune(function: &mut Function, goal: Goal) {
                 Budget { plain: 640, with_array: 4096, if_asked: 32768, total: 65536, copies_waits: true };
             unroll(function, budget);
             read_only::mark_read_only(function);
-            improve_loops_and_loads(function, true);
+            unroll_partly(function, true);
+            improve_loops(function, true);
             if vectors::merge_accesses(function) | contract::contract(function, sym!("fma"), true) {
                 simplify(function, 1);
             }
             true
         }
         Goal::Driver => {
-            contract::contract(function, sym!("mad"), false).then(|| dead::remove_dead(function)).is_some()
+            let mut changed =
+                std::env::var_os("NOMAD").is_none() && contract::contract(function, sym!("mad"), true);
+            if std::env::var_os("NOLOOP").is_none() && keeps_memory_across_math(function) {
+                simplify(function, 1);
+                improve_loops(function, false);
+                changed = true;
+            }
+            dead::remove_dead(function);
+            changed
         }
     };
     if changed {
@@ -84,26 +95,58 @@ fn unroll(function: &mut Function, mut budget: Budget) -> bool {
     true
 }
 
-fn improve_loops_and_loads(function: &mut Function, unrolls_unasked: bool) {
-    let settle = |function: &mut Function| {
-        hoist::hoist_invariants(function);
-        simplify(function, 1);
-    };
-    if widen::unroll_partly(function, unrolls_unasked) {
+fn unroll_partly(function: &mut Function, unasked: bool) {
+    if widen::unroll_partly(function, unasked) {
         simplify(function, 1);
     }
+}
+
+fn settle(function: &mut Function) {
+    hoist::hoist_invariants(function);
+    simplify(function, 1);
+}
+
+fn improve_loops(function: &mut Function, splits_addresses: bool) {
     if rotate::rotate_loops(function) {
         simplify(function, 1);
     }
     for _ in 0..MAX_LOAD_ROUNDS {
-        if addresses::split_addresses(function) {
+        if splits_addresses && addresses::split_addresses(function) {
             settle(function);
         }
         if !loads::reuse_loads(function) {
-            // It may have added preheaders.
-            flow::simplify_flow(function, false);
             break;
         }
         settle(function);
     }
+    // This also removes the preheaders that the analyses have added.
+    if stores::sink_stores(function) {
+        simplify(function, 1);
+    } else {
+        flow::simplify_flow(function, false);
+    }
+}
+
+/// Whether a loop accesses one address in every round, and calls a math function. A driver takes such a call in
+/// SPIR-V to read and write all memory, unlike one in source, and so leaves the access in the loop.
+fn keeps_memory_across_math(function: &Function) -> bool {
+    let is_math = |&value: &Value| matches!(function[value].op, Op::Intrinsic(Intrinsic::Math(_)));
+    let goes_back = |block: Block| function[block].terminator.successors().any(|next| next <= block);
+    if !function.block_ids().any(goes_back) {
+        return false;
+    }
+    let (cfg, homes) = (Cfg::new(function), function.homes());
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let mut found = vec![(false, false); function.blocks.len()];
+    function.block_ids().any(|block| {
+        let Some(header) = loops.innermost(block) else { return false };
+        let is_fixed = |&value: &Value| {
+            matches!(function[value].op, Op::Load(_) | Op::Store(_))
+                && homes[function[value].args[0].index()].is_some_and(|home| !loops.contains(header, home))
+        };
+        let (has_math, has_access) = &mut found[header.index()];
+        *has_math |= function[block].insts.iter().any(is_math);
+        *has_access |= function[block].insts.iter().any(is_fixed);
+        *has_math && *has_access
+    })
 }

@@ -4,11 +4,11 @@
 //! takes a loop to be all blocks up to the back edge, so an exit among them costs more than a jump.
 
 use kernc_ir::cfg::{Cfg, Dominators, Loops};
-use kernc_ir::{Block, Function, Terminator};
+use kernc_ir::{Block, Function, Op, Predicate, Terminator};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Placement {
-    /// Whether it runs only on the way to or from an exception, or to the program's end.
+    /// Whether it runs only on the way to or from an exception, to the program's end, or after a NaN.
     pub is_cold: bool,
     /// Whether the first target of its branch should come next.
     pub falls_to_first: bool,
@@ -49,7 +49,10 @@ fn cold_blocks(function: &Function, cfg: &Cfg) -> Vec<bool> {
     }
     for &block in &cfg.reverse_postorder()[1..] {
         let is_cold_edge = |&from: &Block| {
+            let takes_nan = matches!(&function[from].terminator, Terminator::Branch(condition, targets)
+                if targets[1].block != block && function[*condition].op == Op::Compare(Predicate::FUnordered));
             cold[from.index()]
+                || takes_nan
                 || matches!(&function[from].terminator, Terminator::Invoke { targets, .. } if targets[0].block != block)
         };
         cold[block.index()] |= cfg.predecessors(block).iter().all(is_cold_edge);

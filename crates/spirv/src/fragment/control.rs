@@ -26,6 +26,7 @@ impl Writer<'_> {
         let incoming = function.incoming();
         self.mark_counters(&incoming);
         let controls = super::loops::loop_controls(function);
+        let is_implied = super::pointers::implied_products(function);
         let mut edges_to = vec![0; function.blocks.len()];
         let detours: Vec<Detours> =
             function.block_ids().map(|block| self.detours(block, &mut edges_to)).collect();
@@ -42,7 +43,7 @@ impl Writer<'_> {
                 }
             }
             let mut latest = None;
-            for &value in &function[block].insts {
+            for &value in function[block].insts.iter().filter(|value| !is_implied[value.index()]) {
                 self.locate(value, &mut latest);
                 self.instruction(value)?;
             }

@@ -37,10 +37,7 @@ impl Writer<'_> {
             ir::Op::Compare(predicate) => self.compare(value, *predicate),
             ir::Op::Select => self.select(value),
             ir::Op::Convert(conversion) => self.convert(value, *conversion),
-            ir::Op::PtrAdd if inst.flags.contains(Flags::IN_BOUNDS) => {
-                self.plain(value, Op::InBoundsPtrAccessChain)
-            }
-            ir::Op::PtrAdd => self.plain(value, Op::PtrAccessChain),
+            ir::Op::PtrAdd => self.add_to_pointer(value),
             ir::Op::Load(access) => self.load(value, *access),
             ir::Op::Store(access) => self.store(value, *access),
             ir::Op::Copy(access) => self.copy_bytes(value, *access),

@@ -1,0 +1,66 @@
+//! The functions of the C library that optimized host code does in a few instructions instead of a call.
+
+use kernc_intern::Symbol;
+use kernc_ir::{Access, Conversion, Intrinsic, Op, Predicate, Type, Value};
+use kernc_sema::FunctionInfo;
+
+use crate::calls::call_simple;
+use crate::function::Lowering;
+
+impl Lowering<'_> {
+    /// The result of a call, if the callee is one of them.
+    pub fn expand_library_call(
+        &mut self,
+        callee: &FunctionInfo,
+        args: &[Value],
+        result: Type,
+    ) -> Option<Value> {
+        let options = callee.site.options();
+        let name =
+            callee.plain_name.filter(|_| self.cx.is_host() && options.opt_level > 0 && !callee.is_defined)?;
+        let builder = &mut self.builder;
+        let types: Vec<Type> = args.iter().map(|&arg| builder.ty(arg)).collect();
+        let stem = match result {
+            Type::F32 => name.as_str().strip_suffix('f')?,
+            _ => name.as_str(),
+        };
+        let is_real = matches!(result, Type::F32 | Type::F64) && types.iter().all(|&ty| ty == result);
+        let mut math = |name: &str| builder.intrinsic(Intrinsic::Math(Symbol::new(name)), args, result);
+        match (stem, &types[..], result) {
+            ("fabs" | "floor" | "ceil" | "trunc" | "rint", [_], _) | ("copysign", [_, _], _) if is_real => {
+                Some(math(stem))
+            }
+            ("abs", [Type::I32], Type::I32) | ("labs" | "llabs", [Type::I64], Type::I64) => {
+                Some(math("s_abs"))
+            }
+            ("sqrt", [_], _) if is_real => {
+                let root = math(stem);
+                if !options.fast_math {
+                    self.call_if_nan(root, name, args);
+                }
+                Some(root)
+            }
+            ("memcpy", [Type::PTR, Type::PTR, Type::I64], Type::PTR) => {
+                builder.push(Op::Copy(Access::aligned(1)), args, Type::VOID);
+                Some(args[0])
+            }
+            ("memset", [Type::PTR, Type::I32, Type::I64], Type::PTR) => {
+                let byte = builder.convert(Conversion::Truncate, args[1], Type::I8);
+                builder.push(Op::Fill(Access::aligned(1)), &[args[0], byte, args[2]], Type::VOID);
+                Some(args[0])
+            }
+            _ => None,
+        }
+    }
+
+    /// Lets the library set `errno`.
+    fn call_if_nan(&mut self, result: Value, name: Symbol, args: &[Value]) {
+        let [failed, done] = std::array::from_fn(|_| self.new_block());
+        let (is_nan, ty) =
+            (self.builder.compare(Predicate::FUnordered, result, result), self.builder.ty(result));
+        self.builder.branch(is_nan, failed, done);
+        self.builder.block = failed;
+        call_simple(&mut self.builder, name, args, ty);
+        self.enter(done);
+    }
+}
