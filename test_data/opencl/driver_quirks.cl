@@ -16,6 +16,14 @@ kernel void test(global int *failure) {
   barrier(CLK_LOCAL_MEM_FENCE);
   EXPECT(row[9] == 27 && row[10] == -1);
 
+  // Hints reach the driver, and the sum stays out of memory while the loop calls a math function.
+  local float sums[64];
+  sums[id] = 0;
+#pragma unroll 1
+  for (int i = 0; i < last; i++) sums[id] += fmax(i, 2.0f);
+  __attribute__((opencl_unroll_hint)) for (int i = 0; i < 4; i++) sums[id] += row[i];
+  EXPECT(sums[id] == 39 + 18);
+
   volatile local short few[3];
   if (id == 0) {
     for (int i = 0; i < 3; i++) few[i] = 0;

@@ -104,6 +104,25 @@ fn loads_leave_a_loop_unless_it_may_write_there() {
 }
 
 #[test]
+fn a_driver_gets_a_sum_out_of_memory_only_around_math() {
+    let stores_in_loop = |op: &str, read: &str| {
+        let sum = format!(
+            "%from: ptr = ptradd {read}, %bytes
+             %x: f32 = load align 4 %from
+             %old: f32 = load align 4 %out
+             %new: f32 = {op} %old, %x
+             store align 4 %out, %new"
+        );
+        let text = tuned(Goal::Driver, &repeat("unroll 1", "%n", &sum));
+        let rounds = text.split_once("unroll 1").unwrap().1;
+        rounds[..rounds.find("add no_signed_wrap").unwrap()].matches("store").count()
+    };
+    assert_eq!(stores_in_loop("math fmax", "%in"), 0);
+    assert_eq!(stores_in_loop("math fmax", "%out"), 1);
+    assert_eq!(stores_in_loop("fadd", "%in"), 1);
+}
+
+#[test]
 fn aligned_neighbours_become_a_vector() {
     let through_slot = |align: u32| {
         let body = format!(
@@ -130,7 +149,6 @@ fn only_allowed_products_are_fused() {
         tuned(goal, &body)
     };
     assert_counts(&fused(Goal::Gpu, "contract", "contract"), &[("math fma", 1), ("fneg", 1), ("fmul", 0)]);
-    assert_counts(&fused(Goal::Driver, "contract", "contract"), &[("math mad", 1), ("fmul", 0)]);
     assert_counts(&fused(Goal::Gpu, "", "contract"), &[("math", 0)]);
     assert_counts(&fused(Goal::Gpu, "contract", ""), &[("math", 0)]);
     assert_counts(&fused(Goal::CpuDevice, "contract", "contract"), &[("math", 0)]);

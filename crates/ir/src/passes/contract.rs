@@ -1,12 +1,11 @@
 //! Fuses a product and the sum that uses it, where the source allows that.
 
-use kernc_intern::Symbol;
+use kernc_intern::sym;
 
 use crate::{BinaryOp, Builder, Flags, Function, Intrinsic, Op, Scalar, UnaryOp, Value, Values};
 
-/// Makes calls of the math function `fused`. Unless `copies_products`, only a product that has no other use
-/// is fused. Returns whether any was; it leaves those products behind.
-pub(super) fn contract(function: &mut Function, fused: Symbol, copies_products: bool) -> bool {
+/// Returns whether it made any `fma`. It leaves the products behind, which may have other uses.
+pub(super) fn contract(function: &mut Function) -> bool {
     let is_product = |function: &Function, value: Value| {
         let inst = &function[value];
         inst.op == Op::Binary(BinaryOp::FMul)
@@ -30,9 +29,7 @@ pub(super) fn contract(function: &mut Function, fused: Symbol, copies_products: 
             // A product from another block may have left a loop.
             let can_fuse = |&side: &usize| {
                 let product = sum.args[side];
-                is_product(builder.function, product)
-                    && homes[product.index()] == Some(block)
-                    && (copies_products || uses[product.index()] == 1)
+                is_product(builder.function, product) && homes[product.index()] == Some(block)
             };
             if let Op::Binary(op @ (BinaryOp::FAdd | BinaryOp::FSub)) = sum.op
                 && sum.flags.contains(Flags::CONTRACT)
@@ -46,7 +43,7 @@ pub(super) fn contract(function: &mut Function, fused: Symbol, copies_products: 
                     *subtracted = builder.unary(UnaryOp::FNeg, *subtracted);
                 }
                 let sum = &mut builder.function[value];
-                (sum.op, sum.args) = (Op::Intrinsic(Intrinsic::Math(fused)), Values::from_slice(&args));
+                (sum.op, sum.args) = (Op::Intrinsic(Intrinsic::Math(sym!("fma"))), Values::from_slice(&args));
                 changed = true;
             }
             builder.keep(value);

@@ -259,7 +259,7 @@ impl Numbering<'_> {
         let last = self.bits(*args.last()?)?;
         match (name, args) {
             ("pow", &[x, _]) if evaluate::float(ty, last) == Some(2.0) => {
-                Some(self.emit(Op::Binary(BinaryOp::FMul), &[x, x], ty))
+                Some(self.emit_with(Op::Binary(BinaryOp::FMul), &[x, x], ty, Flags::CONTRACT))
             }
             (name, &[x]) if self.ty(x) == ty => self.constant(evaluate::math(name, ty, last)?, ty),
             _ => None,

@@ -1,12 +1,10 @@
 //! The passes that suit only some kinds of machine. They run last, once all inlining is done.
 
-use kernc_intern::sym;
-
 use super::nest::Nest;
 use super::unroll::{Budget, unroll_fully};
 use super::{
-    addresses, compact, contract, dead, flow, hoist, loads, read_only, rotate, simplify, spaces, stores,
-    vectors, widen,
+    addresses, compact, contract, flow, hoist, loads, read_only, rotate, simplify, spaces, stores, vectors,
+    widen,
 };
 use crate::cfg::{Cfg, Dominators, Loops};
 use crate::{Block, Function, Intrinsic, Op, Value};
@@ -25,7 +23,7 @@ pub enum Goal {
     CpuDevice,
     /// A GPU whose driver mostly schedules and allocates registers. Loads and stores may become vectors.
     Gpu,
-    /// A driver with a whole optimizer of its own.
+    /// A driver with a whole optimizer of its own, which needs help only where SPIR-V says less than the source.
     Driver,
 }
 
@@ -58,22 +56,17 @@ pub fn tune(function: &mut Function, goal: Goal) {
             read_only::mark_read_only(function);
             unroll_partly(function, true);
             improve_loops(function, true);
-            if vectors::merge_accesses(function) | contract::contract(function, sym!("fma"), true) {
+            if vectors::merge_accesses(function) | contract::contract(function) {
                 simplify(function, 1);
             }
             true
         }
-        Goal::Driver => {
-            let mut changed =
-                std::env::var_os("NOMAD").is_none() && contract::contract(function, sym!("mad"), true);
-            if std::env::var_os("NOLOOP").is_none() && keeps_memory_across_math(function) {
-                simplify(function, 1);
-                improve_loops(function, false);
-                changed = true;
-            }
-            dead::remove_dead(function);
-            changed
+        Goal::Driver if keeps_memory_across_math(function) => {
+            simplify(function, 1);
+            improve_loops(function, false);
+            true
         }
+        Goal::Driver => false,
     };
     if changed {
         compact(function);

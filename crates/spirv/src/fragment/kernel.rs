@@ -1,6 +1,8 @@
 //! What a driver is told about a kernel: its attributes, and its parameters' names and types.
 
-use kernc_ir::{AddressSpace, Kernel, KernelParam, Passing, Scalar, Type};
+use kernc_ir::{
+    self as ir, AddressSpace, BinaryOp, Flags, Function, Kernel, KernelParam, Passing, Scalar, Type,
+};
 use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute, Op};
 
 use super::{Fragment, Unsupported, Writer, unsupported};
@@ -23,6 +25,9 @@ impl Writer<'_> {
                 .word(mode as u32)
                 .words(operands.iter().copied());
         };
+        if forbids_contraction(self.function) {
+            mode(ExecutionMode::ContractionOff, &[]);
+        }
         if let Some(size) = kernel.required_group_size {
             mode(ExecutionMode::LocalSize, &size);
         }
@@ -59,8 +64,20 @@ impl Writer<'_> {
     }
 }
 
+/// Whether a sum takes a product that it may not be fused with. SPIR-V can say so only for a whole kernel.
+fn forbids_contraction(function: &Function) -> bool {
+    let sums = function
+        .insts
+        .iter()
+        .filter(|inst| matches!(inst.op, ir::Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)));
+    let mut pairs = sums.flat_map(|sum| sum.args.iter().map(move |&arg| (sum, &function[arg])));
+    pairs.any(|(sum, arg)| {
+        arg.op == ir::Op::Binary(BinaryOp::FMul) && !(sum.flags & arg.flags).contains(Flags::CONTRACT)
+    })
+}
+
 fn qualifiers((param, ty): (&KernelParam, Type)) -> String {
-    let is_pipe = matches!(ty.scalar, Scalar::Opaque(kernc_ir::Opaque::Pipe(_)));
+    let is_pipe = matches!(ty.scalar, Scalar::Opaque(ir::Opaque::Pipe(_)));
     let all = [
         (param.is_restrict, "restrict"),
         (param.is_const, "const"),
