@@ -86,9 +86,12 @@ impl Numbering<'_> {
                 Some(self.emit_with(Op::Binary(op), &[b, a], ty, flags))
             }
             (None, Some(bits), _) if !ty.is_float() => self.fold_with_constant(op, a, bits, ty, flags),
-            (None, Some(bits), BinaryOp::FDiv) => {
-                self.with_constant(BinaryOp::FMul, a, evaluate::exact_reciprocal(ty, bits)?, flags)
-            }
+            (None, Some(bits), BinaryOp::FDiv) => self.with_constant(
+                BinaryOp::FMul,
+                a,
+                evaluate::exact_reciprocal(ty, bits)?,
+                flags | Flags::CONTRACT,
+            ),
             (.., And | Or) if a == b => Some(a),
             (.., Sub | Xor) if a == b => self.constant(0, ty),
             (.., And | Or | Xor) => {
