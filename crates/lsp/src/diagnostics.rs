@@ -68,6 +68,10 @@ impl Checks {
     }
 }
 
+fn is_cancelled(db: &Database) -> bool {
+    salsa::Cancelled::catch(AssertUnwindSafe(|| salsa::Database::unwind_if_revision_cancelled(db))).is_err()
+}
+
 /// `None` if the job is cancelled.
 fn publish(job: &Job, document: &Subject, workers: &Workers, output: &Output) -> Option<()> {
     let check = || {
@@ -83,7 +87,7 @@ fn publish(job: &Job, document: &Subject, workers: &Workers, output: &Output) ->
     };
     let diagnostics = match catch_unwind(AssertUnwindSafe(check)) {
         Ok(checked) => checked.unwrap_or_else(|message: &String| vec![at_start(message, true)]),
-        Err(panic) if panic.is::<salsa::Cancelled>() => return None,
+        Err(_) if is_cancelled(&job.db) => return None,
         Err(panic) => vec![at_start(&internal_error(&*panic), true)],
     };
     let params = json!({"uri": job.files.uris[&document.path], "version": document.version, "diagnostics": diagnostics});

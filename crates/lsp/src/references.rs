@@ -16,6 +16,7 @@ use crate::names::{Meaning, is_system, link_name, occurrences};
 use crate::project::{Reach, Scan};
 use crate::requests::{Cursor, Refusal};
 use crate::workspace::Workspace;
+use crate::written::{is_word_byte, words};
 
 /// What tells something from its namesakes.
 #[derive(Clone, Default)]
@@ -44,9 +45,11 @@ impl Identity {
                 (identity.global_name, identity.is_defined) = (Some(namespace.declaration(db)), false)
             }
             Meaning::Name(unit, referent) => {
-                identity.global_name = link_name(db, referent).filter(|it| it.1).map(|it| it.0.to_string());
-                identity.is_external = identity.global_name.is_some()
-                    && matches!(referent.kind(db), Kind::Function | Kind::Variable);
+                // Whoever names a member has read its class.
+                let is_free = matches!(referent.kind(db), Kind::Function | Kind::Variable);
+                identity.global_name =
+                    link_name(db, referent).filter(|it| it.1 && is_free).map(|it| it.0.to_string());
+                identity.is_external = identity.global_name.is_some();
                 for namesake in referent.namesakes(db).into_iter().filter(|_| with_namesakes) {
                     identity
                         .declarations
@@ -153,8 +156,11 @@ impl Search<'_> {
             meaning,
             Meaning::Name(_, Referent::Local(_) | Referent::Swizzle(..) | Referent::Block(..))
         );
-        let mentions =
-            |text: &[u8]| spellings.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some());
+        let holds = |text: &[u8], wanted: &[u8]| {
+            memchr::memmem::find(text, wanted).is_some()
+                && (!is_word_byte(wanted[0]) || words(text).any(|word| word == wanted))
+        };
+        let mentions = |text: &[u8]| spellings.iter().any(|wanted| holds(text, wanted.as_bytes()));
         let mut others = if is_local || with_headers {
             Vec::new()
         } else {

@@ -119,7 +119,9 @@ impl Server {
             "textDocument/didOpen" => workspace.open(document),
             "textDocument/didChange" => workspace.change(document, &params["contentChanges"]),
             "textDocument/didClose" => workspace.close(document),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => return workspace.reconsider(),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
+                return workspace.reconsider(document);
+            }
             "workspace/didChangeWorkspaceFolders" => {
                 let list = |folders: &Value| folders.as_array().cloned().unwrap_or_default();
                 let (mut folders, removed) =

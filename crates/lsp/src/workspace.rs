@@ -150,7 +150,7 @@ impl Workspace {
         let text = Text::new(bytes, self.files.encoding);
         self.documents
             .insert(0, Document { path, version: item["version"].clone(), text, published: Arc::default() });
-        self.reconsider();
+        self.reconsider(item);
         Some(())
     }
 
@@ -214,10 +214,10 @@ impl Workspace {
         self.needs_check |= self.project.follow_disk();
     }
 
-    /// Also decides anew which source each header is read for.
-    pub fn reconsider(&mut self) {
+    /// Also decides anew which source each header, and this document, is read for.
+    pub fn reconsider(&mut self, identifier: &Value) {
         self.follow_disk();
-        self.project.forget_units();
+        self.project.forget_units(path_of(&identifier["uri"]).as_deref());
         self.needs_check = true;
     }
 }

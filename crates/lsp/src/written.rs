@@ -20,6 +20,11 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
+/// Its identifiers, and also the words of its comments, strings and numbers.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word_byte(byte))
+}
+
 impl Written {
     pub fn new(text: &[u8], dialect: Dialect) -> Self {
         Self { tokens: written_tokens(text, dialect) }

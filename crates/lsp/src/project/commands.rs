@@ -1,5 +1,6 @@
 //! `compile_commands.json` and `compile_flags.txt`: the arguments that files are compiled with.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -22,8 +23,8 @@ pub struct Command {
 
 #[derive(Default)]
 pub struct Commands {
-    /// By the source's real path, in the file's order.
-    pub sources: Vec<(PathBuf, Rc<Command>)>,
+    /// By the source's real path. Of several for one source, the first.
+    pub sources: BTreeMap<PathBuf, Rc<Command>>,
     /// Those of `compile_flags.txt`, which are for any file.
     common: Option<Rc<Command>>,
 }
@@ -52,23 +53,27 @@ impl Commands {
             let arguments =
                 text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
             return Ok(Self {
-                sources: Vec::new(),
+                sources: BTreeMap::new(),
                 common: Some(Rc::new(Command { directory: folder.into(), arguments })),
             });
         }
         let entries: Vec<Value> = serde_json::from_str(&text).map_err(|error| error.to_string())?;
-        let read = |(number, it)| {
-            entry(it, folder).ok_or_else(|| format!("entry {number} lacks its directory, file or command"))
+        let read = |(index, it)| {
+            entry(it, folder)
+                .ok_or_else(|| format!("entry {} lacks its directory, file or command", index + 1))
         };
-        Ok(Self { sources: (1..).zip(&entries).map(read).collect::<Result<_, _>>()?, common: None })
+        let mut sources = BTreeMap::new();
+        for read in entries.iter().enumerate().map(read) {
+            let (source, command) = read?;
+            sources.entry(source).or_insert(command);
+        }
+        Ok(Self { sources, common: None })
     }
 
     /// The file's own command, or else that of the nearest source that `is_like` it.
     pub fn command(&self, path: &Path, is_like: impl Fn(&Path) -> bool) -> Option<Rc<Command>> {
-        let alike = self.sources.iter().rev().filter(|(source, _)| source == path || is_like(source));
-        alike
-            .max_by_key(|(source, _)| nearness(source, path))
-            .map(|(_, command)| command.clone())
-            .or(self.common.clone())
+        let alike = self.sources.iter().rev().filter(|(source, _)| is_like(source));
+        let nearest = || Some(alike.max_by_key(|(source, _)| nearness(source, path))?.1);
+        self.sources.get(path).or_else(nearest).or(self.common.as_ref()).cloned()
     }
 }

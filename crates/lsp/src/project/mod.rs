@@ -57,8 +57,11 @@ impl Project {
         Self { host, folders, output, commands, compilations, logged }
     }
 
-    pub fn forget_units(&mut self) {
-        self.compilations.get_mut().clear();
+    /// Forgets the unit of this file, and those of all headers.
+    pub fn forget_units(&mut self, file: Option<&Path>) {
+        self.compilations
+            .get_mut()
+            .retain(|path, _| Some(&**path) != file && self.host.language_of(path).is_some());
     }
 
     /// Says whether a file of commands has changed, come or gone.
@@ -66,7 +69,7 @@ impl Project {
         let has_changed =
             self.commands.get_mut().extract_if(|path, (known, _)| *known != stamp(path)).count() > 0;
         if has_changed {
-            self.forget_units();
+            self.compilations.get_mut().clear();
         }
         has_changed
     }
@@ -106,10 +109,9 @@ impl Project {
         Ok(configuration)
     }
 
-    /// The sources and headers under the workspace's folder for `file`, or else beside it.
-    fn tree(&self, file: &Path) -> Result<Vec<PathBuf>, String> {
-        let folder = self.folders.iter().filter(|folder| file.starts_with(folder)).min();
-        let mut pending = Vec::from_iter(folder.map(PathBuf::as_path).or(file.parent()).map(Path::to_owned));
+    /// The sources and headers in a folder, in order, and with `is_deep` those under it.
+    fn tree(&self, folder: &Path, is_deep: bool) -> Result<Vec<PathBuf>, String> {
+        let mut pending = vec![folder.to_owned()];
         let (mut files, mut count) = (Vec::new(), 0);
         while let Some(next) = pending.pop() {
             for entry in next.read_dir().into_iter().flatten().flatten() {
@@ -119,7 +121,7 @@ impl Project {
                 if entry.file_name().as_encoded_bytes().starts_with(b".") {
                     continue;
                 } else if kind.is_dir() {
-                    pending.extend(folder.map(|_| path));
+                    pending.extend(is_deep.then_some(path));
                 } else if (is_header || self.host.language_of(&path).is_some()) && path.is_file() {
                     files.push(if kind.is_symlink() { real_path(&path) } else { path });
                 }
@@ -131,6 +133,7 @@ impl Project {
                 ));
             }
         }
+        files.sort();
         Ok(files)
     }
 }
@@ -162,8 +165,11 @@ pub fn readings(db: &dyn Db, mut unit: Unit) -> Vec<Unit> {
 impl Workspace {
     /// The project's files that `file` is among: first the sources, nearest first, and then the headers.
     pub fn project_files(&self, file: &Path) -> Result<Vec<PathBuf>, String> {
-        let mut files = self.project.tree(file)?;
-        files.extend(self.project.commands_for(file).sources.iter().map(|(source, _)| source.clone()));
+        let mut files = match self.project.folders.iter().filter(|folder| file.starts_with(folder)).min() {
+            Some(folder) => self.project.tree(folder, true)?,
+            None => self.project.tree(file.parent().unwrap_or(file), false)?,
+        };
+        files.extend(self.project.commands_for(file).sources.keys().cloned());
         files.extend(
             self.documents.iter().map(|document| document.path.clone()).filter(|path| self.is_source(path)),
         );
@@ -181,8 +187,7 @@ impl Workspace {
         let language = self.project.host.language_of(path);
         let language = language.unwrap_or_else(|| guess_language(path, &self.peek(path).unwrap_or_default()));
         // A build may list sources outside its own tree.
-        let commands =
-            Some(self.project.commands_for(origin)).filter(|all| all.sources.iter().any(|it| it.0 == path));
+        let commands = Some(self.project.commands_for(origin)).filter(|all| all.sources.contains_key(path));
         self.project.configure(path, &commands.unwrap_or_else(|| self.project.commands_for(path)), language)
     }
 
@@ -191,42 +196,44 @@ impl Workspace {
         Ok(Compilation { unit: Unit::new(self.db.file(path, false), configuration.options), configuration })
     }
 
-    /// A header is read as part of a source that includes it: an open one, or else the nearest.
+    /// A file is read as part of a source that includes it, unless it has a command of its own.
     pub fn compilation(&self, path: &Path) -> Result<Compilation, String> {
         if let Some(known) = self.project.compilations.borrow().get(path) {
             return known.clone();
         }
-        let found = match self.is_source(path) {
-            true => self.on_its_own(path, path),
-            false => self.includer(path).map_or_else(|| self.on_its_own(path, path), Ok),
-        };
+        let has_command = self.project.commands_for(path).sources.contains_key(path);
+        let includer = if has_command { None } else { self.includer(path) };
+        let found = includer.map_or_else(|| self.on_its_own(path, path), Ok);
         self.project.compilations.borrow_mut().insert(path.to_owned(), found.clone());
         found
     }
 
-    fn includer(&self, header: &Path) -> Option<Compilation> {
+    /// For a header, an open source or else the nearest. For a source, one in its own folder.
+    fn includer(&self, file: &Path) -> Option<Compilation> {
         let reads_it = |it: &Compilation| {
             let files = readings(&self.db, it.unit)
                 .into_iter()
                 .flat_map(|unit| preprocess::files_read(&self.db, unit));
             files
-                .map(|(file, _)| file.path(&self.db))
-                .any(|path| path.file_name() == header.file_name() && real_path(path) == header)
+                .map(|(read, _)| read.path(&self.db))
+                .any(|path| path.file_name() == file.file_name() && real_path(path) == file)
         };
-        let open = self.documents.iter().filter(|document| self.is_source(&document.path));
-        open.filter_map(|document| self.compilation(&document.path).ok()).find(reads_it).or_else(|| {
-            let mut scan = Scan::new(self, &|_| false);
-            let may_read_it = |source: &PathBuf| {
-                self.configuration(source, header)
-                    .is_ok_and(|it| scan.reach(source, it.options).files.contains(header))
-            };
-            let sources =
-                self.project_files(header).ok()?.into_iter().take_while(|path| self.is_source(path));
-            sources
-                .filter(may_read_it)
-                .take(MAX_INCLUDERS)
-                .filter_map(|source| self.on_its_own(&source, header).ok())
-                .find(reads_it)
-        })
+        let mut sources = if self.is_source(file) {
+            self.project.tree(file.parent()?, false).ok()?
+        } else {
+            let open = self.documents.iter().filter(|document| self.is_source(&document.path));
+            match open.filter_map(|document| self.compilation(&document.path).ok()).find(reads_it) {
+                None => self.project_files(file).ok()?,
+                found => return found,
+            }
+        };
+        sources.retain(|source| self.is_source(source) && source != file);
+        let mut scan = Scan::new(self, &|_| false);
+        let may_read_it = |source: &PathBuf| {
+            self.configuration(source, file)
+                .is_ok_and(|it| scan.reach(source, it.options).files.contains(file))
+        };
+        let likely = sources.into_iter().filter(may_read_it).take(MAX_INCLUDERS);
+        likely.filter_map(|source| self.on_its_own(&source, file).ok()).find(reads_it)
     }
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Reply};
 use crate::project::readings;
+use crate::workspace::Workspace;
 use crate::written::{Written, is_word_byte};
 
 const MARKER: &str = "__kernc_cursor";
@@ -82,11 +83,12 @@ pub fn completion(cx: &mut Context<'_>) -> Reply {
 
     let directive = written.directive_around(index);
     let mut offers: Vec<(Symbol, Nearness, Offer)> = Vec::new();
-    if directive.is_none() {
-        let closed = MARKER.to_owned() + &written.missing_end(index + 1);
-        cx.workspace.try_text(&cursor.path, cursor.text.replaced(start, end, &closed));
-        let db = &cx.workspace.db;
-        let names = readings(db, cursor.unit).into_iter().find_map(|reading| candidates(db, reading, marker));
+    if directive.is_none_or(|tokens| tokens[0].text.as_str() == "define") {
+        let added = directive.map_or_else(|| written.missing_end(index + 1), |_| String::new());
+        let text = cursor.text.replaced(start, end, &format!("{MARKER}{added}"));
+        let names = cx.ask_of_text(&cursor, text, index, |Workspace { db, .. }| {
+            readings(db, cursor.unit).into_iter().find_map(|reading| candidates(db, reading, marker))
+        });
         offers.extend(names.into_iter().flatten().map(|it| (it.name, it.nearness, Offer::Name(it))));
         let words = keywords(dialect).into_iter().filter(|_| !is_qualified);
         offers.extend(words.map(|word| (word, Nearness::User, Offer::Keyword)));
@@ -113,6 +115,12 @@ pub fn completion(cx: &mut Context<'_>) -> Reply {
     };
     let ranked = offers.into_iter().filter_map(|(name, nearness, offer)| {
         let name = Some(name.as_str()).filter(|name| !is_hidden(name))?;
+        // Scattered letters fit far too many names, unless the first is right.
+        name.bytes()
+            .zip(typed.bytes())
+            .next()
+            .is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
+            .then_some(())?;
         Some(((fit(name, &typed)?, nearness, name), offer))
     });
     let mut ranked: Vec<_> = ranked.collect();

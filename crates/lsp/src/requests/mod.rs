@@ -9,17 +9,19 @@ mod symbols;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use kernc_preprocess::editor::WrittenToken;
+use kernc_preprocess::editor::{WrittenToken, macro_named};
 use kernc_source::Unit;
 use lsp_server::{ErrorCode, RequestId};
 use serde_json::Value;
 
 use crate::files::{Locator, Place};
 use crate::names::{Occurrence, occurrence_at};
+use crate::project::readings;
 use crate::text::Text;
 use crate::transport::Inbox;
-use crate::workspace::Workspace;
+use crate::workspace::{Document, Workspace};
 use crate::written::Written;
 
 pub struct Refusal(pub ErrorCode, pub String);
@@ -104,11 +106,38 @@ fn may_go_on(inbox: &mut Inbox, id: &RequestId) -> Result<(), Refusal> {
 }
 
 impl Context<'_> {
-    fn document(&self) -> Result<(&crate::workspace::Document, Unit), Refusal> {
+    fn document(&self) -> Result<(&Document, Unit), Refusal> {
         let index =
             self.workspace.index_of(&self.params["textDocument"]).ok_or(Refusal::invalid("open document"))?;
         let document = &self.workspace.documents[index];
         Ok((document, self.workspace.compilation(&document.path)?.unit))
+    }
+
+    /// Asks about the document as if it had this text, whose first `count` tokens are the same. A macro drops
+    /// its arguments until it has them all, so a second try does without the calls that are open there.
+    fn ask_of_text<T>(
+        &mut self,
+        cursor: &Cursor,
+        text: Arc<[u8]>,
+        count: usize,
+        ask: impl Fn(&Workspace) -> Option<T>,
+    ) -> Option<T> {
+        self.workspace.try_text(&cursor.path, text.clone());
+        ask(self.workspace).or_else(|| {
+            let (db, mut text) = (&self.workspace.db, text.to_vec());
+            let callees = cursor
+                .written
+                .open_brackets(count)
+                .into_iter()
+                .filter_map(|(open, _)| cursor.written.tokens[..open].last());
+            for name in
+                callees.filter(|name| macro_named(db, readings(db, cursor.unit)[0], name.text).is_some())
+            {
+                text[name.start as usize..name.end as usize].fill(b' ');
+            }
+            self.workspace.try_text(&cursor.path, text.into());
+            ask(self.workspace)
+        })
     }
 
     fn cursor(&self) -> Result<Cursor, Refusal> {

@@ -12,7 +12,7 @@ use kernc_source::{Db, TokenKind, Unit};
 use serde_json::{Map, Value, json};
 
 use super::{Context, Cursor, Refusal, Reply, may_go_on};
-use crate::files::{Locator, Place};
+use crate::files::{Locator, Place, spelling};
 use crate::names::{Meaning, is_system};
 use crate::project::readings;
 use crate::references::Search;
@@ -35,7 +35,7 @@ fn subject(locator: &mut Locator<'_>, cursor: &Cursor) -> Result<(WrittenToken, 
         return refuse(token.text, "it is built in, or comes from a flag".into());
     }
     for (location, _) in declarations {
-        let place = locator.place(crate::files::spelling(&location));
+        let place = locator.place(spelling(&location));
         if is_system(locator, cursor.unit, &place.path) {
             return refuse(token.text, format!("a system header declares it, at {}", locator.show(&place)));
         }
@@ -87,6 +87,9 @@ fn plan(cx: &mut Context<'_>, cursor: &Cursor) -> Result<(BTreeSet<Place>, Vec<U
     let references = search.run(locator, cursor, name, &meaning)?;
     if references.identity.is_external && !references.identity.is_defined {
         return refuse(name, "no file of the project defines it".into());
+    }
+    if references.identity.is_external && name.as_str() == "main" {
+        return refuse(name, "the program starts there".into());
     }
     let mut places: BTreeSet<Place> = references.places().map(|(place, _)| place.clone()).collect();
     for place in places.iter().chain(&references.identity.declarations) {

@@ -112,11 +112,13 @@ pub fn signature_help(cx: &mut Context<'_>) -> Reply {
         tokens[count - 1].end,
         if lacks_argument { "0" } else { "" }.to_owned() + &cursor.written.missing_end(count),
     );
-    if !added.is_empty() {
-        cx.workspace.try_text(&cursor.path, cursor.text.replaced(end, end, &added));
-    }
+    let text = cursor.text.replaced(end, end, &added);
+    let occurrence = cx.ask_of_text(&cursor, text, cursor.written.count_before(name.start), |workspace| {
+        Some(occurrence_at(&mut workspace.locator(), cursor.unit, cursor.place(name), name.text))
+            .filter(|it| !it.meanings.is_empty())
+    });
+    let Some(occurrence) = occurrence else { return Ok(Value::Null) };
     let (db, locator) = (&cx.workspace.db, &mut cx.workspace.locator());
-    let occurrence = occurrence_at(locator, cursor.unit, cursor.place(name), name.text);
     let (mut signatures, mut referents, mut chosen) = (Vec::new(), occurrence.overloads, None);
     for meaning in occurrence.meanings {
         match meaning {

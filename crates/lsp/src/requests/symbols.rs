@@ -12,6 +12,7 @@ use super::{Context, Reply, may_go_on};
 use crate::files::Locator;
 use crate::project::readings;
 use crate::references::matching_units;
+use crate::written::words;
 
 /// A search compiles no further unit once it has this many.
 const MAX_SYMBOLS: usize = 200;
@@ -117,9 +118,7 @@ pub fn of_workspace(cx: &mut Context<'_>) -> Reply {
     // An empty query would compile everything, so it gets what is compiled already.
     let last_name = query.rsplit("::").next().unwrap_or_default();
     let has_match = |text: &[u8]| {
-        let words = text
-            .split(|&byte| !crate::written::is_word_byte(byte))
-            .filter(|word| word.len() >= last_name.len());
+        let words = words(text).filter(|word| word.len() >= last_name.len());
         words.filter_map(|word| str::from_utf8(word).ok()).any(|word| fit(word, last_name).is_some())
     };
     // A project is known by a file in it, which need not exist.

@@ -221,6 +221,7 @@ impl Referent {
                     return Vec::from_iter(Signature::of_function(db, entity));
                 }
                 Kind::Class => TyKind::Class(entity).into(),
+                Kind::Variable if !is_pattern(db, entity) => variable_type(db, first(db, entity), ()).value,
                 Kind::Variable | Kind::Field | Kind::Typedef => declared_type(db, entity, ()).value,
                 _ => return Vec::new(),
             },

@@ -254,6 +254,15 @@ impl Referent {
     }
 }
 
+/// The identifier in a declaration's name: a destructor's follows its `~`.
+pub(super) fn name_site(db: &dyn Db, declaration: Entity) -> Site {
+    let site = declaration.site(db);
+    match declaration.decl(db).name.as_ref().map(|path| &path.last) {
+        Some(&hir::Segment { name: Name::Destructor(_), pos, .. }) => Site { pos: pos + 1, ..site },
+        _ => site,
+    }
+}
+
 /// Each with whether it is the definition.
 fn declared_sites(db: &dyn Db, entity: Entity) -> Vec<(Site, bool)> {
     let (known, kind) = (first(db, entity), Referent::Entity(entity).kind(db));
@@ -271,9 +280,9 @@ fn declared_sites(db: &dyn Db, entity: Entity) -> Vec<(Site, bool)> {
     let all =
         redeclarations(db, known.template(), ()).value.iter().copied().chain([entity]).chain(definition);
     let mut sites: Vec<(Site, bool)> = Vec::new();
-    for site in all.map(|declaration| declaration.site(db)) {
+    for site in all.map(|declaration| name_site(db, declaration)) {
         if sites.iter().all(|&(other, _)| other != site) {
-            sites.push((site, definition.is_some_and(|it| it.site(db) == site)));
+            sites.push((site, definition.is_some_and(|it| name_site(db, it) == site)));
         }
     }
     sites

@@ -6,7 +6,7 @@ use kernc_source::Side;
 use super::Walk;
 use crate::checker::{Checker, CurrentFunction};
 use crate::decls::{declared_type, function_target, is_method};
-use crate::editor::identity::{first, in_owner};
+use crate::editor::identity::{first, in_owner, name_site, outside};
 use crate::editor::{Kind, LocalName, Referent, Role};
 use crate::items::{body_source, tokens, tree};
 use crate::model::*;
@@ -104,21 +104,14 @@ impl<'db> Walk<'db> {
         let decl = entity.decl(self.db);
         let Some(path) = &decl.name else { return };
         // The qualifiers are written outside the scope that they open.
-        let outside = if path.is_qualified() && decl.parent.is_none() {
-            crate::editor::identity::outside(self.db, entity)
-        } else {
-            cx.scope
-        };
-        cx.elsewhere(cx.source, outside, |cx| self.qualifiers(cx, path));
+        let around =
+            if path.is_qualified() && decl.parent.is_none() { outside(self.db, entity) } else { cx.scope };
+        cx.elsewhere(cx.source, around, |cx| self.qualifiers(cx, path));
         self.arguments(cx, path.last.args.as_deref().unwrap_or_default());
-        let pos = match path.last.name {
-            Name::Destructor(_) => path.last.pos + 1,
-            Name::Conversion(to) => {
-                self.written_type(cx, to);
-                path.last.pos
-            }
-            _ => path.last.pos,
-        };
+        if let Name::Conversion(to) = path.last.name {
+            self.written_type(cx, to);
+        }
+        let Site { pos, .. } = name_site(self.db, entity);
         let is_only_declared = match decl.function_type(cx.tree) {
             Some(_) => !decl.is_definition(),
             None if decl.parent.is_some() => {

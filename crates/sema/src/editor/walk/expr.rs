@@ -7,7 +7,7 @@ use kernc_source::{Side, TokenKind};
 use super::stmt::declare_unchecked;
 use super::{Walk, find_token};
 use crate::checker::Checker;
-use crate::editor::guess::{is_open, type_of};
+use crate::editor::guess::{is_open, is_open_type, type_of, type_of_name};
 use crate::editor::{Referent, Role};
 use crate::items::tokens;
 use crate::model::*;
@@ -140,7 +140,7 @@ impl<'db> Walk<'db> {
     }
 
     fn list(&mut self, cx: &mut Checker<'db>, elements: &[hir::Element], ty: Ty, mut start: Pos) {
-        let fields = match ty.as_class().filter(|_| !crate::editor::guess::is_open_type(self.db, ty)) {
+        let fields = match ty.as_class().filter(|_| !is_open_type(self.db, ty)) {
             Some(class) => &crate::layout(self.db, class).fields[..],
             None => &[],
         };
@@ -183,7 +183,7 @@ impl<'db> Walk<'db> {
                     let segment = hir::Segment { name: hir::Name::Identifier(name), args: None, pos };
                     self.segment(cx, Owner::Type(ty), &segment, Want::Any, true);
                     range.start = pos;
-                    crate::editor::guess::type_of_name(cx, Owner::Type(ty), name, pos)
+                    type_of_name(cx, Owner::Type(ty), name, pos)
                 }
                 Designator::Index(first) | Designator::Range(first, _) => {
                     self.expr(cx, first);

@@ -7,7 +7,7 @@ use kernc_outline::NameKind;
 use super::{Walk, find_token};
 use crate::checker::Checker;
 use crate::editor::guess::{find, is_open, is_open_type, object_type, pattern_class};
-use crate::editor::{Candidate, Nearness, Referent, Role, complete};
+use crate::editor::{Candidate, LocalName, Nearness, Referent, Role, complete};
 use crate::items::{Declared, declared, item_namespace, tree};
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want, builtin_type, search_enclosing};
@@ -131,7 +131,7 @@ impl<'db> Walk<'db> {
     fn offer_in(&mut self, cx: &mut Checker<'db>, owner: Owner, pos: Pos, has_object: bool) {
         self.offer(|walk| match owner {
             Owner::Unqualified => {
-                let local = |(local, _): &(crate::editor::LocalName, _)| {
+                let local = |(local, _): &(LocalName, _)| {
                     Candidate::known(local.name, Nearness::Block, Referent::Local(*local))
                 };
                 walk.locals.iter().rev().map(local).chain(complete::in_scope(cx, pos)).collect()

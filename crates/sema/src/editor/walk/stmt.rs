@@ -9,7 +9,7 @@ use crate::editor::guess::{is_open, type_of};
 use crate::editor::{Kind, LocalName, Referent, Role};
 use crate::init::Init;
 use crate::model::*;
-use crate::names::Binding;
+use crate::names::{Binding, Want};
 
 /// The value that a range `for` gives its variable in each round.
 fn range_element(cx: &mut Checker<'_>, range: hir::ExprId) -> ExprId {
@@ -152,7 +152,7 @@ impl<'db> Walk<'db> {
                 }
                 match decl.declares_tag() {
                     true => self.declaration(Entity::new(cx.scope, cx.source, id)),
-                    false => decl.name.iter().for_each(|path| self.path(cx, path, crate::names::Want::Tag)),
+                    false => decl.name.iter().for_each(|path| self.path(cx, path, Want::Tag)),
                 }
             }
             DeclKind::StaticAssert { .. } => self.parts(cx, decl),
