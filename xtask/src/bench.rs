@@ -6,6 +6,7 @@
 
 mod chart;
 mod compilers;
+mod editor;
 mod edits;
 mod generated;
 mod programs;
@@ -191,6 +192,7 @@ impl Bench<'_> {
                 Kind::Growth(shape) => self.growth(shape),
                 Kind::Threads => self.threads(),
                 Kind::LongWatch => self.long_watch(),
+                Kind::Editor => editor::compare(&self.compilers, self.scratch),
                 Kind::FirstKernel => self.first_kernel(),
                 _ => continue,
             };

@@ -82,6 +82,11 @@ impl Compilers {
             .context("kernc")
     }
 
+    pub fn clang_cuda_flags(&self) -> Vec<String> {
+        let toolkit = self.toolkit.as_ref().map(|dir| format!("--cuda-path={}", dir.display()));
+        CLANG_CUDA_FLAGS.iter().map(|&flag| flag.to_owned()).chain(toolkit).collect()
+    }
+
     /// Fails if neither compiles the file.
     pub fn peers(&self, source: &Path) -> Result<Peers> {
         let is_cuda = extension(source) == "cu";
@@ -91,8 +96,8 @@ impl Compilers {
                 self.compile(Command::new(program.context("not found")?).args(flags), source, &object)?;
             anyhow::Ok((cost, object))
         };
-        let toolkit = self.toolkit.as_ref().map(|dir| format!("--cuda-path={}", dir.display()));
-        let cuda_flags: Vec<_> = CLANG_CUDA_FLAGS.iter().copied().chain(toolkit.as_deref()).collect();
+        let cuda_flags = self.clang_cuda_flags();
+        let cuda_flags: Vec<_> = cuda_flags.iter().map(String::as_str).collect();
         let clang = run("clang", self.clang.as_ref(), if is_cuda { &cuda_flags } else { CLANG_OPENCL_FLAGS });
         let nvcc = run("nvcc", self.nvcc.as_ref().filter(|_| is_cuda), NVCC_FLAGS);
         let clang_bytes = clang.as_ref().ok().map(|(cost, _)| cost.bytes);
