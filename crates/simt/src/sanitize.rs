@@ -74,7 +74,7 @@ pub(crate) fn watch_kernel(kernel: &mut Function, size_of: Sizes) {
 
 /// A device function that is still called after inlining.
 pub(crate) fn watch_function(function: &mut Function) {
-    if !is_named(function.name, ALLOCATE) && !is_named(function.name, FREE) {
+    if !manages_heap(function.name) {
         watch(function, &|_| 0);
     }
 }
@@ -177,6 +177,10 @@ fn site(builder: &mut Builder<'_>) -> Value {
 
 fn text(builder: &mut Builder<'_>, name: String) -> Value {
     builder.push(Op::Address(Symbol::new(&name)), &[], GLOBAL)
+}
+
+pub(crate) fn manages_heap(function: Symbol) -> bool {
+    is_named(function, ALLOCATE) || is_named(function, FREE)
 }
 
 /// `function` is a link name.

@@ -40,7 +40,7 @@ template <class T, int STRIDE, bool HIDES_INDEX> __global__ void bump(T *data, i
 }
 
 template <class T, int STRIDE, bool HIDES_INDEX> void check_edges(char *page) {
-  int same[24];
+  static int same[24];
   for (int i = 0; i < 24; i++) same[i] = i;
   for (int count : {1, 5, 8, 13}) {
     const size_t span = ((count - 1) * STRIDE + 1) * sizeof(T);

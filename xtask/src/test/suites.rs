@@ -17,6 +17,8 @@ use crate::tools::extension;
 
 pub const LEVELS: [&str; 2] = ["-O0", "-O2"];
 const CPU: &str = "cpu";
+/// The CPU device under `--sanitize`.
+const SANITIZER: &str = "sanitizer";
 pub const CUDA: &str = "cuda";
 
 pub struct Suites {
@@ -33,8 +35,9 @@ impl Suites {
 
     pub fn run(&self, case: &Case, report: &Report) {
         let result = TempDir::new_in(&self.scratch).map_err(anyhow::Error::from).and_then(|dir| {
-            let is_device =
-                |name: &&str| [CPU, CUDA].contains(name) || DRIVERS.iter().any(|driver| driver.0 == *name);
+            let is_device = |name: &&str| {
+                [CPU, CUDA, SANITIZER].contains(name) || DRIVERS.iter().any(|driver| driver.0 == *name)
+            };
             ensure!(case.setting("devices").iter().all(is_device), "`// devices:` names an unknown device");
             Job { suites: self, case, report, dir: dir.path() }.run();
             Ok(())
@@ -71,7 +74,13 @@ impl Job<'_> {
             Suite::Errors => self.report.record(&self.case.name, self.errors()),
             Suite::Snapshots => self.report.record(&self.case.name, self.snapshot()),
             Suite::Abi => LEVELS.into_iter().for_each(|level| self.abi(level)),
-            Suite::Run => LEVELS.into_iter().for_each(|level| self.program(level)),
+            Suite::Run => {
+                let is_for_sanitizer = self.case.setting("devices") == [SANITIZER];
+                LEVELS.into_iter().filter(|_| !is_for_sanitizer).for_each(|level| self.program(level));
+                if is_for_sanitizer || (extension(&self.case.path) == "cu" && self.case.runs_on(CPU)) {
+                    self.test(LEVELS[1], SANITIZER, || self.sanitized());
+                }
+            }
             Suite::OpenCl => LEVELS.into_iter().for_each(|level| self.opencl(level)),
         }
     }
@@ -85,7 +94,26 @@ impl Job<'_> {
     }
 
     fn errors(&self) -> Result<()> {
-        let output = run(&mut self.case.compiler(&self.suites.kernc, &["check", "--message-format=short"]))?;
+        self.expect_messages(
+            &mut self.case.compiler(&self.suites.kernc, &["check", "--message-format=short"]),
+        )
+    }
+
+    fn sanitized(&self) -> Result<()> {
+        let program = self.dir.join("sanitized");
+        self.compile(&[LEVELS[1], "--sanitize"], &program)?;
+        let mut command = Command::new(program);
+        command.env_remove("KERNC_DEVICE");
+        if diagnostics::expects_error(&self.case.text) {
+            self.expect_messages(&mut command)
+        } else {
+            self.execute(command)
+        }
+    }
+
+    /// The command must print what the file's comments say, and fail if one is an error.
+    fn expect_messages(&self, command: &mut Command) -> Result<()> {
+        let output = run(command)?;
         let mut problems = diagnostics::mismatches(self.case.file_name(), &self.case.text, &output.stderr);
         if output.status.code() != Some(diagnostics::expects_error(&self.case.text).into()) {
             problems.push(format!("unexpected {}", output.status));
