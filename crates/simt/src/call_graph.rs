@@ -4,7 +4,7 @@ use kernc_intern::Symbol;
 use kernc_ir::{Builder, Conversion, Function, Global, Op, Relocation, Signature, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::sanitize::manages_heap;
+use crate::sanitize::calls_heap;
 
 /// The address of a device function, the same on every device and in every kernel. It is never null,
 /// and even, as a pointer to a member function needs.
@@ -54,8 +54,7 @@ impl<'f> CallGraph<'f> {
         let (function, mut callees) = (self.functions[&name], Vec::new());
         for value in function.listed() {
             match &function[value].op {
-                // The sanitizer must still see these as calls.
-                &Op::Call(callee, _) if function.is_sanitized && manages_heap(callee) => {}
+                op if function.is_sanitized && calls_heap(op) => {}
                 Op::Call(callee, _) => callees.push(*callee),
                 Op::CallIndirect(signature) => callees.extend(self.targets(signature)),
                 _ => {}

@@ -21,6 +21,7 @@ use crate::cell::{Cell, stored_type};
 use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
 use crate::flow::Flow;
 use crate::prepare::prepend;
+use crate::sanitize::calls_heap;
 use crate::services::{Failure, failing_block, stack_bytes};
 use crate::spin::insert_pauses;
 use crate::split::split_at;
@@ -193,7 +194,10 @@ struct Cuts {
 
 impl Cuts {
     fn new(function: &mut Function) -> Self {
-        let calls = split_at(function, |op| matches!(op, Op::Call(..) | Op::CallIndirect(_)));
+        let is_sanitized = function.is_sanitized;
+        let calls = split_at(function, |op| {
+            matches!(op, Op::Call(..) | Op::CallIndirect(_)) && !(is_sanitized && calls_heap(op))
+        });
         let back_edges =
             cut_back_edges(function, &Flow::new(function), calls.iter().map(|it| it.0).collect());
         Self { calls, back_edges }

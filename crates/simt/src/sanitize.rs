@@ -179,7 +179,12 @@ fn text(builder: &mut Builder<'_>, name: String) -> Value {
     builder.push(Op::Address(Symbol::new(&name)), &[], GLOBAL)
 }
 
-pub(crate) fn manages_heap(function: Symbol) -> bool {
+/// Such a call must stay one until it is watched.
+pub(crate) fn calls_heap(op: &Op) -> bool {
+    matches!(op, &Op::Call(callee, _) if manages_heap(callee))
+}
+
+fn manages_heap(function: Symbol) -> bool {
     is_named(function, ALLOCATE) || is_named(function, FREE)
 }
 

@@ -89,7 +89,7 @@ __global__ void convert(const double *values, double *results) {
 
 // Blocks of one thread run as scalar code.
 static void check_conversions() {
-  const double values[] = {0, 0.49999999999999994, 0.49999997, 0.5, 1.5, 2.5, 65519, 8388609, 2147483647, 2147483648,
+  static const double values[] = {0, 0.49999999999999994, 0.49999997, 0.5, 1.5, 2.5, 65519, 8388609, 2147483647, 2147483648,
                            4294967295, 4294967296, 9007199254740991, 0x1.fffffffffffffp62, 1e19, 1e300, INFINITY, NAN};
   constexpr int count = 2 * sizeof values / sizeof *values;
   static double wide[32 * count], scalar[32 * count];
@@ -139,9 +139,9 @@ int main() {
   check_wrapping();
   check_conversions();
 
-  float sum = 0;
-  unsigned ticket = 0;
-  int seen[100] = {}, done[16] = {}, word = 0, flag = 0, total = 0;
+  static float sum;
+  static unsigned ticket;
+  static int seen[100], done[16], word, flag, total;
   count<<<1, 100>>>(&sum, &ticket, seen);
   chain<<<1, 16>>>(done);
   lock<<<1, 16>>>(&word, &total);
