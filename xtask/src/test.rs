@@ -7,6 +7,7 @@ pub mod judges;
 mod process;
 mod ptx;
 mod seeded;
+mod simulator;
 mod suites;
 mod workflows;
 

@@ -1,5 +1,5 @@
 // The math functions as a program calls them. An OpenCL driver has bounds of its own.
-// devices: cpu
+// devices: cpu cuda
 #define CALL(name, suffix) name##suffix
 #include "support/accuracy.h"
 #include "support/common_math.h"

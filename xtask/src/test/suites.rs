@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::case::{Case, Suite};
 use super::judges::{DRIVERS, GCC, SPIRV_VAL};
 use super::process::{run, succeed};
-use super::{Report, diagnostics, ptx};
+use super::{Report, diagnostics, ptx, simulator};
 use crate::root;
 use crate::tools::extension;
 
@@ -164,6 +164,9 @@ impl Job<'_> {
         // Device code is the same at every level.
         if extension(&self.case.path) == "cu" && level == LEVELS[0] {
             self.test(level, "ptxas", || ptx::assemble_all(&program));
+        }
+        if extension(&self.case.path) == "cu" && level == LEVELS[1] && self.case.runs_on(CUDA) {
+            self.test(level, CUDA, || self.execute(simulator::command(&program)?));
         }
         if extension(&self.case.path) == "cu" && DRIVERS.iter().any(|driver| self.case.runs_on(driver.0)) {
             self.validate(level, &self.dir.join("module.spv"));
