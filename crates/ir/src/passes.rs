@@ -37,7 +37,7 @@ pub use inline::{Policy, inline};
 pub use tune::{Goal, tune};
 
 use crate::cfg::{Cfg, Dominators};
-use crate::{BlockData, Function, Value};
+use crate::{BlockData, Function, Op, Value};
 
 /// One round can expose work for the next, as when a promoted slot held another's address.
 const MAX_ROUNDS: usize = 16;
@@ -56,15 +56,23 @@ pub fn optimize(function: &mut Function, level: u8) {
 
 fn simplify(function: &mut Function, level: u8) {
     for round in 0..MAX_ROUNDS {
-        let cfg = prune(function);
+        let mut cfg = prune(function);
+        // A front end leaves many blocks that only follow each other.
+        if round == 0 && flow::merge_blocks(function, &cfg) {
+            cfg = Cfg::new(function);
+        }
         let dominators = Dominators::new(&cfg);
         let promoted = promote::promote_slots(function, &cfg, &dominators);
         let chose_values = number::number_values(function, &cfg, &dominators);
         dead::remove_dead(function);
-        let reshaped = flow::simplify_flow(function, level > 0);
+        let exposed = flow::simplify_flow(function, level > 0);
+        // Numbering has left each slot's address in the entry, if it is still used.
+        if !function[Function::ENTRY].insts.iter().any(|&it| matches!(function[it].op, Op::SlotAddress(_))) {
+            function.slots.clear();
+        }
         // Folding alone may have made an offset into a slot constant.
         let may_promote = !function.slots.is_empty() && (promoted || chose_values || round == 0);
-        if !reshaped && !may_promote {
+        if !exposed && !may_promote {
             break;
         }
     }

@@ -7,29 +7,40 @@ use crate::{Block, Builder, Conversion, Edges, Function, Op, Scalar, Target, Ter
 /// An arm of a branch with at most this many cheap instructions runs unconditionally instead.
 const MAX_SPECULATED: usize = 3;
 
-/// Returns whether anything changed.
+/// How often one change of edges may lead to the next, before values get their turn again.
+const MAX_SWEEPS: usize = 4;
+
+/// Returns whether that may have left something to fold or remove.
 pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
-    if function[Function::ENTRY].terminator.targets().is_empty() {
-        return false;
-    }
-    let mut changed = false;
-    for block in function.block_ids() {
-        if let Some(target) = decided(function, &function[block].terminator, |value| value) {
-            function[block].terminator = Terminator::Jump(target);
-            changed = true;
+    let mut exposed = false;
+    for _ in 0..MAX_SWEEPS {
+        if function[Function::ENTRY].terminator.targets().is_empty() {
+            return exposed;
+        }
+        for block in function.block_ids() {
+            if let Some(target) = decided(function, &function[block].terminator, |value| value) {
+                function[block].terminator = Terminator::Jump(target);
+                exposed = true;
+            }
+        }
+        let mut cfg = prune(function);
+        let incoming = function.incoming();
+        exposed |= remove_constant_params(function, &cfg, &incoming);
+        exposed |= narrow_truths(function, &incoming);
+        if merge_blocks(function, &cfg) {
+            cfg = Cfg::new(function);
+        }
+        let skipped = skip_empty_blocks(function, &cfg);
+        if skipped {
+            cfg = prune(function);
+        }
+        let flattened = speculate && flatten_branches(function, &cfg);
+        exposed |= flattened;
+        if !skipped && !flattened {
+            return exposed;
         }
     }
-    let mut cfg = prune(function);
-    let incoming = function.incoming();
-    changed |= remove_constant_params(function, &cfg, &incoming);
-    changed |= narrow_truths(function, &incoming);
-    if merge_blocks(function, &cfg) {
-        (changed, cfg) = (true, Cfg::new(function));
-    }
-    if skip_empty_blocks(function, &cfg) {
-        (changed, cfg) = (true, prune(function));
-    }
-    (speculate && flatten_branches(function, &cfg)) || changed
+    true
 }
 
 /// The edge that a branch or switch must take, with its operand seen through `resolve`.
@@ -112,12 +123,13 @@ fn narrow_truths(function: &mut Function, incoming: &[Edges]) -> bool {
     changed
 }
 
-/// Appends each block to the only one that jumps to it. Such a block has no parameters left.
-fn merge_blocks(function: &mut Function, cfg: &Cfg) -> bool {
+/// Appends each block to the only one that jumps to it, unless it has parameters.
+pub(super) fn merge_blocks(function: &mut Function, cfg: &Cfg) -> bool {
     let mut changed = false;
     for &block in cfg.reverse_postorder() {
         while let Terminator::Jump(Target { block: next, .. }) = function[block].terminator
             && cfg.predecessors(next).len() == 1
+            && function[next].params.is_empty()
         {
             let next = std::mem::take(&mut function[next]);
             function[block].insts.extend(next.insts);
