@@ -41,6 +41,7 @@ int main() {
   std::map<std::string, int> ages = {{"ada", 36}};
   auto grid = std::make_unique<geometry::Grid<short, 3>>();
   geometry::Shape &shape = *grid;
+  auto shared = std::make_shared<int>(4);
   Endless<0> endless;
   auto add = [&numbers, bias = 5](int x) {
     return numbers[0] + bias + x; // @lambda
@@ -59,6 +60,8 @@ int main() {
 // (gdb) break @handler
 // (gdb) run
 // greet (who="you", numbers=std::vector of length 3, capacity 4 = {...}) at host.cpp:@greet
+// (gdb) whatis who
+// = std::string
 // (gdb) finish
 // main () at host.cpp:@call
 // = "you3"
@@ -76,6 +79,8 @@ int main() {
 // cells = {0, 0, 0}, kind = geometry::Kind::Round}
 // (gdb) print geometry::depth
 // = 4
+// (gdb) print shared
+// = std::shared_ptr<int> (use count 1, weak count 0)
 // (gdb) print endless
 // = {next = 0x0}
 // (gdb) break geometry::Grid<short, 3>::area

@@ -1,3 +1,4 @@
+#include <stdint.h>
 #include <stdlib.h>
 
 typedef struct node {
@@ -5,7 +6,7 @@ typedef struct node {
   struct node *next;
 } node_t;
 enum color { RED = -1, GREEN = 7 };
-union word { float real; unsigned bits; };
+union word { float real; uint32_t bits; };
 struct flags { unsigned low : 3; int high : 9; };
 
 static int table[2][3] = {{1, 2, 3}, {4, 5, 6}};
@@ -53,6 +54,10 @@ int main(void) {
 // i = 40
 // (gdb) print head.next->value + ((node_t *)&head)->value + table[1][0] + depth
 // = 20
+// (gdb) whatis &head
+// = node_t *
+// (gdb) ptype union word
+// uint32_t bits;
 // (gdb) print *lengths@2
 // = {6, 6}
 // (gdb) step

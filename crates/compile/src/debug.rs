@@ -31,7 +31,9 @@ struct Describer<'db> {
     has_types: bool,
     out: Description,
     namespaces: FxHashMap<Namespace, EntryId>,
-    types: FxHashMap<Ty, EntryId>,
+    /// With the entry of the typedef that a part of it is spelled by.
+    types: FxHashMap<(Ty, Option<EntryId>), EntryId>,
+    typedefs: FxHashMap<(EntryId, Symbol), EntryId>,
     /// The entries of functions, and those that methods have in their classes.
     functions: FxHashMap<Function, EntryId>,
     methods: FxHashMap<Function, EntryId>,
@@ -54,6 +56,7 @@ pub(crate) fn describe(db: &dyn Db, unit: Unit, side: Side) -> Option<Descriptio
         out: Description::default(),
         namespaces: FxHashMap::default(),
         types: FxHashMap::default(),
+        typedefs: FxHashMap::default(),
         functions: FxHashMap::default(),
         methods: FxHashMap::default(),
         classes: Vec::new(),
@@ -217,7 +220,7 @@ impl Describer<'_> {
         self.flag(entry, DW_AT_external, info.linkage != Linkage::Internal);
         self.flag(entry, DW_AT_prototyped, info.ty.has_prototype && !self.is_cxx);
         if self.has_types {
-            self.set_value_type(entry, info.ty.result);
+            self.set_value_type(entry, info.ty.result, None);
         }
         entry
     }
@@ -245,7 +248,7 @@ impl Describer<'_> {
     }
 
     fn local(&mut self, variable: &Declared, scope: EntryId) -> EntryId {
-        let &Declared { name, ty, role, site, .. } = variable;
+        let &Declared { name, ty, typedef, role, site, .. } = variable;
         let is_parameter = matches!(role, Role::This | Role::Parameter);
         let entry =
             self.named(scope, if is_parameter { DW_TAG_formal_parameter } else { DW_TAG_variable }, name);
@@ -253,11 +256,11 @@ impl Describer<'_> {
             Role::This => {
                 self.out.set(scope, DW_AT_object_pointer, Attribute::Entry(entry));
                 self.flag(entry, DW_AT_artificial, true);
-                self.set_value_type(entry, ty);
+                self.set_value_type(entry, ty, None);
             }
             Role::Parameter | Role::Local => {
                 self.place(entry, site);
-                self.set_value_type(entry, ty);
+                self.set_value_type(entry, ty, typedef);
             }
             Role::Coordinates => {
                 let coordinates = self.coordinates(ty);
@@ -310,7 +313,11 @@ impl Describer<'_> {
         };
         let mut entry = self.named(parent, DW_TAG_variable, facts::own_name(self.db, &info.naming));
         self.place(entry, info.site);
-        self.set_value_type(entry, info.ty);
+        let typedef = match *variable {
+            VariableData::Declared(entity) => entity.written_typedef(self.db),
+            _ => None,
+        };
+        self.set_value_type(entry, info.ty, typedef);
         let is_local = matches!(info.naming.parent, Parent::Function(_));
         self.flag(entry, DW_AT_external, is_per_thread || (info.linkage != Linkage::Internal && !is_local));
         if let Parent::Class(_) = info.naming.parent {
@@ -326,8 +333,7 @@ impl Describer<'_> {
         for &declared in sema::user_items(db, unit).iter().flat_map(|&item| facts::traceless(db, item, ())) {
             match declared {
                 Traceless::Typedef(namespace, name, ty) => {
-                    let parent = self.namespace(namespace);
-                    self.typed(parent, DW_TAG_typedef, Some(name), ty);
+                    self.typedef(sema::Typedef { parent: Parent::Namespace(namespace), name, ty });
                     self.wanted.push_back((ty, 0));
                 }
                 Traceless::Enum(ty) => _ = self.ty(ty),

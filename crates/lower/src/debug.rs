@@ -6,7 +6,9 @@ use kernc_intern::{Symbol, interned, sym};
 use kernc_ir::{
     self as ir, Access, Anchor, Intrinsic, Location, Origin, Point, Position, Type, Value, WorkItem,
 };
-use kernc_sema::{self as sema, Addressable, Arithmetic, Function, LocalId, Site, Source, Stmt, Storage, Ty};
+use kernc_sema::{
+    self as sema, Addressable, Arithmetic, Function, LocalId, Site, Source, Stmt, Storage, Ty, Typedef,
+};
 use kernc_source::{Db, DebugLevel, Side};
 
 use crate::function::Lowering;
@@ -27,6 +29,7 @@ pub struct Scopes {
 pub struct Declared {
     pub name: Option<Symbol>,
     pub ty: Ty,
+    pub typedef: Option<Typedef>,
     pub role: Role,
     pub scope: u32,
     pub site: Site,
@@ -142,7 +145,7 @@ impl Lowering<'_> {
     pub fn declare_local(&mut self, local: LocalId) {
         let &sema::Local { name, ty, .. } = &self.body[local];
         if name.is_some() {
-            self.declare(name, ty, Role::Local, |this| this.local(local).pointer);
+            self.declare(name, (ty, Some(local)), Role::Local, |this| this.local(local).pointer);
         }
     }
 
@@ -151,9 +154,9 @@ impl Lowering<'_> {
         let &sema::Local { name, ty: stored, .. } = &self.body[local];
         let (name, role) = if is_this { (Some(sym!("this")), Role::This) } else { (name, Role::Parameter) };
         if stored.is_reference() && !ty.is_reference() {
-            self.declare(name, ty, role, |_| argument);
+            self.declare(name, (ty, Some(local)), role, |_| argument);
         } else {
-            self.declare(name, stored, role, |this| this.local(local).pointer);
+            self.declare(name, (stored, Some(local)), role, |this| this.local(local).pointer);
         }
     }
 
@@ -169,7 +172,9 @@ impl Lowering<'_> {
                     (info.storage, info.naming.name)
             {
                 self.site = site;
-                self.declare(Some(name), info.ty, Role::Local, |this| this.variable(variable).pointer);
+                self.declare(Some(name), (info.ty, None), Role::Local, |this| {
+                    this.variable(variable).pointer
+                });
             }
         }
         let coordinates = [
@@ -180,7 +185,7 @@ impl Lowering<'_> {
         ];
         let is_kernel = self.builder.function.kernel.is_some();
         for (name, item) in coordinates.into_iter().filter(|_| is_kernel) {
-            self.declare(Some(name), Arithmetic::UInt.into(), Role::Coordinates, |this| {
+            self.declare(Some(name), (Arithmetic::UInt.into(), None), Role::Coordinates, |this| {
                 let start = this.builder.slot(12, 4);
                 for dimension in 0..3 {
                     let wide = this.builder.intrinsic(Intrinsic::WorkItem(item, dimension), &[], Type::I64);
@@ -197,7 +202,7 @@ impl Lowering<'_> {
     fn declare(
         &mut self,
         name: Option<Symbol>,
-        ty: Ty,
+        (ty, local): (Ty, Option<LocalId>),
         role: Role,
         address: impl FnOnce(&mut Self) -> Value,
     ) {
@@ -206,7 +211,8 @@ impl Lowering<'_> {
             return;
         }
         let number = scopes.variables.len() as u32;
-        scopes.variables.push(Declared { name, ty, role, scope, site: self.site });
+        let typedef = self.body.typedefs.iter().rfind(|it| Some(it.0) == local).map(|it| it.1);
+        scopes.variables.push(Declared { name, ty, typedef, role, scope, site: self.site });
         if level == DebugLevel::Steps {
             self.at_entry(|this| {
                 let address = address(this);

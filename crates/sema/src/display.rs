@@ -156,6 +156,7 @@ impl Arg {
         match self {
             Arg::Type(ty) => ty.display(db),
             Arg::Int(value, ty) if ty.as_number() == Some(Arithmetic::Bool) => (*value != 0).to_string(),
+            Arg::Int(value, ty) if ty.is_enum() => format!("({}){value}", ty.display(db)),
             Arg::Int(value, _) => value.to_string(),
             Arg::Constant(value, ty) => match (
                 value.pointers.first().map(|pointer| pointer.target),

@@ -4,7 +4,9 @@ use kernc_intern::{Symbol, sym};
 use kernc_native::dwarf::constants::*;
 use kernc_native::dwarf::{Attribute, Description, EntryId};
 use kernc_sema::debug::{self as facts, Members};
-use kernc_sema::{self as sema, Arg, Arithmetic, Entity, FunctionType, Number, Qualifiers, Ty, TyKind};
+use kernc_sema::{
+    self as sema, Arg, Arithmetic, Entity, FunctionType, Number, Parent, Qualifiers, Ty, TyKind, Typedef,
+};
 
 use super::Describer;
 
@@ -39,40 +41,68 @@ fn integer(value: i128) -> Attribute {
 impl Describer<'_> {
     pub(super) fn typed(&mut self, parent: EntryId, tag: DwTag, name: Option<Symbol>, ty: Ty) -> EntryId {
         let entry = self.named(parent, tag, name);
-        self.set_type(entry, ty);
+        self.set_type(entry, ty, None);
         entry
     }
 
     /// For something whose value a debugger shows.
-    pub(super) fn set_value_type(&mut self, entry: EntryId, ty: Ty) {
-        self.set_type(entry, ty);
+    pub(super) fn set_value_type(&mut self, entry: EntryId, ty: Ty, typedef: Option<Typedef>) {
+        self.set_type(entry, ty, typedef);
         self.wanted.push_back((ty, 0));
     }
 
-    fn set_type(&mut self, entry: EntryId, ty: Ty) {
-        if let Some(ty) = self.ty(ty) {
+    fn set_type(&mut self, entry: EntryId, ty: Ty, typedef: Option<Typedef>) {
+        if let Some(ty) = self.spelled(ty, typedef) {
             self.out.set(entry, DW_AT_type, Attribute::Entry(ty));
         }
     }
 
     /// `void` has no entry.
     pub(super) fn ty(&mut self, ty: Ty) -> Option<EntryId> {
+        self.spelled(ty, None)
+    }
+
+    /// With `typedef` in the place of what that stands for.
+    fn spelled(&mut self, ty: Ty, typedef: Option<Typedef>) -> Option<EntryId> {
+        if let Some(typedef) = typedef.filter(|typedef| typedef.ty == ty) {
+            return Some(self.typedef(typedef));
+        }
         if ty.is_void() && ty.qualifiers.is_empty() {
             return None;
         }
-        let entry = self.types.get(&ty).copied().unwrap_or_else(|| self.new_type(ty));
-        self.types.insert(ty, entry);
+        let is_derived =
+            !ty.qualifiers.is_empty() || ty.is_array() || ty.is_reference() || ty.pointee().is_some();
+        let typedef = typedef.filter(|_| is_derived);
+        let key = (ty, typedef.map(|typedef| self.typedef(typedef)));
+        let entry = self.types.get(&key).copied().unwrap_or_else(|| self.new_type(ty, typedef));
+        self.types.insert(key, entry);
         Some(entry)
+    }
+
+    pub(super) fn typedef(&mut self, Typedef { parent, name, ty }: Typedef) -> EntryId {
+        let key = (self.parent(parent), name);
+        let entry = self
+            .typedefs
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| self.typed(key.0, DW_TAG_typedef, Some(name), ty));
+        self.typedefs.insert(key, entry);
+        entry
     }
 
     pub(super) fn class(&mut self, class: Entity) -> EntryId {
         self.ty(TyKind::Class(class).into()).expect("it is not void")
     }
 
-    fn new_type(&mut self, ty: Ty) -> EntryId {
+    fn new_type(&mut self, ty: Ty, typedef: Option<Typedef>) -> EntryId {
         let (db, unit) = (self.db, Description::UNIT);
+        let derived = |this: &mut Self, tag, from| {
+            let entry = this.out.add(unit, tag);
+            this.set_type(entry, from, typedef);
+            entry
+        };
         if let Some(&(qualifier, tag)) = QUALIFIERS.iter().find(|it| ty.qualifiers.contains(it.0)) {
-            return self.typed(unit, tag, None, ty.with_qualifiers(ty.qualifiers - qualifier));
+            return derived(self, tag, ty.with_qualifiers(ty.qualifiers - qualifier));
         }
         let name = || Some(Symbol::new(&ty.display(db)));
         let entry = match *ty.kind() {
@@ -87,16 +117,14 @@ impl Describer<'_> {
             TyKind::Pointer(to) | TyKind::Reference { to, .. }
                 if matches!(to.kind(), TyKind::VariableArray(..)) =>
             {
-                self.typed(unit, DW_TAG_pointer_type, None, to.innermost())
+                derived(self, DW_TAG_pointer_type, to.innermost())
             }
-            TyKind::Pointer(to) => self.typed(unit, DW_TAG_pointer_type, None, to),
-            TyKind::Reference { to, rvalue: false } => self.typed(unit, DW_TAG_reference_type, None, to),
-            TyKind::Reference { to, rvalue: true } => {
-                self.typed(unit, DW_TAG_rvalue_reference_type, None, to)
-            }
+            TyKind::Pointer(to) => derived(self, DW_TAG_pointer_type, to),
+            TyKind::Reference { to, rvalue: false } => derived(self, DW_TAG_reference_type, to),
+            TyKind::Reference { to, rvalue: true } => derived(self, DW_TAG_rvalue_reference_type, to),
             TyKind::VaList => self.named(unit, DW_TAG_structure_type, name()),
             TyKind::Array(element, length) => {
-                let entry = self.typed(unit, DW_TAG_array_type, None, element);
+                let entry = derived(self, DW_TAG_array_type, element);
                 let range = self.typed(entry, DW_TAG_subrange_type, None, Arithmetic::ULong.into());
                 length.into_iter().for_each(|length| self.number(range, DW_AT_count, length));
                 return entry;
@@ -208,11 +236,11 @@ impl Describer<'_> {
             self.number(entry, DW_AT_calling_convention, DW_CC_pass_by_reference.0);
         }
         for &(base, offset) in &layout.bases {
-            let base = self.part(entry, DW_TAG_inheritance, None, TyKind::Class(base).into(), distance);
+            let base = self.base(entry, base, distance);
             self.number(base, DW_AT_data_member_location, offset);
         }
         for &(base, slot) in &members.virtual_bases {
-            let base = self.part(entry, DW_TAG_inheritance, None, TyKind::Class(base).into(), distance);
+            let base = self.base(entry, base, distance);
             // The object's address, plus what its vtable holds at the slot.
             let find = [DW_OP_dup.0, DW_OP_deref.0, DW_OP_const8s.0].into_iter().chain(slot.to_le_bytes());
             let address = find.chain([DW_OP_plus.0, DW_OP_deref.0, DW_OP_plus.0]).collect();
@@ -227,7 +255,9 @@ impl Describer<'_> {
             self.flag(pointer, DW_AT_artificial, true);
         }
         for field in &layout.fields {
-            let member = self.part(entry, DW_TAG_member, field.name, field.ty, distance);
+            self.define(field.ty, distance);
+            let member = self.named(entry, DW_TAG_member, field.name);
+            self.set_type(member, field.ty, field.entity.written_typedef(db));
             match field.bits {
                 None => self.number(member, DW_AT_data_member_location, field.offset),
                 Some(bits) => {
@@ -237,14 +267,17 @@ impl Describer<'_> {
             }
         }
         members.virtual_functions.iter().for_each(|&function| _ = self.method(function, class));
-        members.typedefs.iter().for_each(|&(name, ty)| _ = self.typed(entry, DW_TAG_typedef, Some(name), ty));
+        members
+            .typedefs
+            .iter()
+            .for_each(|&(name, ty)| _ = self.typedef(Typedef { parent: Parent::Class(class), name, ty }));
         members.arguments.iter().for_each(|(name, argument)| self.argument(entry, *name, argument, distance));
     }
 
-    /// A base or a field.
-    fn part(&mut self, class: EntryId, tag: DwTag, name: Option<Symbol>, ty: Ty, distance: u32) -> EntryId {
+    fn base(&mut self, derived: EntryId, base: Entity, distance: u32) -> EntryId {
+        let ty = TyKind::Class(base).into();
         self.define(ty, distance);
-        self.typed(class, tag, name, ty)
+        self.typed(derived, DW_TAG_inheritance, None, ty)
     }
 
     /// gdb counts only the arguments that have a name.

@@ -12,6 +12,7 @@ mod noexcept;
 mod redeclaration;
 mod special;
 mod synthesized;
+mod typedefs;
 mod variable;
 
 pub use abi_tags::{abi_tags, namespace_abi_tags};

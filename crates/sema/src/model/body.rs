@@ -44,6 +44,8 @@ pub struct Body {
     /// For the classes that are parts of an `ExprKind::Aggregate`, in case a later part throws; and for
     /// the result, if a destructor can throw after it is built.
     pub undoing_destructors: Vec<(Ty, Function)>,
+    /// Only for debug information: the locals whose types are written with one.
+    pub typedefs: Vec<(LocalId, Typedef)>,
     pub problems: Vec<Problem>,
     /// Errors only if the function is emitted for the side that it was checked for.
     pub deferred_problems: Vec<Problem>,
@@ -87,6 +89,14 @@ impl Index<LocalId> for Body {
     fn index(&self, id: LocalId) -> &Local {
         &self.locals[id.0 as usize]
     }
+}
+
+/// A name for a type, as a debugger is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Typedef {
+    pub parent: super::Parent,
+    pub name: kernc_intern::Symbol,
+    pub ty: Ty,
 }
 
 /// An automatic variable or a temporary. A reference is stored as a pointer.

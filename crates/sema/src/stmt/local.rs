@@ -221,6 +221,7 @@ impl Checker<'_> {
             return self.local_variable_array(decl, ty, requested, out);
         }
         let local = self.add_local(decl.identifier(), ty);
+        self.note_typedef(local, decl);
         self.shared_with_blocks.extend(attributes.is_shared_with_blocks.then_some(local));
         self.declare(decl, Binding::Local(local));
         let mark = self.mark();

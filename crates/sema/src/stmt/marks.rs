@@ -9,13 +9,13 @@ use crate::model::Stmt;
 
 impl Checker<'_> {
     /// Either side's option counts, since both may share the body.
-    fn keeps_lines(&self) -> bool {
+    pub fn debug_level(&self) -> DebugLevel {
         let options = self.source.item.options();
-        options.debug_level(Side::Host).max(options.debug_level(Side::Device)) > DebugLevel::None
+        options.debug_level(Side::Host).max(options.debug_level(Side::Device))
     }
 
     pub(super) fn mark_position(&mut self, pos: Pos, stops: bool, out: &mut Vec<Stmt>) {
-        out.extend(self.keeps_lines().then(|| Stmt::At { site: self.site(pos), stops }));
+        out.extend((self.debug_level() > DebugLevel::None).then(|| Stmt::At { site: self.site(pos), stops }));
     }
 
     /// A statement that starts with another, or with a condition, is marked there.
@@ -40,7 +40,7 @@ impl Checker<'_> {
 
     /// The destructors of a block's variables run at its closing brace.
     pub(super) fn mark_block_end(&mut self, start: Pos, out: &mut Vec<Stmt>) {
-        if !self.keeps_lines() {
+        if self.debug_level() == DebugLevel::None {
             return;
         }
         let mut depth = 0;

@@ -99,6 +99,7 @@ impl Checker<'_> {
             }
             let locals: Vec<_> = types.into_iter().map(|ty| self.add_local(decl.identifier(), ty)).collect();
             all.extend(locals.iter().map(|&local| (local, decl.pos)));
+            locals.iter().for_each(|&local| self.note_typedef(local, decl));
             if decl.is_restrict(self.tree) {
                 self.body.restricted.extend(&locals);
             }
