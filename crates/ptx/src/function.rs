@@ -30,7 +30,7 @@ use std::fmt::{self, Display, Write};
 use kernc_intern::Symbol;
 use kernc_ir::cfg::Cfg;
 use kernc_ir::{
-    BinaryOp, Conversion, Function, Inst, Op, Origin, Point, Scalar, Type, UnaryOp, Unroll, Value,
+    BinaryOp, Block, Conversion, Function, Inst, Op, Origin, Point, Scalar, Type, UnaryOp, Unroll, Value,
 };
 use kernc_source::PtxOptions;
 
@@ -78,11 +78,13 @@ fn write(function: &Function, constants: &[Symbol], options: PtxOptions) -> Resu
 struct Emitter<'f> {
     function: &'f Function,
     options: PtxOptions,
-    /// For each value: its state space, its first register, how often the IR uses it, and whether the text does.
+    /// For each value: its state space, its first register, how often the IR uses it, whether the text does,
+    /// and its block.
     spaces: Vec<Space>,
     registers: Vec<u32>,
     uses: Vec<u32>,
     is_wanted: Vec<bool>,
+    homes: Vec<Option<Block>>,
     /// By class.
     register_counts: [u32; 6],
     label_count: u32,
@@ -126,6 +128,7 @@ impl<'f> Emitter<'f> {
             registers: vec![0; count],
             uses: vec![0; count],
             is_wanted: vec![false; count],
+            homes: function.homes(),
             register_counts: [0; 6],
             label_count: 0,
             outputs: Vec::new(),

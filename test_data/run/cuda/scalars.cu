@@ -23,7 +23,7 @@ template <class T> __host__ __device__ __noinline__ T arithmetic(Hash &hash, T a
     count %= 8 * sizeof(T);
     hash.add(ones), hash.add<T>((Wide)a - b), hash.add<T>((Wide)a * b), hash.add<T>(a / c), hash.add<T>(a % c);
     hash.add<T>((Wide)a << count), hash.add<T>(a >> count), hash.add<T>(~a ^ -(Wide)b), hash.add<T>(a < b ? a : b);
-    hash.add((a < b) + 2 * (a <= b) + 4 * (a == b) + 8 * (a != c));
+    hash.add((a < b) + 2 * (a <= b) + 4 * (a == b) + 8 * (a != c) + (a >> 7 & 1 ? 16 : 32));
     hash.add((float)a), hash.add((double)a), hash.add((T)((double)a * 0.375)), hash.add((T)(float)(b / 4));
     if constexpr (sizeof(T) <= 8) divide<T, 2, 3, 7, 10, 64, 100, -4, -7, -128, 641, 0x7fffffffffffff85>(hash, a);
     switch (a) {

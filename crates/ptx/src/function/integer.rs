@@ -120,8 +120,12 @@ impl Emitter<'_> {
         let (function, result) = (self.function, self.result(value, lane));
         let args = &function[value].args;
         if op == BinaryOp::Add {
-            let is_product =
-                |it: Value| function[it].op == Op::Binary(BinaryOp::Mul) && self.uses[it.index()] == 1;
+            // A product in another block may have been moved out of a loop.
+            let is_product = |it: Value| {
+                function[it].op == Op::Binary(BinaryOp::Mul)
+                    && self.uses[it.index()] == 1
+                    && self.homes[it.index()] == self.homes[value.index()]
+            };
             let product = (0..2).find(|&index| is_product(args[index]) && result.class() == Class::B32);
             let Some(index) = product else { return false };
             let [a, b] = [0, 1].map(|factor| self.operand(function[args[index]].args[factor], lane));
@@ -152,6 +156,11 @@ impl Emitter<'_> {
         let (args, result) = (&self.function[value].args, self.result(value, lane));
         let (comparison, is_signed) = comparison(predicate);
         let [left, right] = match self.ty(args[0]) {
+            _ if matches!(predicate, Predicate::Eq | Predicate::Ne)
+                && let Some(bit) = self.tested_bit(args, lane) =>
+            {
+                [bit, Operand::Immediate(bit.class(), 0)]
+            }
             ty if ty.is_int() => {
                 [0, 1].map(|index| self.extended(args[index], lane, Class::of(ty.scalar), is_signed))
             }
@@ -173,6 +182,24 @@ impl Emitter<'_> {
             }
         };
         emit!(self, "setp.{comparison}.{}{} {result}, {left}, {right}", sign(is_signed), left.class().bits());
+    }
+
+    /// If these are `x >> n & 1` and 0, then `x & 1 << n`, which saves the shift.
+    fn tested_bit(&mut self, args: &[Value], lane: usize) -> Option<Operand> {
+        let (function, class) = (self.function, self.class(args[0]));
+        let with_constant = |value: Value, ops: &[BinaryOp]| match function[value] {
+            Inst { op: Op::Binary(op), ref args, .. } if ops.contains(&op) => {
+                Some((args[0], function.constant(args[1])?))
+            }
+            _ => None,
+        };
+        let (shifted, mask) = with_constant(args[0], &[BinaryOp::And])?;
+        let (number, count) = with_constant(shifted, &[BinaryOp::LShr, BinaryOp::AShr])?;
+        let is_test = mask == 1 && function.constant(args[1]) == Some(0) && self.ty(number).bits() >= 16;
+        (is_test && count < class.bits().into()).then(|| {
+            let sources = [self.operand(number, lane), Operand::Immediate(class, 1 << count)];
+            self.computed(class, format_args!("and.{class}"), &sources)
+        })
     }
 
     /// Makes a `min` or a `max` of a selection if it is one.

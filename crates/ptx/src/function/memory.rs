@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use kernc_ir::{Access, Flags, Value};
+use kernc_ir::{Access, Flags, Type, Value};
 
 use super::{Emitter, part_bits};
-use crate::operand::{Address, Class, Operand, Operands, list};
+use crate::operand::{Address, Base, Class, Operand, Operands, list};
 use crate::spaces::Space;
 
 /// The widest access.
@@ -34,12 +34,17 @@ impl Place {
 impl Emitter<'_> {
     /// What `value` reads through its argument at `index`.
     pub(super) fn source(&mut self, value: Value, index: usize, access: Access) -> Place {
-        let inst = &self.function[value];
-        Place {
-            address: self.address(inst.args[index]),
-            access,
-            is_read_only: inst.flags.contains(Flags::READ_ONLY),
+        let (pointer, flags) = (self.function[value].args[index], self.function[value].flags);
+        let (mut address, is_read_only) = (self.address(pointer), flags.contains(Flags::READ_ONLY));
+        // Only `__ldg` says so of an unknown pointer, and it takes none but global ones.
+        if is_read_only
+            && self.ty(pointer) == Type::PTR
+            && let Address { space: Space::Generic, base: Base::Register(generic), offset } = address
+        {
+            let base = Base::Register(self.in_space(generic, Space::Generic, Space::Global));
+            address = Address { space: Space::Global, base, offset };
         }
+        Place { address, access, is_read_only }
     }
 
     pub(super) fn load(&mut self, value: Value, access: Access) {
