@@ -13,6 +13,8 @@ use crate::{Block, Function, Intrinsic, Op, Value};
 const MAX_UNROLL_ROUNDS: usize = 8;
 /// A load that has left a loop can make another's address invariant.
 const MAX_LOAD_ROUNDS: usize = 3;
+/// Most of a C++ library's functions are shorter, and have nothing to gain.
+const MIN_HOST_INSTS: usize = 32;
 
 /// What runs the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +36,7 @@ pub fn tune(function: &mut Function, goal: Goal) {
     }
     let _span = tracing::info_span!("tune").entered();
     let changed = match goal {
+        Goal::Host if function.blocks.len() == 1 && function.insts.len() < MIN_HOST_INSTS => false,
         Goal::Host => {
             simplify(function, 1);
             unroll(
