@@ -11,7 +11,9 @@ use kernc_simt::{self as simt, CpuKernel};
 use kernc_source::{Database, Db, DebugLevel, Side, Unit};
 use kernc_spirv::Fragment;
 
-use crate::definitions::{self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, optimize};
+use crate::definitions::{
+    self, CUDA_DEVICE_LEVEL, final_ir, inlined, lowered, lowered_variable, math, optimize,
+};
 use crate::join::Joined;
 use crate::lanes::cpu_lane_code;
 use crate::module::is_exported;
@@ -202,18 +204,19 @@ pub(crate) fn cpu_kernel_code(db: &dyn Db, kernel: Body, _: ()) -> Result<CpuKer
 pub(crate) fn cpu_function_code(db: &dyn Db, function: Body, _: ()) -> Result<Code, String> {
     let body = function.ir(db, Side::Device)?;
     let _work = (work::begin(body.name), tracing::info_span!("cpu_function_code").entered());
-    kernc_native::compile(&cpu_function(body), CUDA_DEVICE_LEVEL)
+    kernc_native::compile(&cpu_function(db, body), CUDA_DEVICE_LEVEL)
 }
 
 /// The function that runs one block of `kernel`, whose IR is `body`.
 pub(crate) fn cpu_kernel(db: &dyn Db, kernel: Body, body: &ir::Function) -> Result<CpuKernel, String> {
-    let mut kernel = simt::for_cpu(body, &|name| kernel.shared_variable(db, name))?;
+    let body = math::expand(db, body, math::Target::Scalar);
+    let mut kernel = simt::for_cpu(&body, &|name| kernel.shared_variable(db, name))?;
     optimize(&mut kernel.function, CUDA_DEVICE_LEVEL, "adapting a kernel to the CPU");
     Ok(kernel)
 }
 
-pub(crate) fn cpu_function(body: &ir::Function) -> ir::Function {
-    let mut function = simt::cpu_function(body);
+pub(crate) fn cpu_function(db: &dyn Db, body: &ir::Function) -> ir::Function {
+    let mut function = simt::cpu_function(&math::expand(db, body, math::Target::Scalar));
     optimize(&mut function, CUDA_DEVICE_LEVEL, "adapting a function to the CPU");
     function
 }

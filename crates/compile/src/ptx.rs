@@ -61,7 +61,8 @@ fn generate(db: &dyn Db, body: Body, options: PtxOptions) -> Result<Code, String
         }
     };
     let mut function = body.for_gpu(db, Cow::Owned(function)).into_owned();
-    if let Cow::Owned(expanded) = math::expand(db, &function, math::Target::Ptx) {
+    let target = if options.flushes_subnormals { math::Target::FlushingPtx } else { math::Target::Ptx };
+    if let Cow::Owned(expanded) = math::expand(db, &function, target) {
         function = expanded;
     }
     passes::tune(&mut function, Goal::Gpu);

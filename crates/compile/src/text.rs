@@ -37,7 +37,7 @@ pub(crate) fn clif(db: &dyn Db, unit: Unit, errors: &mut Errors) -> String {
                 Side::Device if member.is_kernel() => {
                     code::cpu_kernel(db, member.function, member.ir).map(|it| it.function)
                 }
-                Side::Device => Ok(code::cpu_function(member.ir)),
+                Side::Device => Ok(code::cpu_function(db, member.ir)),
             };
             match native.and_then(|native| kernc_native::clif(&native, member.function.opt_level(db, side))) {
                 Ok(text) => functions.push(text),

@@ -47,8 +47,7 @@ impl kernc_lsp::Host for Host {
         folders.into_iter().flatten().chain(files).for_each(|path| *path = directory.join(&path));
         // Units that differ only in what they emit can then share their headers.
         options.debug = Default::default();
-        let args::Messages { hides_warnings, warnings_are_errors, .. } = invocation.messages;
-        Ok(Configuration { options: Options::intern(options), hides_warnings, warnings_are_errors, ignored })
+        Ok(Configuration { options: Options::intern(options), ignored })
     }
 
     fn is_memory_spent(&self) -> bool {

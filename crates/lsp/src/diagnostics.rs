@@ -75,14 +75,12 @@ fn is_cancelled(db: &Database) -> bool {
 /// `None` if the job is cancelled.
 fn publish(job: &Job, document: &Subject, workers: &Workers, output: &Output) -> Option<()> {
     let check = || {
-        let Compilation { unit, configuration } = document.compilation.as_ref()?;
+        let Compilation { unit } = document.compilation.as_ref()?;
         let mut locator = Locator::new(&job.db, &job.files);
         let is_main = *locator.path(unit.main_file) == *document.path;
         let all = kernc_compile::compile(&job.db, workers, *unit, Emit::Nothing).diagnostics;
-        let shown = all.iter().filter(|it| it.is_error() || !configuration.hides_warnings).filter_map(|it| {
-            let is_error = it.is_error() || configuration.warnings_are_errors;
-            converted(&mut locator, it, is_error, &document.path, is_main)
-        });
+        let shown =
+            all.iter().filter_map(|it| converted(&mut locator, it, it.is_error(), &document.path, is_main));
         Ok(shown.collect())
     };
     let diagnostics = match catch_unwind(AssertUnwindSafe(check)) {

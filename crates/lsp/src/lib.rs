@@ -28,8 +28,6 @@ pub use server::serve;
 pub struct Configuration {
     /// All of its paths are absolute.
     pub options: Options,
-    pub hides_warnings: bool,
-    pub warnings_are_errors: bool,
     /// What is wrong with each flag that was left out.
     pub ignored: Vec<String>,
 }

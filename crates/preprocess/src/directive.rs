@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kernc_intern::{Symbol, sym};
-use kernc_source::{Location, Note, Severity, Span, TokenKind};
+use kernc_source::{Location, Note, Span, TokenKind, Warning};
 use smallvec::SmallVec;
 
 use crate::expand::closing_parenthesis;
@@ -59,12 +59,11 @@ impl Reader<'_> {
             kind @ (b"error" | b"warning") => {
                 let line = self.rest_of_line();
                 let text = String::from_utf8_lossy(&self.spell(&line, false)).into_owned();
-                let severity = if kind == b"error" { Severity::Error } else { Severity::Warning };
-                self.report(
-                    severity,
-                    Some(name.place),
-                    format!("#{} {text}", name.text).trim_end().to_owned(),
-                );
+                let message = format!("#{} {text}", name.text);
+                match kind {
+                    b"error" => self.error(name.place, message.trim_end()),
+                    _ => self.warn_anywhere(Warning::Directive, name.place, message.trim_end()),
+                }
             }
             b"line" => {
                 let number = self.next_expanded();
@@ -294,7 +293,7 @@ impl Reader<'_> {
             Note { message: "previous definition is here".to_owned(), location: Some(location) }
         });
         let index = self.record.diagnostics.len();
-        self.warning(name.place, format!("'{}' macro redefined", name.text));
+        self.warning(Warning::MacroRedefined, name.place, &format!("'{}' macro redefined", name.text));
         if let Some(warning) = self.record.diagnostics.get_mut(index) {
             warning.notes.extend(note);
         }

@@ -153,6 +153,17 @@ impl<'a> Reader<'a> {
             return self.error(directive.place, "#include cannot appear within a macro's arguments");
         }
         let found = self.find(name, is_angled, is_next);
+        // A name in quotes is more likely the user's own file, however much it resembles another.
+        if found.is_none()
+            && is_angled
+            && libraries::of_header(name.as_str()).is_none()
+            && packages::advice_for_header(name.as_str(), self.dialect.is_cxx()).is_empty()
+            && let Some(meant) = kernc_source::closest_header(name.as_str())
+            && self.find(Symbol::new(meant), true, false).is_some()
+        {
+            return self
+                .fatal(Some(directive.place), format!("'{name}' file not found; did you mean '{meant}'?"));
+        }
         self.include(name, found, Some(directive.place));
     }
 

@@ -27,7 +27,7 @@ mod unit;
 use std::sync::Arc;
 
 use kernc_intern::{Symbol, sym};
-use kernc_source::{Db, Diagnostic, File, Location, Token, TokenKind, Unit, UnitData};
+use kernc_source::{Db, Diagnostic, File, Location, Token, TokenKind, Unit, UnitData, WarningSet, Warnings};
 use rustc_hash::FxHashSet;
 
 pub use crate::header::Header;
@@ -78,9 +78,12 @@ fn reads_cuda_arch(db: &dyn Db, unit: Unit, _: ()) -> bool {
     headers.chain([&run.record]).any(|record| record.read.contains(sym!("__CUDA_ARCH__")))
 }
 
+/// Whether it ended early, and the warnings that are shown somewhere in it.
 #[salsa::tracked(returns(copy))]
-fn unit_ended_early(db: &dyn Db, unit: Unit, _: ()) -> bool {
-    preprocess_unit(db, unit, ()).record.ended_early
+fn unit_summary(db: &dyn Db, unit: Unit, _: ()) -> (bool, WarningSet) {
+    let record = &preprocess_unit(db, unit, ()).record;
+    let shown = record.warning_changes.iter().map(|(_, warnings)| warnings.shown());
+    (record.ended_early, shown.fold(unit.options.warnings.shown(), WarningSet::union))
 }
 
 pub fn user_tokens(db: &dyn Db, unit: Unit) -> &UserTokens {
@@ -98,7 +101,19 @@ pub fn diagnostics(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
 
 /// Whether an error, such as a missing file, cut the tokens short. Checking them would only add noise.
 pub fn ended_early(db: &dyn Db, unit: Unit) -> bool {
-    unit_ended_early(db, unit, ())
+    unit_summary(db, unit, ()).0
+}
+
+/// The warnings that the flags, or a pragma anywhere in the unit, turn on.
+pub fn possible_warnings(db: &dyn Db, unit: Unit) -> WarningSet {
+    unit_summary(db, unit, ()).1
+}
+
+/// What the flags and the pragmas say at this index of [`user_tokens`].
+pub fn warnings_at(db: &dyn Db, unit: Unit, token: u32) -> Warnings {
+    let changes = &preprocess_unit(db, unit, ()).record.warning_changes;
+    let earlier = &changes[..changes.partition_point(|&(before, _)| before <= token)];
+    earlier.last().map_or(unit.options.warnings, |&(_, warnings)| warnings)
 }
 
 /// The unit that device code is compiled from: `unit` itself, unless it tests `__CUDA_ARCH__`.

@@ -102,11 +102,7 @@ fn float(text: &str, mut end: usize, is_hexadecimal: bool) -> Result<Number, Str
 }
 
 fn suffix_error(suffix: &str, class: &str) -> String {
-    if suffix.starts_with('_') || class == "quoted" {
-        format!("user-defined literals, as with the suffix '{suffix}', are not supported")
-    } else {
-        format!("invalid suffix '{suffix}' on {class} constant")
-    }
+    format!("invalid suffix '{suffix}' on {class} constant")
 }
 
 /// A character or string literal, taken apart.
@@ -122,7 +118,8 @@ impl<'a> Quoted<'a> {
         let open = memchr::memchr(quote, spelling).ok_or_else(malformed)?;
         let close = memchr::memrchr(quote, spelling).filter(|&close| close > open).ok_or_else(malformed)?;
         if close + 1 < spelling.len() {
-            return Err(suffix_error(&String::from_utf8_lossy(&spelling[close + 1..]), "quoted"));
+            let class = if quote == b'"' { "string" } else { "character" };
+            return Err(suffix_error(&String::from_utf8_lossy(&spelling[close + 1..]), class));
         }
         let raw_prefix = spelling[..open].strip_suffix(b"R");
         let encoding = match raw_prefix.unwrap_or(&spelling[..open]) {
@@ -267,7 +264,7 @@ pub fn string<'a>(spellings: impl Iterator<Item = &'a [u8]> + Clone) -> Result<(
 }
 
 /// The bytes of one string literal, whatever its prefix.
-pub(crate) fn narrow_string(spelling: &[u8]) -> Option<Vec<u8>> {
+pub fn narrow_string(spelling: &[u8]) -> Option<Vec<u8>> {
     let mut units = Vec::new();
     Quoted::new(spelling, b'"').ok()?.decode(Encoding::Plain, &mut units).ok()?;
     Some(units.into_iter().map(|unit| unit as u8).collect())

@@ -1,7 +1,7 @@
 //! `#pragma` and `_Pragma`. A pragma that is not named here has no effect.
 
 use kernc_intern::{Symbol, sym};
-use kernc_source::TokenKind;
+use kernc_source::{Severity, TokenKind, Warning};
 
 use crate::lexer::{Lexeme, Lexer};
 use crate::literal::{self, Number};
@@ -54,8 +54,9 @@ impl Reader<'_> {
             "all" => self.record.pragmas.has_half &= is_enabled,
             text if is_enabled && self.lookup(name.text).is_none() => {
                 self.warning(
+                    Warning::Pragmas,
                     name.place,
-                    format!("unknown or unsupported OpenCL extension '{text}' - ignoring"),
+                    &format!("unknown or unsupported OpenCL extension '{text}' - ignoring"),
                 );
             }
             "cl_khr_fp16" => self.record.pragmas.has_half = is_enabled,
@@ -70,6 +71,9 @@ impl Reader<'_> {
                 if let Some(found) = self.current_file() {
                     self.mark_once(found.file);
                 }
+            }
+            b"GCC" | b"clang" if rest.first().is_some_and(|it| it.text == sym!("diagnostic")) => {
+                self.diagnostic_pragma(&rest[1..])
             }
             b"unroll" => self.unroll(name, rest),
             b"OPENCL" | b"STDC"
@@ -91,7 +95,7 @@ impl Reader<'_> {
             }
             b"pack" => self.pack(rest).unwrap_or_else(|| {
                 let usage = "it takes 'push' or 'pop', an alignment of 1, 2, 4, 8 or 16, or both";
-                self.warning(name.place, format!("ignoring this #pragma pack: {usage}"));
+                self.warning(Warning::Pragmas, name.place, &format!("ignoring this #pragma pack: {usage}"));
             }),
             action @ (b"push_macro" | b"pop_macro") => {
                 let text = rest.get(1).and_then(|string| literal::narrow_string(string.text.as_bytes()));
@@ -109,6 +113,30 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+
+    /// `push`, `pop`, or `ignored`, `warning` or `error` with a flag. A system header's concern only itself.
+    fn diagnostic_pragma(&mut self, line: &[Lexeme]) {
+        let Some(action) = line.first().filter(|_| !self.in_system_header()) else { return };
+        let flag = line.get(1).and_then(|string| literal::narrow_string(string.text.as_bytes()));
+        let name = flag.as_ref().and_then(|flag| str::from_utf8(flag.strip_prefix(b"-W")?).ok());
+        let mut warnings = self.warnings();
+        match (action.text.as_str(), name) {
+            ("push", _) => self.record.pushed_warnings.push(warnings),
+            ("pop", _) => warnings = self.record.pushed_warnings.pop().unwrap_or(self.options.warnings),
+            ("ignored", Some(name)) => warnings.set(name, None),
+            ("warning", Some(name)) => warnings.set(name, Some(Severity::Warning)),
+            ("error" | "fatal", Some(name)) => warnings.set(name, Some(Severity::Error)),
+            _ => {
+                let usage = "it takes 'push', 'pop', or 'ignored', 'warning' or 'error' and a \"-Wname\"";
+                self.warning(
+                    Warning::Pragmas,
+                    action.place,
+                    &format!("ignoring this diagnostic pragma: {usage}"),
+                );
+            }
+        }
+        self.record.warning_changes.push((self.tokens.len() as u32, warnings));
     }
 
     /// Contraction is never required, so it stays off inside the brackets where it was turned off.

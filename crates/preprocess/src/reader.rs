@@ -6,7 +6,9 @@
 use std::sync::Arc;
 
 use kernc_intern::Symbol;
-use kernc_source::{Db, Diagnostic, Dialect, File, Location, Options, Severity, Token, TokenKind};
+use kernc_source::{
+    Db, Diagnostic, Dialect, File, Location, Options, Severity, Token, TokenKind, Warning, Warnings,
+};
 use rustc_hash::FxHashMap;
 
 use crate::directive::Conditional;
@@ -46,6 +48,9 @@ pub(crate) struct Record {
     /// Where the input ended.
     pub end: Option<Place>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What each `#pragma GCC diagnostic` leaves, with the number of tokens before it.
+    pub warning_changes: Vec<(u32, Warnings)>,
+    pub pushed_warnings: Vec<Warnings>,
     /// Each file that was entered, and whether it is a system header.
     pub files: Vec<(File, bool)>,
     /// The names that were looked up as macros.
@@ -206,10 +211,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Warns, except in a system header.
-    pub fn warning(&mut self, place: Place, message: impl Into<String>) {
+    pub fn warning(&mut self, warning: Warning, place: Place, message: &str) {
         if !self.in_system_header() {
-            self.report(Severity::Warning, Some(place), message.into());
+            self.warn_anywhere(warning, place, message);
         }
+    }
+
+    pub fn warn_anywhere(&mut self, warning: Warning, place: Place, message: &str) {
+        if let Some((severity, message)) = self.warnings().judge(warning, message) {
+            self.report(severity, Some(place), message);
+        }
+    }
+
+    /// As the flags and the pragmas so far have set them.
+    pub fn warnings(&self) -> Warnings {
+        self.record.warning_changes.last().map_or(self.options.warnings, |&(_, warnings)| warnings)
     }
 
     /// An error that ends the unit.

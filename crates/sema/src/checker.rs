@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use kernc_hir::{self as hir, DeclId, Pos, Tree};
-use kernc_source::{Db, Dialect, Severity, Side};
+use kernc_source::{Db, Dialect, Side, Warning};
 use rustc_hash::FxHashMap;
 
 use crate::expr::OpenBlock;
@@ -37,11 +37,15 @@ pub(crate) struct Checked<T> {
 
 impl Problem {
     pub(crate) fn error(site: Site, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, site, message: message.into(), notes: Vec::new() }
+        Self { warning: None, site, message: message.into(), notes: Vec::new() }
+    }
+
+    pub(crate) fn warning(warning: Warning, site: Site, message: impl Into<String>) -> Self {
+        Self { warning: Some(warning), ..Self::error(site, message) }
     }
 
     pub(crate) fn is_error(&self) -> bool {
-        self.severity == Severity::Error
+        self.warning.is_none()
     }
 
     pub(crate) fn add_note(&mut self, site: Site, message: impl FnOnce() -> String) {
@@ -252,11 +256,9 @@ impl<'db> Checker<'db> {
         self.body.problems.push(Problem::error(self.site(pos), message));
     }
 
-    pub fn warn(&mut self, pos: Pos, message: impl Into<String>) {
+    pub fn warn(&mut self, warning: Warning, pos: Pos, message: impl Into<String>) {
         if self.source.item.is_user() {
-            self.body
-                .problems
-                .push(Problem { severity: Severity::Warning, ..Problem::error(self.site(pos), message) });
+            self.body.problems.push(Problem::warning(warning, self.site(pos), message));
         }
     }
 

@@ -76,7 +76,7 @@ pub fn tag(db: &dyn Db, entity: Entity, _: ()) -> Tag {
 pub fn class_members(db: &dyn Db, class: Entity, _: ()) -> Option<Members> {
     let definition = class_definition(db, class, ()).value?;
     let layout = class_layout(db, class, ());
-    if layout.problems.iter().any(|problem| problem.severity == kernc_source::Severity::Error) {
+    if layout.problems.iter().any(Problem::is_error) {
         return None;
     }
     let (tree, parameters) = (class.tree(db), class.template().template_params(db).unwrap_or_default());

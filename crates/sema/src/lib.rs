@@ -12,6 +12,7 @@
 //! | `classes` | what is virtual, and what the vtables and `type_info` objects hold |
 //! | `templates` | arguments, deduction and specialization |
 //! | `expr`, `init`, `stmt` | checked bodies |
+//! | `lint` | warnings about finished bodies |
 //! | `eval` | constants |
 //! | `unit` | a unit's diagnostics, and what its output holds |
 //! | `debug` | what only a debugger is told |
@@ -28,6 +29,7 @@ mod eval;
 mod expr;
 mod init;
 mod items;
+mod lint;
 mod managed;
 mod model;
 mod names;

@@ -12,6 +12,7 @@ pub mod packages;
 mod prefix_map;
 mod suggest;
 mod token;
+mod warning;
 
 pub use database::{Database, Db, File, Loader};
 pub use debug::{DebugLevel, DebugOptions};
@@ -21,5 +22,6 @@ pub use options::{
     Dialect, Language, MacroFlag, Mangling, Options, OptionsData, PtxOptions, Side, Unit, UnitData,
 };
 pub use prefix_map::PrefixMap;
-pub use suggest::closest;
+pub use suggest::{closest, closest_header, header_declaring};
 pub use token::{Token, TokenKind};
+pub use warning::{Warning, WarningSet, Warnings};

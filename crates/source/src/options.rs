@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kernc_intern::interned;
 
-use crate::{DebugOptions, Extensions, File};
+use crate::{DebugOptions, Extensions, File, Warnings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -137,6 +137,8 @@ pub struct OptionsData {
     /// `-cl-ext`.
     pub extensions: Extensions,
     pub mangling: Mangling,
+    /// `-W` and `-w`.
+    pub warnings: Warnings,
     pub debug: DebugOptions,
     /// Whether the CPU device runs a kernel's threads one by one only, never as lanes of a vector.
     pub has_scalar_kernels: bool,
@@ -170,6 +172,7 @@ impl OptionsData {
             blocks: false,
             extensions: Extensions::default(),
             mangling: Mangling::default(),
+            warnings: Warnings::default(),
             debug: DebugOptions::default(),
             has_scalar_kernels: false,
             sanitizes: false,

@@ -56,3 +56,8 @@ pub fn advice_for_header(name: &str, is_cxx: bool) -> String {
 pub fn advice_for_link_name(name: &str) -> String {
     PACKAGES.iter().filter(|package| lists(package.3, name)).map(advice).collect()
 }
+
+/// Those that are listed by their whole names.
+pub(crate) fn headers() -> impl Iterator<Item = &'static str> {
+    PACKAGES.iter().flat_map(|package| package.2.split_whitespace()).filter(|name| !name.ends_with('*'))
+}

@@ -19,13 +19,13 @@ static_assert(pun());  // error: not an integral constant
 
 constexpr const int *dangling(int value) {
     int local = value;
-    return &local;
+    return &local;  // warning: address of stack memory
 }
 static_assert(*dangling(1));  // error: not an integral constant
 
 constexpr int partial(bool returns) {
     if (returns) return 1;
-}
+}  // warning: does not return a value
 static_assert(partial(true) && partial(false));  // error: not an integral constant
 
 struct Counter { mutable int count; int limit; };

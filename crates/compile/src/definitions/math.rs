@@ -19,25 +19,33 @@ use super::{CUDA_DEVICE_LEVEL, final_ir, optimize, ptx_ir};
 pub(crate) enum Target {
     /// Whichever it will be. None has CUDA's own functions.
     Any,
+    /// The CPU device's scalar code. It has no `fma` instruction, so it keeps the C library's functions,
+    /// unless those are outside CUDA's bounds.
+    Scalar,
     /// The CPU device's vector code, which would have to call the C library lane by lane.
     Vector,
     Ptx,
+    /// With `-ftz=true`.
+    FlushingPtx,
 }
 
-/// A file, the first target that needs these of its functions, and their names.
+/// A file, the first target that needs these of its functions, and their names. `_f64` leaves out `float`.
 #[rustfmt::skip]
 const LIBRARY: &[(&str, Target, &str)] = &[
+    ("exponential.h", Target::Scalar, "exp10_f64 cosh_f64 tanh_f64"),
     ("exponential.h", Target::Vector, "exp exp2 exp10 expm1 sinh cosh tanh"),
+    ("logarithm.h", Target::Scalar, "log10_f64"),
     ("logarithm.h", Target::Vector, "log log2 log10 log1p asinh acosh atanh"),
     ("power.h", Target::Vector, "pow"),
     ("trigonometric.h", Target::Vector, "sin cos tan sinpi cospi"),
     ("arc.h", Target::Vector, "asin acos atan atan2"),
     ("root.h", Target::Any, "rcbrt rhypot norm3d rnorm3d norm4d rnorm4d"),
+    ("root.h", Target::Scalar, "cbrt_f64"),
     ("root.h", Target::Vector, "cbrt hypot"),
     ("root.h", Target::Ptx, "rsqrt"),
     ("error.h", Target::Any, "erfinv erfcinv erfcx normcdf normcdfinv"),
     ("error.h", Target::Vector, "erf erfc"),
-    ("gamma.h", Target::Ptx, "lgamma tgamma"),
+    ("gamma.h", Target::Scalar, "lgamma tgamma"),
     ("bessel.h", Target::Any, "j0 j1 jn y0 y1 yn cyl_bessel_i0 cyl_bessel_i1"),
     ("exact.h", Target::Vector, "round fdim ldexp"),
     ("exact.h", Target::Ptx, "frexp modf ilogb logb nextafter fmod remainder remquo"),
@@ -62,8 +70,16 @@ fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
-fn file_of(name: &str, target: Target) -> Option<&'static str> {
-    LIBRARY.iter().find(|&&(_, first, names)| first <= target && is_among(names, name)).map(|row| row.0)
+/// The file and the function in it that `target` needs for an operation, if any.
+fn replacement(name: &str, ty: Type, flags: Flags, target: Target) -> Option<(&'static str, Symbol)> {
+    let entry = format!("{name}_f{}", ty.bits());
+    if target >= Target::Ptx && flags.contains(Flags::APPROXIMATE) {
+        let prefix = if target == Target::FlushingPtx { "flushing" } else { "approx" };
+        return Some(("approximate.h", Symbol::new(&format!("{prefix}_{entry}"))));
+    }
+    let is_listed = |names| is_among(names, name) || is_among(names, &entry);
+    let &(file, ..) = LIBRARY.iter().find(|&&(_, first, names)| first <= target && is_listed(names))?;
+    Some((file, Symbol::new(&entry)))
 }
 
 /// What is done to a CUDA function before its target is known.
@@ -84,26 +100,13 @@ fn approximate(function: &mut ir::Function) {
     }
 }
 
-fn is_square(function: &ir::Function, value: Value, name: &str) -> bool {
-    let inst = &function[value];
-    let two = if inst.ty == Type::F32 { 2f32.to_bits().into() } else { 2f64.to_bits().into() };
-    name == "pow" && function.constant(inst.args[1]) == Some(two)
-}
-
 /// A CUDA function without the math operations that `target` lacks.
 pub(crate) fn expand<'f>(db: &dyn Db, function: &'f ir::Function, target: Target) -> Cow<'f, ir::Function> {
     let mut expanded = Cow::Borrowed(function);
     let mut callees: Vec<&ir::Function> = Vec::new();
     for value in function.listed() {
         let Some((name, ty)) = operation(function, value) else { continue };
-        let is_rough = target == Target::Ptx && function[value].flags.contains(Flags::APPROXIMATE);
-        let file = if is_rough { Some("approximate.h") } else { file_of(name, target) };
-        if target != Target::Any && is_square(function, value, name) {
-            let inst = &mut expanded.to_mut()[value];
-            (inst.op, inst.args[1]) = (Op::Binary(BinaryOp::FMul), inst.args[0]);
-        } else if let Some(file) = file {
-            let entry =
-                Symbol::new(&format!("{}{name}_f{}", if is_rough { "approx_" } else { "" }, ty.bits()));
+        if let Some((file, entry)) = replacement(name, ty, function[value].flags, target) {
             let callee = library_function(db, file, entry, target);
             expanded.to_mut()[value].op = Op::Call(callee.name, Box::new(callee.signature.clone()));
             if !callees.iter().any(|known| known.name == callee.name) {
@@ -147,13 +150,14 @@ fn pass_generic_pointers(function: &mut ir::Function, mut is_library: impl FnMut
 fn library_function(db: &dyn Db, file: &'static str, entry: Symbol, target: Target) -> ir::Function {
     let mut options = OptionsData::new(Dialect::new(Language::Cuda));
     options.contracts = false;
+    options.warnings.are_hidden = true;
     options.standard_dirs.push(kernc_headers::DIR.into());
     // The guard keeps out the implicit header.
     options.macros.push(MacroFlag::Define("__CUDA_RUNTIME_H__".into()));
     let path = Path::new(kernc_headers::DIR).join("kernc/math").join(file);
     let unit = Unit::new(db.file(&path, true), Options::intern(options));
     let function = sema::exported_function(db, unit, entry).expect("the file defines what the table says");
-    let body = if target == Target::Ptx {
+    let body = if target >= Target::Ptx {
         ptx_ir(db, function)
     } else {
         final_ir(db, function, Side::Device).cloned()

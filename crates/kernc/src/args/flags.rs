@@ -258,10 +258,10 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("-static -nostdlib -nodefaultlibs -nostartfiles -r", Bare, Refuse),
     // Diagnostics.
     ("--message-format", Value, Check(message_format)),
-    ("-w --disable-warnings", Bare, Set(|p, _| p.invocation.messages.hides_warnings = true)),
+    ("-w --disable-warnings", Bare, Set(|p, _| options(p).warnings.are_hidden = true)),
     ("-Werror --Werror", OptionalOr(is_nvcc_warning_list), Set(warnings_are_errors)),
-    ("-Wno-error", Bare, Set(|p, _| p.invocation.messages.warnings_are_errors = false)),
-    ("-W --W -pedantic", Prefix, Ignore),
+    ("-W", Prefix, Set(warning_flag)),
+    ("--W -pedantic", Prefix, Ignore),
     ("-diag-suppress --diag-suppress -diag-warn --diag-warn", Value, Ignore),
     (
         "-ferror-limit -fmax-errors",
@@ -514,9 +514,15 @@ fn is_nvcc_warning_list(word: &str) -> bool {
     word.split(',').all(|kind| KINDS.split(' ').any(|known| known == kind))
 }
 
-/// kernc's warnings have no names, so a list of particular ones changes nothing.
+/// A bare `-W` is the old spelling of `-Wextra`.
+fn warning_flag(parser: &mut Parser, flag: &str) {
+    options(parser).warnings.apply_flag(if flag.is_empty() { "extra" } else { flag });
+}
+
 fn warnings_are_errors(parser: &mut Parser, kinds: &str) {
-    parser.invocation.messages.warnings_are_errors |= kinds.is_empty() || kinds.contains("all-warnings");
+    for kind in kinds.split(',') {
+        warning_flag(parser, &format!("error={}", if kind == "all-warnings" { "" } else { kind }));
+    }
 }
 
 fn color(parser: &mut Parser, when: &str) -> Result<(), String> {

@@ -84,8 +84,6 @@ pub struct Messages {
     pub color: Option<bool>,
     /// 0 is no limit.
     pub error_limit: Option<usize>,
-    pub hides_warnings: bool,
-    pub warnings_are_errors: bool,
 }
 
 /// The `-M` flags.

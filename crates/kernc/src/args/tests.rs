@@ -41,7 +41,13 @@ fn cmake_drives_it_like_nvcc() {
     let options = invocation.options(Language::Cuda);
     assert_eq!((options.dialect.version, options.cuda_arch, options.opt_level), (201402, 800, 2));
     assert_eq!(options.macros, [MacroFlag::Define("X".into())]);
-    assert!(invocation.messages.warnings_are_errors && invocation.depfile.is_wanted);
+    assert!(
+        options
+            .warnings
+            .judge(kernc_source::Warning::Format, "")
+            .is_some_and(|(severity, _)| severity == kernc_source::Severity::Error)
+            && invocation.depfile.is_wanted
+    );
     assert_eq!(invocation.emit, Some(Emit::Object));
 }
 

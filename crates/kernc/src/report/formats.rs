@@ -28,8 +28,8 @@ fn expansions(location: &Location) -> impl Iterator<Item = (String, Span)> {
     shown.map(|(_, expansion)| (format!("expanded from macro '{}'", expansion.name), expansion.span))
 }
 
-pub fn human(files: &mut Files, diagnostic: &Diagnostic, severity: Severity, color: bool) -> String {
-    let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+pub fn human(files: &mut Files, diagnostic: &Diagnostic, color: bool) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut groups = Vec::new();
     for (message, location) in messages(diagnostic) {
         let title = if groups.is_empty() {
@@ -63,7 +63,7 @@ fn snippet(files: &mut Files, span: Span) -> Snippet<'static, annotate_snippets:
         .annotation(AnnotationKind::Primary.span(range))
 }
 
-pub fn short(files: &mut Files, diagnostic: &Diagnostic, severity: Severity) -> String {
+pub fn short(files: &mut Files, diagnostic: &Diagnostic) -> String {
     let mut text = String::new();
     let mut line = |span: Option<Span>, kind: &str, message: &str| {
         let excerpt = span.map(|span| files.excerpt(span));
@@ -73,7 +73,7 @@ pub fn short(files: &mut Files, diagnostic: &Diagnostic, severity: Severity) -> 
     for (index, (message, location)) in messages(diagnostic).enumerate() {
         line(
             location.map(|location| location.span),
-            if index == 0 { name(severity) } else { "note" },
+            if index == 0 { name(diagnostic.severity) } else { "note" },
             message,
         );
         location
@@ -89,7 +89,7 @@ pub fn short(files: &mut Files, diagnostic: &Diagnostic, severity: Severity) -> 
     text
 }
 
-pub fn json(files: &mut Files, diagnostic: &Diagnostic, severity: Severity) -> String {
+pub fn json(files: &mut Files, diagnostic: &Diagnostic) -> String {
     let mut location =
         |location: &Option<Location>| location.as_ref().map(|location| json_location(files, location));
     let notes = diagnostic
@@ -99,7 +99,7 @@ pub fn json(files: &mut Files, diagnostic: &Diagnostic, severity: Severity) -> S
     let notes: Vec<Value> = notes.collect();
     let object = json!({
         "event": "diagnostic",
-        "severity": name(severity),
+        "severity": name(diagnostic.severity),
         "message": diagnostic.message,
         "location": location(&diagnostic.location),
         "notes": notes,

@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::io::Write;
 use std::time::Duration;
 
-use kernc_source::{Database, Diagnostic, Severity};
+use kernc_source::{Database, Diagnostic};
 use serde_json::json;
 
 use crate::args::{MessageFormat, Messages};
@@ -38,13 +38,13 @@ impl Reporter {
         self.diagnostics(db, [&Diagnostic::error(message, None)]);
     }
 
-    /// Shows them, and counts those that are errors or are treated so.
+    /// Shows them, and counts those that are errors.
     pub fn diagnostics<'a>(
         &self,
         db: &Database,
         diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> usize {
-        let Messages { format, hides_warnings, warnings_are_errors, .. } = self.messages;
+        let format = self.messages.format;
         let default_limit = if format == MessageFormat::Human { HUMAN_ERROR_LIMIT } else { 0 };
         let limit = Some(self.messages.error_limit.unwrap_or(default_limit))
             .filter(|&limit| limit > 0)
@@ -52,20 +52,15 @@ impl Reporter {
         let mut files = excerpt::Files::new(db);
         let mut text = String::new();
         let mut errors = 0;
-        for diagnostic in
-            diagnostics.into_iter().filter(|diagnostic| diagnostic.is_error() || !hides_warnings)
-        {
-            let severity = if warnings_are_errors { Severity::Error } else { diagnostic.severity };
+        for diagnostic in diagnostics {
             if errors < limit {
                 text += &match format {
-                    MessageFormat::Human => {
-                        formats::human(&mut files, diagnostic, severity, self.uses_color())
-                    }
-                    MessageFormat::Short => formats::short(&mut files, diagnostic, severity),
-                    MessageFormat::Json => formats::json(&mut files, diagnostic, severity),
+                    MessageFormat::Human => formats::human(&mut files, diagnostic, self.uses_color()),
+                    MessageFormat::Short => formats::short(&mut files, diagnostic),
+                    MessageFormat::Json => formats::json(&mut files, diagnostic),
                 };
             }
-            errors += usize::from(severity == Severity::Error);
+            errors += usize::from(diagnostic.is_error());
         }
         if errors > limit && format != MessageFormat::Json {
             text +=

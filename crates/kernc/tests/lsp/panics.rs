@@ -25,7 +25,7 @@ impl Host for Faulty {
 
     fn configure(&self, _: &Path, _: &[String], language: Language) -> Result<Configuration, String> {
         let options = Options::intern(OptionsData::new(Dialect::new(language)));
-        Ok(Configuration { options, hides_warnings: false, warnings_are_errors: false, ignored: Vec::new() })
+        Ok(Configuration { options, ignored: Vec::new() })
     }
 
     fn is_memory_spent(&self) -> bool {

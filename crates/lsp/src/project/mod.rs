@@ -38,7 +38,6 @@ pub fn stamp(path: &Path) -> Stamp {
 #[derive(Clone)]
 pub struct Compilation {
     pub unit: Unit,
-    pub configuration: Configuration,
 }
 
 pub struct Project {
@@ -193,7 +192,7 @@ impl Workspace {
 
     fn on_its_own(&self, path: &Path, origin: &Path) -> Result<Compilation, String> {
         let configuration = self.configuration(path, origin)?;
-        Ok(Compilation { unit: Unit::new(self.db.file(path, false), configuration.options), configuration })
+        Ok(Compilation { unit: Unit::new(self.db.file(path, false), configuration.options) })
     }
 
     /// A file is read as part of a source that includes it, unless it has a command of its own.

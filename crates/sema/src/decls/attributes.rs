@@ -2,7 +2,7 @@
 
 use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Specifiers, TemplateArg};
 use kernc_intern::Symbol;
-use kernc_source::Db;
+use kernc_source::{Db, Warning};
 
 use super::align_of;
 use crate::checker::{Checked, Checker, cyclic};
@@ -247,7 +247,7 @@ impl Checker<'_> {
             if !rule.subjects.contains(subject) {
                 let message = format!("'{name}' attribute only applies to {}", describe(rule.subjects));
                 if CUDA_ATTRIBUTES.contains(&attribute.name.as_str()) {
-                    self.warn(pos, message)
+                    self.warn(Warning::Attributes, pos, message)
                 } else {
                     self.error(pos, message)
                 }

@@ -1,7 +1,7 @@
 //! The names that could be written at a place.
 
 use kernc_builtins::Builtin;
-use kernc_hir::{self as hir, DeclId, DeclKind, Pos, Specifiers};
+use kernc_hir::{self as hir, Pos};
 use kernc_intern::Symbol;
 use kernc_source::Db;
 
@@ -12,6 +12,7 @@ use crate::decls::{class_definition, enum_definition};
 use crate::items::{View, names_in};
 use crate::model::*;
 use crate::names::access::Route;
+use crate::names::similar::{member_names, visited};
 use crate::names::{
     Binding, Owner, Want, builtin_type, namespace_bindings, search_enclosing, search_namespace,
 };
@@ -62,16 +63,6 @@ fn declared_in(cx: &Checker<'_>, namespace: Namespace) -> Vec<Candidate> {
     names_in(cx.db, cx.view(), namespace).into_iter().map(candidate).collect()
 }
 
-/// The namespaces that a search visits if it finds nothing.
-fn visited(search: impl FnOnce(&dyn Fn(Namespace) -> Vec<()>) -> Vec<()>) -> Vec<Namespace> {
-    let all = std::cell::RefCell::new(Vec::new());
-    search(&|namespace| {
-        all.borrow_mut().push(namespace);
-        Vec::new()
-    });
-    all.into_inner()
-}
-
 /// After `namespace::`.
 pub(super) fn in_namespace(cx: &Checker<'_>, namespace: Namespace) -> Vec<Candidate> {
     let all = visited(|visit| search_namespace(cx.db, cx.view(), namespace, visit));
@@ -103,22 +94,6 @@ pub(super) fn in_scope(cx: &mut Checker<'_>, pos: Pos) -> Vec<Candidate> {
         all.extend(ty.map(|ty| Candidate::known(name, Nearness::System, Referent::Type(ty))));
     }
     all
-}
-
-/// The names in a class's or an enum's own scope, and some that it may lack.
-fn member_names(tree: &hir::Tree, owner: DeclId, names: &mut Vec<Symbol>) {
-    let members = match &tree[owner].kind {
-        DeclKind::Enum { enumerators: Some(enumerators), .. } => enumerators,
-        _ => tree[owner].members(),
-    };
-    for &id in members {
-        let member = &tree[id];
-        if member.is_anonymous_record() || matches!(member.kind, DeclKind::Enum { .. }) {
-            member_names(tree, id, names);
-        }
-        let is_named = !member.is_constructor(tree) && !member.specifiers.contains(Specifiers::FRIEND);
-        names.extend(member.identifier().filter(|_| is_named));
-    }
 }
 
 fn swizzles(cx: &mut Checker<'_>, ty: Ty, lanes: u8, pos: Pos) -> Vec<Candidate> {

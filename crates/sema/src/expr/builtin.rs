@@ -15,6 +15,7 @@ use super::{Arguments, Callee, Operand, decayed};
 use crate::checker::Checker;
 use crate::eval;
 use crate::model::*;
+use crate::names::{Owner, Want};
 use crate::types::compatible;
 
 fn type_of(written: BuiltinType, dialect: Dialect) -> Ty {
@@ -61,7 +62,11 @@ impl Checker<'_> {
             [] if self.dialect.language == Language::C && !name.as_str().starts_with("__") => {
                 return self.call_undeclared(name, args, pos);
             }
-            [] => return self.fail(pos, format!("use of undeclared identifier '{name}'")),
+            [] => {
+                let segment = hir::Segment { name: hir::Name::Identifier(name), args: None, pos };
+                self.undeclared_in(Owner::Unqualified, &segment, Want::Any);
+                return self.broken(pos);
+            }
             [_] => 0,
             _ => {
                 let call = Arguments::new(&args, pos);

@@ -2,6 +2,7 @@
 
 use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
 use kernc_intern::sym;
+use kernc_source::Warning;
 
 use super::{Arguments, Operand, Overloads};
 use crate::checker::Checker;
@@ -338,6 +339,7 @@ impl Checker<'_> {
         if passes_by_address(self.db, ty) {
             if !self.unevaluated {
                 self.warn(
+                    Warning::NonTrivialVarargs,
                     self.pos(expr),
                     format!("passing an object of non-trivial type {} to a variadic function", self.show(ty)),
                 );

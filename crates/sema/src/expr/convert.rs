@@ -1,4 +1,5 @@
 //! Builds implicit conversions, and binds references.
+use kernc_source::Warning;
 
 use super::overload::Unresolved;
 use super::rank::Rank;
@@ -30,14 +31,14 @@ impl Checker<'_> {
             return self.cannot_convert(expr, to);
         };
         if conversion.rank == Rank::Incompatible {
-            let what = match from.pointee().zip(to.pointee()) {
+            let (warning, what) = match from.pointee().zip(to.pointee()) {
                 Some((from, to)) if self.relation(from, to).is_some() || to.is_void() || from.is_void() => {
-                    "discarded qualifiers"
+                    (Warning::DiscardedQualifiers, "discarded qualifiers")
                 }
-                Some(_) => "incompatible pointer types",
-                None => "incompatible integer and pointer types",
+                Some(_) => (Warning::IncompatiblePointers, "incompatible pointer types"),
+                None => (Warning::IntConversion, "incompatible integer and pointer types"),
             };
-            self.warn(pos, format!("{what} converting {} to {}", self.show(from), self.show(to)));
+            self.warn(warning, pos, format!("{what} converting {} to {}", self.show(from), self.show(to)));
         }
         if let Some((from, to)) = from.pointee().zip(to.pointee()) {
             self.check_base_access(from, to, pos);

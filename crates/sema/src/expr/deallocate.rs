@@ -2,6 +2,7 @@
 
 use kernc_hir::{self as hir, Pos};
 use kernc_intern::{Symbol, sym};
+use kernc_source::Warning;
 
 use super::call::functions_of;
 use crate::checker::Checker;
@@ -191,6 +192,7 @@ impl Checker<'_> {
         };
         if ty.is_void() || ty.as_class().is_some_and(is_undefined) {
             self.warn(
+                Warning::DeleteIncomplete,
                 pos,
                 format!("deleting pointer to incomplete type {} runs no destructor", self.show(ty)),
             );

@@ -89,7 +89,7 @@ impl Checker<'_> {
                 return operand;
             }
 
-            Resolved::Found(_) => self.undeclared_in(owner, &name.last),
+            Resolved::Found(_) => self.undeclared_in(owner, &name.last, Want::Any),
             _ => {}
         }
         self.broken(pos).into()

@@ -50,7 +50,7 @@ impl Checker<'_> {
                     Overloads { name: plain, ..Overloads::new(Vec::new(), pos) }.into()
                 }
                 _ => {
-                    self.undeclared_in(owner, &path.last);
+                    self.undeclared_in(owner, &path.last, Want::Any);
                     self.broken(pos).into()
                 }
             };

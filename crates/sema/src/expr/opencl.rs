@@ -3,6 +3,7 @@
 
 use kernc_hir::Pos;
 use kernc_intern::{Symbol, sym};
+use kernc_source::Warning;
 
 use super::{Operand, UserConversions, literal_pointer};
 use crate::checker::Checker;
@@ -35,6 +36,7 @@ impl Checker<'_> {
                     }
                     Some(bits) => {
                         self.warn(
+                            Warning::Sampler,
                             pos,
                             "sampler initializer has invalid addressing mode bits; CLK_ADDRESS_NONE is used",
                         );

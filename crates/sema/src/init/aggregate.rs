@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use kernc_hir::{DeclKind, Pos};
+use kernc_source::Warning;
 
 use super::Init;
 use crate::checker::Checker;
@@ -54,7 +55,11 @@ impl Checker<'_> {
                 self.operand_pos(&extra.value),
                 format!("excess elements in initializer for {}", self.show(ty)),
             );
-            if self.dialect.is_cxx() { self.error(pos, message) } else { self.warn(pos, message) }
+            if self.dialect.is_cxx() {
+                self.error(pos, message)
+            } else {
+                self.warn(Warning::ExcessInitializers, pos, message)
+            }
         }
         let ty = if let TyKind::Array(element, None) = *ty.kind() {
             TyKind::Array(element, Some(length)).into()

@@ -1,4 +1,5 @@
 //! Narrowing conversions, which C++ forbids inside braces.
+use kernc_source::Warning;
 
 use crate::checker::Checker;
 use crate::decls::{enum_underlying, enumerators};
@@ -74,7 +75,7 @@ impl Checker<'_> {
         let is_variable = self.body[expr].is_place() && from.is_some_and(Number::is_float);
         match self.unevaluated || (constant.is_some() && !is_variable) {
             true => self.error(self.pos(expr), message),
-            false => self.warn(self.pos(expr), message),
+            false => self.warn(Warning::Narrowing, self.pos(expr), message),
         }
     }
 }

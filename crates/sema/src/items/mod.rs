@@ -15,5 +15,5 @@ pub(crate) use index::{
     items_between, members_of_typedefs, namespace_tags, unnamed_roots,
 };
 pub use positions::{definition_site, position};
-pub(crate) use syntax::{body_count, body_source, outline_errors, tokens, tree};
+pub(crate) use syntax::{body_count, body_source, outline_errors, tokens, tree, warnings_at};
 pub use syntax::{line, location, syntax_text};

@@ -3,7 +3,7 @@
 use kernc_hir::{Pos, Tree};
 use kernc_intern::sym;
 use kernc_preprocess::{self as preprocess, Header, TokenRef};
-use kernc_source::{Db, Diagnostic, Location, Token, TokenKind, Unit};
+use kernc_source::{Db, Diagnostic, Location, Token, TokenKind, Unit, Warnings};
 
 use super::index::{is_system, item_outline, user_items, user_outline};
 use super::oracle::SyntacticOracle;
@@ -133,6 +133,17 @@ fn token_ref(db: &dyn Db, site: Site) -> Option<TokenRef> {
 pub fn location(db: &dyn Db, unit: Unit, site: Site) -> Option<Location> {
     let unit = if let ItemData::User { unit, .. } = *site.source.item { unit } else { unit };
     preprocess::location(db, unit, token_ref(db, site)?)
+}
+
+/// What the flags and the pragmas say there. `None` in a system header.
+pub(crate) fn warnings_at(db: &dyn Db, site: Site) -> Option<Warnings> {
+    let (ItemData::User { unit, .. }, TokenRef::User(index)) = (&*site.source.item, token_ref(db, site)?)
+    else {
+        return None;
+    };
+    let is_system =
+        preprocess::user_tokens(db, *unit).system_ranges.iter().any(|range| range.contains(&index));
+    (!is_system).then(|| preprocess::warnings_at(db, *unit, index))
 }
 
 /// The value of `__LINE__` at `site`. It changes with edits above it.

@@ -2,14 +2,15 @@
 
 use kernc_intern::{Symbol, interned};
 pub use kernc_ir::{Inlining, Kernel, Linkage};
-use kernc_source::{Severity, Side};
+use kernc_source::{Side, Warning};
 
 use super::{Arg, Entity, Function, FunctionType, Namespace, Site, Ty, Variable};
 
 /// A diagnostic before it has a place in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
-    pub severity: Severity,
+    /// `None` for an error.
+    pub warning: Option<Warning>,
     pub site: Site,
     pub message: String,
     pub notes: Vec<(Site, String)>,

@@ -51,6 +51,11 @@ impl LocalNames {
         self.directives.iter().map(|&(namespace, _)| namespace).collect()
     }
 
+    /// The latest first.
+    pub(super) fn all(&self) -> impl Iterator<Item = Symbol> {
+        self.entries.iter().rev().map(|entry| entry.name)
+    }
+
     fn named(&self, name: Symbol) -> impl Iterator<Item = &LocalName> {
         let first = self.latest.get(&name).map(|&index| &self.entries[index]);
         std::iter::successors(first, |entry| entry.shadows.map(|index| &self.entries[index]))

@@ -8,6 +8,7 @@ mod class;
 mod namespace;
 pub(crate) mod order;
 mod path;
+pub(crate) mod similar;
 
 pub(crate) use block::LocalNames;
 pub(crate) use class::{member_bindings, members_named};

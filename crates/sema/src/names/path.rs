@@ -45,7 +45,7 @@ impl Checker<'_> {
                     Owner::Namespace(namespace)
                 }
                 Resolved::Found(found) if found.is_empty() => {
-                    self.undeclared_in(owner, segment);
+                    self.undeclared_in(owner, segment, Want::Type);
                     Owner::Type(Ty::error())
                 }
                 resolved => Owner::Type(self.named_type(resolved, segment).unqualified()),
@@ -226,29 +226,30 @@ impl Checker<'_> {
         match (path.as_plain().and_then(|name| builtin_type(name, self.dialect)), owner) {
             (Some(Ok(ty)), _) => return ty,
             (Some(Err(what)), _) => self.unsupported(pos, what),
-            (None, Owner::Unqualified) => {
-                self.error(pos, format!("unknown type name '{}'", self.spell(&path.last)))
+            (None, _) => {
+                let name = self.spell(&path.last);
+                let message = match owner {
+                    Owner::Unqualified => format!("unknown type name '{name}'"),
+                    _ => format!("no type named '{name}' in {}", self.show_owner(owner)),
+                };
+                self.error(pos, message + &self.hint(owner, &name, Want::Type, pos))
             }
-            (None, _) => self.error(
-                pos,
-                format!("no type named '{}' in {}", self.spell(&path.last), self.show_owner(owner)),
-            ),
         }
         Ty::error()
     }
 
     pub fn undeclared(&mut self, path: &Path) {
         let owner = self.resolve_owner(path);
-        self.undeclared_in(owner, &path.last);
+        self.undeclared_in(owner, &path.last, Want::Any);
     }
 
-    pub fn undeclared_in(&mut self, owner: Owner, segment: &hir::Segment) {
+    pub fn undeclared_in(&mut self, owner: Owner, segment: &hir::Segment, want: Want) {
         let name = self.spell(segment);
         let message = match owner {
             Owner::Unqualified => format!("use of undeclared identifier '{name}'"),
             _ => format!("no member named '{name}' in {}", self.show_owner(owner)),
         };
-        self.error(segment.pos, message);
+        self.error(segment.pos, message + &self.hint(owner, &name, want, segment.pos));
     }
 
     fn show_owner(&self, owner: Owner) -> String {

@@ -1,7 +1,7 @@
 //! What CUDA asks of a variable in device memory: no code runs to build or destroy it.
 
 use kernc_hir::Pos;
-use kernc_source::{Db, Side};
+use kernc_source::{Db, Side, Warning};
 
 use crate::checker::{Checker, Mark};
 use crate::decls::{destructor, function_info, layout, synthesized_kind, trivial_kind};
@@ -97,7 +97,11 @@ impl Checker<'_> {
         match *variable {
             _ if is_built_by_nothing && self.has_empty_destructor(ty) => {}
             VariableData::Declared(_) => self.error(pos, DYNAMIC_INITIALIZATION),
-            _ => self.warn(pos, "no constructor or destructor runs for a __shared__ variable"),
+            _ => self.warn(
+                Warning::SharedConstructor,
+                pos,
+                "no constructor or destructor runs for a __shared__ variable",
+            ),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! OpenCL C's images, samplers, pipes, events and atomics: their names, and where each may appear.
 
 use kernc_hir::{self as hir, DeclKind, Pos, TypeKind};
-use kernc_source::Dialect;
+use kernc_source::{Dialect, Warning};
 
 use crate::checker::Checker;
 use crate::model::*;
@@ -84,7 +84,11 @@ impl Checker<'_> {
             let is_both = access == AccessMode::ReadWrite;
             match ty.as_opaque() {
                 _ if ty.is_error() => {}
-                _ if known == Some(access) => self.warn(pos, format!("duplicate '{name}' access qualifier")),
+                _ if known == Some(access) => self.warn(
+                    Warning::DuplicateSpecifier,
+                    pos,
+                    format!("duplicate '{name}' access qualifier"),
+                ),
                 _ if known.is_some() => self.error(pos, "multiple access qualifiers"),
                 Some(Opaque::Pipe(_)) if is_both => {
                     self.error(pos, format!("access qualifier '{name}' cannot be used for a pipe"));

@@ -14,12 +14,13 @@ pub(crate) use headers::may_be_root;
 pub use item::check_item;
 use kernc_intern::Symbol;
 use kernc_preprocess as preprocess;
-use kernc_source::{Db, Diagnostic, Note, Side, Unit};
+use kernc_source::{Db, Diagnostic, Note, Severity, Side, Unit};
 pub use layouts::layouts_text;
 pub(crate) use layouts::{block_text, key_word, record_text};
 use rustc_hash::FxHashSet;
 
-use crate::items::{location, outline_errors, user_items};
+use crate::items::{location, outline_errors, user_items, warnings_at};
+use crate::lint;
 use crate::model::*;
 
 /// Shown only if nothing else explains why a body is broken.
@@ -82,6 +83,25 @@ pub fn diagnostics(db: &dyn Db, unit: Unit) -> &[Diagnostic] {
     all_diagnostics(db, unit, ())
 }
 
+/// `None` for a warning that is not wanted there.
+fn diagnostic(db: &dyn Db, reading: Unit, problem: &Problem) -> Option<Diagnostic> {
+    let (severity, message) = match problem.warning {
+        Some(warning) => warnings_at(db, problem.site)?.judge(warning, &problem.message)?,
+        None => (Severity::Error, problem.message.clone()),
+    };
+    let place = location(db, reading, problem.site);
+    if let Some((warning, last)) = problem.warning.zip(place.as_ref().and_then(|it| it.expansions.last()))
+        && lint::is_silent_in_macro(warning, last.span.file.is_system(db))
+    {
+        return None;
+    }
+    let note = |(site, message): &(Site, String)| Note {
+        message: message.clone(),
+        location: location(db, reading, *site),
+    };
+    Some(Diagnostic { severity, message, location: place, notes: problem.notes.iter().map(note).collect() })
+}
+
 #[salsa::tracked(returns(deref))]
 fn all_diagnostics(db: &dyn Db, unit: Unit, _: ()) -> Vec<Diagnostic> {
     let mut all = Vec::new();
@@ -92,22 +112,17 @@ fn all_diagnostics(db: &dyn Db, unit: Unit, _: ()) -> Vec<Diagnostic> {
         }
         all.extend(outline_errors(db, reading));
         let of_items = user_items(db, reading).iter().flat_map(|&item| check_item(db, item));
-        all.extend(of_items.chain(&reach::reachable(db, reading, ()).problems).map(|problem| {
-            let note = |(site, message): &(Site, String)| Note {
-                message: message.clone(),
-                location: location(db, reading, *site),
-            };
-            let (message, notes) = (problem.message.clone(), problem.notes.iter().map(note).collect());
-            Diagnostic {
-                severity: problem.severity,
-                message,
-                location: location(db, reading, problem.site),
-                notes,
-            }
-        }));
+        let problems = of_items.chain(&reach::reachable(db, reading, ()).problems);
+        all.extend(problems.filter_map(|problem| diagnostic(db, reading, problem)));
     }
     if all.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.message != INVALID_DECLARATION) {
         all.retain(|diagnostic| diagnostic.message != INVALID_DECLARATION);
+    }
+    if !all.iter().any(Diagnostic::is_error) {
+        let unused = lint::unused_items(db, &readings(db, unit).collect::<Vec<_>>());
+        // A header's are there for any file that may want them.
+        let is_own = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| at.span.file == unit.main_file);
+        all.extend(unused.iter().filter_map(|problem| diagnostic(db, unit, problem)).filter(is_own));
     }
     // Everything that uses a faulty declaration repeats its error.
     let mut seen = FxHashSet::default();

@@ -3,15 +3,18 @@
 use kernc_builtins::{self as builtins, Arithmetic};
 use kernc_hir::Pos;
 use kernc_intern::Symbol;
+use kernc_source::Warning;
 
 use crate::checker::Checker;
 use crate::expr::Operand;
 use crate::model::*;
+use crate::names::{Owner, Want};
 
 impl Checker<'_> {
     /// As in GCC, a well-known function of the C library has its own type, and any other is `int name()`.
     pub(super) fn call_undeclared(&mut self, name: Symbol, args: Vec<Operand>, pos: Pos) -> ExprId {
-        self.warn(pos, format!("implicit declaration of function '{name}'"));
+        let hint = self.hint(Owner::Unqualified, name.as_str(), Want::Any, pos);
+        self.warn(Warning::ImplicitFunction, pos, format!("implicit declaration of function '{name}'{hint}"));
         if let Some(builtin) = builtins::of_library_function(name, self.dialect) {
             return self.call_builtin(builtin, args, pos);
         }
