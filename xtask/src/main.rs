@@ -2,6 +2,7 @@
 
 mod bench;
 mod codegen;
+mod judges;
 mod test;
 mod tools;
 

@@ -3,7 +3,6 @@
 mod bundle;
 mod case;
 mod diagnostics;
-pub mod judges;
 mod process;
 mod ptx;
 mod seeded;
@@ -19,9 +18,10 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
+use crate::judges::{self, Missing};
 use crate::{USAGE, codegen, tools};
 use case::Case;
-use judges::Missing;
+
 use suites::Suites;
 
 const THREADS: usize = 2;

@@ -52,7 +52,7 @@ fn function_ptx(db: &dyn Db, function: Body, options: PtxOptions) -> Result<Code
 }
 
 fn generate(db: &dyn Db, body: Body, options: PtxOptions) -> Result<Code, String> {
-    let _work = (work::begin(body.ir(db, Side::Device)?.name), tracing::info_span!("kernel_ptx").entered());
+    let _work = (work::begin(body.portable_ir(db)?.name), tracing::info_span!("kernel_ptx").entered());
     let (function, constants) = match body {
         Body::Written(function) => (ptx_ir(db, function)?, &inlined(db, function, Side::Device).constants),
         Body::Joined(joined) => {

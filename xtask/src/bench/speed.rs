@@ -15,7 +15,7 @@ use super::compilers::Compilers;
 use super::median;
 use super::programs::{Dialect, Program};
 use super::rows::Ratio;
-use crate::test::judges::{self, Driver};
+use crate::judges::{self, Driver};
 use crate::{root, tools};
 
 /// The loader by its own name, which needs no development package.

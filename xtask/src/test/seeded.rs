@@ -15,9 +15,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::judges::GCC;
 use super::process::succeed;
 use super::suites::compare;
+use crate::judges::GCC;
 use crate::{root, tools};
 
 const HALVES: [&str; 2] = ["first", "second"];

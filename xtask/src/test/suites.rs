@@ -9,9 +9,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use super::case::{Case, Suite};
-use super::judges::{DRIVERS, GCC, SPIRV_VAL};
 use super::process::{run, succeed};
 use super::{Report, diagnostics, ptx, simulator};
+use crate::judges::{DRIVERS, GCC, SPIRV_VAL};
 use crate::root;
 use crate::tools::extension;
 

@@ -139,7 +139,7 @@ mod tests {
         let error =
             Diagnostic::error("wrong", Some(Location { span, expansions: Vec::new(), includes: Vec::new() }));
         let files = &mut Files::new(&db);
-        (short(files, &error, Severity::Error), human(files, &error, Severity::Error, false))
+        (short(files, &error), human(files, &error, false))
     }
 
     #[test]

@@ -41,7 +41,7 @@ impl Client {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut stdout, (sender, messages)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut stdout).unwrap()).try_for_each(|it| sender.send(it))
+            std::iter::from_fn(|| Message::read(&mut stdout).unwrap()).try_for_each(|it| sender.send(it).ok())
         });
         let (texts, published, versions, log) = Default::default();
         let mut client = Self {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::toolkit;
-use crate::test::judges::{CCACHE, SCCACHE};
+use crate::judges::{CCACHE, SCCACHE};
 use crate::test::process::succeed;
 
 const SOURCE: &str = "#include \"macros.h\"

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{copy, toolkit};
+use crate::judges::{CMAKE, NINJA};
 use crate::root;
-use crate::test::judges::{CMAKE, NINJA};
 use crate::test::process::succeed;
 
 pub fn with_ninja(kernc: &Path, dir: &Path) -> Result<()> {

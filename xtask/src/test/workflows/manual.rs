@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::copy;
-use crate::test::judges::CMAKE;
+use crate::judges::CMAKE;
 use crate::test::process::succeed;
 use crate::{root, tools};
 
