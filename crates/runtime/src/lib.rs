@@ -15,6 +15,8 @@ mod api;
 #[cfg(any(archive, test))]
 mod context;
 #[cfg(any(archive, test))]
+mod loader;
+#[cfg(any(archive, test))]
 mod single_copy;
 
 pub use device::{DeviceInfo, devices};

@@ -28,6 +28,8 @@ unsafe extern "C" {
     pub static mut stderr: *mut c_void;
     pub safe fn atexit(handler: extern "C" fn()) -> c_int;
     pub fn fwrite(bytes: *const u8, size: usize, count: usize, file: *mut c_void) -> usize;
+    pub fn fflush(file: *mut c_void) -> c_int;
+    pub safe fn _exit(status: c_int) -> !;
     pub fn snprintf(buffer: *mut u8, size: usize, format: *const c_char, ...) -> c_int;
 }
 

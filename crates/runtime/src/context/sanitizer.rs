@@ -4,10 +4,9 @@
 
 mod bounds;
 mod races;
-mod segments;
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char};
 use std::fmt::{self, Display};
 use std::ptr;
 use std::sync::Mutex;
@@ -22,12 +21,8 @@ use crate::abi;
 use crate::device::Launch;
 use crate::error::Result;
 
+use crate::libc;
 use crate::module::Kernel;
-
-unsafe extern "C" {
-    fn fflush(file: *mut c_void) -> c_int;
-    safe fn _exit(status: c_int) -> !;
-}
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 
@@ -228,7 +223,7 @@ impl Block {
         let ([x, y, z], who) = (self.table().block_idx, self.name(thread));
         let kernel = self.kernel.expect("a thread has started");
         // SAFETY: null stands for every stream.
-        unsafe { fflush(ptr::null_mut()) };
+        unsafe { libc::fflush(ptr::null_mut()) };
         eprintln!(
             "{site}: error: {fault}, by {who} of block ({x}, {y}, {z}) in {kernel}\n{place}: note: {note}"
         );
@@ -240,7 +235,7 @@ impl Block {
 #[unsafe(no_mangle)]
 #[inline(never)]
 extern "C" fn __kernc_sanitizer_stop() -> ! {
-    _exit(1)
+    libc::_exit(1)
 }
 
 impl Access {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::Mutex;
 
-use super::{Access, Block, bytes, segments};
+use super::{Access, Block, bytes};
 use crate::context::memory::{Allocation, Allocations, Kind};
 use crate::device::Launch;
+use crate::loader;
 
 /// How much freed memory is held back, so that its addresses stay unused.
 const QUARANTINE_BYTES: usize = 256 << 20;
@@ -161,7 +162,7 @@ impl Bounds<'_> {
         let is_valid = known.is_some()
             || self.allocated_around(access.address).any(|object| object.admits(access))
             || self.private(block).any(|object| object.admits(access))
-            || segments::hold(access.address..access.address.saturating_add(access.size));
+            || loader::holder(access.address..access.address.saturating_add(access.size)).is_some();
         if is_valid {
             return Ok(None);
         }
