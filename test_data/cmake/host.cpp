@@ -1,6 +1,7 @@
 // The host's compiler builds this, with the toolkit's headers.
 #include <cuComplex.h>
 #include <cuda.h>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 #include <dlfcn.h>

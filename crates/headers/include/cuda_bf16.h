@@ -20,8 +20,7 @@ __KERNC_BOTH float __kernc_widen_bfloat16(unsigned short __bits) {
   return __builtin_bit_cast(float, (unsigned)__bits << 16);
 }
 __KERNC_BOTH unsigned short __kernc_narrow_bfloat16(float __x) {
-  if (__kernc_on_ptx())
-    if (__KERNC_PTX_TARGET >= 80) __KERNC_PTX(unsigned short, "h", "cvt.rn.bf16.f32 %0, %1;", "f"(__x))
+  __KERNC_IF_PTX(__KERNC_PTX_TARGET >= 80, __KERNC_PTX(unsigned short, "h", "cvt.rn.bf16.f32 %0, %1;", "f"(__x)))
   unsigned __bits = __builtin_bit_cast(unsigned, __x);
   return __x != __x ? 0x7fff : (__bits + 0x7fff + (__bits >> 16 & 1)) >> 16;
 }

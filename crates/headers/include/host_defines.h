@@ -34,15 +34,18 @@
 #define __KERNC_DEVICE static __device__ __inline__
 #define __KERNC_BOTH static __host__ __device__ __inline__
 
+/* Statements for PTX alone. A host's compiler, which reads these headers from a toolkit, never sees them. */
+#ifdef __KERNC__
+#define __KERNC_IF_PTX(condition, ...) if (__kernc_on_ptx()) { if (condition) { __VA_ARGS__ } }
+#else
+#define __KERNC_IF_PTX(condition, ...)
+#endif
+
 /* On PTX alone, returns a `T` that these instructions leave in %0, whose constraint is `kind`.
    The second form is for those that do more than compute it. */
 #define __KERNC_PTX(...) __KERNC_PTX_AS(, __VA_ARGS__)
 #define __KERNC_PTX_EFFECT(...) __KERNC_PTX_AS(volatile, __VA_ARGS__)
-#define __KERNC_PTX_AS(qualifier, T, kind, text, ...)           \
-  if (__kernc_on_ptx()) {                                       \
-    T __result;                                                 \
-    __asm__ qualifier(text : "=" kind(__result) : __VA_ARGS__); \
-    return __result;                                            \
-  }
+#define __KERNC_PTX_AS(qualifier, T, kind, text, ...) \
+  __KERNC_IF_PTX(true, T __result; __asm__ qualifier(text : "=" kind(__result) : __VA_ARGS__); return __result;)
 
 #endif

@@ -23,6 +23,7 @@ typedef struct {
   uint64_t param_count, shared_bytes, frame_bytes, max_threads, needs;
   const void *spirv; uint64_t words;
   const char *ptx, *ptx_name, *ptx_refusal, *cpu_refusal;
+  void (*run_lanes)(const Block *); uint64_t lane_frame_bytes;
 } Kernel;
 typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; const char *ptx_name; } Variable;
 typedef struct {

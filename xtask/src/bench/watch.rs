@@ -104,7 +104,7 @@ impl Watch {
         loop {
             let (end, line) = self.lines.recv_timeout(TIME_LIMIT).context("no build ended")?;
             if line.ends_with("watching for changes") {
-                return Ok(line.starts_with("kernc: built").then_some(end));
+                return Ok((line.split(' ').nth(2) == Some("built")).then_some(end));
             }
         }
     }

@@ -113,13 +113,9 @@ __EACH(log, ) __EACH(log2, ) __EACH(log10, )
   __KERNC_BOTH __TWO two(__TWO __a, __TWO __b) { return {one(__a.x, __b.x), one(__a.y, __b.y)}; }
 /* Returns what a PTX instruction makes of the bits of these arguments. */
 #define __BITS(x) __builtin_bit_cast(unsigned, x)
-#define __COMPUTE(T, Bits, kind, text, ...)              \
-  if (__kernc_on_ptx())                                  \
-    if (__KERNC_PTX_COMPUTES) {                          \
-      Bits __bits;                                       \
-      __asm__(text : "=" kind(__bits) : __VA_ARGS__);    \
-      return __builtin_bit_cast(T, __bits);              \
-    }
+#define __COMPUTE(T, Bits, kind, text, ...)                                                           \
+  __KERNC_IF_PTX(__KERNC_PTX_COMPUTES, Bits __bits; __asm__(text : "=" kind(__bits) : __VA_ARGS__); \
+                 return __builtin_bit_cast(T, __bits);)
 #define __ROUNDED(one, two, op, instruction)                                                                          \
   __KERNC_BOTH __ONE one(__ONE __a, __ONE __b) {                                                                      \
     __COMPUTE(__ONE, unsigned short, "h", instruction __KERNC_PTX_TYPE " %0, %1, %2;", "h"(__a.__x), "h"(__b.__x))    \
