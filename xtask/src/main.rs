@@ -1,10 +1,13 @@
-//! The project's own commands: `cargo xtask codegen`, `test` and `bench`.
+//! The project's own commands: `cargo xtask codegen`, `test`, `trust` and `bench`.
 
 mod bench;
 mod codegen;
 mod judges;
+mod process;
+mod report;
 mod test;
 mod tools;
+mod trust;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -15,6 +18,7 @@ const USAGE: &str = "\
 usage: cargo xtask codegen [--check]
        cargo xtask test [--files|--workflows] [--bless] [FILTER]
        cargo xtask test --bundle DIR [FILTER]
+       cargo xtask trust CHECK FIRST..END [DIR|FILE]...
        cargo xtask bench [--rows ROW,...] [--draw N] [--runs N] [--chart FILE] [DIR|FILE]...";
 
 fn main() -> ExitCode {
@@ -35,6 +39,7 @@ fn dispatch(args: &[&str]) -> Result<bool> {
         ["codegen"] => codegen::run(false).map(|()| true),
         ["codegen", "--check"] => codegen::run(true).map(|()| true),
         ["test", options @ ..] => test::run(options),
+        ["trust", check, seeds, paths @ ..] => trust::run_long(check, seeds, paths),
         ["bench", options @ ..] => bench::run(options).map(|()| true),
         _ => bail!("{USAGE}"),
     }

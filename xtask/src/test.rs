@@ -3,28 +3,21 @@
 mod bundle;
 mod case;
 mod diagnostics;
-mod process;
 mod ptx;
-mod seeded;
 mod simulator;
 mod suites;
 mod workflows;
 
-use std::fmt;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
-use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
-use crate::judges::{self, Missing};
-use crate::{USAGE, codegen, tools};
+use crate::report::{Report, in_parallel};
+use crate::{USAGE, codegen, judges, tools, trust};
 use case::Case;
-
 use suites::Suites;
-
-const THREADS: usize = 2;
 
 /// Returns whether the run is a success.
 pub fn run(args: &[&str]) -> Result<bool> {
@@ -65,23 +58,8 @@ pub fn run(args: &[&str]) -> Result<bool> {
 fn run_files(kernc: &Path, bless: bool, filter: &str, report: &Report) -> Result<()> {
     let suites = Suites::new(kernc.to_owned(), bless)?;
     in_parallel(Case::matching(filter)?.into_iter(), |case| suites.run(&case, report));
-    for (kind, run) in seeded::KINDS {
-        let seeds = seeded::seeds()?
-            .map(|seed| (format!("seeded/{kind}/{seed}"), seed))
-            .filter(|(name, _)| name.contains(filter));
-        in_parallel(seeds, |(name, seed)| report.record(name, run(kernc, seed)));
-    }
+    trust::run_short(kernc, filter, report);
     Ok(())
-}
-
-fn in_parallel<T>(jobs: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) {
-    let jobs = Mutex::new(jobs);
-    let next = || jobs.lock().expect("no test panics").next();
-    std::thread::scope(|scope| {
-        for _ in 0..THREADS {
-            scope.spawn(|| std::iter::from_fn(next).for_each(&run));
-        }
-    });
 }
 
 /// Runs the crates' own tests, and adds their counts to the report.
@@ -114,54 +92,4 @@ fn cargo_test(filter: &str, report: &Report) -> Result<()> {
         counts.remarks.push("FAILED cargo test --workspace".into());
     }
     Ok(())
-}
-
-#[derive(Default)]
-struct Report(Mutex<Counts>);
-
-#[derive(Default)]
-struct Counts {
-    passed: usize,
-    failed: usize,
-    skipped: usize,
-    /// What failed, and why tests were skipped.
-    remarks: Vec<String>,
-}
-
-impl Report {
-    fn counts(&self) -> std::sync::MutexGuard<'_, Counts> {
-        self.0.lock().expect("no test panics")
-    }
-
-    /// Counts one test. [`Missing`] is a skip.
-    fn record(&self, name: impl fmt::Display, result: Result<()>) {
-        let mut counts = self.counts();
-        match result {
-            Ok(()) => counts.passed += 1,
-            Err(error) if error.is::<Missing>() => {
-                counts.skipped += 1;
-                counts.remarks.push(format!("SKIPPED the tests that need {error}"));
-            }
-            Err(error) => {
-                counts.failed += 1;
-                counts.remarks.push(format!("FAILED {name}"));
-                println!("---- {name}\n{}\n", format!("{error:#}").trim_end());
-            }
-        }
-    }
-
-    /// Prints the summary, and returns whether the run is a success.
-    fn finish(&self) -> bool {
-        let mut counts = self.counts();
-        counts.remarks.sort();
-        counts.remarks.dedup();
-        counts.remarks.iter().for_each(|remark| println!("{remark}"));
-        let Counts { passed, failed, skipped, .. } = *counts;
-        let forbidden_skip = skipped > 0 && tools::variable("CI").is_some();
-        if forbidden_skip {
-            println!("CI is set, so a skip is a failure");
-        }
-        println!("{passed} passed, {failed} failed, {skipped} skipped");
-        passed > 0 && failed == 0 && !forbidden_skip
-    }
 }

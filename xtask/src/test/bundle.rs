@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::case::{Case, Suite};
-use super::process::succeed;
 use super::suites::{CUDA, LEVELS};
-use super::{Report, in_parallel};
+use crate::process::succeed;
+use crate::report::{Report, in_parallel};
 use crate::tools::extension;
 
 const RUNNER: &str = include_str!("bundle.sh");

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::process::succeed;
 use crate::judges::PTXAS;
+use crate::process::succeed;
 
 /// Each module is a C string. It must assemble, without a warning, for the target that it states.
 pub fn assemble_all(program: &Path) -> Result<()> {

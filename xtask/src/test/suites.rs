@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
 use super::case::{Case, Suite};
-use super::process::{run, succeed};
-use super::{Report, diagnostics, ptx, simulator};
+use super::{diagnostics, ptx, simulator};
 use crate::judges::{DRIVERS, GCC, SPIRV_VAL};
+use crate::process::{compare, run, succeed};
+use crate::report::Report;
 use crate::root;
 use crate::tools::extension;
 
@@ -206,15 +207,4 @@ impl Job<'_> {
             .expected_output()
             .map_or(Ok(()), |expected| compare(&fs::read(expected)?, stdout.as_bytes()))
     }
-}
-
-/// Fails with the first line that differs.
-pub fn compare(expected: &[u8], actual: &[u8]) -> Result<()> {
-    if expected == actual {
-        return Ok(());
-    }
-    let same = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
-    let line = expected[..same].iter().filter(|&&byte| byte == b'\n').count();
-    let show = |text| String::from_utf8_lossy(text).split_inclusive('\n').nth(line).unwrap_or("").to_owned();
-    bail!("line {} differs\nexpected {:?}\n   found {:?}", line + 1, show(expected), show(actual))
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::process::succeed;
+use crate::process::succeed;
 
 /// It gets the compiler and an empty folder.
 type Workflow = fn(&Path, &Path) -> Result<()>;

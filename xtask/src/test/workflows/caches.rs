@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::toolkit;
 use crate::judges::{CCACHE, SCCACHE};
-use crate::test::process::succeed;
+use crate::process::succeed;
 
 const SOURCE: &str = "#include \"macros.h\"
 __host__ __device__ int side() {

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 
 use super::{copy, toolkit};
 use crate::judges::{CMAKE, NINJA};
+use crate::process::succeed;
 use crate::root;
-use crate::test::process::succeed;
 
 pub fn with_ninja(kernc: &Path, dir: &Path) -> Result<()> {
     let ninja = format!("-DCMAKE_MAKE_PROGRAM={}", NINJA.clone()?.display());

@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::copy;
-use crate::test::process::succeed;
+use crate::process::succeed;
 use crate::{root, tools};
 
 const SOURCES: [&str; 6] = ["Cargo.toml", "Cargo.lock", "README.md", "crates", "examples", "xtask"];

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::copy;
 use crate::judges::CMAKE;
-use crate::test::process::succeed;
+use crate::process::succeed;
 use crate::{root, tools};
 
 /// Changes only the commands that would not end, or would start these tests again.

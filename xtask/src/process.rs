@@ -49,3 +49,14 @@ fn contents(mut file: File) -> Result<String> {
     file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
+
+/// Fails with the first line that differs.
+pub fn compare(expected: &[u8], actual: &[u8]) -> Result<()> {
+    if expected == actual {
+        return Ok(());
+    }
+    let same = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+    let line = expected[..same].iter().filter(|&&byte| byte == b'\n').count();
+    let show = |text| String::from_utf8_lossy(text).split_inclusive('\n').nth(line).unwrap_or("").to_owned();
+    bail!("line {} differs\nexpected {:?}\n   found {:?}", line + 1, show(expected), show(actual))
+}

@@ -1,6 +1,6 @@
 //! Random kernels without races, whose threads part and meet in every way and compute with every type.
 
-use super::Random;
+use crate::trust::random::Random;
 
 const KERNELS: usize = 6;
 const INTEGERS: [&str; 8] = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"];
