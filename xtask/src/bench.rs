@@ -11,7 +11,6 @@ mod edits;
 mod generated;
 mod programs;
 mod rows;
-mod scan;
 mod sources;
 mod speed;
 mod table;

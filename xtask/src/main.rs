@@ -2,6 +2,7 @@
 
 mod bench;
 mod codegen;
+mod editing;
 mod judges;
 mod process;
 mod report;

@@ -3,11 +3,14 @@
 //! A seed decides all that one round of a check does, so a failure repeats. `docs/testing.md` has the long runs.
 
 mod abi;
+mod edits;
 mod kernels;
 mod random;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -16,6 +19,7 @@ use crate::{USAGE, tools};
 
 const CHECKS: &[Check] = &[
     Check { name: "abi", short: 12, run: abi::run },
+    Check { name: "edits", short: 12, run: edits::run },
     Check { name: "kernels", short: 12, run: kernels::run },
 ];
 
@@ -31,13 +35,20 @@ struct Check {
 pub struct Subject {
     kernc: PathBuf,
     /// Programs to use in place of the project's own, for a check that takes any.
-    #[expect(dead_code)]
     paths: Vec<PathBuf>,
+    /// What the rounds did, which a long run prints.
+    counts: Mutex<BTreeMap<&'static str, usize>>,
+}
+
+impl Subject {
+    fn count(&self, what: &'static str, amount: usize) {
+        *self.counts.lock().expect("no round panics").entry(what).or_default() += amount;
+    }
 }
 
 /// The first few rounds of each check, as tests named `trust/CHECK/SEED`.
 pub fn run_short(kernc: &Path, filter: &str, report: &Report) {
-    let subject = Subject { kernc: kernc.to_owned(), paths: Vec::new() };
+    let subject = Subject { kernc: kernc.to_owned(), paths: Vec::new(), counts: Mutex::default() };
     for check in CHECKS {
         check.run_seeds(&subject, 0..check.short, filter, report);
     }
@@ -53,7 +64,11 @@ pub fn run_long(name: &str, seeds: &str, paths: &[&str]) -> Result<bool> {
     let found = |path: &&str| Path::new(path).canonicalize().with_context(|| format!("cannot find {path}"));
     let paths = paths.iter().map(found).collect::<Result<_>>()?;
     let report = Report::default();
-    check.run_seeds(&Subject { kernc: tools::kernc("quick")?, paths }, seeds, "", &report);
+    let subject = Subject { kernc: tools::kernc("quick")?, paths, counts: Mutex::default() };
+    check.run_seeds(&subject, seeds, "", &report);
+    for (what, count) in subject.counts.into_inner().expect("no round panics") {
+        println!("{count} {what}");
+    }
     Ok(report.finish())
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::scan::{self, Function};
-use super::sources::Source;
+use crate::editing::scan::{self, Function};
+use crate::editing::source::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edit {

@@ -1,18 +1,15 @@
 //! A copy of a file and its headers under `kernc watch`, and the time from a save to its effect.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::sources::Source;
-
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+use crate::editing::source::Source;
+use crate::editing::watcher::{TIME_LIMIT, Watcher};
 
 pub enum Product {
     Object,
@@ -22,9 +19,7 @@ pub enum Product {
 }
 
 pub struct Watch {
-    child: Child,
-    /// What kernc and the program print, and when.
-    lines: Receiver<(Instant, String)>,
+    watcher: Watcher,
     copies: Vec<PathBuf>,
     dir: TempDir,
     /// Before each save, so that it finds the watcher idle.
@@ -47,15 +42,7 @@ impl Watch {
         command.arg(&copies[0]).arg("-o").arg(dir.path().join("output"));
         command.arg("-I").arg(source.path.parent().expect("a file is in a folder"));
         command.current_dir(&dir).env("KERNC_DEVICE", "cpu");
-        let (reader, writer) = std::io::pipe()?;
-        let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
-
-        let printed = BufReader::new(reader).lines();
-        let (sender, lines) = channel();
-        std::thread::spawn(move || {
-            printed.map_while(Result::ok).for_each(|line| _ = sender.send((Instant::now(), line)));
-        });
-        let watch = Self { child, lines, copies, dir, pause: Duration::from_millis(20) };
+        let watch = Self { watcher: Watcher::start(command)?, copies, dir, pause: Duration::from_millis(20) };
         watch.next_build()?.context("the first build failed")?;
         Ok(watch)
     }
@@ -71,7 +58,8 @@ impl Watch {
         let start = self.replace(file, text)?;
         ensure!(self.next_build()?.is_some(), "a build failed");
         loop {
-            let (end, line) = self.lines.recv_timeout(TIME_LIMIT).context("the program printed nothing")?;
+            let (end, line) =
+                self.watcher.lines.recv_timeout(TIME_LIMIT).context("the program printed nothing")?;
             if line == expected {
                 return Ok(end - start);
             }
@@ -82,18 +70,15 @@ impl Watch {
         Ok(fs::read(self.dir.path().join("output"))?)
     }
 
-    /// It is 0 for the moment in which kernc replaces its process.
     pub fn resident_bytes(&self) -> Result<u64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
-        let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
-        Ok(kilobytes.unwrap_or("0").parse::<u64>()? * 1024)
+        self.watcher.resident_bytes()
     }
 
     /// Saves as editors do, by renaming, and says when.
     fn replace(&self, file: usize, text: &str) -> Result<Instant> {
         let draft = self.dir.path().join("draft");
         fs::write(&draft, text)?;
-        while self.lines.recv_timeout(self.pause).is_ok() {}
+        while self.watcher.lines.recv_timeout(self.pause).is_ok() {}
         let start = Instant::now();
         fs::rename(draft, &self.copies[file])?;
         Ok(start)
@@ -102,17 +87,10 @@ impl Watch {
     /// When it ended, if it went well.
     fn next_build(&self) -> Result<Option<Instant>> {
         loop {
-            let (end, line) = self.lines.recv_timeout(TIME_LIMIT).context("no build ended")?;
+            let (end, line) = self.watcher.lines.recv_timeout(TIME_LIMIT).context("no build ended")?;
             if line.ends_with("watching for changes") {
                 return Ok((line.split(' ').nth(2) == Some("built")).then_some(end));
             }
         }
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
     }
 }

@@ -88,14 +88,78 @@ pub fn outline(text: &str) -> Outline<'_> {
     outline
 }
 
+/// A declaration, a statement or a directive.
+pub struct Piece {
+    pub at: Range<usize>,
+    /// Just inside the brace around it, or 0.
+    pub block: usize,
+    pub is_in_function: bool,
+}
+
+/// All of them, at any depth. An inner one comes before the one that holds it.
+pub fn pieces(text: &str) -> Vec<Piece> {
+    #[derive(Default)]
+    struct Block {
+        inside: usize,
+        is_in_function: bool,
+        /// Whether the piece around it goes on after it, as that of a class or an initializer does.
+        is_followed: bool,
+        /// Of the piece that is under way.
+        start: Option<usize>,
+        brackets: i32,
+        has_parameters: bool,
+        has_value: bool,
+        has_tag: bool,
+    }
+    let (mut pieces, mut outer, mut block) = (Vec::new(), Vec::new(), Block::default());
+    let mut tokens = tokens(text).peekable();
+    while let Some((at, token)) = tokens.next() {
+        let is_directive = token.starts_with('#') && block.start.is_none();
+        let mut ends = is_directive || (token == ";" && block.brackets == 0);
+        block.start.get_or_insert(at);
+        match token {
+            "(" => block.brackets += 1,
+            ")" => (block.brackets, block.has_parameters) = (block.brackets - 1, true),
+            "=" | "return" | "do" if block.brackets == 0 => block.has_value = true,
+            "operator" => _ = tokens.by_ref().find(|&(_, token)| token == "(").map(|_| block.brackets += 1),
+            "struct" | "class" | "union" | "enum" => block.has_tag = true,
+            "{" => {
+                let inner = Block {
+                    inside: at + 1,
+                    is_in_function: block.is_in_function || block.has_parameters,
+                    is_followed: block.brackets > 0
+                        || block.has_value
+                        || (block.has_tag && !block.has_parameters),
+                    ..Block::default()
+                };
+                outer.push(std::mem::replace(&mut block, inner));
+            }
+            "}" if let Some(around) = outer.pop() => {
+                ends = !std::mem::replace(&mut block, around).is_followed
+            }
+            _ => {}
+        }
+        let goes_on = |&(_, next): &(usize, &str)| ["else", "catch", ";", ","].contains(&next);
+        if ends && !tokens.peek().is_some_and(goes_on) {
+            let Block { inside, is_in_function, is_followed, start, .. } = block;
+            pieces.push(Piece { at: start.unwrap_or(at)..at + token.len(), block: inside, is_in_function });
+            block = Block { inside, is_in_function, is_followed, ..Block::default() };
+        }
+    }
+    pieces
+}
+
 /// What follows the name, if the token is that directive.
 fn directive<'a>(token: &'a str, name: &str) -> Option<&'a str> {
     Some(token.strip_prefix('#')?.trim_start().strip_prefix(name)?.trim_start())
 }
 
+pub fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 /// Words, literals, punctuation and whole directives, with their offsets.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;
     let next = move || {
         let rest = &text[at..];
@@ -115,6 +179,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
             '#' => unescaped('\n'),
             '"' | '\'' => unescaped(first),
             _ if is_word(first) => rest.find(|c| !is_word(c)),
+            ' ' | '\t' | '\n' => rest.find(|c: char| !c.is_whitespace()),
             _ => Some(first.len_utf8()),
         };
         let token = (at, &rest[..length.unwrap_or(rest.len())]);
@@ -124,4 +189,24 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_blank =
         |token: &str| token.trim().is_empty() || token.starts_with("//") || token.starts_with("/*");
     std::iter::from_fn(next).filter(move |(_, token)| !is_blank(token))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_end_where_declarations_and_statements_do() {
+        let text = "#define A\nstruct S { int a; } s; int t[] = {1}; void f() { for (;;) if (a) {} else b; }";
+        let found: Vec<_> = pieces(text).into_iter().map(|it| (&text[it.at], it.is_in_function)).collect();
+        let expected = [
+            ("#define A\n", false),
+            ("int a;", false),
+            ("struct S { int a; } s;", false),
+            ("int t[] = {1};", false),
+            ("for (;;) if (a) {} else b;", true),
+            ("void f() { for (;;) if (a) {} else b; }", false),
+        ];
+        assert_eq!(found, expected);
+    }
 }
