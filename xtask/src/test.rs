@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 
 use crate::report::{Report, in_parallel};
 use crate::{USAGE, codegen, judges, tools, trust};
-use case::Case;
+pub use case::Case;
 use suites::Suites;
 
 /// Returns whether the run is a success.

@@ -3,6 +3,7 @@
 //! A seed decides all that one round of a check does, so a failure repeats. `docs/testing.md` has the long runs.
 
 mod abi;
+mod crash;
 mod edits;
 mod kernels;
 mod random;
@@ -21,6 +22,9 @@ const CHECKS: &[Check] = &[
     Check { name: "abi", short: 12, run: abi::run },
     Check { name: "edits", short: 12, run: edits::run },
     Check { name: "kernels", short: 12, run: kernels::run },
+    Check { name: "mutants", short: 4, run: crash::compiler::run },
+    Check { name: "parser", short: 1, run: crash::parser::run },
+    Check { name: "server", short: 4, run: crash::server::run },
 ];
 
 struct Check {

@@ -1,16 +1,16 @@
 //! The time from an edit to its diagnostics, in `kernc lsp` and in clangd.
 
-use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::compilers::Compilers;
 use super::median;
 use super::rows::Ratio;
+use crate::editing::server::Server;
 use crate::tools::{on_path, variable};
 
 const LINES: usize = 2000;
@@ -73,80 +73,20 @@ fn program(parts: usize) -> String {
     )
 }
 
-struct Server {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-    uri: String,
-    version: usize,
-}
-
-impl Server {
-    /// Returns once it has checked the file, and so has built what it keeps of the headers.
-    fn start(command: &mut Command, path: &Path, text: &str) -> Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let replies = BufReader::new(child.stdout.take().context("it has no output")?);
-        let mut server = Self { child, replies, uri: format!("file://{}", path.display()), version: 0 };
-        server.send(json!({"id": 0, "method": "initialize", "params": {"capabilities": {}}}))?;
-        while server.receive()?["id"] != 0 {}
-        let document = json!({"uri": server.uri, "languageId": "cuda", "version": 0, "text": text});
-        server.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}))?;
-        let errors = server.errors()?;
-        ensure!(errors.is_empty(), "{}", errors[0]["message"]);
-        Ok(server)
-    }
-
-    fn send(&mut self, mut message: Value) -> Result<()> {
-        message["jsonrpc"] = "2.0".into();
-        let (body, input) = (message.to_string(), self.child.stdin.as_mut().context("it has no input")?);
-        Ok(input.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?)
-    }
-
-    fn receive(&mut self) -> Result<Value> {
-        let headers = (&mut self.replies).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-        let length = headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last();
-        let mut body = vec![0; length.context("the server has ended")?];
-        self.replies.read_exact(&mut body)?;
-        Ok(serde_json::from_slice(&body)?)
-    }
-
-    /// Those of the current version.
-    fn errors(&mut self) -> Result<Vec<Value>> {
-        loop {
-            let params = &self.receive()?["params"];
-            if let Some(all) = params["diagnostics"].as_array().filter(|_| params["version"] == self.version)
-            {
-                return Ok(all.iter().filter(|diagnostic| diagnostic["severity"] == 1).cloned().collect());
-            }
-        }
-    }
-
-    /// The median over edits at the end of a line, which each make or mend an error.
-    fn latency(&mut self, line: usize, length: usize) -> Result<Duration> {
-        let edit = |count: usize| {
-            let (is_wrong, start) = (count.is_multiple_of(2), json!({"line": line, "character": length}));
-            let text =
-                if is_wrong { format!(" missing{count};") } else { format!(" int edited{count} = {count};") };
-            let change = json!({"range": {"start": start, "end": {"line": line + 1, "character": 0}}, "text": text + "\n"});
-            self.version += 1;
-            let document = json!({"uri": self.uri, "version": self.version});
-            // Without `wantDiagnostics`, clangd would first wait for further edits.
-            let params =
-                json!({"textDocument": document, "contentChanges": [change], "wantDiagnostics": true});
-            std::thread::sleep(Duration::from_millis(50));
-            let start = Instant::now();
-            self.send(json!({"method": "textDocument/didChange", "params": params}))?;
-            ensure!(self.errors()?.len() == usize::from(is_wrong), "an edit has the wrong diagnostics");
-            Ok(start.elapsed())
-        };
-        Ok(median((0..2 * RUNS).map(edit).collect::<Result<_>>()?))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
+/// The median over edits at the end of a line, which each make or mend an error.
+fn latency(server: &mut Server, line: usize, length: usize) -> Result<Duration> {
+    let edit = |count: usize| {
+        let (is_wrong, start) = (count.is_multiple_of(2), json!({"line": line, "character": length}));
+        let text =
+            if is_wrong { format!(" missing{count};") } else { format!(" int edited{count} = {count};") };
+        let change = json!({"range": {"start": start, "end": {"line": line + 1, "character": 0}}, "text": text + "\n"});
+        std::thread::sleep(Duration::from_millis(50));
+        let start = Instant::now();
+        server.change(&[change])?;
+        ensure!(server.errors()?.len() == usize::from(is_wrong), "an edit has the wrong diagnostics");
+        Ok(start.elapsed())
+    };
+    Ok(median((0..2 * RUNS).map(edit).collect::<Result<_>>()?))
 }
 
 pub fn compare(compilers: &Compilers, scratch: &Path) -> Result<Vec<(&'static str, Ratio)>> {
@@ -161,17 +101,20 @@ pub fn compare(compilers: &Compilers, scratch: &Path) -> Result<Vec<(&'static st
 
     let places = [("in a kernel", "= tile[0]"), ("in a host function", "float total =")];
     let measure = |command: &mut Command| {
-        let mut server = Server::start(command, &path, &text)?;
-        let latency = |(_, piece): &(&str, &str)| {
+        let mut server = Server::start(command.stderr(Stdio::null()), &path, &text)?;
+        // Once it has checked the file, it has built what it keeps of the headers.
+        let errors = server.errors()?;
+        ensure!(errors.is_empty(), "{}", errors[0]["message"]);
+        let at_place = |(_, piece): &(&str, &str)| {
             let (number, line) = text
                 .lines()
                 .enumerate()
                 .filter(|(_, line)| line.contains(piece))
                 .nth(parts / 2)
                 .context("no such line")?;
-            server.latency(number, line.len())
+            latency(&mut server, number, line.len())
         };
-        places.iter().map(latency).collect::<Result<Vec<_>>>()
+        places.iter().map(at_place).collect::<Result<Vec<_>>>()
     };
     let own = measure(Command::new(&compilers.kernc).arg("lsp")).context("kernc")?;
     let peer = measure(Command::new(clangd).args([

@@ -1,7 +1,7 @@
 //! A running `kernc watch`, and the lines that it prints.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -28,6 +28,12 @@ impl Watcher {
         Ok(Self { child, lines })
     }
 
+    /// Kills it, unless it has ended, and says how it ended.
+    pub fn end(&mut self) -> std::io::Result<ExitStatus> {
+        self.child.kill()?;
+        self.child.wait()
+    }
+
     /// It is 0 for the moment in which kernc replaces its process.
     pub fn resident_bytes(&self) -> Result<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
@@ -38,7 +44,6 @@ impl Watcher {
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        _ = self.end();
     }
 }
