@@ -5,8 +5,6 @@
 
 pub(crate) mod math;
 
-use std::sync::LazyLock;
-
 use kernc_intern::Symbol;
 use kernc_ir::passes::{self, Goal, Policy};
 use kernc_ir::{self as ir, Global};
@@ -163,7 +161,7 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
         })
     });
     if let Some(goal) = goal(db, function, side) {
-        tune(changed.get_or_insert_with(|| own.lowered.definition.clone()), goal);
+        passes::tune(changed.get_or_insert_with(|| own.lowered.definition.clone()), goal);
     }
     let body = changed.as_ref().unwrap_or(&own.lowered.definition);
     let (references, calls_through_pointers) =
@@ -206,20 +204,6 @@ pub(crate) fn lowered_variable(db: &dyn Db, variable: Variable, side: Side) -> O
 
 /// Optimizes what the phase named `after` gave.
 pub(crate) fn optimize(function: &mut ir::Function, level: u8, after: &str) {
-    verify(function, after, "");
+    ir::verify_after(after, function);
     passes::optimize(function, level);
-    verify(function, after, " and optimizing");
-}
-
-pub(crate) fn tune(function: &mut ir::Function, goal: Goal) {
-    passes::tune(function, goal);
-    verify(function, "tuning", "");
-}
-
-fn verify(function: &ir::Function, after: &str, and: &str) {
-    static IS_ON: LazyLock<bool> =
-        LazyLock::new(|| cfg!(debug_assertions) || std::env::var_os("KERNC_VERIFY").is_some());
-    if *IS_ON && let Err(fault) = ir::verify(function) {
-        panic!("invalid IR after {after}{and}: {fault}\n{function}");
-    }
 }

@@ -29,5 +29,5 @@ pub use op::*;
 pub use opaque::*;
 pub use origin::*;
 pub use types::*;
-pub use verify::verify;
+pub use verify::{verify, verify_after};
 pub use walk::Edges;

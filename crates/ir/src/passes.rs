@@ -37,7 +37,7 @@ pub use inline::{Policy, inline};
 pub use tune::{Goal, tune};
 
 use crate::cfg::{Cfg, Dominators};
-use crate::{BlockData, Function, Op, Value};
+use crate::{BlockData, Function, Op, Value, run_pass};
 
 /// One round can expose work for the next, as when a promoted slot held another's address.
 const MAX_ROUNDS: usize = 16;
@@ -48,24 +48,26 @@ pub fn optimize(function: &mut Function, level: u8) {
     // A debugger expects each instruction to stay with its statement.
     let motion = if level > 0 && function.has_marks() { 0 } else { level };
     simplify(function, motion);
-    if (level > 0 && spaces::infer(function)) | (motion > 0 && hoist::hoist_invariants(function)) {
+    if (level > 0 && run_pass!(spaces::infer(function)))
+        | (motion > 0 && run_pass!(hoist::hoist_invariants(function)))
+    {
         simplify(function, motion);
     }
-    compact(function);
+    run_pass!(compact(function));
 }
 
 fn simplify(function: &mut Function, level: u8) {
     for round in 0..MAX_ROUNDS {
         let mut cfg = prune(function);
         // A front end leaves many blocks that only follow each other.
-        if round == 0 && flow::merge_blocks(function, &cfg) {
+        if round == 0 && run_pass!(flow::merge_blocks(function, &cfg)) {
             cfg = Cfg::new(function);
         }
         let dominators = Dominators::new(&cfg);
-        let promoted = promote::promote_slots(function, &cfg, &dominators);
-        let chose_values = number::number_values(function, &cfg, &dominators);
-        dead::remove_dead(function);
-        let exposed = flow::simplify_flow(function, level > 0);
+        let promoted = run_pass!(promote::promote_slots(function, &cfg, &dominators));
+        let chose_values = run_pass!(number::number_values(function, &cfg, &dominators));
+        run_pass!(dead::remove_dead(function));
+        let exposed = run_pass!(flow::simplify_flow(function, level > 0));
         // Numbering has left each slot's address in the entry, if it is still used.
         if !function[Function::ENTRY].insts.iter().any(|&it| matches!(function[it].op, Op::SlotAddress(_))) {
             function.slots.clear();

@@ -10,6 +10,8 @@
 //! - No `Bool` is in memory or crosses a call.
 //! - In a block that ends with an `Invoke`, only free instructions follow the last call.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 
 use crate::cfg::{Cfg, Dominators};
@@ -24,6 +26,26 @@ pub fn verify(function: &Function) -> Result<(), String> {
     check_handles(function)
         .and_then(|()| check_blocks(function))
         .map_err(|fault| format!("invalid IR in @{}: {fault}", function.name.as_str()))
+}
+
+/// Panics if what `pass` has left is invalid. It looks only in a debug build, or if `KERNC_VERIFY` is set.
+#[inline]
+pub fn verify_after(pass: &str, function: &Function) {
+    static IS_ON: LazyLock<bool> =
+        LazyLock::new(|| cfg!(debug_assertions) || std::env::var_os("KERNC_VERIFY").is_some());
+    if *IS_ON && let Err(fault) = verify(function) {
+        panic!("after {pass}, {fault}\n{function}");
+    }
+}
+
+/// Makes the call, and then [verifies](verify_after) its first argument under the callee's name.
+#[macro_export]
+macro_rules! run_pass {
+    ($($pass:ident)::+($function:expr $(, $argument:expr)*)) => {{
+        let result = $($pass)::+($function $(, $argument)*);
+        $crate::verify_after(concat!($("::", stringify!($pass)),+).split_at(2).1, $function);
+        result
+    }};
 }
 
 fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
@@ -218,6 +240,8 @@ fn is_well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             Intrinsic::DynamicShared => args.is_empty() && ty == Type::ptr(AddressSpace::Local),
             Intrinsic::Barrier { .. } | Intrinsic::Fence(..) => args.is_empty() && ty == Type::VOID,
             Intrinsic::BarrierCount => args == [Type::BOOL] && ty == Type::I32,
+            // Once its exchange goes through memory, a warp operation is a bare wait.
+            Intrinsic::Simt(Simt::Offer | Simt::Vote | Simt::Step) if ty == Type::VOID => args.is_empty(),
             Intrinsic::Simt(Simt::Rank | Simt::Step) => args.is_empty() && ty == Type::I32,
             Intrinsic::Simt(Simt::Offer) => args == [Type::I32, Type::I64] && ty == Type::I32,
             Intrinsic::Simt(Simt::Offered) => args == [Type::I32] && ty == Type::I64,

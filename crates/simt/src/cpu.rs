@@ -16,7 +16,7 @@ mod updates;
 use kernc_intern::Symbol;
 use kernc_ir::{
     AddressSpace, Block, Builder, Conversion, Function, Global, Inlining, Intrinsic, Linkage, Op, Passing,
-    Signature, SlotData, Type, Value,
+    Signature, SlotData, Type, Value, run_pass, verify_after,
 };
 use rustc_hash::FxHashMap;
 
@@ -67,7 +67,7 @@ pub fn for_cpu<'g>(
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu").entered();
     let mut kernel = run_block(prepare(kernel, global)?, global, 1)?;
-    unlock_shared_atomics(&mut kernel.function);
+    run_pass!(unlock_shared_atomics(&mut kernel.function));
     Ok(kernel)
 }
 
@@ -79,7 +79,7 @@ pub fn for_cpu_lanes<'g>(
 ) -> Result<CpuKernel, String> {
     let _span = tracing::info_span!("simt_for_cpu_lanes").entered();
     let mut kernel = kernel.clone();
-    let updates = Updates::take_from(&mut kernel);
+    let updates = run_pass!(Updates::take_from(&mut kernel));
     let prepared = prepare(&kernel, global)?;
     if prepared.needs.stacks {
         return Err("it needs a call stack".into());
@@ -111,6 +111,7 @@ fn run_block<'g>(
     } else {
         launch.emit_rounds(builder, &layout.warps)?;
     }
+    verify_after("run_block", builder.function);
     Ok(CpuKernel {
         needs_whole_groups: launch.has_whole_groups(),
         function: renamed(function),

@@ -7,7 +7,7 @@ mod converge;
 use kernc_intern::Symbol;
 use kernc_ir::{
     Access, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam, MemoryScope, Op,
-    Ordering, Passing, Simt, Type, Value, WorkItem,
+    Ordering, Passing, Simt, Type, Value, WorkItem, run_pass, verify_after,
 };
 
 use crate::emit::Unflatten;
@@ -36,12 +36,13 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     replace_intrinsics(&mut function, |builder, intrinsic, _| {
         (intrinsic == Intrinsic::Simt(Simt::Clock)).then(|| count_ticks(builder))
     });
+    verify_after("count_votes and count_ticks", &function);
     if !is_uniform {
         let flags = add_local(&mut globals, kernel.name, "flags", 8);
-        converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps));
+        run_pass!(converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps)));
     }
-    make_pointers_global(&mut function);
-    flatten_block(&mut function);
+    run_pass!(make_pointers_global(&mut function));
+    run_pass!(flatten_block(&mut function));
     Ok(OpenClKernel { function, globals })
 }
 

@@ -7,7 +7,7 @@ use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
 use kernc_ir::{
     Access, AddressSpace, BinaryOp, Builder, Conversion, Function, Global, Inst, Intrinsic, Linkage, Op,
-    Passing, Simt, Terminator, Type, Value, WorkItem,
+    Passing, Simt, Terminator, Type, Value, WorkItem, run_pass, verify_after,
 };
 
 use crate::lockstep::keep_warps_in_step;
@@ -45,9 +45,10 @@ pub fn prepare<'g>(
         }
     }
     replace_intrinsics(&mut kernel, derive_query);
-    copy_written_arguments(&mut kernel);
-    insert_pauses(&mut kernel);
-    keep_warps_in_step(&mut kernel);
+    verify_after("derive_query", &kernel);
+    run_pass!(copy_written_arguments(&mut kernel));
+    run_pass!(insert_pauses(&mut kernel));
+    run_pass!(keep_warps_in_step(&mut kernel));
     let waits = Waits::of(&kernel);
     let needs = Needs {
         services: waits.has(Wait::Pause) || uses(&kernel, Simt::Services) || uses(&kernel, Simt::Clock),
@@ -55,7 +56,7 @@ pub fn prepare<'g>(
         other_blocks: may_wait_for_other_blocks(&kernel),
     };
     if needs.stacks {
-        borrow_stack(&mut kernel);
+        run_pass!(borrow_stack(&mut kernel));
     }
     if !waits.is_empty() || needs.stacks {
         compact(&mut kernel);
@@ -63,11 +64,14 @@ pub fn prepare<'g>(
     let is_uniform =
         waits.is_empty() || (!waits.has(Wait::Pause) && Uniformity::new(&kernel).has_uniform_waits(&kernel));
     if kernel.is_sanitized {
-        sanitize::watch_kernel(&mut kernel, &|name| shared(name).map_or(0, |variable| variable.size));
+        run_pass!(
+            sanitize::watch_kernel(&mut kernel, &|name| shared(name).map_or(0, |variable| variable.size))
+        );
         compact(&mut kernel);
     }
-    let warps = Warps::lower(&mut kernel, is_uniform);
+    let warps = run_pass!(Warps::lower(&mut kernel, is_uniform));
     kernel.redeclare_after(|op| Wait::of(op).is_some());
+    verify_after("redeclare_after", &kernel);
     Ok(Prepared { kernel, is_uniform, warps, needs })
 }
 

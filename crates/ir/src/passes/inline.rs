@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::simplify_flow;
 use crate::{
     Access, AddressSpace, Block, Builder, Catch, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot,
-    Target, Terminator, Type, Value, Values,
+    Target, Terminator, Type, Value, Values, run_pass, verify_after,
 };
 
 /// A callee of at most this many instructions and bytes of slots costs about as much as its call.
@@ -121,7 +121,8 @@ pub fn inline<F: Deref<Target = Function>>(
     }
     // Until the bodies are joined to their calls, nothing would fold across them.
     if bodies.len() > 1 {
-        simplify_flow(function, false);
+        verify_after("inline", function);
+        run_pass!(simplify_flow(function, false));
     }
     bodies.len() > 1
 }

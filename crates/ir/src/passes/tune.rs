@@ -7,7 +7,7 @@ use super::{
     widen,
 };
 use crate::cfg::{Cfg, Dominators, Loops};
-use crate::{Block, Function, Intrinsic, Op, Value};
+use crate::{Block, Function, Intrinsic, Op, Value, run_pass};
 
 /// Unrolling a loop can give the next one, inside or around it, a known count.
 const MAX_UNROLL_ROUNDS: usize = 8;
@@ -56,10 +56,10 @@ pub fn tune(function: &mut Function, goal: Goal) {
             let budget =
                 Budget { plain: 640, with_array: 4096, if_asked: 32768, total: 65536, copies_waits: true };
             unroll(function, budget);
-            read_only::mark_read_only(function);
+            run_pass!(read_only::mark_read_only(function));
             unroll_partly(function, true);
             improve_loops(function, true);
-            if vectors::merge_accesses(function) | contract::contract(function) {
+            if run_pass!(vectors::merge_accesses(function)) | run_pass!(contract::contract(function)) {
                 simplify(function, 1);
             }
             true
@@ -72,7 +72,7 @@ pub fn tune(function: &mut Function, goal: Goal) {
         Goal::Driver => false,
     };
     if changed {
-        compact(function);
+        run_pass!(compact(function));
     }
 }
 
@@ -80,11 +80,11 @@ pub fn tune(function: &mut Function, goal: Goal) {
 fn unroll(function: &mut Function, mut budget: Budget) -> bool {
     for round in 0..MAX_UNROLL_ROUNDS {
         let Some(nest) = Nest::of_loops(function) else { return round > 0 };
-        if !unroll_fully(function, &nest, &mut budget) {
+        if !run_pass!(unroll_fully(function, &nest, &mut budget)) {
             break;
         }
         simplify(function, 1);
-        if spaces::infer(function) | hoist::hoist_invariants(function) {
+        if run_pass!(spaces::infer(function)) | run_pass!(hoist::hoist_invariants(function)) {
             simplify(function, 1);
         }
     }
@@ -92,34 +92,34 @@ fn unroll(function: &mut Function, mut budget: Budget) -> bool {
 }
 
 fn unroll_partly(function: &mut Function, unasked: bool) {
-    if widen::unroll_partly(function, unasked) {
+    if run_pass!(widen::unroll_partly(function, unasked)) {
         simplify(function, 1);
     }
 }
 
 fn settle(function: &mut Function) {
-    hoist::hoist_invariants(function);
+    run_pass!(hoist::hoist_invariants(function));
     simplify(function, 1);
 }
 
 fn improve_loops(function: &mut Function, splits_addresses: bool) {
-    if rotate::rotate_loops(function) {
+    if run_pass!(rotate::rotate_loops(function)) {
         simplify(function, 1);
     }
     for _ in 0..MAX_LOAD_ROUNDS {
-        if splits_addresses && addresses::split_addresses(function) {
+        if splits_addresses && run_pass!(addresses::split_addresses(function)) {
             settle(function);
         }
-        if !loads::reuse_loads(function) {
+        if !run_pass!(loads::reuse_loads(function)) {
             break;
         }
         settle(function);
     }
     // This also removes the preheaders that the analyses have added.
-    if stores::sink_stores(function) {
+    if run_pass!(stores::sink_stores(function)) {
         simplify(function, 1);
     } else {
-        flow::simplify_flow(function, false);
+        run_pass!(flow::simplify_flow(function, false));
     }
 }
 

@@ -5,7 +5,9 @@
 
 use kernc_intern::{Symbol, sym};
 use kernc_ir::passes::compact;
-use kernc_ir::{BinaryOp, Builder, Function, Intrinsic, Predicate, Target, Terminator, Type, Value};
+use kernc_ir::{
+    BinaryOp, Builder, Function, Intrinsic, Predicate, Target, Terminator, Type, Value, verify_after,
+};
 
 use crate::cell::Cell;
 use crate::emit::Emit;
@@ -119,6 +121,7 @@ pub fn unify_latches(function: &mut Function) {
         }
     }
     if function.blocks.len() > blocks {
+        verify_after("unify_latches", function);
         compact(function);
     }
 }
