@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
-enum { DEVICE_TYPE_CPU = 2, QUEUE_PROFILING = 2, COMMAND_START = 0x1282, COMMAND_END = 0x1283 };
+enum { DEVICE_TYPE_CPU = 2, QUEUE_PROFILING = 2, COMMAND_START = 0x1282, COMMAND_END = 0x1283, PAGE = 4096 };
 
 void *clCreateProgramWithIL(void *context, const void *module, size_t size, int *status);
 int clGetEventProfilingInfo(void *event, unsigned what, size_t size, void *value, size_t *written);
@@ -38,6 +39,16 @@ static void report(void) {
     FILE *file = open_file("nanoseconds", "w");
     fprintf(file, "%llu", (unsigned long long)nanoseconds);
     fclose(file);
+}
+
+// PoCL forks to translate SPIR-V, after which a kernel would fault on each page of a buffer that it writes.
+// That is a cost of the driver's compiler, so buffers stay out of the child.
+int posix_memalign(void **result, size_t alignment, size_t size) {
+    int status = REAL(posix_memalign)(result, alignment, size);
+    if (status || size < 2 * PAGE) return status;
+    size_t skipped = -(uintptr_t)*result % PAGE;
+    madvise((char *)*result + skipped, (size - skipped) / PAGE * PAGE, MADV_DONTFORK);
+    return 0;
 }
 
 // Most applications insist on a GPU.
