@@ -6,9 +6,11 @@
 
 mod builtin;
 mod condition;
+mod define;
 mod directive;
 pub mod editor;
 mod expand;
+mod group;
 mod header;
 mod include;
 mod lexer;

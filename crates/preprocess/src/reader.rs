@@ -11,8 +11,8 @@ use kernc_source::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::directive::Conditional;
 use crate::expand::Expander;
+use crate::group::Conditional;
 use crate::header::UserState;
 use crate::include::{Found, SearchPath};
 use crate::lexer::{Lexeme, Lexer};

@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use kernc_hir::{self as hir, DeclId, Pos, Tree};
+use kernc_hir::{DeclId, Pos, Tree};
 use kernc_source::{Db, Dialect, Side, Warning};
 use rustc_hash::FxHashMap;
 
@@ -289,7 +289,7 @@ impl<'db> Checker<'db> {
         self.body.problems.push(problem);
     }
 
-    pub fn error_count(&self) -> usize {
+    pub fn problem_count(&self) -> usize {
         self.body.problems.len()
     }
 
@@ -299,7 +299,7 @@ impl<'db> Checker<'db> {
 
     /// Runs `check`, and turns its errors into `None`: substitution failure is not an error.
     pub fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let count = self.error_count();
+        let count = self.problem_count();
         self.attempts += 1;
 
         let result = check(self);
@@ -389,34 +389,5 @@ impl<'db> Checker<'db> {
     /// A type in quotes, for a message.
     pub fn show(&self, ty: Ty) -> String {
         format!("'{}'", ty.display(self.db))
-    }
-}
-
-impl Entity {
-    pub(crate) fn tree(self, db: &dyn Db) -> &Tree {
-        items::tree(db, self.source)
-    }
-
-    pub(crate) fn decl(self, db: &dyn Db) -> &hir::Decl {
-        &self.tree(db)[self.decl]
-    }
-
-    pub(crate) fn site(self, db: &dyn Db) -> Site {
-        Site { source: self.source, pos: self.decl(db).pos }
-    }
-
-    /// Whether it is, or is inside, a specialization of a template.
-    pub(crate) fn is_instantiated(self) -> bool {
-        self.args.is_some() || self.scope.is_instantiated()
-    }
-}
-
-impl Scope {
-    pub(crate) fn is_instantiated(self) -> bool {
-        self.ancestors().any(|scope| match &*scope {
-            ScopeData::Class(class) => class.args.is_some(),
-            ScopeData::Template { params, .. } => !params.is_empty(),
-            _ => false,
-        })
     }
 }

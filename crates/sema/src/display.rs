@@ -140,12 +140,10 @@ impl Ty {
 
 /// C needs the key to name a class or an enum.
 fn tag_text(db: &dyn Db, tag: Entity) -> String {
-    use kernc_hir::{ClassKey, DeclKind};
     let decl = tag.decl(db);
     let key = match decl.kind {
         _ if tag.dialect().is_cxx() || decl.name.is_none() => "",
-        DeclKind::Class { key: ClassKey::Union, .. } => "union",
-        DeclKind::Class { .. } => "struct",
+        kernc_hir::DeclKind::Class { key, .. } => key.keyword(),
         _ => "enum",
     };
     join(key, &tag.display(db))

@@ -6,6 +6,7 @@
 //!
 //! | module | answers |
 //! | --- | --- |
+//! | `checker` | the state that one query works in |
 //! | `items` | which items there are, and their syntax |
 //! | `names` | what a name refers to |
 //! | `types`, `decls` | what a written type and a declaration mean |
@@ -15,6 +16,7 @@
 //! | `lint` | warnings about finished bodies |
 //! | `eval` | constants |
 //! | `unit` | a unit's diagnostics, and what its output holds |
+//! | `display` | types and names as messages write them |
 //! | `debug` | what only a debugger is told |
 //! | `editor` | what a word means and what could be written, for the language server |
 //! | `model` | the results, as plain data |
@@ -30,7 +32,7 @@ mod expr;
 mod init;
 mod items;
 mod lint;
-mod managed;
+
 mod model;
 mod names;
 mod stmt;
@@ -39,15 +41,16 @@ mod types;
 mod unit;
 
 pub use decls::{
-    abi_tags, align_of, function_info, initial_value, is_noexcept, is_texture_reference, layout,
-    namespace_abi_tags, naming, passes_by_address, shares_body, size_of, variable_info,
+    abi_tags, align_of, function_info, initial_value, is_in_constant_bank, is_managed, is_noexcept,
+    is_texture_reference, layout, namespace_abi_tags, naming, passes_by_address, shares_body, size_of,
+    variable_info,
 };
 pub use display::function_name;
 pub use expr::block_layouts;
 pub use items::{definition_site, line, location, position, syntax_text, user_items};
-pub use managed::{is_in_constant_bank, is_managed};
+
 pub use model::*;
 pub use stmt::body;
-pub use templates::{is_instantiated_elsewhere, pointed_field};
+pub use templates::pointed_field;
 pub use types::arithmetic;
 pub use unit::{check_item, diagnostics, exported_function, layouts_text, needs_thread_start, program};

@@ -4,7 +4,6 @@ use kernc_intern::sym;
 use kernc_syntax::{AstNode, SyntaxKind, T, ast};
 
 use super::Lowering;
-use super::name::plain_path;
 use super::specifiers::{Specified, specifier};
 use super::ty::Declared;
 use crate::{
@@ -362,7 +361,7 @@ impl Lowering<'_> {
     }
 
     fn enumerator(&mut self, node: ast::Enumerator) -> Option<DeclId> {
-        let name = plain_path(self.text(node.name()?), node.pos());
+        let name = Path::plain(self.text(node.name()?), node.pos());
         let mut decl =
             new_decl(DeclKind::Enumerator(node.expr().map(|it| self.expr(it))), Some(name), node.pos());
         self.attributes_of(node, &mut decl.attributes);

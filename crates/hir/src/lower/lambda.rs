@@ -5,7 +5,6 @@ use kernc_syntax::{AstNode, T, ast};
 
 use super::Lowering;
 use super::decl::new_decl;
-use super::name::plain_path;
 use super::specifiers::specifier;
 use crate::*;
 
@@ -23,14 +22,14 @@ impl Lowering<'_> {
         let params = self.invent_template_params(&function.params);
         let qualified = self.add_type(TypeKind::Function(function), pos);
         let body = self.body(node.function_body()?);
-        let capture_type = self.add_type(TypeKind::Named(plain_path(Lambda::capture_name(), pos)), pos);
+        let capture_type = self.add_type(TypeKind::Named(Path::plain(Lambda::capture_name(), pos)), pos);
 
         let class = self.tree.decls.alloc(new_decl(DeclKind::Using, None, pos));
         let member = |name, ty, definition| Decl {
             parent: Some(class),
             ..new_decl(
                 DeclKind::Value { ty, init: None, bit_width: None, definition },
-                Some(plain_path(name, pos)),
+                Some(Path::plain(name, pos)),
                 pos,
             )
         };
@@ -79,7 +78,7 @@ impl Lowering<'_> {
                 ty = inner;
             }
             if self.tree[ty].kind == TypeKind::Auto {
-                let name = plain_path(Symbol::new(&format!("auto:{}", invented.len() + 1)), pos);
+                let name = Path::plain(Symbol::new(&format!("auto:{}", invented.len() + 1)), pos);
                 self.tree.types[ty].kind = TypeKind::Named(name.clone());
                 let decl = new_decl(DeclKind::TypeParam { default: None }, Some(name), pos);
                 invented

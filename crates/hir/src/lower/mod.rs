@@ -2,6 +2,7 @@
 //!
 //! Whatever a node lacks, the parser has reported, so it quietly becomes an `Error` or is left out.
 
+mod attributes;
 mod decl;
 mod expr;
 mod lambda;

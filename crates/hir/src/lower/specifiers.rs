@@ -3,7 +3,9 @@
 use kernc_syntax::{AstNode, Element, Leaf, SyntaxKind, T, ast};
 
 use super::Lowering;
-use crate::{Attribute, Basic, DeclId, Name, Pos, Qualifiers, Specifiers, TemplateArg, TypeId, TypeKind};
+use crate::{
+    Arithmetic, Attribute, DeclId, Name, Pos, Qualifiers, Specifiers, TemplateArg, TypeId, TypeKind,
+};
 
 #[derive(Default)]
 pub(super) struct Specified {
@@ -247,23 +249,23 @@ impl Lowering<'_> {
         }
         let sign = words.sign.map(|sign| sign.kind);
         let signed = |signed, unsigned| if sign == Some(T![unsigned]) { unsigned } else { signed };
-        TypeKind::Basic(match base {
-            T![int] if words.is_long_long => signed(Basic::LongLong, Basic::ULongLong),
-            T![int] if width == Some(T![long]) => signed(Basic::Long, Basic::ULong),
-            T![int] if width == Some(T![short]) => signed(Basic::Short, Basic::UShort),
-            T![int] => signed(Basic::Int, Basic::UInt),
-            T![char] if sign.is_none() => Basic::Char,
-            T![char] => signed(Basic::SChar, Basic::UChar),
-            T![__int128] => signed(Basic::Int128, Basic::UInt128),
-            T![double] if is_long_double => Basic::LongDouble,
-            T![double] => Basic::Double,
-            T![float] => Basic::Float,
-            T![half] => Basic::Half,
-            T![void] => Basic::Void,
-            T![bool] => Basic::Bool,
-            T![wchar_t] => Basic::WChar,
-            T![char16_t] => Basic::Char16,
-            T![char32_t] => Basic::Char32,
+        TypeKind::Number(match base {
+            T![int] if words.is_long_long => signed(Arithmetic::LongLong, Arithmetic::ULongLong),
+            T![int] if width == Some(T![long]) => signed(Arithmetic::Long, Arithmetic::ULong),
+            T![int] if width == Some(T![short]) => signed(Arithmetic::Short, Arithmetic::UShort),
+            T![int] => signed(Arithmetic::Int, Arithmetic::UInt),
+            T![char] if sign.is_none() => Arithmetic::Char,
+            T![char] => signed(Arithmetic::SChar, Arithmetic::UChar),
+            T![__int128] => signed(Arithmetic::Int128, Arithmetic::UInt128),
+            T![double] if is_long_double => Arithmetic::LongDouble,
+            T![double] => Arithmetic::Double,
+            T![float] => Arithmetic::Float,
+            T![half] => Arithmetic::Half,
+            T![void] => return TypeKind::Void,
+            T![bool] => Arithmetic::Bool,
+            T![wchar_t] => Arithmetic::WChar,
+            T![char16_t] => Arithmetic::Char16,
+            T![char32_t] => Arithmetic::Char32,
             T![auto] | T![__auto_type] => return TypeKind::Auto,
             _ => return TypeKind::Error,
         })

@@ -6,7 +6,6 @@ use kernc_syntax::{AstNode, Leaf, Node, SyntaxKind, T, ast};
 use super::Lowering;
 use super::decl::Prefix;
 use super::decl::new_decl;
-use super::name::plain_path;
 use crate::*;
 
 fn identifiers(node: Node) -> impl Iterator<Item = Leaf> {
@@ -150,7 +149,8 @@ impl Lowering<'_> {
         };
         let (pos, count) = (self.tree[object].pos, names.len());
         let hidden: Vec<_> = names.iter().map(|name| name.as_str()).collect();
-        self.tree.decls[object].name = Some(plain_path(Symbol::new(&format!("[{}]", hidden.join(","))), pos));
+        self.tree.decls[object].name =
+            Some(Path::plain(Symbol::new(&format!("[{}]", hidden.join(","))), pos));
         self.tree.decls[object].specifiers |= Specifiers::STATIC;
         roots.push(object);
         let auto = self.add_type(TypeKind::Auto, pos);
@@ -171,7 +171,7 @@ impl Lowering<'_> {
             roots.push(
                 self.tree
                     .decls
-                    .alloc(Decl { specifiers, ..new_decl(kind, Some(plain_path(name, pos)), pos) }),
+                    .alloc(Decl { specifiers, ..new_decl(kind, Some(Path::plain(name, pos)), pos) }),
             );
         }
     }

@@ -5,10 +5,9 @@ use kernc_syntax::{AstNode, SyntaxKind, T, ast};
 
 use super::Lowering;
 use super::decl::new_decl;
-use super::name::plain_path;
 use crate::{
-    Attribute, Basic, Decl, DeclId, DeclKind, FunctionType, Initializer, Noexcept, Path, Pos, Specifiers,
-    Type, TypeId, TypeKind,
+    Arithmetic, Attribute, Decl, DeclId, DeclKind, FunctionType, Initializer, Noexcept, Path, Pos,
+    Specifiers, Type, TypeId, TypeKind,
 };
 
 /// What a declarator says besides its type.
@@ -119,9 +118,9 @@ impl Lowering<'_> {
         }
         if !has_prototype {
             for leaf in node.syntax().leaves().filter(|leaf| leaf.kind == SyntaxKind::IdentifierToken) {
-                let ty = self.add_type(TypeKind::Basic(Basic::Int), leaf.pos);
+                let ty = self.add_type(TypeKind::Number(Arithmetic::Int), leaf.pos);
                 let kind = DeclKind::Value { ty, init: None, bit_width: None, definition: None };
-                let name = plain_path(self.text(leaf), leaf.pos);
+                let name = Path::plain(self.text(leaf), leaf.pos);
                 params.push(self.tree.decls.alloc(new_decl(kind, Some(name), leaf.pos)));
             }
         }
@@ -160,7 +159,7 @@ impl Lowering<'_> {
         let Decl { kind: DeclKind::Value { ty, init: None, .. }, name: None, .. } = self.tree[param] else {
             return false;
         };
-        self.tree[ty].kind == TypeKind::Basic(Basic::Void)
+        self.tree[ty].kind == TypeKind::Void
     }
 
     pub(super) fn param(&mut self, node: ast::Param) -> DeclId {

@@ -84,7 +84,18 @@ pub enum TemplateArg {
     Expr(ExprId),
 }
 
+impl Segment {
+    pub fn plain(name: Symbol, pos: Pos) -> Self {
+        Self { name: Name::Identifier(name), args: None, pos }
+    }
+}
+
 impl Path {
+    /// One identifier.
+    pub fn plain(name: Symbol, pos: Pos) -> Self {
+        Self { global: false, qualifiers: Vec::new(), last: Segment::plain(name, pos) }
+    }
+
     /// The name, if it is one identifier without qualifiers or template arguments.
     pub fn as_plain(&self) -> Option<Symbol> {
         match self.last {

@@ -15,9 +15,13 @@ impl Decl {
         )
     }
 
+    pub fn last_name(&self) -> Option<Name> {
+        self.name.as_ref().map(|path| path.last.name)
+    }
+
     /// The last part of its name, if that is an identifier or an operator.
     pub fn identifier(&self) -> Option<Symbol> {
-        if let Name::Identifier(name) = self.name.as_ref()?.last.name { Some(name) } else { None }
+        if let Name::Identifier(name) = self.last_name()? { Some(name) } else { None }
     }
 
     pub fn is_tag(&self) -> bool {
@@ -52,8 +56,22 @@ impl Decl {
         self.name.is_none() && matches!(self.kind, DeclKind::Class { body: Some(_), is_standalone: true, .. })
     }
 
+    pub fn initializer(&self) -> Option<&Initializer> {
+        if let DeclKind::Value { init, .. } = &self.kind { init.as_ref() } else { None }
+    }
+
     pub fn has_initializer(&self) -> bool {
-        matches!(self.kind, DeclKind::Value { init: Some(_), .. })
+        self.initializer().is_some()
+    }
+
+    /// Of a function: its body, or what stands in for that.
+    pub fn definition(&self) -> Option<&Definition> {
+        if let DeclKind::Value { definition, .. } = &self.kind { definition.as_ref() } else { None }
+    }
+
+    /// Whether it is a member that is not `static`: of a value, that each object has its own.
+    pub fn is_instance_member(&self) -> bool {
+        self.parent.is_some() && !self.specifiers.contains(Specifiers::STATIC)
     }
 
     pub fn members(&self) -> &[DeclId] {
@@ -77,8 +95,34 @@ impl Decl {
             && self.function_type(tree).is_some_and(|function| function.result.is_none())
     }
 
+    pub fn is_destructor(&self) -> bool {
+        matches!(self.last_name(), Some(Name::Destructor(_)))
+    }
+
+    pub fn is_conversion(&self) -> bool {
+        matches!(self.last_name(), Some(Name::Conversion(_)))
+    }
+
+    /// Whether it has this name. All conversion functions count as namesakes, which spares resolving their types.
+    pub fn is_called(&self, name: Option<Name>) -> bool {
+        match name {
+            Some(Name::Conversion(_)) => self.is_conversion(),
+            _ => name.is_some() && self.last_name() == name,
+        }
+    }
+
     pub fn has_attribute(&self, name: Symbol) -> bool {
         self.attributes.iter().any(|attribute| attribute.name == name)
+    }
+}
+
+impl ClassKey {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            ClassKey::Struct => "struct",
+            ClassKey::Class => "class",
+            ClassKey::Union => "union",
+        }
     }
 }
 

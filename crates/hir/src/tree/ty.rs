@@ -1,5 +1,6 @@
 //! Types as they are written, with declarators turned inside out.
 
+pub use kernc_builtins::Arithmetic;
 use kernc_intern::Symbol;
 
 use super::{Attribute, DeclId, ExprId, Path, Pos, TypeId};
@@ -14,7 +15,9 @@ pub struct Type {
 pub enum TypeKind {
     /// The parser has reported it.
     Error,
-    Basic(Basic),
+    Void,
+    /// A valid combination of type keywords. C's implicit `int` is `Int`.
+    Number(Arithmetic),
     /// `typename` is dropped.
     Named(Path),
     /// A class or an enum that is defined or mentioned here, with its key.
@@ -77,34 +80,6 @@ pub enum Noexcept {
     /// `throw()` too.
     Yes,
     If(ExprId),
-}
-
-/// A valid combination of type keywords. C's implicit `int` is `Int`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basic {
-    Void,
-    Bool,
-    Char,
-    SChar,
-    UChar,
-    Short,
-    UShort,
-    Int,
-    UInt,
-    Long,
-    ULong,
-    LongLong,
-    ULongLong,
-    Int128,
-    UInt128,
-    WChar,
-    Char16,
-    Char32,
-    /// OpenCL's `half`, and `_Float16`.
-    Half,
-    Float,
-    Double,
-    LongDouble,
 }
 
 bitflags::bitflags! {

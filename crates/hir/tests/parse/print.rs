@@ -66,7 +66,8 @@ fn decl(tree: &Tree, id: DeclId) -> String {
 
 fn ty(tree: &Tree, id: TypeId) -> String {
     match &tree[id].kind {
-        TypeKind::Basic(basic) => format!("{basic:?}"),
+        TypeKind::Void => "Void".into(),
+        TypeKind::Number(number) => format!("{number:?}"),
         TypeKind::Named(name) => path(tree, name),
         TypeKind::Tag(tag) => {
             format!("tag {}", tree[*tag].name.as_ref().map_or("_".into(), |it| path(tree, it)))

@@ -6,7 +6,7 @@ use kernc_source::Db;
 
 use super::virtuals::{Signature, Virtual, any_member, is_polymorphic, is_pure, virtuals};
 use crate::checker::{Checked, cyclic};
-use crate::decls::{base_offset, bases, layout};
+use crate::decls::{base_offsets, bases, layout};
 use crate::model::*;
 
 /// Where a base is in a class: at an offset from the class itself, or from one of its virtual bases.
@@ -21,7 +21,7 @@ pub(crate) fn base_paths(db: &dyn Db, derived: Entity, base: Entity) -> Vec<Base
     let starts =
         [None].into_iter().chain(layout(db, derived).virtual_bases.iter().map(|&(class, _)| Some(class)));
     let from = |virtual_base: Option<Entity>| {
-        let offsets = base_offset(db, virtual_base.unwrap_or(derived), base);
+        let offsets = base_offsets(db, virtual_base.unwrap_or(derived), base);
         offsets.into_iter().map(move |offset| BasePath { virtual_base, offset })
     };
     starts.flat_map(from).collect()

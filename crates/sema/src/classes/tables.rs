@@ -60,7 +60,7 @@ pub(super) fn defines_tables(db: &dyn Db, class: Entity) -> bool {
         || has_internal_type(db, TyKind::Class(class).into())
         || match key_function(db, class) {
             Some(key) => function_definition(db, key.entity(), ()).is_some(),
-            None => !crate::is_instantiated_elsewhere(db, class),
+            None => !crate::templates::is_instantiated_elsewhere(db, class),
         }
 }
 
@@ -90,12 +90,7 @@ pub(crate) fn table_info(db: &dyn Db, table: Table, side: Side, near: Item) -> V
         Table::Library(_) => (Linkage::External, false),
     };
     VariableInfo {
-        naming: Naming {
-            parent: Parent::Namespace(Namespace::global()),
-            name: Name::Unnamed(0),
-            args: None,
-            discriminator: 0,
-        },
+        naming: Naming::unnamed(),
         plain_name: if let Table::Library(name) = table { Some(name) } else { None },
         ty: TyKind::Array(Ty::void().pointer(), Some(0)).into(),
         align: if matches!(table, Table::TypeName(_)) { 1 } else { WORD as u32 },

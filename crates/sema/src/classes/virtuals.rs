@@ -165,10 +165,7 @@ pub(crate) fn is_polymorphic(db: &dyn Db, class: Entity) -> bool {
 }
 
 pub(crate) fn has_virtual_destructor(db: &dyn Db, class: Entity) -> bool {
-    any_member(db, class, &|decl| {
-        decl.specifiers.contains(Specifiers::VIRTUAL)
-            && decl.name.as_ref().is_some_and(|path| matches!(path.last.name, hir::Name::Destructor(_)))
-    })
+    any_member(db, class, &|decl| decl.specifiers.contains(Specifiers::VIRTUAL) && decl.is_destructor())
 }
 
 /// A function pointer in a vtable.

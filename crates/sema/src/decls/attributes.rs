@@ -1,6 +1,6 @@
 //! Attributes, from one table: what each applies to, how many arguments it takes, and its effect.
 
-use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Specifiers, TemplateArg};
+use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, TemplateArg};
 use kernc_intern::Symbol;
 use kernc_source::{Db, Warning};
 
@@ -215,9 +215,7 @@ pub(crate) fn validate_attributes(db: &dyn Db, entity: Entity, _: ()) -> Checked
     let function = decl.function_type(tree);
     let subject = match decl.kind {
         DeclKind::Value { .. } if function.is_some() => Subject::FUNCTION,
-        DeclKind::Value { .. } if decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC) => {
-            Subject::FIELD
-        }
+        DeclKind::Value { .. } if decl.is_instance_member() => Subject::FIELD,
         // Its type may be a function's, through a typedef.
         DeclKind::Value { .. } if super::declared_type(db, entity, ()).value.as_function().is_some() => {
             Subject::FUNCTION
@@ -257,7 +255,7 @@ impl Checker<'_> {
                 (rule.effect)(self, attribute, &mut all);
             }
         }
-        self.check_access(decl);
+        self.check_access_qualifiers(decl);
         for pair in INCOMPATIBLE.iter().filter(|_| decl.attributes.len() > 1) {
             let find = |name| decl.attributes.iter().find(|attribute| attribute.name.as_str() == name);
             if let [Some(first), Some(second)] = pair.map(find) {

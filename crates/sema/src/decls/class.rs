@@ -1,6 +1,6 @@
 //! Classes: their definitions, their bases, and the members that have no name to look up.
 
-use kernc_hir::{self as hir, Access, DeclKind, Name, Specifiers, TypeKind};
+use kernc_hir::{self as hir, Access, DeclKind, Specifiers, TypeKind};
 use kernc_intern::sym;
 use kernc_source::Db;
 
@@ -104,17 +104,6 @@ pub(crate) fn is_final(db: &dyn Db, class: Entity) -> bool {
 }
 
 impl Checker<'_> {
-    /// Whether the class is still incomplete in this body or initializer, or for this substitution.
-    pub fn is_defined_later(&self, class: Entity) -> bool {
-        let is_in_code = self.function.is_some_and(|own| match *own.function {
-            FunctionData::Initializer(_) => self.dialect.is_cxx(),
-            function => matches!(function, FunctionData::Declared(_)),
-        });
-        let definition = is_in_code.then(|| class_definition(self.db, class, ()).value).flatten();
-        definition.is_some_and(|definition| self.precedes(definition.source.item))
-            || self.is_unfinished(class, false)
-    }
-
     /// Whether a base would be another type for other arguments. That of a class inside a template
     /// is taken to be, unless it is a plain name from outside.
     fn depends_on_parameters(&mut self, base: hir::TypeId, definition: Entity) -> bool {
@@ -168,8 +157,8 @@ pub(crate) fn members(
         .collect()
 }
 
-fn last_name(decl: &hir::Decl) -> Option<Name> {
-    decl.name.as_ref().filter(|_| matches!(decl.kind, DeclKind::Value { .. })).map(|path| path.last.name)
+fn is_value(decl: &hir::Decl) -> bool {
+    matches!(decl.kind, DeclKind::Value { .. })
 }
 
 /// The declared constructors and their templates, and then the implicit and the inherited ones.
@@ -183,7 +172,7 @@ pub(crate) fn constructors(db: &dyn Db, class: Entity) -> Vec<Function> {
 }
 
 pub(crate) fn destructor(db: &dyn Db, class: Entity) -> Function {
-    let declared = members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Destructor(_))));
+    let declared = members(db, class, |decl, _| decl.is_destructor() && is_value(decl));
     declared.first().map_or_else(
         || Function::intern(FunctionData::Implicit(class, SpecialMember::Destructor)),
         |&entity| entity.into(),
@@ -192,7 +181,7 @@ pub(crate) fn destructor(db: &dyn Db, class: Entity) -> Function {
 
 /// Its own, and those of its bases that nothing hides.
 pub(crate) fn conversion_functions(db: &dyn Db, class: Entity) -> Vec<Entity> {
-    let own = |class| members(db, class, |decl, _| matches!(last_name(decl), Some(Name::Conversion(_))));
+    let own = |class| members(db, class, |decl, _| decl.is_conversion() && is_value(decl));
     let mut all = own(class);
     for function in bases(db, class, ()).value.iter().flat_map(|base| conversion_functions(db, base.class)) {
         if !all.contains(&function) {

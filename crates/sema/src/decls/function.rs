@@ -5,6 +5,7 @@ use kernc_intern::{Symbol, sym};
 use kernc_ir::KernelParam;
 use kernc_source::Db;
 
+use super::redeclaration::declarations;
 use super::special::implicit_signature;
 use super::synthesized::{inferred_target, is_constexpr};
 use super::{
@@ -51,7 +52,7 @@ pub(crate) fn is_method(db: &dyn Db, entity: Entity) -> bool {
         && !allocates
 }
 
-fn states_side(decl: &hir::Decl) -> bool {
+pub(crate) fn states_side(decl: &hir::Decl) -> bool {
     decl.has_attribute(sym!("host")) || decl.has_attribute(sym!("device"))
 }
 
@@ -147,13 +148,6 @@ pub(crate) fn function_definition(db: &dyn Db, function: Entity, _: ()) -> Optio
     let specialized =
         definitions.clone().find(|entity| entity.decl(db).templates.first().is_some_and(Vec::is_empty));
     specialized.or_else(|| definitions.next()).map(|definition| definition.with_args(function.args.clone()))
-}
-
-fn declarations(db: &dyn Db, function: Entity) -> impl Iterator<Item = Entity> {
-    redeclarations(db, function.template(), ())
-        .value
-        .iter()
-        .map(move |other| other.with_args(function.args.clone()))
 }
 
 #[salsa::tracked(cycle_result = crate::checker::cyclic)]
@@ -357,7 +351,7 @@ fn merged_function(db: &dyn Db, function: Function, _: ()) -> FunctionInfo {
         || synthesized_kind(db, function).is_some();
     let definition = function_definition(db, entity, ()).filter(|&definition| {
         needs_own_copy
-            || !crate::is_instantiated_elsewhere(db, entity)
+            || !crate::templates::is_instantiated_elsewhere(db, entity)
             || crate::templates::is_worth_inlining(db, definition, info.naming.name)
     });
     if let Some(definition) = definition.filter(|_| !dialect.is_cxx()) {

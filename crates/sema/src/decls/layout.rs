@@ -3,20 +3,19 @@
 mod inheritance;
 mod overlap;
 
-use kernc_hir::{self as hir, Access, ClassKey, DeclKind, Name, Pos, Specifiers};
+use kernc_hir::{self as hir, Access, ClassKey, DeclKind, Specifiers};
 use kernc_intern::{Symbol, sym};
 use kernc_source::Db;
 use rustc_hash::FxHashSet;
 
 use self::inheritance::VirtualBases;
 use self::overlap::{Occupant, unpadded_size};
-use super::class::assertions;
 use super::{bases, class_definition, declared_type, enum_underlying, validate_attributes};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;
 
 /// The size of a process's address space, which also keeps offsets in bits from overflowing.
-const MAX_OBJECT_SIZE: u64 = 1 << 47;
+pub(super) const MAX_OBJECT_SIZE: u64 = 1 << 47;
 
 pub fn layout(db: &dyn Db, class: Entity) -> &Layout {
     &class_layout(db, class, ()).value
@@ -55,71 +54,6 @@ pub fn align_of(db: &dyn Db, ty: Ty) -> u32 {
         TyKind::Complex(number) => number.size() as u32,
         TyKind::VaList | TyKind::MemberPointer { .. } => 8,
         _ => size_of(db, ty.innermost()).max(1) as u32,
-    }
-}
-
-impl Checker<'_> {
-    /// Whether objects of this type can exist. If not, that is reported for `what` has the type.
-    pub fn require_complete(&mut self, ty: Ty, what: &str, pos: Pos) -> bool {
-        let (db, count) = (self.db, self.error_count());
-        let is_incomplete = match *ty.kind() {
-            TyKind::Error => return false,
-            TyKind::Void | TyKind::Function(_) | TyKind::Array(_, None) => true,
-            TyKind::Array(element, _) if !self.require_complete(element, what, pos) => return false,
-            TyKind::VariableArray(..) => {
-                self.error(pos, format!("{what} cannot be a variable length array"));
-                false
-            }
-            TyKind::Array(..) if size_of(db, ty) > MAX_OBJECT_SIZE => {
-                self.error(pos, "array is too large");
-                false
-            }
-            TyKind::Class(class) if self.is_defined_later(class) => true,
-            TyKind::Class(class) => {
-                self.take(class_layout(db, class, ()), class, pos);
-                if class.is_instantiated() {
-                    self.take(assertions(db, class, ()), class, pos);
-                }
-                class_definition(db, class, ()).value.is_none() && !self.has_failed_since(count)
-            }
-            _ => false,
-        };
-        if is_incomplete {
-            self.error(pos, format!("{what} has incomplete type {}", self.show(ty)));
-        }
-        !self.has_failed_since(count)
-    }
-
-    /// The alignment of what `decl` declares with type `ty`.
-    pub fn declared_alignment(&mut self, decl: &hir::Decl, ty: Ty) -> u32 {
-        match decl.kind {
-            DeclKind::Value { ty: written, .. } | DeclKind::Typedef(written) => {
-                self.written_alignment(written, ty)
-            }
-            _ => align_of(self.db, ty),
-        }
-    }
-
-    /// A typedef can change the alignment, which the canonical type does not show.
-    pub fn written_alignment(&mut self, written: hir::TypeId, ty: Ty) -> u32 {
-        use crate::names::{Binding, Resolved, Want};
-        match &self.tree[written].kind {
-            hir::TypeKind::Qualified(inner, _) | hir::TypeKind::Array { element: inner, .. } => {
-                return self.written_alignment(*inner, ty);
-            }
-            hir::TypeKind::Named(path) if path.last.args.is_none() => {
-                if let Some(Resolved::Found(found)) = self.attempt(|cx| cx.resolve_path(path, Want::Type))
-                    && let Some(&Binding::Typedef(typedef)) = found.first()
-                {
-                    let own = validate_attributes(self.db, typedef, ()).value.aligned;
-                    return own.unwrap_or_else(|| {
-                        Checker::of(self.db, typedef).declared_alignment(typedef.decl(self.db), ty)
-                    });
-                }
-            }
-            _ => {}
-        }
-        align_of(self.db, ty)
     }
 }
 
@@ -184,7 +118,7 @@ impl Builder<'_, '_> {
         let (db, decl) = (self.cx.db, entity.decl(self.cx.db));
         let ty = *self.cx.take(declared_type(db, entity, ()), entity, decl.pos);
         let ty = self.cx.reject_block(ty, "a field", decl.pos);
-        let ty = self.cx.restrict_use(ty, crate::types::Use::Field, decl.pos);
+        let ty = self.cx.check_opencl_use(ty, crate::types::Use::Field, decl.pos);
         let stored = match *ty.kind() {
             TyKind::Function(_) => return,
             TyKind::Array(element, None) if is_last => element,
@@ -336,12 +270,11 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
             );
         } else if let DeclKind::Value { definition: None | Some(hir::Definition::Body(_)), .. } = member.kind
         {
-            let is_destructor =
-                matches!(member.name.as_ref().map(|path| path.last.name), Some(Name::Destructor(_)));
             let is_assignment = member.identifier() == Some(sym!("operator="))
                 && super::special_kind(db, Entity::new(Scope::of_class(class), definition.source, *id))
                     == Some(SpecialMember::CopyAssignment);
-            builder.layout.is_pod &= !(member.is_constructor(tree) || is_destructor || is_assignment);
+            builder.layout.is_pod &=
+                !(member.is_constructor(tree) || member.is_destructor() || is_assignment);
         }
     }
 
@@ -361,12 +294,12 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
 }
 
 /// The offset of each `base` object in a `derived` one, apart from those in its virtual bases.
-pub(crate) fn base_offset(db: &dyn Db, derived: Entity, base: Entity) -> Vec<u64> {
+pub(crate) fn base_offsets(db: &dyn Db, derived: Entity, base: Entity) -> Vec<u64> {
     if derived == base {
         return vec![0];
     }
     let through = |&(next, offset): &(Entity, u64)| {
-        base_offset(db, next, base).into_iter().map(move |inner| offset + inner)
+        base_offsets(db, next, base).into_iter().map(move |inner| offset + inner)
     };
     layout(db, derived).bases.iter().flat_map(through).collect()
 }

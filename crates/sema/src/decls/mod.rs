@@ -1,12 +1,15 @@
 //! What declarations mean: one query for each thing that can be asked about one of them.
 
 mod abi_tags;
+mod alignment;
 mod attributes;
 mod class;
+mod complete;
 mod enums;
 mod function;
 mod inherited;
 mod layout;
+mod managed;
 mod naming;
 mod noexcept;
 mod redeclaration;
@@ -24,14 +27,15 @@ pub(crate) use class::{
 pub(crate) use enums::{enum_definition, enum_underlying, enumerators, fixed_underlying, is_scoped};
 pub(crate) use function::{
     declared_target, function_attributes, function_definition, function_linkage, function_target,
-    has_c_linkage, is_method, signature,
+    has_c_linkage, is_method, signature, states_side,
 };
 pub use function::{function_info, shares_body};
 pub(crate) use inherited::{checked_inherited_bases, inherited_bases, inherits_constructors};
-use kernc_hir::{DeclId, DeclKind};
+use kernc_hir::{self as hir, DeclId, DeclKind};
 use kernc_source::Db;
-pub(crate) use layout::{FieldPlace, base_offset, class_layout, find_field};
+pub(crate) use layout::{FieldPlace, base_offsets, class_layout, find_field};
 pub use layout::{align_of, layout, size_of};
+pub use managed::{is_in_constant_bank, is_managed};
 pub use naming::naming;
 pub(crate) use naming::{function_naming, has_internal_type, is_internal};
 pub use noexcept::is_noexcept;
@@ -48,11 +52,24 @@ pub(crate) use variable::{
 pub use variable::{initial_value, is_texture_reference, variable_info};
 
 use crate::checker::Checker;
+use crate::items;
 use crate::model::*;
 use crate::names::order::Dated;
 use crate::templates::placeholders;
 
 impl Entity {
+    pub(crate) fn tree(self, db: &dyn Db) -> &hir::Tree {
+        items::tree(db, self.source)
+    }
+
+    pub(crate) fn decl(self, db: &dyn Db) -> &hir::Decl {
+        &self.tree(db)[self.decl]
+    }
+
+    pub(crate) fn site(self, db: &dyn Db) -> Site {
+        Site { source: self.source, pos: self.decl(db).pos }
+    }
+
     /// Its own template parameters. Those of the classes that qualify its name are in its scope.
     pub(crate) fn template_params(self, db: &dyn Db) -> Option<&[DeclId]> {
         let outer =
@@ -109,5 +126,12 @@ fn resolve_declared_type(cx: &mut Checker<'_>, entity: Entity) -> Ty {
     match decl.kind {
         DeclKind::Class { .. } => TyKind::Class(entity).into(),
         _ => cx.type_of_variable(decl),
+    }
+}
+
+impl Item {
+    /// One of the declarations in it that are members of its namespace.
+    pub(crate) fn entity(self, db: &dyn Db, decl: DeclId) -> Entity {
+        Entity::new(items::item_namespace(db, self).into(), self.head(), decl)
     }
 }

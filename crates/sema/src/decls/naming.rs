@@ -69,7 +69,7 @@ pub fn naming(db: &dyn Db, entity: Entity) -> Naming {
         ScopeData::Block { function, .. } if !has_linkage => Parent::Function(function),
         _ => Parent::Namespace(entity.scope.namespace()),
     };
-    let name = match decl.name.as_ref().map(|path| path.last.name) {
+    let name = match decl.last_name() {
         _ if decl.is_constructor(tree) => Name::Constructor,
         Some(hir::Name::Identifier(name)) => Name::Identifier(name),
         Some(hir::Name::Destructor(_)) => Name::Destructor,

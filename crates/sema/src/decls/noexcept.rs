@@ -4,7 +4,7 @@
 //! when something asks for it. It joins the type where the function is used as a value.
 
 use kernc_hir::{self as hir, Noexcept};
-use kernc_source::{Db, Side};
+use kernc_source::Db;
 
 use super::{declared_type, destructor, function_target, layout, synthesized_kind, trivial_kind};
 use crate::checker::{Checked, Checker, Mark};
@@ -62,8 +62,7 @@ fn is_noexcept_by_default(db: &dyn Db, function: Function) -> bool {
         }
         (Name::Identifier(name), _) if name.as_str().starts_with("operatordelete") => true,
         _ if synthesized_kind(db, function).is_some() => {
-            let is_on_host = function_target(db, function).has_body_on(Side::Host);
-            let body = crate::body(db, function, if is_on_host { Side::Host } else { Side::Device });
+            let body = crate::body(db, function, function_target(db, function).first_side());
             body.exprs.iter().all(|expr| match effect(body, expr) {
                 Effect::Calls(callee) => is_noexcept(db, callee),
                 Effect::MayThrow(may_throw) => !may_throw,

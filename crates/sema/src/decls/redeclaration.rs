@@ -3,7 +3,7 @@
 //! An entity's identity is its first declaration. The user's redeclaration of something from the
 //! headers is an entity of its own with the same link name, so the headers' queries stay durable.
 
-use kernc_hir::{self as hir, DeclKind, Name, Specifiers};
+use kernc_hir::{self as hir, DeclKind, Specifiers};
 use kernc_intern::sym;
 use kernc_outline::NameKind;
 use kernc_source::Db;
@@ -28,31 +28,29 @@ pub(crate) fn same_function(db: &dyn Db, a: Entity, b: Entity) -> bool {
     }
     let ty = |entity| declared_type(db, entity, ()).value.as_function();
     let (Some(x), Some(y)) = (ty(a), ty(b)) else { return false };
-    let is_conversion = |entity: Entity| matches!(&entity.decl(db).name, Some(path) if matches!(path.last.name, Name::Conversion(_)));
+
     (&x.params, x.variadic, x.qualifiers, x.ref_qualifier)
         == (&y.params, y.variadic, y.qualifiers, y.ref_qualifier)
         && !are_on_opposite_sides(db, a, b)
-        && (!(is_template || is_conversion(a)) || x.result == y.result)
+        && (!(is_template || a.decl(db).is_conversion()) || x.result == y.result)
         && (!is_template || param_kinds(db, a, ()).value == param_kinds(db, b, ()).value)
 }
 
 pub(crate) fn are_on_opposite_sides(db: &dyn Db, a: Entity, b: Entity) -> bool {
     let sides = [declared_target(db, a), declared_target(db, b)];
-    let is_destructor =
-        || matches!(&a.decl(db).name, Some(path) if matches!(path.last.name, Name::Destructor(_)));
-    sides.contains(&Some(Target::Host)) && sides.contains(&Some(Target::Device)) && !is_destructor()
+
+    sides.contains(&Some(Target::Host))
+        && sides.contains(&Some(Target::Device))
+        && !a.decl(db).is_destructor()
 }
 
 /// Whether `b`, in the scope of `a`, declares what `a` does.
 fn redeclares(db: &dyn Db, a: Entity, b: Entity) -> bool {
     let (x, y) = (a.decl(db), b.decl(db));
-    let same_name =
-        match (x.name.as_ref().map(|path| path.last.name), y.name.as_ref().map(|path| path.last.name)) {
-            (Some(Name::Conversion(_)), Some(Name::Conversion(_))) => true,
-            (x, y) => x.is_some() && x == y,
-        };
+
     let is_specialization = y.name.as_ref().is_some_and(|path| path.last.args.is_some());
-    if a == b || !same_name || is_specialization || y.specifiers.contains(Specifiers::FRIEND) {
+    if a == b || !x.is_called(y.last_name()) || is_specialization || y.specifiers.contains(Specifiers::FRIEND)
+    {
         return a == b;
     }
     match (&x.kind, &y.kind) {
@@ -140,6 +138,14 @@ pub(crate) fn redeclarations(db: &dyn Db, entity: Entity, _: ()) -> Checked<Vec<
         all.extend(qualified.iter().filter(|&&other| redeclares(db, entity, other)));
     }
     Checked { value: all, problems: Vec::new() }
+}
+
+/// All declarations of a function or a variable, bound to its template arguments.
+pub(super) fn declarations(db: &dyn Db, entity: Entity) -> impl DoubleEndedIterator<Item = Entity> {
+    redeclarations(db, entity.template(), ())
+        .value
+        .iter()
+        .map(move |other| other.with_args(entity.args.clone()))
 }
 
 /// The identity of the function or variable, or of its specialization, that `entity` declares.

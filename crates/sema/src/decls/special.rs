@@ -3,7 +3,7 @@
 //! This needs no overload resolution, so it is safe to ask while a trait is being evaluated. What
 //! an implicit or defaulted member does is decided for each on its own, in `synthesized`.
 
-use kernc_hir::{self as hir, DeclKind, Definition, Name, Specifiers};
+use kernc_hir::{DeclKind, Definition, Name, Specifiers};
 use kernc_intern::sym;
 use kernc_source::Db;
 use smallvec::SmallVec;
@@ -247,17 +247,13 @@ pub(crate) fn implicit_members(db: &dyn Db, class: Entity, kinds: &[SpecialMembe
     functions.filter(|function| matches!(**function, FunctionData::Implicit(..))).collect()
 }
 
-pub(super) fn definition_of(decl: &hir::Decl) -> Option<&Definition> {
-    if let DeclKind::Value { definition, .. } = &decl.kind { definition.as_ref() } else { None }
-}
-
 /// The class and kind of a member that is implicit, or defaulted where it is first declared. An
 /// inheriting constructor treats all but its base as the default constructor does.
 pub(crate) fn synthesized_kind(db: &dyn Db, function: Function) -> Option<(Entity, SpecialMember)> {
     match *function {
         FunctionData::Implicit(class, kind) => Some((class, kind)),
         FunctionData::Inherited(class, _) => Some((class, DefaultConstructor)),
-        FunctionData::Declared(member) if definition_of(member.decl(db)) == Some(&Definition::Default) => {
+        FunctionData::Declared(member) if member.decl(db).definition() == Some(&Definition::Default) => {
             member.scope.as_class().zip(special_kind(db, member))
         }
         _ => None,

@@ -7,7 +7,7 @@ use kernc_hir::{Definition, Specifiers};
 use kernc_source::{Db, Side};
 
 use super::class::members;
-use super::special::{Part, definition_of, handles_vtable, parts};
+use super::special::{Part, handles_vtable, parts};
 use super::{
     class_definition, function_target, source_param, special_kind, special_members, synthesized_kind,
 };
@@ -132,7 +132,7 @@ impl Survey<'_> {
 /// Whether default-initialization leaves nothing undefined, so that a `const` object may rely on it.
 fn is_fully_initialized(db: &dyn Db, class: Entity) -> bool {
     let is_provided = |decl: &kernc_hir::Decl, tree: &kernc_hir::Tree| {
-        decl.is_constructor(tree) && definition_of(decl) != Some(&Definition::Default)
+        decl.is_constructor(tree) && decl.definition() != Some(&Definition::Default)
     };
     let is_set = |part: &Part| {
         part.has_initializer
@@ -198,7 +198,7 @@ fn synthesized(db: &dyn Db, function: Function) -> Option<&Synthesized> {
 pub(crate) fn is_deleted(db: &dyn Db, function: Function) -> bool {
     match synthesized(db, function) {
         Some(member) => member.target.is_none(),
-        None => definition_of(function.entity().decl(db)) == Some(&Definition::Delete),
+        None => function.entity().decl(db).definition() == Some(&Definition::Delete),
     }
 }
 

@@ -5,9 +5,8 @@ use kernc_intern::sym;
 use kernc_source::{Db, Dialect, Side};
 
 use super::function::has_c_linkage;
-use super::{
-    Attributes, declared_type, function_target, is_internal, naming, redeclarations, validate_attributes,
-};
+use super::redeclaration::declarations;
+use super::{Attributes, declared_type, function_target, is_internal, naming, validate_attributes};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;
 use crate::stmt::body;
@@ -46,13 +45,6 @@ pub(crate) fn storage(db: &dyn Db, variable: Entity) -> Storage {
 /// Such a variable is the device's without a keyword, and its stand-in on the host holds its settings.
 pub fn is_texture_reference(db: &dyn Db, ty: Ty) -> bool {
     ty.as_class().is_some_and(|class| class.decl(db).has_attribute(sym!("device_builtin_texture_type")))
-}
-
-fn declarations(db: &dyn Db, variable: Entity) -> impl DoubleEndedIterator<Item = Entity> {
-    redeclarations(db, variable.template(), ())
-        .value
-        .iter()
-        .map(move |other| other.with_args(variable.args.clone()))
 }
 
 /// The declaration with the initializer, or else one that defines the variable without.
@@ -130,12 +122,7 @@ fn local_static(db: &dyn Db, function: Function, side: Side, index: u32) -> &(Va
     // An older revision's variable can be asked about while its users are verified.
     static REMOVED: std::sync::OnceLock<(VariableInfo, InitialValue)> = std::sync::OnceLock::new();
     let removed = || {
-        let naming = Naming {
-            parent: Parent::Namespace(Namespace::global()),
-            name: Name::Unnamed(0),
-            args: None,
-            discriminator: 0,
-        };
+        let naming = Naming::unnamed();
         let (ty, site) = (Ty::error(), function.entity().site(db));
         let (storage, linkage) = (Storage::Host, Linkage::Internal);
         (
@@ -210,7 +197,7 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
         storage,
         linkage,
         is_defined: definition.is_some_and(|it| {
-            it.decl(db).parent.is_some() || !crate::is_instantiated_elsewhere(db, variable)
+            it.decl(db).parent.is_some() || !crate::templates::is_instantiated_elsewhere(db, variable)
         }),
         site: chosen.site(db),
     }

@@ -10,7 +10,7 @@ use kernc_source::{Db, TokenKind};
 
 use crate::checker::{Checker, has_placeholders};
 use crate::decls::{bases, class_definition, declared_type};
-use crate::items::{View, attached, item_namespace, tokens, tree};
+use crate::items::{View, attached, tokens, tree};
 use crate::model::*;
 use crate::names::{Binding, Bindings, Owner, Resolved, Want, member_bindings};
 
@@ -69,9 +69,8 @@ pub(super) fn pattern_class(db: &dyn Db, ty: Ty) -> Option<Entity> {
     }
     let items =
         attached(db, View::around(class.source.item), class.decl(db).identifier()?, NameKind::Specialization);
-    let mut partial = items.iter().filter_map(|&item| {
-        Some(Entity::new(item_namespace(db, item).into(), item.head(), *tree(db, item.head()).roots.first()?))
-    });
+    let mut partial =
+        items.iter().filter_map(|&item| Some(item.entity(db, *tree(db, item.head()).roots.first()?)));
     let is_it = |partial: &Entity| {
         let path =
             partial.decl(db).name.as_ref().filter(|_| partial.is_template(db) && partial.decl(db).is_tag());
@@ -115,11 +114,7 @@ pub(super) fn find(cx: &mut Checker<'_>, owner: Owner, name: Symbol, want: Want,
             found.find(|found| !found.is_empty()).unwrap_or_default()
         }
         Owner::Type(ty) if let Some(class) = ty.as_class() => member_bindings(db, class, name, want),
-        _ => match cx.resolve_segment(
-            owner,
-            &hir::Segment { name: Name::Identifier(name), args: None, pos },
-            want,
-        ) {
+        _ => match cx.resolve_segment(owner, &hir::Segment::plain(name, pos), want) {
             Resolved::Found(found) => found,
             _ => Bindings::new(),
         },

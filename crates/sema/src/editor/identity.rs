@@ -61,13 +61,6 @@ fn is_function(db: &dyn Db, entity: Entity) -> bool {
     entity.decl(db).function_type(entity.tree(db)).is_some()
 }
 
-fn have_one_name(a: &hir::Decl, b: &hir::Decl) -> bool {
-    match [a, b].map(|decl| decl.name.as_ref().map(|path| path.last.name)) {
-        [Some(Name::Conversion(_)), Some(Name::Conversion(_))] => true,
-        [a, b] => a == b,
-    }
-}
-
 /// The declaration that the checker knows an entity by. For a specialization of a class or a variable, its template.
 pub(super) fn first(db: &dyn Db, entity: Entity) -> Entity {
     let decl = entity.decl(db);
@@ -85,7 +78,7 @@ pub(super) fn first(db: &dyn Db, entity: Entity) -> Entity {
         return if decl.is_tag() { entity } else { first_declaration(db, entity) };
     }
     let candidates = match entity.scope.as_class() {
-        Some(class) => members(db, class, |other, _| have_one_name(decl, other)),
+        Some(class) => members(db, class, |other, _| decl.is_called(other.last_name())),
         None => match Checker::of(db, entity).resolve_path(path, Want::Any) {
             Resolved::Found(found) => found.iter().filter_map(Binding::entity).collect(),
             _ => Vec::new(),
@@ -110,7 +103,7 @@ fn overridden(db: &dyn Db, member: Entity) -> Vec<Entity> {
         return Vec::new();
     };
     let is_virtual = |decl: &hir::Decl| {
-        decl.specifiers.contains(Specifiers::VIRTUAL) && have_one_name(decl, member.decl(db))
+        decl.specifiers.contains(Specifiers::VIRTUAL) && decl.is_called(member.decl(db).last_name())
     };
     let inherited = with_bases(db, class)
         .into_iter()
@@ -121,8 +114,7 @@ fn overridden(db: &dyn Db, member: Entity) -> Vec<Entity> {
 }
 
 pub(super) fn kind_of(decl: &hir::Decl, tree: &hir::Tree, is_member: bool) -> Option<Kind> {
-    let is_structor = decl.is_constructor(tree)
-        || matches!(&decl.name, Some(path) if matches!(path.last.name, Name::Destructor(_)));
+    let is_structor = decl.is_constructor(tree) || decl.is_destructor();
     let is_member = is_member && !decl.specifiers.contains(Specifiers::FRIEND);
     Some(match decl.kind {
         DeclKind::Value { .. } if is_structor => Kind::Constructor,
@@ -133,9 +125,7 @@ pub(super) fn kind_of(decl: &hir::Decl, tree: &hir::Tree, is_member: bool) -> Op
                 Kind::Function
             }
         }
-        DeclKind::Value { .. } if decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC) => {
-            Kind::Field
-        }
+        DeclKind::Value { .. } if decl.is_instance_member() => Kind::Field,
         DeclKind::Value { .. } => Kind::Variable,
         DeclKind::Class { .. } => Kind::Class,
         DeclKind::Enum { .. } => Kind::Enum,

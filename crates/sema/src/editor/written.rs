@@ -8,7 +8,6 @@ use crate::checker::Checker;
 use crate::display::{join, qualifier_words};
 use crate::items::{item_namespace, tokens, tree};
 use crate::model::*;
-use crate::unit::key_word;
 
 /// An expression with more tokens is left out.
 const MAX_TOKENS: usize = 24;
@@ -77,7 +76,7 @@ impl<'db> Printer<'db> {
                 let bases = list(
                     body.iter().flat_map(|body| &body.bases).map(|base| self.ty(base.ty, String::new())),
                 );
-                join(key_word(key), &name) + if bases.is_empty() { "" } else { " : " } + &bases
+                join(key.keyword(), &name) + if bases.is_empty() { "" } else { " : " } + &bases
             }
             DeclKind::Enum { scoped, .. } => join(if scoped { "enum class" } else { "enum" }, &name),
             DeclKind::Enumerator(expr) => name + &value(expr),
@@ -180,7 +179,7 @@ impl<'db> Printer<'db> {
             }
             TypeKind::Named(ref path) => self.path(path),
             TypeKind::Tag(decl) => match self.tree[decl].kind {
-                DeclKind::Class { key, .. } => join(key_word(key), &self.name(&self.tree[decl])),
+                DeclKind::Class { key, .. } => join(key.keyword(), &self.name(&self.tree[decl])),
                 _ => join("enum", &self.name(&self.tree[decl])),
             },
             TypeKind::Decltype(expr) => format!("decltype({})", self.expr(expr)),

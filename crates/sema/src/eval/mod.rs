@@ -12,7 +12,7 @@ use kernc_hir::{self as hir, Pos};
 use kernc_source::Side;
 pub(crate) use memory::read_bits;
 use memory::{Base, Memory, Pointer};
-pub(crate) use number::{convert, is_finite, negate, operate, parse_float};
+pub(crate) use number::{convert, holds, is_finite, negate, operate, parse_float};
 use rustc_hash::FxHashMap;
 
 use crate::checker::Checker;

@@ -127,7 +127,7 @@ pub(super) fn order(left: u128, right: u128, ty: Arithmetic) -> Option<Ordering>
 }
 
 /// Whether a comparison holds for operands in this order, which is `None` with a NaN.
-pub(super) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
+pub(crate) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
     order.map_or(op == BinaryOp::Ne, |order| match op {
         BinaryOp::Eq => order.is_eq(),
         BinaryOp::Ne => order.is_ne(),

@@ -63,7 +63,7 @@ impl Checker<'_> {
                 return self.call_undeclared(name, args, pos);
             }
             [] => {
-                let segment = hir::Segment { name: hir::Name::Identifier(name), args: None, pos };
+                let segment = hir::Segment::plain(name, pos);
                 self.undeclared_in(Owner::Unqualified, &segment, Want::Any);
                 return self.broken(pos);
             }

@@ -57,7 +57,7 @@ impl Checker<'_> {
 
     /// `std::align_val_t`, which the implicit header declares.
     fn alignment_type(&self) -> Ty {
-        let std = Namespace::global().child(Some(sym!("std")));
+        let std = Namespace::std();
         match self.lookup_in(std, sym!("align_val_t"), Want::Type).first() {
             Some(&Binding::Tag(ty)) => ty,
             _ => Ty::error(),

@@ -7,7 +7,7 @@ use crate::checker::Checker;
 use crate::decls::{FieldPlace, declared_type, find_field};
 use crate::model::*;
 use crate::names::access::Route;
-use crate::names::{Binding, Owner, Resolved, Want};
+use crate::names::{Owner, Resolved, Want};
 
 /// Only an `operator->` that returns its own class goes on for longer.
 const MAX_ARROWS: usize = 256;
@@ -204,47 +204,5 @@ impl Checker<'_> {
         } else {
             element
         }
-    }
-
-    pub(super) fn check_offsetof(
-        &mut self,
-        written: hir::TypeId,
-        path: &[hir::Designator],
-        pos: Pos,
-    ) -> ExprId {
-        let (mut ty, mut offset) = (self.resolve_type(written), self.int(0, Arithmetic::ULong, pos));
-        for &designator in path {
-            if !self.require_complete(
-                if ty.is_array() { ty.innermost() } else { ty },
-                "the operand of 'offsetof'",
-                pos,
-            ) {
-                return self.broken(pos);
-            }
-            let step = match (designator, ty.kind()) {
-                (hir::Designator::Field(name), TyKind::Class(class)) => {
-                    let found = crate::names::member_bindings(self.db, *class, name, Want::Any);
-                    let place =
-                        find_field(self.db, *class, &|field| found.contains(&Binding::Field(field.entity)));
-                    let Some(place) = place.filter(|place| place.field.bits.is_none()) else {
-                        return self
-                            .fail(pos, format!("no addressable member named '{name}' in {}", self.show(ty)));
-                    };
-                    ty = place.field.ty;
-                    self.int(place.offset.into(), Arithmetic::ULong, pos)
-                }
-                (hir::Designator::Index(index), TyKind::Array(element, _)) => {
-                    ty = *element;
-                    let (size, index) = (
-                        self.int(crate::size_of(self.db, ty).into(), Arithmetic::ULong, pos),
-                        self.check(index),
-                    );
-                    self.binary(BinaryOp::Mul, size, index, pos)
-                }
-                _ => return self.fail(pos, format!("'offsetof' cannot select from {}", self.show(ty))),
-            };
-            offset = self.binary(BinaryOp::Add, offset, step.into(), pos);
-        }
-        offset
     }
 }

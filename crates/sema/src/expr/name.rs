@@ -9,8 +9,6 @@ use super::{Operand, Overloads};
 use crate::checker::Checker;
 use crate::decls::*;
 use crate::model::*;
-use crate::names::access::Route;
-use crate::names::order::injected_definition;
 use crate::names::{Binding, Bindings, Owner, Resolved, Want};
 
 impl Checker<'_> {
@@ -225,91 +223,22 @@ impl Checker<'_> {
         self.place(ExprKind::Variable(variable.into()), ty, pos)
     }
 
-    /// The one function that a set holds for this side, if there is nothing to choose.
-    pub fn only_function(&mut self, set: &Overloads) -> Option<Function> {
-        let db = self.db;
-        let mut functions = Vec::new();
-        for &function in &set.functions {
-            match (&set.explicit, function.entity().is_template(db)) {
-                (None, false) => functions.push(function),
-                (Some(explicit), true) => functions
-                    .extend(self.deduce_call(function.entity(), explicit, &[], set.pos).map(Function::from)),
-                (None, true) => return None,
-                (Some(_), false) => {}
-            }
-        }
-        self.single_preferred(functions)
-    }
-
-    /// A function as an expression, or its address if the set asks for that.
-    pub fn function_named(&mut self, function: Function, set: &Overloads) -> ExprId {
-        self.check_chosen(function, Route { object: set.route.class, ..set.route }, set.pos);
-        if let Some(ty) = self.method_pointer_type(function) {
-            return match set.is_address {
-                true => self.method_pointer(function, ty, set.pos),
-                false => self.fail(set.pos, "reference to non-static member function must be called"),
-            };
-        }
-        let place = self.function_place(function, set.pos);
-        if !self.ty(place).is_error() {
-            self.body.exprs[place.0 as usize].ty = self.type_as_value(function);
-        }
-        if set.is_address { self.address_of(place) } else { place }
-    }
-
-    /// A declaration's type, with the result that the body has decided so far.
-    pub fn deduced_signature(&self, declaration: Function) -> Ty {
-        let ty = signature(self.db, declaration);
-        let Some(declared) = ty.as_function().filter(|declared| declared.result.has_auto()) else {
-            return ty;
-        };
-        let function = Function::from(first_declaration(self.db, declaration.entity()));
-        let result = match self.function.filter(|own| own.function == function) {
-            Some(own) => own.result,
-            None => function_info(self.db, function).ty.result,
-        };
-        TyKind::Function(FunctionType { result, ..declared.clone() }).into()
-    }
-
-    /// Refers to the function that a declaration declares, and makes sure that it may be used here.
-    pub fn function_place(&mut self, declaration: Function, pos: Pos) -> ExprId {
-        let db = self.db;
-        let function = self.use_function(declaration, pos);
-        // In C, a later declaration can know more than the first.
-        let ty = self.deduced_signature(declaration);
-        if ty.as_function().is_some_and(|ty| ty.result.has_auto()) {
-            return self
-                .fail(pos, "a function with a deduced return type cannot be used before it is defined");
-        }
-        if ty.has_error() && signature(db, declaration).has_auto() {
-            self.adopt(&crate::body(db, function, self.side).problems, function.entity(), pos);
-        }
-        self.place(ExprKind::Function(function), ty, pos)
-    }
-
-    /// Records a use of the function that `declaration` declares, and returns that.
-    pub fn use_function(&mut self, declaration: Function, pos: Pos) -> Function {
-        let db = self.db;
-        let mut function = declaration;
-        if let FunctionData::Declared(entity) = *declaration {
-            self.take(declared_type(db, entity, ()), entity, pos);
-            self.take(validate_attributes(db, entity, ()), entity, pos);
-            function =
-                injected_definition(db, entity).unwrap_or_else(|| first_declaration(db, entity)).into();
-        }
-        if is_deleted(db, function) {
-            let implicitly = if synthesized_kind(db, function).is_some() { "implicitly-" } else { "" };
+    /// Whether `variable` is an automatic variable of a function around the local class being checked.
+    fn reject_outer_local(&mut self, variable: Entity, pos: Pos) -> bool {
+        let decl = variable.decl(self.db);
+        let is_local = matches!(*variable.scope, ScopeData::Block { .. })
+            && !decl.specifiers.contains(hir::Specifiers::EXTERN);
+        let is_rejected =
+            is_local && !self.unevaluated && !declared_type(self.db, variable, ()).value.is_const();
+        if is_rejected {
             self.error(
                 pos,
-                format!("call to {implicitly}deleted function '{}'", crate::function_name(db, function)),
+                format!(
+                    "reference to local variable '{}' declared in enclosing function",
+                    variable.display(self.db)
+                ),
             );
-            if let Some(problem) = self.body.problems.last_mut() {
-                explain_obstacle(db, function, problem);
-            }
-            return function;
         }
-        self.check_side(function, pos);
-        self.body.uses.push((Addressable::Function(function), self.site(pos)));
-        function
+        is_rejected
     }
 }

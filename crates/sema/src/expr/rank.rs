@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{List, Operand, Overloads, UserConversions, decayed};
+use super::{List, Operand, UserConversions, decayed};
 use crate::checker::Checker;
 use crate::decls::base_distance;
 use crate::model::*;
@@ -342,43 +342,6 @@ impl Checker<'_> {
         // Any one function of the class tells that two such conversions are of the same kind.
         let via = target.as_class().map(|class| crate::decls::destructor(self.db, class));
         is_valid.then_some(Conversion { binds_rvalue, via, ..Conversion::of_form(form) })
-    }
-
-    /// The member of an overload set that a pointer or reference of this type can refer to.
-    pub fn function_of_type(&mut self, set: &Overloads, to: Ty) -> Option<Function> {
-        let to = to.without_reference();
-        let member = to.as_member_pointer().map(|(_, member)| member);
-        let specified = member.or(to.pointee()).unwrap_or(to);
-        let wanted = specified.with_noexcept(false).as_function()?;
-        let of_its_kind = set
-            .functions
-            .iter()
-            .filter(|&&function| self.object_class(function).is_some() == member.is_some());
-        let (templates, plain): (Vec<Function>, _) =
-            of_its_kind.partition(|function| function.entity().is_template(self.db));
-        let mut matches: Vec<Function> = plain
-            .into_iter()
-            .filter(|&function| {
-                self.deduced_signature(function).with_noexcept(false).as_function() == Some(wanted)
-            })
-            .collect();
-        if matches.is_empty() || set.explicit.is_some() {
-            let explicit = set.explicit.as_deref().unwrap_or_default();
-            let all: Vec<Entity> = templates
-                .iter()
-                .filter_map(|template| self.deduce_by_type(template.entity(), explicit, wanted, set.pos))
-                .collect();
-            let is_beaten = |a: &Entity| {
-                all.iter().any(|b| {
-                    crate::templates::is_more_specialized(self.db, b.template(), a.template(), usize::MAX)
-                })
-            };
-            matches = all.iter().filter(|a| !is_beaten(a)).map(|&entity| entity.into()).collect();
-        }
-        matches.retain(|&function| {
-            specified.as_function() == Some(wanted) || crate::is_noexcept(self.db, function)
-        });
-        self.single_preferred(matches)
     }
 }
 

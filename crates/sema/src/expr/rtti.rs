@@ -47,8 +47,7 @@ impl Checker<'_> {
 
     pub(super) fn check_typeid(&mut self, operand: TemplateArg, pos: Pos) -> ExprId {
         self.require_host("typeid", pos);
-        let found =
-            self.lookup_in(Namespace::global().child(Some(sym!("std"))), sym!("type_info"), Want::Type);
+        let found = self.lookup_in(Namespace::std(), sym!("type_info"), Want::Type);
         let Some(&Binding::Tag(result)) = found.first() else {
             return self.fail(pos, "include <typeinfo> before using 'typeid'");
         };

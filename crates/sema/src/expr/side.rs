@@ -166,7 +166,7 @@ impl Checker<'_> {
 
     /// Drops the code that `build` makes, and its errors, if it calls a function that this side lacks.
     pub fn if_on_this_side(&mut self, build: impl FnOnce(&mut Self) -> Option<ExprId>) -> Option<ExprId> {
-        let (mark, errors, uses) = (self.mark(), self.error_count(), self.body.uses.len());
+        let (mark, errors, uses) = (self.mark(), self.problem_count(), self.body.uses.len());
         let built = build(self);
         let is_missing = |&(used, _): &(Addressable, Site)| matches!(used, Addressable::Function(function) if !function_target(self.db, function).has_body_on(self.side));
         if self.body.uses[uses..].iter().any(is_missing) {

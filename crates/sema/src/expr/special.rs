@@ -23,13 +23,10 @@ impl Checker<'_> {
             own if kind == Destructor => return self.single_preferred(own.to_vec()),
             _ => {}
         }
-        let mut imagine = |reference: Ty| {
-            let address = self.value(ExprKind::Uninitialized, reference, 0);
-            self.through_reference(address)
-        };
+
         let source = (kind != DefaultConstructor).then(|| ty.qualified(qualifiers).reference(kind.is_move()));
-        let args: Vec<Operand> = source.iter().map(|&source| imagine(source).into()).collect();
-        let object = kind.is_assignment().then(|| imagine(ty.reference(false)));
+        let args: Vec<Operand> = source.iter().map(|&source| self.declval(source, 0).into()).collect();
+        let object = kind.is_assignment().then(|| self.declval(ty.reference(false), 0));
         let choose = |cx: &mut Self, functions: &[Function]| {
             let call = Arguments { object, ..Arguments::new(&args, 0) };
             let chosen = cx.resolve_overload(functions.iter().copied().map(Callee::Function), call);

@@ -61,6 +61,12 @@ impl Checker<'_> {
         self.set_category(place, if is_expiring { Category::XValue } else { Category::LValue })
     }
 
+    /// What `std::declval` gives: an operand that can be asked about, but has no value.
+    pub fn declval(&mut self, ty: Ty, pos: Pos) -> ExprId {
+        let reference = self.value(ExprKind::Uninitialized, ty.reference(true), pos);
+        self.through_reference(reference)
+    }
+
     pub fn deref(&mut self, pointer: ExprId, pos: Pos) -> ExprId {
         self.place(ExprKind::Deref(pointer), self.ty(pointer).pointee().unwrap_or_default(), pos)
     }

@@ -13,7 +13,7 @@ impl Checker<'_> {
     pub fn list_element(&self, ty: Ty) -> Option<Ty> {
         let class = ty.without_reference().as_class()?;
         let Some(&[Arg::Type(element)]) = class.args.as_deref() else { return None };
-        let is_in_std = class.scope == Namespace::global().child(Some(sym!("std"))).into();
+        let is_in_std = class.scope == Namespace::std().into();
         (is_in_std && class.decl(self.db).identifier() == Some(sym!("initializer_list"))).then_some(element)
     }
 

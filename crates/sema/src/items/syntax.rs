@@ -30,24 +30,12 @@ fn item_tokens(db: &dyn Db, item: Item, _: ()) -> Head {
     let Some((outline, header)) = item_outline(db, item) else { return Head::default() };
     let stream = stream(db, item, header);
     let mut head = Head::default();
+    let brace = |kind, text| Token { kind, pack: 0, has_half: false, is_exact: false, text };
     let mut next = outline.tokens.start as usize;
     for body in &outline.bodies {
         head.tokens.extend(&stream[next..body.start as usize]);
         head.bodies.push(head.tokens.len() as Pos);
-        head.tokens.push(Token {
-            kind: TokenKind::LBrace,
-            pack: 0,
-            has_half: false,
-            is_exact: false,
-            text: sym!("{"),
-        });
-        head.tokens.push(Token {
-            kind: TokenKind::RBrace,
-            pack: 0,
-            has_half: false,
-            is_exact: false,
-            text: sym!("}"),
-        });
+        head.tokens.extend([brace(TokenKind::LBrace, sym!("{")), brace(TokenKind::RBrace, sym!("}"))]);
         next = body.end as usize;
     }
     head.tokens.extend(&stream[next..outline.tokens.end as usize]);
@@ -176,4 +164,14 @@ pub fn syntax_text(db: &dyn Db, unit: Unit) -> String {
         Some(kernc_hir::item_syntax(tokens, unit.dialect(), &SyntacticOracle::for_item(db, item)))
     };
     user_items(db, unit).iter().filter_map(whole_item).collect()
+}
+
+/// The `}` that matches the `{` at `open`.
+pub(crate) fn closing_brace(tokens: &[Token], open: Pos) -> Option<Pos> {
+    let mut depth = 0;
+    let length = tokens.get(open as usize..)?.iter().position(|token| {
+        depth += i32::from(token.kind == TokenKind::LBrace) - i32::from(token.kind == TokenKind::RBrace);
+        depth == 0
+    })?;
+    Some(open + length as Pos)
 }

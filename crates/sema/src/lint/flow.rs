@@ -3,11 +3,11 @@
 
 use kernc_hir::{self as hir, DeclKind};
 use kernc_intern::sym;
-use kernc_source::{Token, TokenKind, Warning};
+use kernc_source::{Token, Warning};
 
-use super::{Lint, declared};
+use super::Lint;
 use crate::decls::{enum_definition, enumerators, function_attributes};
-use crate::items::tokens;
+use crate::items::{closing_brace, tokens};
 use crate::model::*;
 
 /// Whether the innermost loop or switch has had these so far.
@@ -26,12 +26,7 @@ pub(super) fn end_of(tree: &hir::Tree, tokens: &[Token], body: &hir::Body) -> hi
         hir::StmtKind::Try { handlers, .. } if let Some(&(_, last)) = handlers.last() => last,
         _ => body.block,
     };
-    let (start, mut depth) = (tree[block].pos, 0);
-    let closes = |token: &Token| {
-        depth += i32::from(token.kind == TokenKind::LBrace) - i32::from(token.kind == TokenKind::RBrace);
-        depth == 0
-    };
-    start + tokens[start as usize..].iter().position(closes).unwrap_or(0) as hir::Pos
+    closing_brace(tokens, tree[block].pos).unwrap_or(tree[block].pos)
 }
 
 impl Lint<'_, '_> {
@@ -159,15 +154,7 @@ impl Lint<'_, '_> {
             ExprKind::And(left, right) => self.joint_truth(left, right, false),
             ExprKind::Or(left, right) => self.joint_truth(left, right, true),
             ExprKind::Compare(op, left, right) => {
-                let order = self.constant(left)?.cmp(&self.constant(right)?);
-                Some(match op {
-                    BinaryOp::Eq => order.is_eq(),
-                    BinaryOp::Ne => order.is_ne(),
-                    BinaryOp::Lt => order.is_lt(),
-                    BinaryOp::Le => order.is_le(),
-                    BinaryOp::Gt => order.is_gt(),
-                    _ => order.is_ge(),
-                })
+                Some(crate::eval::holds(op, Some(self.constant(left)?.cmp(&self.constant(right)?))))
             }
             _ => None,
         }
@@ -221,7 +208,7 @@ impl Lint<'_, '_> {
                 self.expr(address)
             }
             Temporary { local, value, .. } => {
-                self.expr(value) && self.returns(self.body[local].destructor.and_then(declared))
+                self.expr(value) && self.returns(self.body[local].destructor.and_then(|it| it.declared()))
             }
             Conditional(condition, then, otherwise) => {
                 let holds = self.truth(condition);

@@ -120,14 +120,10 @@ impl Lint<'_, '_> {
     /// The declared function that a call names.
     fn called(&self, callee: ExprId) -> Option<Entity> {
         match self.body[callee].kind {
-            ExprKind::Function(function) | ExprKind::Virtual(function, _) => declared(function),
+            ExprKind::Function(function) | ExprKind::Virtual(function, _) => function.declared(),
             _ => None,
         }
     }
-}
-
-fn declared(function: Function) -> Option<Entity> {
-    if let FunctionData::Declared(entity) = *function { Some(entity) } else { None }
 }
 
 fn attribute<'d>(decl: &'d hir::Decl, names: &[&str]) -> Option<&'d hir::Attribute> {

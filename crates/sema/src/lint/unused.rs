@@ -213,8 +213,7 @@ pub(crate) fn unused_items(db: &dyn Db, readings: &[Unit]) -> Vec<Problem> {
         }
     }
     // A header's template finds a function through its arguments, and an operator is never spelled.
-    let emitted =
-        crate::program(db, unit).functions.iter().filter_map(|&(function, _)| super::declared(function));
+    let emitted = crate::program(db, unit).functions.iter().filter_map(|&(function, _)| function.declared());
     excused.extend(emitted.filter(|it| it.source.item.is_user()).filter_map(|it| it.decl(db).identifier()));
     candidates.retain(|(name, _)| !excused.contains(name) && !name.as_str().starts_with("operator"));
     for &reading in readings.iter().filter(|_| !candidates.is_empty()).collect::<Vec<_>>() {

@@ -4,7 +4,7 @@ use kernc_hir::{self as hir, TemplateArg};
 use kernc_preprocess::literal::narrow_string;
 use kernc_source::Warning;
 
-use super::{Lint, attribute, declared};
+use super::{Lint, attribute};
 use crate::decls::class_definition;
 use crate::model::BinaryOp::*;
 use crate::model::*;
@@ -30,7 +30,7 @@ impl Lint<'_, '_> {
             ExprKind::Function(function)
             | ExprKind::Virtual(function, _)
             | ExprKind::Construct { constructor: function, .. } => {
-                self.check_deprecated(declared(function), site)
+                self.check_deprecated(function.declared(), site)
             }
             ExprKind::Variable(variable) if let VariableData::Declared(entity) = *variable => {
                 self.check_deprecated(Some(entity), site)

@@ -1,7 +1,7 @@
 //! Identities. None holds an offset into a file, so each survives edits to other items and bodies.
 
 use kernc_hir::{DeclId, Pos};
-use kernc_intern::{Symbol, interned};
+use kernc_intern::{Symbol, interned, sym};
 use kernc_preprocess::Header;
 use kernc_source::{Options, Side, Unit};
 
@@ -155,6 +155,10 @@ impl Namespace {
         Self::intern(NamespaceData::Global)
     }
 
+    pub(crate) fn std() -> Self {
+        Self::global().child(Some(sym!("std")))
+    }
+
     pub fn child(self, name: Option<Symbol>) -> Self {
         Self::intern(NamespaceData::Nested { parent: self, name })
     }
@@ -232,6 +236,14 @@ impl Scope {
             _ => unreachable!("every chain of scopes ends in a namespace"),
         }
     }
+
+    pub(crate) fn is_instantiated(self) -> bool {
+        self.ancestors().any(|scope| match &*scope {
+            ScopeData::Class(class) => class.args.is_some(),
+            ScopeData::Template { params, .. } => !params.is_empty(),
+            _ => false,
+        })
+    }
 }
 
 impl Entity {
@@ -251,6 +263,11 @@ impl Entity {
     pub(crate) fn dialect(self) -> kernc_source::Dialect {
         self.source.item.options().dialect
     }
+
+    /// Whether it is, or is inside, a specialization of a template.
+    pub(crate) fn is_instantiated(self) -> bool {
+        self.args.is_some() || self.scope.is_instantiated()
+    }
 }
 
 impl From<Entity> for Function {
@@ -266,6 +283,11 @@ impl From<Entity> for Variable {
 }
 
 impl Function {
+    /// Its declaration, unless the compiler makes it.
+    pub(crate) fn declared(self) -> Option<Entity> {
+        if let FunctionData::Declared(entity) = *self { Some(entity) } else { None }
+    }
+
     /// The declaration that it is, or that it belongs to.
     pub(crate) fn entity(self) -> Entity {
         match *self {

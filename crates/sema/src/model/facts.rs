@@ -46,6 +46,18 @@ pub enum Name {
     Closure(Ty, u32),
 }
 
+impl Naming {
+    /// For what has no name in the source.
+    pub(crate) fn unnamed() -> Self {
+        Self {
+            parent: Parent::Namespace(Namespace::global()),
+            name: Name::Unnamed(0),
+            args: None,
+            discriminator: 0,
+        }
+    }
+}
+
 /// The sides that a function exists on. Outside CUDA there is only one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {

@@ -353,7 +353,7 @@ impl Ty {
         self.contents
     }
 
-    /// Whether its values live in memory: a class, an array, a `va_list` or a pointer to a member.
+    /// Whether its values live in memory: a class, an array, a complex number, a `va_list` or a pointer to a member.
     pub fn is_aggregate(self) -> bool {
         matches!(
             self.kind,

@@ -12,7 +12,7 @@ pub(crate) mod similar;
 
 pub(crate) use block::LocalNames;
 pub(crate) use class::{member_bindings, members_named};
-use kernc_hir::{self as hir, DeclId, DeclKind, Pos, TypeKind};
+use kernc_hir::{DeclId, DeclKind, Pos, TypeKind};
 use kernc_intern::{Symbol, sym};
 use kernc_source::{Db, Dialect};
 pub(crate) use namespace::{is_declared_outside, namespace_bindings, search_enclosing, search_namespace};
@@ -133,11 +133,7 @@ fn binding_of(db: &dyn Db, entity: Entity) -> Bindings {
         DeclKind::Value { ty, .. } if matches!(tree[*ty].kind, TypeKind::Function(_)) => {
             Binding::Function(entity)
         }
-        DeclKind::Value { .. }
-            if decl.parent.is_some() && !decl.specifiers.contains(hir::Specifiers::STATIC) =>
-        {
-            Binding::Field(entity)
-        }
+        DeclKind::Value { .. } if decl.is_instance_member() => Binding::Field(entity),
         DeclKind::Value { .. } => Binding::Variable(entity),
         DeclKind::Typedef(_) | DeclKind::Class { .. } if is_template => Binding::Template(entity),
         DeclKind::Typedef(_) => Binding::Typedef(entity),

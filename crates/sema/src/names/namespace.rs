@@ -124,8 +124,7 @@ fn enumerator(db: &dyn Db, source: Source, name: Symbol) -> Option<Binding> {
 /// The namespaces that the directives in `namespace` name.
 fn nominated(db: &dyn Db, view: View, namespace: Namespace) -> impl Iterator<Item = Namespace> {
     directive_items(db, view, namespace).iter().filter_map(move |&item| {
-        let directive =
-            Entity::new(item_namespace(db, item).into(), item.head(), *tree(db, item.head()).roots.first()?);
+        let directive = item.entity(db, *tree(db, item.head()).roots.first()?);
         match imported(db, directive, ()).value.first() {
             Some(Binding::Namespace(namespace)) => Some(*namespace),
             _ => None,

@@ -1,11 +1,11 @@
 //! Qualified names.
 
-use kernc_hir::{self as hir, DeclKind, Name, Path, Pos};
+use kernc_hir::{self as hir, DeclKind, Name, Path};
 use kernc_intern::Symbol;
 
 use super::{Binding, Bindings, Want, builtin_type, member_bindings};
 use crate::checker::Checker;
-use crate::decls::{class_definition, conversion_functions, declared_type, enum_definition};
+use crate::decls::{conversion_functions, declared_type, enum_definition};
 use crate::model::*;
 use crate::names::access::Route;
 
@@ -125,24 +125,6 @@ impl Checker<'_> {
             self.check_found(&found, name, Route { class: owner.as_class(), object: None }, pos);
         }
         Resolved::Found(found)
-    }
-
-    /// Whether the class is defined. If not, that is reported.
-    pub fn require_definition(&mut self, class: Entity, pos: Pos) -> bool {
-        let count = self.error_count();
-        if self.take(class_definition(self.db, class, ()), class, pos).is_some()
-            && !self.is_unfinished(class, true)
-        {
-            self.take(crate::decls::bases(self.db, class, ()), class, pos);
-        } else if !self.has_failed_since(count) {
-            let what = if class.args.is_some() {
-                "implicit instantiation of undefined template"
-            } else {
-                "incomplete type"
-            };
-            self.error(pos, format!("{what} {}", self.show(TyKind::Class(class).into())));
-        }
-        !self.has_failed_since(count)
     }
 
     fn enumerator_named(&self, of: Entity, name: Symbol) -> Option<Binding> {
@@ -269,24 +251,5 @@ impl Checker<'_> {
             Name::Conversion(_) => "conversion function".into(),
             Name::Type(_) => "decltype".into(),
         }
-    }
-
-    /// Whether `binding` is an automatic variable of a function around the local class being checked.
-    pub fn reject_outer_local(&mut self, variable: Entity, pos: Pos) -> bool {
-        let decl = variable.decl(self.db);
-        let is_local = matches!(*variable.scope, ScopeData::Block { .. })
-            && !decl.specifiers.contains(hir::Specifiers::EXTERN);
-        let is_rejected =
-            is_local && !self.unevaluated && !declared_type(self.db, variable, ()).value.is_const();
-        if is_rejected {
-            self.error(
-                pos,
-                format!(
-                    "reference to local variable '{}' declared in enclosing function",
-                    variable.display(self.db)
-                ),
-            );
-        }
-        is_rejected
     }
 }

@@ -2,7 +2,7 @@
 
 use kernc_builtins::Builtin;
 use kernc_hir::{self as hir, DeclId, DeclKind, Pos, Specifiers};
-use kernc_intern::{Symbol, sym};
+use kernc_intern::Symbol;
 use kernc_source::{closest, header_declaring};
 
 use super::{Owner, Want, member_bindings, search_enclosing, search_namespace};
@@ -45,7 +45,7 @@ impl Checker<'_> {
         if self.attempts > 0 || !self.source.item.is_user() {
             return String::new();
         }
-        let (std, symbol) = (Namespace::global().child(Some(sym!("std"))), Symbol::new(name));
+        let (std, symbol) = (Namespace::std(), Symbol::new(name));
         let in_std = format!("std::{name}");
         let header = match owner {
             _ if self.dialect.is_opencl() => None,

@@ -1,6 +1,6 @@
 //! Names for the parts of an unnamed local: structured bindings, and the members of an anonymous union.
 
-use kernc_hir::{DeclId, DeclKind, Pos};
+use kernc_hir::{DeclId, Pos};
 use kernc_intern::{Symbol, sym};
 
 use crate::checker::Checker;
@@ -100,7 +100,7 @@ impl<'db> Checker<'db> {
         if decl.specifiers.intersects(kernc_hir::Specifiers::STATIC | kernc_hir::Specifiers::THREAD_LOCAL) {
             self.error(pos, "a structured binding cannot have a storage class");
         }
-        let written = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
+        let written = decl.initializer();
         let init = given.or_else(|| written.map(|written| self.check_init(written)));
         let (ty, value) = match init {
             Some(Init::Copy(Operand::Expr(array)))
@@ -206,8 +206,7 @@ impl<'db> Checker<'db> {
                 if let Some(size) =
                     self.tuple_member(sym!("tuple_size"), vec![Arg::Type(ty)], sym!("value"), pos) =>
             {
-                let segment =
-                    kernc_hir::Segment { name: kernc_hir::Name::Identifier(sym!("value")), args: None, pos };
+                let segment = kernc_hir::Segment::plain(sym!("value"), pos);
                 let size = self.unevaluated(|cx| {
                     let size = cx.use_bindings([size].into(), &segment, None);
                     let size = cx.settle(size);
@@ -250,7 +249,7 @@ impl<'db> Checker<'db> {
 
     /// A specialization of one of the library's class templates, if that is declared.
     pub fn library_class(&mut self, template: Symbol, args: Vec<Arg>, pos: Pos) -> Option<Entity> {
-        let std = Namespace::global().child(Some(sym!("std")));
+        let std = Namespace::std();
         let &Binding::Template(template) = self.lookup_in(std, template, Want::Type).first()? else {
             return None;
         };

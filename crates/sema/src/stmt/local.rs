@@ -140,7 +140,7 @@ impl Checker<'_> {
         mut ty: Ty,
         given: Option<Init>,
     ) -> (Ty, ExprId) {
-        let written = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
+        let written = decl.initializer();
         let mut init =
             given.or_else(|| written.map(|written| self.check_init(written))).unwrap_or(Init::Default);
         if ty.has_auto()
@@ -192,7 +192,7 @@ impl Checker<'_> {
         }
         let is_private = ty.address_space().is_none_or(|space| space == AddressSpace::Private)
             && !decl.specifiers.intersects(Specifiers::STATIC | Specifiers::EXTERN);
-        let ty = self.restrict_use(ty, if is_private { Use::Automatic } else { Use::Static }, decl.pos);
+        let ty = self.check_opencl_use(ty, if is_private { Use::Automatic } else { Use::Static }, decl.pos);
         let storage = declared_storage(decl, || self.automatic(ty), self.dialect);
         if decl.specifiers.contains(Specifiers::EXTERN) && storage != Storage::DynamicShared {
             self.check_linked_variable(decl, ty);

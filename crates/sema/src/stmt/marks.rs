@@ -1,10 +1,10 @@
 //! Where statements are written, for debug information.
 
 use kernc_hir::{DeclId, Pos, StmtKind};
-use kernc_source::{DebugLevel, Side, TokenKind};
+use kernc_source::{DebugLevel, Side};
 
 use crate::checker::Checker;
-use crate::items::tokens;
+use crate::items::{closing_brace, tokens};
 use crate::model::Stmt;
 
 impl Checker<'_> {
@@ -43,11 +43,6 @@ impl Checker<'_> {
         if self.debug_level() == DebugLevel::None {
             return;
         }
-        let mut depth = 0;
-        let length = tokens(self.db, self.source).iter().skip(start as usize).position(|token| {
-            depth += i32::from(token.kind == TokenKind::LBrace) - i32::from(token.kind == TokenKind::RBrace);
-            depth == 0
-        });
-        self.mark_position(start + length.unwrap_or(0) as Pos, false, out);
+        self.mark_position(closing_brace(tokens(self.db, self.source), start).unwrap_or(start), false, out);
     }
 }

@@ -64,7 +64,7 @@ impl Checker<'_> {
         if storage == Storage::Constant && !decl.has_initializer() {
             self.error(pos, "variable in constant address space must be initialized");
         }
-        let (mark, errors) = (self.mark(), self.error_count());
+        let (mark, errors) = (self.mark(), self.problem_count());
         self.may_fill_flexible_array = !self.dialect.is_cxx();
         let (ty, value) = self.variable_init(decl, ty, None);
         self.may_fill_flexible_array = false;

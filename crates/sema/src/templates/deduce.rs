@@ -64,7 +64,7 @@ impl Checker<'_> {
         args: &[Operand],
         pos: Pos,
     ) -> Option<Problem> {
-        let count = self.error_count();
+        let count = self.problem_count();
         self.substitute_function(template, explicit, pos, |cx, deduction, pattern| {
             cx.deduce_arguments(deduction, pattern, args)
         });

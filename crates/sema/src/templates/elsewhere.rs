@@ -7,7 +7,7 @@ use kernc_source::Db;
 use super::specialized_function;
 use crate::checker::Checker;
 use crate::decls::declared_type;
-use crate::items::{View, attached, body_source, item_namespace, tokens, tree};
+use crate::items::{View, attached, body_source, tokens, tree};
 use crate::model::*;
 
 /// Enough for the likes of `std::string`'s `operator[]` and `push_back`.
@@ -26,7 +26,7 @@ pub(crate) fn is_worth_inlining(db: &dyn Db, definition: Entity, name: Name) -> 
 }
 
 /// For a class, a function or a static data member.
-pub fn is_instantiated_elsewhere(db: &dyn Db, entity: Entity) -> bool {
+pub(crate) fn is_instantiated_elsewhere(db: &dyn Db, entity: Entity) -> bool {
     let is_friend = || entity.decl(db).specifiers.contains(Specifiers::FRIEND);
     match (&entity.args, entity.scope.as_class()) {
         (Some(_), _) => is_declared_extern(db, entity, ()),
@@ -53,9 +53,8 @@ fn is_declared_extern(db: &dyn Db, entity: Entity, _: ()) -> bool {
         }
     };
     let items = attached(db, View::around(entity.source.item), name, NameKind::Instantiation);
-    let written = items.iter().filter_map(|&item| {
-        Some(Entity::new(item_namespace(db, item).into(), item.head(), *tree(db, item.head()).roots.last()?))
-    });
+    let written =
+        items.iter().filter_map(|&item| Some(item.entity(db, *tree(db, item.head()).roots.last()?)));
     // A definition may follow the declaration.
     let last = written.rev().find(names_it);
     last.is_some_and(|last| last.decl(db).specifiers.contains(Specifiers::EXTERN))

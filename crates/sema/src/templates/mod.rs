@@ -13,8 +13,7 @@ mod specialize;
 
 pub(crate) use args::{param_kinds, placeholders};
 pub use constant::pointed_field;
-pub use elsewhere::is_instantiated_elsewhere;
-pub(crate) use elsewhere::is_worth_inlining;
+pub(crate) use elsewhere::{is_instantiated_elsewhere, is_worth_inlining};
 pub(crate) use matching::is_more_specialized;
 pub(crate) use packs::Expansion;
 pub(crate) use specialize::{chosen_specialization, explicit_specialization, specialized_function};

@@ -23,7 +23,7 @@ impl Checker<'_> {
         let mut results = Vec::new();
         for index in 0.. {
             self.expansion = Some(Expansion { index, length: None, is_open: false });
-            let (count, mark) = (self.error_count(), self.mark());
+            let (count, mark) = (self.problem_count(), self.mark());
             let result = check(self);
             match self.expansion {
                 Some(Expansion { length: Some(0), .. }) => {

@@ -1,7 +1,6 @@
 //! Explicit and partial specializations.
 
 use kernc_hir::{DeclKind, Specifiers};
-use kernc_intern::sym;
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
@@ -9,6 +8,7 @@ use super::matching::{Deduction, is_more_specialized};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::decls::{
     are_on_opposite_sides, class_definition, constructors, declared_type, first_declaration, out_of_line,
+    states_side,
 };
 use crate::items::{View, attached, item_namespace, tree};
 use crate::model::*;
@@ -156,8 +156,7 @@ pub(crate) fn specialized_function(db: &dyn Db, declaration: Entity, _: ()) -> C
         };
         // Of two templates that differ in their side, it means the one on its own.
         let is_on_its_side = |&function: &Entity| {
-            let states_side = decl.has_attribute(sym!("host")) || decl.has_attribute(sym!("device"));
-            !are_on_opposite_sides(db, function, declaration) || (!states_side && is_alone)
+            !are_on_opposite_sides(db, function, declaration) || (!states_side(decl) && is_alone)
         };
         matches.extend(function.filter(is_on_its_side).map(|function| first_declaration(db, function)));
     }

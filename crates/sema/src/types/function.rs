@@ -34,7 +34,7 @@ impl Checker<'_> {
         if result.address_space().is_some() {
             self.error(pos, "return type cannot be qualified with address space");
         }
-        let result = self.restrict_use(result, super::Use::Result, pos);
+        let result = self.check_opencl_use(result, super::Use::Result, pos);
         // Only a class keeps its qualifiers as a value.
         let keeps_qualifiers =
             self.dialect.is_cxx() && (result.as_class().is_some() || result.is_dependent());

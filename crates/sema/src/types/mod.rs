@@ -1,6 +1,8 @@
 //! From written types to canonical ones.
 
+mod attributes;
 mod categories;
+mod decltype;
 mod extensions;
 mod function;
 mod opencl;
@@ -9,30 +11,15 @@ mod traits;
 mod transform;
 mod variable_array;
 
-use kernc_hir::{
-    self as hir, Basic, DeclId, DeclKind, ExprKind as Syntax, Pos, Specifiers, TemplateArg, TypeKind,
-};
+use kernc_hir::{self as hir, DeclId, DeclKind, Pos, Specifiers, TypeKind};
 pub(crate) use opencl::{Use, opencl_type};
 pub use properties::arithmetic;
 pub(crate) use properties::{compatible, integer_of_size, promote_number, rank, to_unsigned};
 pub(crate) use variable_array::Lengths;
 
 use crate::checker::Checker;
-use crate::decls::declared_type;
 use crate::model::*;
-use crate::names::{Binding, Resolved, Want};
-
-fn basic(written: Basic) -> Ty {
-    macro_rules! same_names {
-        ($($name:ident)*) => {
-            match written {
-                Basic::Void => Ty::void(),
-                $(Basic::$name => Arithmetic::$name.into(),)*
-            }
-        };
-    }
-    same_names!(Bool Char SChar UChar Short UShort Int UInt Long ULong LongLong ULongLong Int128 UInt128 WChar Char16 Char32 Half Float Double LongDouble)
-}
+use crate::names::{Resolved, Want};
 
 impl Checker<'_> {
     /// The type of a variable, function, field, parameter or typedef, with its attributes applied.
@@ -43,7 +30,7 @@ impl Checker<'_> {
         else {
             return Ty::error();
         };
-        let ty = match (&self.tree[written].kind, decl.name.as_ref().map(|path| path.last.name)) {
+        let ty = match (&self.tree[written].kind, decl.last_name()) {
             (TypeKind::Function(function), Some(hir::Name::Conversion(to))) => {
                 self.function_type(function, Some(to), decl.pos)
             }
@@ -80,7 +67,8 @@ impl Checker<'_> {
         let hir::Type { kind, pos } = &self.tree[id];
         let what = match kind {
             TypeKind::Error => return Ty::error(),
-            TypeKind::Basic(written) => return self.basic_type(*written, *pos),
+            TypeKind::Void => return Ty::void(),
+            TypeKind::Number(written) => return self.number_type(*written, *pos),
             TypeKind::Named(path) => {
                 let ty = self.path_type(path);
                 return self.available_type(ty, *pos);
@@ -138,16 +126,16 @@ impl Checker<'_> {
         Ty::error()
     }
 
-    fn basic_type(&mut self, written: Basic, pos: Pos) -> Ty {
+    fn number_type(&mut self, written: Arithmetic, pos: Pos) -> Ty {
         match written {
-            Basic::LongDouble | Basic::Int128 | Basic::UInt128 if self.dialect.is_opencl() => {
-                self.invalid_type(pos, format!("{} is not supported in OpenCL C", self.show(basic(written))))
+            Arithmetic::LongDouble | Arithmetic::Int128 | Arithmetic::UInt128 if self.dialect.is_opencl() => {
+                self.invalid_type(pos, format!("{} is not supported in OpenCL C", self.show(written.into())))
             }
             // OpenCL C has one signed type of each size, which is what its builtins take.
-            Basic::SChar if self.dialect.is_opencl() => Arithmetic::Char.into(),
-            Basic::LongLong if self.dialect.is_opencl() => Arithmetic::Long.into(),
-            Basic::ULongLong if self.dialect.is_opencl() => Arithmetic::ULong.into(),
-            _ => self.available_type(basic(written), pos),
+            Arithmetic::SChar if self.dialect.is_opencl() => Arithmetic::Char.into(),
+            Arithmetic::LongLong if self.dialect.is_opencl() => Arithmetic::Long.into(),
+            Arithmetic::ULongLong if self.dialect.is_opencl() => Arithmetic::ULong.into(),
+            _ => self.available_type(written.into(), pos),
         }
     }
 
@@ -168,7 +156,7 @@ impl Checker<'_> {
 
     /// A pointer as it is written, to which OpenCL C adds the default address space.
     pub fn pointer_type(&mut self, to: Ty, pos: Pos) -> Ty {
-        let to = self.restrict_use(to, Use::Pointee, pos);
+        let to = self.check_opencl_use(to, Use::Pointee, pos);
         match to.kind() {
             TyKind::Error => to,
             TyKind::Block { .. } => self.reject_block(to, "the target of a pointer", pos),
@@ -189,7 +177,7 @@ impl Checker<'_> {
     fn array_type(&mut self, element: hir::TypeId, size: Option<hir::ExprId>, pos: Pos) -> Ty {
         let element = self.resolve_type(element);
         let element = self.reject_block(element, "an array element", pos);
-        let element = self.restrict_use(element, Use::Element, pos);
+        let element = self.check_opencl_use(element, Use::Element, pos);
         match element.kind() {
             TyKind::Error => return element,
             TyKind::Void | TyKind::Reference { .. } | TyKind::Function(_) | TyKind::Array(_, None) => {
@@ -263,149 +251,5 @@ impl Checker<'_> {
         let entity =
             Entity::new(self.scope.ancestors().find(is_scope).unwrap_or(self.scope), self.source, id);
         if is_class { TyKind::Class(entity).into() } else { TyKind::Enum(entity).into() }
-    }
-
-    fn type_of_expr(&mut self, id: hir::ExprId, is_decltype: bool) -> Ty {
-        if let Some(arg) = self.dependent_value(id) {
-            let spelling = format!("decltype({})", arg.display(self.db));
-            let is_name = matches!(self.tree[id].kind, Syntax::Name(_) | Syntax::Member { .. });
-            return TyKind::Dependent(Formula::new(
-                &spelling,
-                Some(Form::Decltype { operand: arg, is_name }),
-            ))
-            .into();
-        }
-        self.unevaluated(|cx| {
-            let expr = cx.check_unconverted(id);
-            if is_decltype { cx.decltype(id, expr) } else { cx.ty(expr) }
-        })
-    }
-
-    /// What `decltype` gives for `written`, which has been checked as `expr`.
-    pub fn decltype(&mut self, written: hir::ExprId, expr: ExprId) -> Ty {
-        if let Syntax::Name(path) = &self.tree[written].kind {
-            let variable_array = Some(self.ty(expr)).filter(|ty| ty.is_variable_array());
-            if let Some(declared) = variable_array.or_else(|| self.declared_name_type(path)) {
-                return declared;
-            }
-        }
-        let Expr { ty, category, ref kind, .. } = self.body[expr];
-        match (&self.tree[written].kind, kind) {
-            // A reference is named as the place that it refers to.
-            (Syntax::Name(_) | Syntax::Member { .. }, &ExprKind::Deref(reference))
-                if self.ty(reference).is_reference() =>
-            {
-                self.ty(reference)
-            }
-            (Syntax::Member { name, .. }, &ExprKind::Field { of, .. }) => {
-                self.declared_member_type(self.ty(of), name).unwrap_or(ty)
-            }
-            (Syntax::Name(name), &ExprKind::Field { of, .. }) => {
-                self.declared_member_type(self.ty(of), name).unwrap_or(ty)
-            }
-            (Syntax::Name(_) | Syntax::Member { .. }, _) => ty,
-            _ if category == Category::Value => ty,
-            _ => ty.reference(category == Category::XValue),
-        }
-    }
-
-    /// For the names that are not simply a place of their declared type.
-    fn declared_name_type(&mut self, path: &hir::Path) -> Option<Ty> {
-        let Resolved::Found(found) = self.attempt(|cx| cx.resolve_path(path, Want::Any))? else {
-            return None;
-        };
-        match *found.first()? {
-            Binding::Local(local) => Some(self.declared_local_type(local)),
-            Binding::Variable(variable) => {
-                let DeclKind::Value { init: Some(hir::Initializer::Copy(init)), .. } =
-                    variable.decl(self.db).kind
-                else {
-                    return None;
-                };
-                let Syntax::BoundPart { object, index, count } = variable.tree(self.db)[init].kind else {
-                    return None;
-                };
-                let part = |cx: &mut Self| cx.unevaluated(|cx| cx.static_part(object, index, count, 0));
-                self.elsewhere(variable.source, variable.scope, part).map(|(_, declared)| declared)
-            }
-            Binding::Outer(alias) => Some(alias.declared),
-            Binding::Part(object, field) => {
-                let ty = declared_type(self.db, field, ()).value;
-                Some(ty.qualified(self.body[object].ty.without_reference().qualifiers()))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn declared_local_type(&self, local: LocalId) -> Ty {
-        match self.aliases.get(&local) {
-            Some(alias) => alias.declared,
-            None if self.jumps.by_address.contains(&local) => self.body[local].ty.without_reference(),
-            None => self.body[local].ty,
-        }
-    }
-
-    fn declared_member_type(&mut self, object: Ty, name: &hir::Path) -> Option<Ty> {
-        let hir::Name::Identifier(name) = name.last.name else { return None };
-        match crate::names::member_bindings(self.db, object.as_class()?, name, Want::Any).first()? {
-            Binding::Field(field) => Some(declared_type(self.db, *field, ()).value),
-            _ => None,
-        }
-    }
-
-    fn apply_type_attributes(&mut self, mut ty: Ty, attributes: &[hir::Attribute]) -> Ty {
-        for attribute in attributes {
-            let changed = match attribute.name.as_str() {
-                _ if ty.is_error() => break,
-                "ext_vector_type" => self.vector_of(ty, attribute),
-                "read_only" | "write_only" | "read_write" => opencl::with_access(ty, attribute),
-                "mode" => self.with_mode(ty, attribute),
-                "address_space" => {
-                    self.invalid_type(attribute.pos, "the 'address_space' attribute is not supported yet")
-                }
-                "vector_size" => {
-                    self.invalid_type(attribute.pos, "the 'vector_size' attribute is not supported yet")
-                }
-                _ => continue,
-            };
-            ty = changed.qualified(ty.qualifiers());
-        }
-        ty
-    }
-
-    fn vector_of(&mut self, element: Ty, attribute: &hir::Attribute) -> Ty {
-        let Some(lanes) = self.int_argument(attribute, 0) else { return Ty::error() };
-        match element.as_number() {
-            _ if !self.dialect.is_opencl() => {
-                self.invalid_type(attribute.pos, "vector types are not supported yet outside OpenCL C")
-            }
-            None | Some(Arithmetic::Bool) => self
-                .invalid_type(attribute.pos, format!("invalid vector element type {}", self.show(element))),
-            Some(number) if matches!(lanes, 2 | 3 | 4 | 8 | 16) => TyKind::Vector(number, lanes as u8).into(),
-            Some(_) => self.invalid_type(attribute.pos, "a vector has 2, 3, 4, 8 or 16 elements"),
-        }
-    }
-
-    fn with_mode(&mut self, ty: Ty, attribute: &hir::Attribute) -> Ty {
-        let mode = match attribute.args.first() {
-            Some(&TemplateArg::Expr(expr)) if let Syntax::Name(path) = &self.tree[expr].kind => {
-                self.spell(&path.last)
-            }
-            _ => String::new(),
-        };
-        let size = match mode.trim_matches('_') {
-            "QI" | "byte" => 1,
-            "HI" => 2,
-            "SI" => 4,
-            "DI" | "word" | "pointer" => 8,
-            "TI" => 16,
-            _ => 0,
-        };
-        match ty.as_number().filter(|number| !number.is_float() && size != 0) {
-            Some(number) => integer_of_size(size, number.is_signed()).into(),
-            None => {
-                self.invalid_type(attribute.pos, format!("the machine mode '{mode}' is not supported yet"))
-            }
-        }
     }
 }

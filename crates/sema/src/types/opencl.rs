@@ -45,7 +45,7 @@ fn access_of(attribute: &hir::Attribute) -> Option<AccessMode> {
     AccessMode::ALL.into_iter().find(|access| access.name() == attribute.name.as_str())
 }
 
-/// The type with the access that a qualifier gives. `check_access` reports those that do not fit.
+/// The type with the access that a qualifier gives. `check_access_qualifiers` reports those that do not fit.
 pub(super) fn with_access(ty: Ty, attribute: &hir::Attribute) -> Ty {
     match (ty.kind(), access_of(attribute)) {
         (&TyKind::Opaque(Opaque::Image(shape, _)), Some(access)) => {
@@ -71,7 +71,7 @@ impl Checker<'_> {
     }
 
     /// Checks the access qualifiers of a declaration.
-    pub fn check_access(&mut self, decl: &hir::Decl) {
+    pub fn check_access_qualifiers(&mut self, decl: &hir::Decl) {
         let (DeclKind::Value { ty: written, .. } | DeclKind::Typedef(written)) = decl.kind else { return };
         let mut stated = decl.attributes.iter().filter_map(|it| Some((it, access_of(it)?))).peekable();
         // A type that is wrong is reported where it is used.
@@ -121,7 +121,7 @@ impl Checker<'_> {
     }
 
     /// The type, or an error if OpenCL C does not allow it this use.
-    pub fn restrict_use(&mut self, ty: Ty, usage: Use, pos: Pos) -> Ty {
+    pub fn check_opencl_use(&mut self, ty: Ty, usage: Use, pos: Pos) -> Ty {
         match usage {
             Use::Automatic | Use::Static => self.require_half(ty, "a variable", pos),
             Use::Field => self.require_half(ty, "a field", pos),

@@ -210,11 +210,7 @@ impl Checker<'_> {
     ) -> bool {
         let attempt = |cx: &mut Self| {
             let mark = cx.mark();
-            let declval = |ty: &Ty| {
-                let reference = cx.value(ExprKind::Uninitialized, ty.reference(true), pos);
-                cx.through_reference(reference)
-            };
-            let args = types.iter().map(declval).collect();
+            let args = types.iter().map(|&ty| cx.declval(ty, pos)).collect();
             build(cx, args);
             // A trivial special member leaves no call behind.
             let is_call = |expr: &Expr| {

@@ -10,7 +10,7 @@ use crate::model::*;
 
 /// Whether there are references to it. A function type with qualifiers has none.
 pub(super) fn is_referenceable(ty: Ty) -> bool {
-    !ty.is_void() && ty.as_function().is_none_or(|it| it.qualifiers.is_empty() && it.ref_qualifier.is_none())
+    !ty.is_void() && ty.as_function().is_none_or(|it| !it.is_qualified())
 }
 
 impl Checker<'_> {

@@ -4,7 +4,7 @@
 use kernc_source::{Db, Token, TokenKind};
 
 use crate::decls::{first_declaration, function_attributes, function_linkage, initial_value, storage};
-use crate::items::{item_namespace, tree};
+use crate::items::tree;
 use crate::model::*;
 
 /// Whether an item that declares a value may be one. It saves parsing thousands that are not.
@@ -26,8 +26,7 @@ pub(super) fn system_roots(db: &dyn Db, item: Item) -> impl Iterator<Item = Addr
     tree.roots.iter().filter_map(move |&id| {
         let decl = &tree[id];
         let is_value = matches!(decl.kind, kernc_hir::DeclKind::Value { .. });
-        let entity = is_value
-            .then(|| first_declaration(db, Entity::new(item_namespace(db, item).into(), item.head(), id)))?;
+        let entity = is_value.then(|| first_declaration(db, item.entity(db, id)))?;
         if decl.function_type(tree).is_none() {
             let is_dynamic =
                 storage(db, entity) == Storage::Host && initial_value(db, entity.into()).is_dynamic;

@@ -276,7 +276,7 @@ impl<'db> Checker<'db> {
             roots.extend(super::directives::aliased(db, declaration, name));
         }
         if ty.as_function().is_none() {
-            let is_field = decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC);
+            let is_field = decl.is_instance_member();
             if !is_field && !is_instantiation && !is_specialization {
                 self.check_variable(entity, declaration, roots);
             }

@@ -60,17 +60,9 @@ fn records(cx: &mut Checker<'_>, decls: &[kernc_hir::DeclId], text: &mut String)
     }
 }
 
-pub(crate) fn key_word(key: ClassKey) -> &'static str {
-    match key {
-        ClassKey::Struct => "struct",
-        ClassKey::Class => "class",
-        ClassKey::Union => "union",
-    }
-}
-
 pub(crate) fn record_text(db: &dyn Db, class: Entity, key: ClassKey) -> String {
     let layout = layout(db, class);
-    let key = key_word(key);
+    let key = key.keyword();
     let mut text = format!("{key} {} size {} align {}\n", class.display(db), layout.size, layout.align);
     if layout.is_dynamic {
         text += "  0 <vtable>\n";

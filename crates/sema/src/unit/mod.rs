@@ -16,7 +16,7 @@ use kernc_intern::Symbol;
 use kernc_preprocess as preprocess;
 use kernc_source::{Db, Diagnostic, Note, Severity, Side, Unit};
 pub use layouts::layouts_text;
-pub(crate) use layouts::{block_text, key_word, record_text};
+pub(crate) use layouts::{block_text, record_text};
 use rustc_hash::FxHashSet;
 
 use crate::items::{location, outline_errors, user_items, warnings_at};

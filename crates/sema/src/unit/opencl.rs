@@ -15,7 +15,7 @@ impl Checker<'_> {
         if decl.specifiers.contains(Specifiers::EXTERN) {
             self.reject_block(ty, "an 'extern' variable", pos);
         }
-        let init = if let DeclKind::Value { init, .. } = &decl.kind { init.as_ref() } else { None };
+        let init = decl.initializer();
         let problem = match (ty.address_space(), init) {
             _ if !self.dialect.is_opencl() || ty.is_error() => return,
             (_, Some(&hir::Initializer::Copy(value))) if ty.as_opaque().is_some() => {

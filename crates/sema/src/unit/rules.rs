@@ -109,7 +109,7 @@ impl Checker<'_> {
 
     pub(super) fn check_variable_rules(&mut self, declaration: Entity) {
         let decl = declaration.decl(self.db);
-        let ty = self.restrict_use(
+        let ty = self.check_opencl_use(
             declared_type(self.db, declaration, ()).value,
             crate::types::Use::Static,
             decl.pos,

@@ -180,7 +180,7 @@ impl<'db> Walk<'db> {
                                     .is_some_and(|next| next.kind == TokenKind::Colon))
                     };
                     let Some(pos) = range.by_ref().skip(1).find(is_field) else { return Ty::error() };
-                    let segment = hir::Segment { name: hir::Name::Identifier(name), args: None, pos };
+                    let segment = hir::Segment::plain(name, pos);
                     self.segment(cx, Owner::Type(ty), &segment, Want::Any, true);
                     range.start = pos;
                     type_of_name(cx, Owner::Type(ty), name, pos)

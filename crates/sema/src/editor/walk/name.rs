@@ -8,7 +8,7 @@ use super::{Walk, find_token};
 use crate::checker::Checker;
 use crate::editor::guess::{find, is_open, is_open_type, object_type, pattern_class};
 use crate::editor::{Candidate, LocalName, Nearness, Referent, Role, complete};
-use crate::items::{Declared, declared, item_namespace, tree};
+use crate::items::{Declared, declared, tree};
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want, builtin_type, search_enclosing};
 
@@ -17,7 +17,7 @@ const DECIDING_DEPTH: usize = 4;
 
 pub(super) fn function_of(expr: &Expr) -> Option<Entity> {
     let (ExprKind::Function(function) | ExprKind::Virtual(function, _)) = expr.kind else { return None };
-    if let FunctionData::Declared(entity) = *function { Some(entity) } else { None }
+    function.declared()
 }
 
 /// What the first `count` qualifiers of a path stand for.
@@ -34,7 +34,7 @@ fn namespace_alias(cx: &Checker<'_>, owner: Owner, name: Symbol) -> Option<Entit
     let (db, view) = (cx.db, cx.view());
     let alias = |declared: &Declared| {
         let Declared::Item { item, kind: NameKind::NamespaceAlias, .. } = *declared else { return None };
-        Some(Entity::new(item_namespace(db, item).into(), item.head(), *tree(db, item.head()).roots.first()?))
+        Some(item.entity(db, *tree(db, item.head()).roots.first()?))
     };
     let innermost = if let Owner::Namespace(namespace) = owner { namespace } else { cx.scope.namespace() };
     let aliases = |namespace| declared(db, view, namespace, name).iter().filter_map(alias).collect();
@@ -73,13 +73,7 @@ impl<'db> Walk<'db> {
     /// An unqualified name that the syntax has no place for: the first from `start` on.
     pub(super) fn plain_name(&mut self, cx: &mut Checker<'db>, name: Symbol, start: Pos) {
         if let Some(pos) = find_token(cx, start..Pos::MAX, name) {
-            self.segment(
-                cx,
-                Owner::Unqualified,
-                &Segment { name: Name::Identifier(name), args: None, pos },
-                Want::Any,
-                false,
-            );
+            self.segment(cx, Owner::Unqualified, &Segment::plain(name, pos), Want::Any, false);
         }
     }
 

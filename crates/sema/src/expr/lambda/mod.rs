@@ -40,7 +40,7 @@ type Captures = Vec<(Captured, ExprId)>;
 
 impl Checker<'_> {
     pub(super) fn check_lambda(&mut self, id: hir::ExprId, lambda: &hir::Lambda, pos: Pos) -> ExprId {
-        let (db, errors) = (self.db, self.error_count());
+        let (db, errors) = (self.db, self.problem_count());
         let mut data = self.surroundings(id);
         let (captures, values): (Vec<_>, Vec<_>) = self.captures(lambda, &data, pos).into_iter().unzip();
         // A signature can name what an initialized capture declares.

@@ -7,7 +7,7 @@ use kernc_hir::{
 };
 use kernc_intern::Symbol;
 
-/// In order of first use. `None` is `this`.
+/// In order of first use.
 pub(super) fn free_names<'t>(tree: &'t Tree, lambda: &'t hir::Lambda) -> Vec<Use<'t>> {
     let mut walk = Walk { tree, declared: Vec::new(), uses: Vec::new() };
     walk.lambda_body(lambda);

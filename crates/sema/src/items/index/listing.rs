@@ -4,7 +4,8 @@ use kernc_intern::Symbol;
 use kernc_preprocess::{TokenRef, header_tokens, user_tokens};
 use kernc_source::{Db, Token, Unit};
 
-use super::{View, index_of_headers, user_index, user_outline, visible, with_transparent};
+use super::view::{View, visible, with_transparent};
+use super::{index_of_headers, user_index, user_outline};
 use crate::model::{Item, ItemData, Namespace, NamespaceData};
 
 /// The user's items that hold a token with this text, and perhaps the headers' too.

@@ -2,7 +2,7 @@
 //!
 //! A friend declaration is compared by its name first, so that only those which can match are resolved.
 
-use kernc_hir::{DeclKind, Name, Specifiers};
+use kernc_hir::{DeclKind, Specifiers};
 use kernc_source::Db;
 use smallvec::SmallVec;
 
@@ -12,17 +12,8 @@ use crate::decls::{class_definition, declared_type};
 use crate::model::*;
 use crate::names::{Binding, Owner, Resolved, Want};
 
-pub(super) fn last_name(decl: &kernc_hir::Decl) -> Option<Name> {
-    decl.name.as_ref().map(|path| path.last.name)
-}
-
-/// All conversion functions count as namesakes, which spares resolving their types.
-pub(super) fn are_alike(a: Option<Name>, b: Option<Name>) -> bool {
-    matches!((a, b), (Some(Name::Conversion(_)), Some(Name::Conversion(_)))) || (a.is_some() && a == b)
-}
-
 fn have_one_name(db: &dyn Db, a: Entity, b: Entity) -> bool {
-    are_alike(last_name(a.decl(db)), last_name(b.decl(db)))
+    a.decl(db).is_called(b.decl(db).last_name())
 }
 
 /// Whether the declaration `friend` befriends `class`.

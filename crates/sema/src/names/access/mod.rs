@@ -91,9 +91,7 @@ impl Member {
         let definition = class_definition(db, class, ()).value?;
         let tree = definition.tree(db);
         let mut members = tree[definition.decl].members().iter().map(|&member| &tree[member]);
-        let using = members.find(|it| {
-            matches!(it.kind, DeclKind::Using) && friends::are_alike(friends::last_name(it), self.name)
-        });
+        let using = members.find(|it| matches!(it.kind, DeclKind::Using) && it.is_called(self.name));
         using.map(|using| using.access)
     }
 }
@@ -202,7 +200,7 @@ impl Checker<'_> {
     fn function_member(&self, function: Function, object: Option<Entity>) -> Option<(Entity, Member)> {
         let FunctionData::Declared(entity) = *function.original() else { return None };
         let decl = entity.decl(self.db);
-        let name = friends::last_name(decl).filter(|_| !decl.is_constructor(entity.tree(self.db)));
+        let name = decl.last_name().filter(|_| !decl.is_constructor(entity.tree(self.db)));
         let member = Member::of(self.db, entity, name)?;
         Some((entity, Member { object: object.filter(|_| is_method(self.db, entity)), ..member }))
     }

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use crate::checker::{Checked, Checker, cyclic};
 use crate::decls::{class_definition, declared_type, layout, redeclarations};
-use crate::items::{follows, tokens};
+use crate::items::{closing_brace, follows, tokens};
 use crate::model::*;
 
 /// A place in the user's files.
@@ -83,17 +83,10 @@ fn user_classes(arg: &Arg) -> SmallVec<[Entity; 2]> {
 
 /// Where the braces around a class's members are.
 fn braces(db: &dyn Db, definition: Entity) -> [Pos; 2] {
-    let (mut depth, mut open) = (0, 0);
-    for (pos, token) in (0..).zip(tokens(db, definition.source)).skip(definition.decl(db).pos as usize) {
-        match token.kind {
-            TokenKind::LBrace if depth == 0 => (depth, open) = (1, pos),
-            TokenKind::LBrace => depth += 1,
-            TokenKind::RBrace if depth == 1 => return [open, pos],
-            TokenKind::RBrace => depth -= 1,
-            _ => {}
-        }
-    }
-    [open, Pos::MAX]
+    let tokens = tokens(db, definition.source);
+    let mut rest = (0..).zip(tokens).skip(definition.decl(db).pos as usize);
+    let open = rest.find(|(_, token)| token.kind == TokenKind::LBrace).map_or(0, |(pos, _)| pos);
+    [open, closing_brace(tokens, open).unwrap_or(Pos::MAX)]
 }
 
 /// Where `entity` is checked, if that can be before the item `read`, or without one before the end of a class.

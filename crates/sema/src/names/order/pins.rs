@@ -104,7 +104,7 @@ impl<'db> Scan<'db> {
 
     fn type_arg(&mut self, written: hir::TypeId) -> Option<Ty> {
         Some(match &self.cx.tree[written].kind {
-            TypeKind::Basic(_) => self.cx.resolve_type(written),
+            TypeKind::Void | TypeKind::Number(_) => self.cx.resolve_type(written),
             TypeKind::Named(path) if let Arg::Type(ty) = self.named(path)? => ty,
             TypeKind::Qualified(inner, qualifiers) => self.type_arg(*inner)?.qualified(*qualifiers & CV),
             TypeKind::Pointer(to) => self.type_arg(*to)?.pointer(),
@@ -217,7 +217,7 @@ impl<'db> Scan<'db> {
             }
             DeclKind::Typedef(ty) => self.ty(*ty, is_root && self.member.is_some(), self.member),
             DeclKind::Value { ty, init, .. } => {
-                let is_field = decl.parent.is_some() && !decl.specifiers.contains(Specifiers::STATIC);
+                let is_field = decl.is_instance_member();
                 self.ty(
                     *ty,
                     is_field || (decl.parent.is_none() && !decl.specifiers.contains(Specifiers::EXTERN)),
