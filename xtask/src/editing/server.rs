@@ -28,6 +28,10 @@ impl Server {
         Ok(server)
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn change(&mut self, changes: &[Value]) -> Result<()> {
         (self.version, self.diagnostics) = (self.version + 1, None);
         let document = json!({"uri": self.uri, "version": self.version});

@@ -28,6 +28,10 @@ impl Watcher {
         Ok(Self { child, lines })
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Kills it, unless it has ended, and says how it ended.
     pub fn end(&mut self) -> std::io::Result<ExitStatus> {
         self.child.kill()?;

@@ -1,23 +1,17 @@
 //! Bad input must get a diagnostic: never a panic, a signal or a hang.
 
+mod allowance;
 pub mod compiler;
 mod mutate;
 pub mod parser;
 pub mod server;
 mod words;
 
-use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::sync::LazyLock;
 
 use self::mutate::{Change, Program};
 use super::random::Random;
 use crate::test::Case;
-
-/// Several times what the slowest round takes. Unlike the time on the clock, it does not depend on the load.
-const CPU_SECONDS: u64 = 40;
-const MEMORY_BYTES: u64 = 6 << 30;
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| Case::matching("").expect("the tests can be read"));
 
@@ -36,25 +30,6 @@ fn language_flags(case: &Case) -> Vec<String> {
     let is_kept = |flag: &&str| ["-cl-", "-std", "-f", "-rdc"].iter().any(|start| flag.starts_with(start));
     let own = case.setting("flags").into_iter().filter(is_kept).map(String::from);
     own.chain(["-iquote".into(), case.dir().display().to_string()]).collect()
-}
-
-/// Has the system end a process that hangs, or that would take the machine's memory.
-fn bound(command: &mut Command) -> &mut Command {
-    limit(limit(command, libc::RLIMIT_CPU, CPU_SECONDS), libc::RLIMIT_DATA, MEMORY_BYTES)
-}
-
-fn limit(command: &mut Command, resource: libc::__rlimit_resource_t, most: u64) -> &mut Command {
-    let set = move || {
-        // A hard limit above the soft one gives SIGXCPU, which names the cause, in place of SIGKILL.
-        let limits = libc::rlimit { rlim_cur: most, rlim_max: most + 1 };
-        // SAFETY: the pointer is to a local.
-        match unsafe { libc::setrlimit(resource, &limits) } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
-        }
-    };
-    // SAFETY: `set` only makes a system call, so it is safe between a fork and an exec.
-    unsafe { command.pre_exec(set) }
 }
 
 /// The mutants of one test. Those without errors are mutated further, so that it drifts into odd but valid code.

@@ -8,7 +8,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::{Lineage, bound, language_flags};
+use super::{Lineage, allowance, language_flags};
 use crate::editing::watcher::{TIME_LIMIT, Watcher};
 use crate::tools;
 use crate::trust::Subject;
@@ -56,10 +56,14 @@ fn save_mutants(subject: &Subject, dir: &Path, flags: &[String], mut lineage: Li
     let mut saved = lineage.case.text.clone().into_bytes();
     fs::write(&path, &saved)?;
     let mut command = Command::new(&subject.kernc);
-    bound(&mut command).arg("watch").args(flags).current_dir(dir).env("KERNC_VERIFY", "1");
+    command.arg("watch").args(flags).current_dir(dir).env("KERNC_VERIFY", "1");
     let mut watcher = Watcher::start(command)?;
+    allowance::renew(watcher.id())?;
     next_build(&mut watcher)?;
     for _ in 0..MUTANTS {
+        if !allowance::renew(watcher.id())? {
+            break;
+        }
         let mutants = std::iter::repeat_with(|| lineage.next_change().apply(&lineage.parent.text));
         // The same bytes would start no build.
         saved = { mutants }.find(|mutant| *mutant != saved).expect("there is no last mutant");

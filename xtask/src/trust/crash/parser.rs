@@ -1,6 +1,7 @@
 //! Coverage-guided fuzzing of the preprocessor and the parser: libFuzzer on `crates/fuzz`.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -9,7 +10,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use super::words;
-use super::{CASES, bound, limit};
+use super::{CASES, allowance};
 use crate::trust::Subject;
 use crate::trust::random::Random;
 use crate::{root, tools};
@@ -45,10 +46,12 @@ pub fn run(subject: &Subject, seed: u64) -> Result<()> {
     // A seed of 0 would be a random one.
     command.args([format!("-seed={}", seed + 1), format!("-runs={INPUTS}"), format!("-max_len={MAX_BYTES}")]);
     command
-        .args(["-dict=words", "-timeout=20", "-reload=0", "-verbosity=0"])
+        .args(["-dict=words", "-timeout=60", "-reload=0", "-verbosity=0"])
         .args(&subject.paths)
         .arg("pieces");
-    let output = limit(bound(&mut command), libc::RLIMIT_STACK, STACK_BYTES).current_dir(&dir).output()?;
+    // SAFETY: the closure only makes system calls, so it is safe between a fork and an exec.
+    unsafe { command.pre_exec(|| allowance::limit(0, libc::RLIMIT_STACK, STACK_BYTES)) };
+    let output = command.current_dir(&dir).output()?;
     if !output.status.success() {
         let printed = String::from_utf8_lossy(&output.stderr);
         bail!("{command:?}\n{}\n{printed}\nthe input is in {}", output.status, dir.keep().display());

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Lineage, bound, language_flags};
+use super::{Lineage, allowance, language_flags};
 use crate::editing::server::Server;
 use crate::trust::Subject;
 use crate::trust::random::Random;
@@ -49,9 +49,12 @@ fn edit(subject: &Subject, dir: &Path, mut lineage: Lineage) -> Result<()> {
     fs::write(&path, &case.text)?;
     fs::write(dir.join("compile_flags.txt"), language_flags(case).join("\n") + "\n-Wall\n-Wextra")?;
     let mut command = Command::new(&subject.kernc);
-    bound(&mut command).arg("lsp").stderr(File::create(&log)?);
+    command.arg("lsp").stderr(File::create(&log)?);
     let mut server = Server::start(&mut command, &path, &case.text)?;
     for _ in 0..MUTANTS {
+        if !allowance::renew(server.id())? {
+            break;
+        }
         let change = lineage.next_change();
         let parent = &lineage.parent.text;
         let text = String::from_utf8_lossy(&change.apply(parent)).into_owned();
