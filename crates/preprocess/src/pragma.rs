@@ -75,6 +75,26 @@ impl Reader<'_> {
             b"GCC" | b"clang" if rest.first().is_some_and(|it| it.text == sym!("diagnostic")) => {
                 self.diagnostic_pragma(&rest[1..])
             }
+            b"GCC"
+                if let [kind, text] = rest
+                    && let Some(text) = literal::narrow_string(text.text.as_bytes()) =>
+            {
+                let text = String::from_utf8_lossy(&text);
+                match kind.text.as_bytes() {
+                    b"error" => self.error(kind.place, text),
+                    b"warning" => self.warning(Warning::Directive, kind.place, &text),
+                    _ => {}
+                }
+            }
+            b"redefine_extname" => self.refuse_pragma(name, line),
+            b"scalar_storage_order" | b"ms_struct" | b"clang"
+                if rest.first().is_some_and(|it| matches!(it.text.as_str(), "big" | "on" | "section")) =>
+            {
+                self.refuse_pragma(name, line)
+            }
+            b"weak" => {
+                self.warning(Warning::Pragmas, name.place, "ignoring #pragma weak; use __attribute__((weak))")
+            }
             b"unroll" => self.unroll(name, rest),
             b"OPENCL" | b"STDC"
                 if let [word, state] = rest
@@ -113,6 +133,12 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+
+    /// For those that would change a layout or a link name.
+    fn refuse_pragma(&mut self, name: Lexeme, line: &[Lexeme]) {
+        let text = String::from_utf8_lossy(&self.spell(line, false)).into_owned();
+        self.error(name.place, format!("'#pragma {text}' is not supported"));
     }
 
     /// `push`, `pop`, or `ignored`, `warning` or `error` with a flag. A system header's concern only itself.

@@ -18,6 +18,7 @@ pub(crate) struct Printer {
     is_system: bool,
     pack: u8,
     has_half: bool,
+    is_exact: bool,
     /// The open parentheses of the `#pragma unroll` that is being printed.
     pragma_depth: Option<u32>,
 }
@@ -47,7 +48,7 @@ impl Printer {
                 self.print_in_pragma(token.kind, spelling, depth);
                 continue;
             }
-            self.set_pragmas(token.pack, token.has_half);
+            self.set_pragmas(token.pack, token.has_half, token.is_exact);
             if token.kind == TokenKind::PragmaUnroll {
                 self.start_directive(spelling);
                 self.pragma_depth = Some(0);
@@ -72,7 +73,14 @@ impl Printer {
         self.text.push(b'\n');
     }
 
-    pub fn set_pragmas(&mut self, pack: u8, has_half: bool) {
+    pub fn set_pragmas(&mut self, pack: u8, has_half: bool, is_exact: bool) {
+        if std::mem::replace(&mut self.is_exact, is_exact) != is_exact {
+            self.line(if is_exact {
+                "#pragma STDC FP_CONTRACT OFF"
+            } else {
+                "#pragma STDC FP_CONTRACT DEFAULT"
+            });
+        }
         if std::mem::replace(&mut self.pack, pack) != pack {
             let value = if pack == 0 { String::new() } else { pack.to_string() };
             self.line(&format!("#pragma pack({value})"));

@@ -82,5 +82,5 @@ fn print_side(db: &dyn Db, unit: Unit, printer: &mut Printer) {
         done = used.tokens_before as usize;
     }
     print_own(printer, done, run.tokens.tokens.len());
-    printer.set_pragmas(0, false);
+    printer.set_pragmas(0, false, false);
 }

@@ -44,6 +44,17 @@ fn preprocessed_text_has_both_sides_and_compiles_without_the_headers() {
 }
 
 #[test]
+fn preprocessed_text_keeps_contraction_off() {
+    let exact = "float exact(float a) {\n#pragma STDC FP_CONTRACT OFF\nreturn a * a + 1; }\nint after;\n";
+    let text = Project::new(&[("a.c", exact)]).succeeds("-E -P a.c").stdout;
+    let (before, after) = text.split_once("return").unwrap();
+    assert!(
+        before.ends_with("FP_CONTRACT OFF\n") && after.contains("FP_CONTRACT DEFAULT\nint after"),
+        "{text}"
+    );
+}
+
+#[test]
 fn line_markers_can_be_left_out() {
     let project = Project::new(&[("a.c", "#define N 1\n\n\nint a =\nN;\n")]);
     assert_eq!(project.succeeds("-E -P a.c").stdout, "int a =\n1 ;\n");

@@ -92,6 +92,7 @@ pub(crate) fn table_info(db: &dyn Db, table: Table, side: Side, near: Item) -> V
     VariableInfo {
         naming: Naming::unnamed(),
         plain_name: if let Table::Library(name) = table { Some(name) } else { None },
+        section: None,
         ty: TyKind::Array(Ty::void().pointer(), Some(0)).into(),
         align: if matches!(table, Table::TypeName(_)) { 1 } else { WORD as u32 },
         storage: Storage::Host,

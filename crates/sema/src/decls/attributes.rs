@@ -182,7 +182,12 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         }),
         "address_space"
         | "intel_reqd_sub_group_size"
+        | "cluster_dims"
+        | "hardbool"
         | "ifunc"
+        | "interrupt"
+        | "no_caller_saved_registers"
+        | "symver"
         | "ms_abi"
         | "ms_struct"
         | "naked"
@@ -330,7 +335,7 @@ impl Checker<'_> {
         if attribute.args.is_empty() { Some(DEFAULT_PRIORITY) } else { self.int_argument(attribute, 0) }
     }
 
-    fn alignment_argument(&mut self, attribute: &hir::Attribute) -> Option<u32> {
+    pub(super) fn alignment_argument(&mut self, attribute: &hir::Attribute) -> Option<u32> {
         let align = match attribute.args.first() {
             None => 16,
             Some(&TemplateArg::Type(written)) => {

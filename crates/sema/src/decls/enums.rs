@@ -1,10 +1,11 @@
 //! Enumerations.
 
-use kernc_hir::{DeclId, DeclKind};
+use kernc_hir::{self as hir, DeclId, DeclKind};
+use kernc_intern::sym;
 use kernc_source::Db;
 use rustc_hash::FxHashMap;
 
-use super::redeclarations;
+use super::{Subject, redeclarations};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;
 use crate::names::Binding;
@@ -69,14 +70,17 @@ pub(crate) fn enumerators(db: &dyn Db, of: Entity, _: ()) -> Checked<Enumerators
     };
 
     let first_fitting = |types: &[Arithmetic], values: &[i128]| {
-        types.iter().copied().find(|ty| values.iter().all(|&value| ty.wrap(value) == value)).unwrap_or(ULong)
+        let is_wide = values.iter().any(|&value| Long.wrap(value) != value && ULong.wrap(value) != value);
+        let fitting = types.iter().copied().find(|ty| values.iter().all(|&value| ty.wrap(value) == value));
+        fitting.unwrap_or(if is_wide { Int128 } else { ULong })
     };
-    let mut values = Vec::new();
+    let (mut values, mut own_type) = (Vec::<i128>::new(), Int);
     for &id in list {
         let enumerator = &tree[id];
-        let value = match enumerator.kind {
-            DeclKind::Enumerator(Some(expr)) => cx.constant_int(expr).unwrap_or(0),
-            _ => values.last().map_or(0, |previous| previous + 1),
+        let value;
+        (value, own_type) = match enumerator.kind {
+            DeclKind::Enumerator(Some(expr)) => cx.enumerator_value(expr).unwrap_or((0, Int)),
+            _ => (values.last().map_or(0, |previous| previous.wrapping_add(1)), own_type),
         };
         if let Some(fixed) = fixed.filter(|fixed| fixed.wrap(value) != value) {
             cx.error(
@@ -85,11 +89,12 @@ pub(crate) fn enumerators(db: &dyn Db, of: Entity, _: ()) -> Checked<Enumerators
             );
         }
         values.push(value);
-        // Until the closing brace an enumerator is an integer.
-        cx.enumerators.insert(
-            (of, id),
-            (value, fixed.unwrap_or_else(|| first_fitting(&[Int, UInt, Long], &[value])).into()),
+        // Until the closing brace an enumerator is an integer: in C an `int` where that holds it.
+        own_type = first_fitting(
+            &[if cx.dialect.is_cxx() { own_type } else { Int }, own_type, UInt, Long],
+            &[value],
         );
+        cx.enumerators.insert((of, id), (value, fixed.unwrap_or(own_type).into()));
         if let Some(name) = enumerator.identifier() {
             if cx.names.in_this_block(name).next().is_some() {
                 cx.error(enumerator.pos, format!("redefinition of enumerator '{name}'"));
@@ -97,12 +102,13 @@ pub(crate) fn enumerators(db: &dyn Db, of: Entity, _: ()) -> Checked<Enumerators
             cx.names.declare(name, Binding::Enumerator { of, decl: id });
         }
     }
-    let candidates: &[_] = match decl.has_attribute(kernc_intern::sym!("packed")) {
+    let candidates: &[_] = match decl.has_attribute(sym!("packed")) {
         true => &[UChar, SChar, UShort, Short, UInt, Int, ULong, Long],
         false => &[UInt, Int, ULong, Long],
     };
     let underlying = first_fitting(candidates, &values);
     let promoted = if cx.dialect.is_cxx() { first_fitting(&[Int, UInt, Long], &values) } else { underlying };
+    cx.refuse_enum_attributes(decl, fixed.unwrap_or(underlying));
     cx.finish(Enumerators { values: list.iter().copied().zip(values).collect(), underlying, promoted })
 }
 
@@ -113,6 +119,31 @@ pub(crate) fn enum_underlying(db: &dyn Db, of: Entity) -> (Arithmetic, Arithmeti
         None => {
             let enumerators = &enumerators(db, of, ()).value;
             (enumerators.underlying, enumerators.promoted)
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn enumerator_value(&mut self, written: hir::ExprId) -> Option<(i128, Arithmetic)> {
+        self.unevaluated(|cx| {
+            let expr = cx.check_unconverted(written);
+            let value = cx.convert_class_to_scalar(expr);
+            cx.int_value(value, "expression is not an integer constant expression")
+                .zip(cx.integer(cx.ty(value)))
+        })
+    }
+
+    /// An enum is laid out as the integer under it.
+    fn refuse_enum_attributes(&mut self, decl: &hir::Decl, underlying: Arithmetic) {
+        if self
+            .attributes(decl, Subject::TAG)
+            .aligned
+            .is_some_and(|align| u64::from(align) > underlying.size())
+        {
+            self.unsupported(decl.pos, "an enum that is aligned beyond its size is");
+        }
+        if decl.has_attribute(sym!("mode")) {
+            self.unsupported(decl.pos, "the 'mode' attribute on an enum is");
         }
     }
 }

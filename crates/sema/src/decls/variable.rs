@@ -129,6 +129,7 @@ fn local_static(db: &dyn Db, function: Function, side: Side, index: u32) -> &(Va
             VariableInfo {
                 naming,
                 plain_name: None,
+                section: None,
                 ty,
                 align: 1,
                 storage,
@@ -191,6 +192,7 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
     let align = Checker::of(db, chosen).declared_alignment(chosen.decl(db), ty);
     VariableInfo {
         plain_name: attributes.link_name().or(variable.decl(db).identifier().filter(|_| is_plain)),
+        section: attributes.section,
         naming,
         ty,
         align: storage_alignment(db, ty, align.max(attributes.aligned.unwrap_or(1))),

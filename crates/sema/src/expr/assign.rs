@@ -105,6 +105,8 @@ impl Checker<'_> {
         }
         let old = self.add_object(None, ty.unqualified(), pos);
         let left = self.local_value(old, pos);
+        let left =
+            self.promoted_bit_field(place).map_or(left, |promoted| self.cast_value(left, promoted.into()));
         let result = self.builtin_binary(op, left, operand, pos);
         let new = self.convert(result, ty, UserConversions::None);
         let kind = ExprKind::Update { place, old, new, yields_old };

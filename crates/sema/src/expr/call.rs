@@ -1,11 +1,12 @@
 //! Calls and their arguments.
 
-use kernc_hir::{self as hir, ExprKind as Syntax, Pos};
+use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, Pos, TypeKind};
+use kernc_intern::sym;
 use kernc_source::Warning;
 
-use super::{Arguments, Operand, Overloads};
+use super::{Arguments, Operand, Overloads, UserConversions};
 use crate::checker::Checker;
-use crate::decls::{passes_by_address, signature, trivial_kind};
+use crate::decls::{class_definition, layout, passes_by_address, signature, trivial_kind};
 use crate::init::Init;
 use crate::model::*;
 use crate::names::{Binding, Want};
@@ -261,8 +262,32 @@ impl Checker<'_> {
 
     fn pass(&mut self, param: Ty, arg: Operand) -> ExprId {
         let pos = self.operand_pos(&arg);
+        if let Some(member) = self.transparent_member(param, &arg) {
+            let parts = vec![Part {
+                offset: 0,
+                bits: None,
+                count: 1,
+                value: self.initialize(member, Init::Copy(arg), pos),
+            }];
+            return self.value(ExprKind::Aggregate { zeroed: true, parts }, param, pos);
+        }
         let value = self.initialize(param, Init::Copy(arg), pos);
         if passes_by_address(self.db, param) { self.materialize(value) } else { value }
+    }
+
+    /// In C, a parameter that is a `transparent_union` takes what any of its members does.
+    fn transparent_member(&mut self, param: Ty, arg: &Operand) -> Option<Ty> {
+        let union =
+            class_definition(self.db, param.as_class().filter(|_| !self.dialect.is_cxx())?, ()).value?;
+        let tree = union.tree(self.db);
+        let is_marked = |(id, decl): (hir::DeclId, &hir::Decl)| {
+            decl.has_attribute(sym!("transparent_union"))
+                && (id == union.decl
+                    || matches!(decl.kind, DeclKind::Typedef(ty) if tree[ty].kind == TypeKind::Tag(union.decl)))
+        };
+        let fields = &layout(self.db, param.as_class().filter(|_| tree.decls.iter().any(is_marked))?).fields;
+        let fit = |field: &Field| Some((self.classify(arg, field.ty, UserConversions::None)?.rank, field.ty));
+        fields.iter().filter_map(fit).min_by_key(|&(rank, _)| rank).map(|(_, member)| member)
     }
 
     /// The default argument promotions.

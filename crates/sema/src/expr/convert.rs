@@ -147,8 +147,8 @@ impl Checker<'_> {
             };
             expr = converted;
         }
-        let Expr { ty: from, category, ref kind, .. } = self.body[expr];
-        let is_bit_field = matches!(kind, ExprKind::Field { bits: Some(_), .. });
+        let Expr { ty: from, category, .. } = self.body[expr];
+        let is_bit_field = self.is_bit_field(expr);
         let is_direct = self.relation(from, referred).is_some() && !is_bit_field;
         if self.standard_conversion(self.shape(expr), reference).is_none()
             || (is_bit_field && !referred.is_const())

@@ -64,7 +64,7 @@ impl Checker<'_> {
     /// Makes the call that gave `result` run the very function that it names.
     pub fn bypass_vtable(&mut self, result: ExprId) {
         match self.body[result].kind {
-            ExprKind::Deref(call) => self.bypass_vtable(call),
+            ExprKind::Deref(call) | ExprKind::Comma(_, call) => self.bypass_vtable(call),
             ExprKind::Call { callee, .. } if let ExprKind::Virtual(function, _) = self.body[callee].kind => {
                 self.body.uses.push((Addressable::Function(function), self.body[callee].site));
                 self.body.exprs[callee.0 as usize].kind = ExprKind::Function(function);

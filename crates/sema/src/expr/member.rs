@@ -187,7 +187,8 @@ impl Checker<'_> {
         }
         let is_expiring = base_type.is_array() && self.body[base].category != Category::LValue;
         let base = self.convert_class_to_scalar(base);
-        let (pointer, index) = if self.ty(index).is_pointer() { (index, base) } else { (base, index) };
+        let is_swapped = self.ty(index).is_pointer();
+        let (pointer, index) = if is_swapped { (index, base) } else { (base, index) };
         if self.ty(pointer).is_error() || self.ty(index).is_error() {
             return self.broken(pos);
         }
@@ -197,7 +198,14 @@ impl Checker<'_> {
         if self.number(self.ty(index)).is_none_or(Number::is_float) {
             return self.fail(pos, "array subscript is not an integer");
         }
-        let address = self.advance(pointer, index, 1, pos);
+        let address = match is_swapped && self.dialect.is_cxx() {
+            // In `i[a]` too, what is written first is evaluated first.
+            true => self.with_saved(index, |cx, index| {
+                let index = cx.local_value(index, pos);
+                cx.advance(pointer, index, 1, pos)
+            }),
+            false => self.advance(pointer, index, 1, pos),
+        };
         let element = self.deref(address, pos);
         if is_expiring && self.dialect.is_cxx() {
             self.set_category(element, Category::XValue)

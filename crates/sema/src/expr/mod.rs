@@ -4,6 +4,7 @@ mod allocate;
 mod assign;
 mod bases;
 mod binary;
+mod bit_field;
 mod block;
 mod builtin;
 mod builtin_operator;

@@ -156,7 +156,11 @@ impl Checker<'_> {
     fn outer_static(&mut self, declaration: Entity, pos: Pos) -> Option<ExprId> {
         let (db, ScopeData::Block { function, .. }) = (self.db, &*declaration.scope) else { return None };
         let is_static = declaration.decl(db).specifiers.contains(hir::Specifiers::STATIC);
-        if !is_static || self.unevaluated || declared_type(db, declaration, ()).value.is_const() {
+        let is_constant = || {
+            declared_type(db, declaration, ()).value.is_const()
+                && checked_initial_value(db, declaration, ()).value.read_only
+        };
+        if !is_static || self.unevaluated || is_constant() {
             return None;
         }
         let side =

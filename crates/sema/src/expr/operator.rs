@@ -119,12 +119,14 @@ impl Checker<'_> {
                 };
                 self.check_chosen(function, crate::names::access::Route::on(self.ty(first)), pos);
                 let is_member = self.object_class(function).is_some();
-                Some(self.call_function(
-                    function,
-                    is_member.then_some(first),
-                    operands[usize::from(is_member)..].to_vec(),
-                    pos,
-                ))
+                let args = operands[usize::from(is_member)..].to_vec();
+                let result = self.call_function(function, is_member.then_some(first), args, pos);
+                let is_assignment = spelling.ends_with('=') && !matches!(spelling, "==" | "!=" | "<=" | ">=");
+                Some(if is_assignment && !self.unevaluated {
+                    self.right_operand_first(result, pos)
+                } else {
+                    result
+                })
             }
             Err(Unresolved::NoMatch) if functions.is_empty() || !matches!(spelling, "=" | "()" | "[]") => {
                 None
@@ -133,6 +135,51 @@ impl Checker<'_> {
                 self.report_unresolved(failure, &functions, call, &format!("overload of '{name}'"));
                 Some(self.broken(pos))
             }
+        }
+    }
+
+    /// An assignment evaluates its right operand first, even where it is the call that gave `result`.
+    fn right_operand_first(&mut self, result: ExprId, pos: Pos) -> ExprId {
+        let call = if let ExprKind::Deref(call) = self.body[result].kind { call } else { result };
+        let ExprKind::Call { ref args, .. } = self.body[call].kind else { return result };
+        let &[left, right] = &args[..] else { return result };
+        let is_fixed = |arg: ExprId| match self.body[arg].kind {
+            ExprKind::AddressOf(place) => self.has_fixed_address(place),
+            ref kind => matches!(kind, ExprKind::Scalar(_)),
+        };
+        if is_fixed(left) || is_fixed(right) {
+            return result;
+        }
+        let replace_right = |cx: &mut Self, right| {
+            if let ExprKind::Call { args, .. } = &mut cx.body.exprs[call.0 as usize].kind {
+                args[1] = right;
+            }
+        };
+        if let ExprKind::Temporary { local, .. } = self.body[right].kind {
+            let passed = self.local_place(local, pos);
+            replace_right(self, passed);
+            return self.sequence(right, result);
+        }
+        self.with_saved(right, |cx, local| {
+            let saved = cx.local_place(local, pos);
+            let passed = cx.derive(saved, ExprKind::Load(saved), cx.ty(right));
+            replace_right(cx, passed);
+            result
+        })
+    }
+
+    /// Whether finding a place has no effect, and no effect can change where it is.
+    fn has_fixed_address(&self, place: ExprId) -> bool {
+        match self.body[place].kind {
+            ExprKind::Local(_) | ExprKind::Variable(_) | ExprKind::Literal(_) => true,
+            ExprKind::Field { of, .. } => self.has_fixed_address(of),
+            ExprKind::Deref(address)
+                if let ExprKind::Load(holder) = self.body[address].kind
+                    && let ExprKind::Local(local) = self.body[holder].kind =>
+            {
+                self.this == Some(local) || self.body[local].ty.is_reference()
+            }
+            _ => false,
         }
     }
 }

@@ -125,7 +125,7 @@ impl Checker<'_> {
     pub fn take_address(&mut self, place: ExprId, pos: Pos) -> ExprId {
         let Expr { ref kind, category, .. } = self.body[place];
         match kind {
-            ExprKind::Field { bits: Some(_), .. } => self.fail(pos, "address of bit-field requested"),
+            _ if self.is_bit_field(place) => self.fail(pos, "address of bit-field requested"),
             ExprKind::Swizzle(..) | ExprKind::Lane(..) => {
                 self.fail(pos, "address of vector element requested")
             }

@@ -233,7 +233,9 @@ impl Checker<'_> {
     /// Converts a value between scalar or vector types, without asking whether it may.
     pub fn cast_value(&mut self, value: ExprId, to: Ty) -> ExprId {
         let (from, to) = (self.ty(value), to.unqualified());
-        if from == to || from.is_error() {
+        // Converted even to its own type, a bit-field's value no longer promotes by its width.
+        let is_same = from == to && self.promoted_bit_field(value).is_none_or(|it| to == it.into());
+        if is_same || from.is_error() {
             return value;
         }
         if from.as_complex().or(to.as_complex()).is_some() && !to.is_void() {
@@ -263,15 +265,7 @@ impl Checker<'_> {
     /// The integer promotions, of a value.
     pub fn promote(&mut self, value: ExprId) -> ExprId {
         let Some(number) = self.number(self.ty(value)) else { return value };
-        let is_narrow_field = |place: ExprId| matches!(self.body[place].kind, ExprKind::Field { bits: Some(bits), .. } if bits.width < 32);
-        let promoted = match self.body[value].kind {
-            ExprKind::Load(place) | ExprKind::Assign(place, _) | ExprKind::Update { place, .. }
-                if is_narrow_field(place) =>
-            {
-                Arithmetic::Int
-            }
-            _ => promote_number(number),
-        };
+        let promoted = self.promoted_bit_field(value).unwrap_or(promote_number(number));
         self.cast_value(value, promoted.into())
     }
 

@@ -125,6 +125,7 @@ pub struct VariableInfo {
     pub naming: Naming,
     /// As for a function.
     pub plain_name: Option<Symbol>,
+    pub section: Option<Symbol>,
     /// A reference is stored as a pointer.
     pub ty: Ty,
     pub align: u32,

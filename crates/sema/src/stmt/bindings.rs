@@ -1,6 +1,6 @@
 //! Names for the parts of an unnamed local: structured bindings, and the members of an anonymous union.
 
-use kernc_hir::{DeclId, Pos};
+use kernc_hir::{DeclId, Pos, UnaryOp};
 use kernc_intern::{Symbol, sym};
 
 use crate::checker::Checker;
@@ -35,25 +35,30 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// A copy of the place that `source` builds anew each time it is called. An array is copied by element.
-    pub fn copy_of(&mut self, ty: Ty, source: &dyn Fn(&mut Self) -> ExprId, pos: Pos) -> ExprId {
-        let place = source(self);
+    /// A copy of a place, or what is moved out of it. An array is copied by element.
+    pub fn copy_of(&mut self, ty: Ty, place: ExprId, pos: Pos) -> ExprId {
         if !ty.is_array() {
             return self.initialize(ty, Init::Direct(vec![place.into()]), pos);
         }
-        let element = ty.innermost();
-        let size = crate::size_of(self.db, element);
-        let mut parts = Vec::new();
-        for offset in (0..ty.element_count()).map(|index| index * size) {
-            let array = source(self);
-            let each = self.subobject(array, offset, None, self.ty(array).innermost());
-            let value = self.initialize(element, Init::Direct(vec![each.into()]), pos);
-            if element.as_class().is_none() || matches!(self.body[value].kind, ExprKind::Load(_)) {
-                return self.derive(place, ExprKind::Load(place), ty.unqualified());
-            }
-            parts.push(Part { offset, bits: None, count: 1, value });
+        let (Expr { ty: from, category, .. }, count) = (self.body[place].clone(), ty.element_count());
+        let cursor = self.add_object(None, from.innermost().pointer(), pos);
+        let next = self.local_place(cursor, pos);
+        let next = self.unary(UnaryOp::PostIncrement, next, pos);
+        let next = self.deref(next, pos);
+        self.set_category(next, category);
+        let value = self.initialize(ty.innermost(), Init::Direct(vec![next.into()]), pos);
+        if count == 0 || matches!(self.body[value].kind, ExprKind::Load(_)) {
+            return self.derive(place, ExprKind::Load(place), ty.unqualified());
         }
-        self.value(ExprKind::Aggregate { zeroed: false, parts }, ty.unqualified(), pos)
+        let first = self.derive(place, ExprKind::AddressOf(place), self.body[cursor].ty);
+        let start = self.place(
+            ExprKind::Temporary { local: cursor, value: first, extended: false },
+            self.ty(first),
+            pos,
+        );
+        let parts = vec![Part { offset: 0, bits: None, count, value }];
+        let elements = self.value(ExprKind::Aggregate { zeroed: false, parts }, ty.unqualified(), pos);
+        self.sequence(start, elements)
     }
 
     pub(super) fn anonymous_union(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
@@ -102,19 +107,20 @@ impl<'db> Checker<'db> {
         }
         let written = decl.initializer();
         let init = given.or_else(|| written.map(|written| self.check_init(written)));
-        let (ty, value) = match init {
-            Some(Init::Copy(Operand::Expr(array)))
-                if self.ty(array).is_array() && !declared.is_reference() =>
-            {
-                let ty = self.ty(array).qualified(declared.qualifiers());
-                let source = self.hidden_variable(
-                    Ty::from(TyKind::Auto { decltype: false }).reference(true),
-                    array,
-                    out,
-                );
-                (ty, self.copy_of(ty, &|cx| cx.automatic_variable(&Binding::Local(source), pos), pos))
+        let only = match &init {
+            Some(Init::Copy(Operand::Expr(only))) => Some(*only),
+            Some(Init::Direct(args)) if let [only] = &args[..] => only.as_expr(),
+            Some(Init::Braces(Operand::List(list))) if let [only] = &list.elements[..] => {
+                only.value.as_expr()
             }
-            init => self.variable_init(decl, declared, init),
+            _ => None,
+        };
+        let (ty, value) = match only.filter(|&only| self.ty(only).is_array() && !declared.is_reference()) {
+            Some(array) => {
+                let (ty, array) = (self.ty(array).qualified(declared.qualifiers()), self.materialize(array));
+                (ty, self.copy_of(ty, array, pos))
+            }
+            None => self.variable_init(decl, declared, init),
         };
         let local = self.add_object(None, ty, pos);
         self.jumps.guarded.push(local);

@@ -35,7 +35,7 @@ pub(crate) struct Jumps {
     gotos: Vec<(Symbol, Pos, Vec<LocalId>)>,
 }
 
-const BYPASS: &str = "this jump bypasses the initialization of a variable with a destructor or a variable length, or enters a 'try' statement";
+const BYPASS: &str = "this jump bypasses the initialization of a variable with a destructor or a variable length, or enters a 'try' statement or a discarded branch";
 
 impl Checker<'_> {
     pub(super) fn new_label(&mut self) -> Label {

@@ -54,7 +54,11 @@ impl Checker<'_> {
     }
 
     /// Checks statements that no jump may enter.
-    fn sealed(&mut self, marker: LocalId, check: impl FnOnce(&mut Self, &mut Vec<Stmt>)) -> Vec<Stmt> {
+    pub(super) fn sealed(
+        &mut self,
+        marker: LocalId,
+        check: impl FnOnce(&mut Self, &mut Vec<Stmt>),
+    ) -> Vec<Stmt> {
         self.scoped(|cx, out| {
             cx.jumps.guarded.push(marker);
             check(cx, out);

@@ -214,11 +214,12 @@ impl Checker<'_> {
             None => storage == Storage::Host || ty.is_error(),
         };
         if !is_automatic || decl.specifiers.contains(Specifiers::STATIC) {
-            return self.local_static(id, ty, storage, requested, out);
+            return self.local_static(id, ty, storage, &attributes, out);
         }
 
         if ty.is_variable_array() {
-            return self.local_variable_array(decl, ty, requested, out);
+            let variable = self.local_variable_array(decl, ty, requested, out);
+            return self.defer_cleanup(decl, variable, out);
         }
         let local = self.add_local(decl.identifier(), ty);
         self.note_typedef(local, decl);
@@ -277,7 +278,7 @@ impl Checker<'_> {
         else {
             return;
         };
-        let variable = self.local_place(local, decl.pos);
+        let variable = self.automatic_variable(&Binding::Local(local), decl.pos);
         let address = self.address_of(variable);
         let call = self.call_function(function.into(), None, vec![address.into()], decl.pos);
         out.push(Stmt::Defer { action: self.discard(call), only_on_throw: false });

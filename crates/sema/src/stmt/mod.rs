@@ -21,7 +21,7 @@ pub(crate) use control::Jumps;
 pub use function::body;
 use kernc_hir::{self as hir, Condition, Pos, StmtKind};
 
-use crate::checker::Checker;
+use crate::checker::{Checker, CurrentFunction};
 use crate::model::*;
 
 impl Checker<'_> {
@@ -69,14 +69,8 @@ impl Checker<'_> {
                     if cx.guards_ptx(condition) {
                         return out.extend(otherwise.map(|taken| Stmt::Block(cx.substatement(taken))));
                     }
-                    if is_constexpr && cx.scope.is_instantiated() {
-                        let holds =
-                            cx.int_value(condition, "constexpr if condition is not a constant expression");
-                        return out.extend(
-                            holds
-                                .and_then(|holds| if holds != 0 { Some(then) } else { otherwise })
-                                .map(|taken| Stmt::Block(cx.substatement(taken))),
-                        );
+                    if is_constexpr {
+                        return cx.constexpr_if(condition, [Some(then), otherwise], out);
                     }
                     out.push(Stmt::If(
                         condition,
@@ -121,6 +115,28 @@ impl Checker<'_> {
                 out.push(Stmt::Try { body, handlers });
             }
         }
+    }
+
+    fn constexpr_if(&mut self, condition: ExprId, branches: [Option<hir::StmtId>; 2], out: &mut Vec<Stmt>) {
+        let Some(value) = self.int_value(condition, "constexpr if condition is not a constant expression")
+        else {
+            return;
+        };
+        for (branch, is_taken) in branches.into_iter().zip([value != 0, value == 0]) {
+            match branch {
+                Some(taken) if is_taken => out.push(Stmt::Block(self.substatement(taken))),
+                Some(discarded) if !self.scope.is_instantiated() => self.check_discarded_branch(discarded),
+                _ => {}
+            }
+        }
+    }
+
+    /// Outside a template it must be valid, but no jump enters it and its `return`s decide nothing.
+    fn check_discarded_branch(&mut self, branch: hir::StmtId) {
+        let (own, marker) = (self.function, self.add_local(None, Arithmetic::Bool.into()));
+        self.function = own.map(|own| CurrentFunction { result: own.declared_result, ..own });
+        self.sealed(marker, |cx, out| cx.statements_of(branch, out));
+        self.function = own;
     }
 
     fn with_init(

@@ -1,10 +1,12 @@
 //! The range `for`.
 
 use kernc_hir::{self as hir, Pos, StmtKind};
+use kernc_intern::sym;
 
 use crate::checker::Checker;
 use crate::init::Init;
 use crate::model::*;
+use crate::names::{Want, member_bindings};
 
 impl Checker<'_> {
     /// The variables for the start and the end of a range.
@@ -57,8 +59,10 @@ impl Checker<'_> {
         let range = self.local_place(range, pos);
         let range = self.through_reference(range);
         let symbol = kernc_intern::Symbol::new(name);
-        let has_member = |class| {
-            !crate::names::member_bindings(self.db, class, symbol, crate::names::Want::Any).is_empty()
+        let has_members = |class| {
+            [sym!("begin"), sym!("end")]
+                .into_iter()
+                .all(|name| !member_bindings(self.db, class, name, Want::Any).is_empty())
         };
         match *self.ty(range).kind() {
             TyKind::Error => range,
@@ -71,7 +75,7 @@ impl Checker<'_> {
                 self.binary(BinaryOp::Add, range, length.into(), pos)
             }
             TyKind::VariableArray(..) => self.load(range),
-            TyKind::Class(class) if has_member(class) => {
+            TyKind::Class(class) if has_members(class) => {
                 let callee = self.member(range, &hir::Path::plain(symbol, pos));
                 self.call(callee, Vec::new(), pos)
             }

@@ -279,7 +279,7 @@ impl Checker<'_> {
                 self.undo_on_throw(out, |cx| cx.destroy_field(this, field, pos));
             }
         }
-        if matches!(kind, CopyAssignment | MoveAssignment)
+        if kind.is_assignment()
             && let Some(object) = self.implicit_object(pos)
         {
             out.push(Stmt::Return(Some(self.derive(
@@ -300,6 +300,10 @@ impl Checker<'_> {
             let bytes = self.derive(from, ExprKind::Load(from), ty.unqualified());
             return self.build_in(to, bytes);
         }
+        if !kind.is_assignment() {
+            let value = self.copy_of(ty, from, pos);
+            return self.build_in(to, value);
+        }
         if ty.is_array() {
             let category = self.body[from].category;
             let (first, end) = (
@@ -318,12 +322,8 @@ impl Checker<'_> {
                 if let Stmt::Expr(copy) = cx.copy_part(kind, to, from, pos)? { Some(copy) } else { None }
             });
         }
-        if matches!(kind, CopyAssignment | MoveAssignment) {
-            let assigned = self.assign(None, to, from.into(), pos);
-            self.bypass_vtable(assigned);
-            return Some(Stmt::Expr(self.discard(assigned)));
-        }
-        let value = self.initialize(ty, Init::Direct(vec![from.into()]), pos);
-        self.build_in(to, value)
+        let assigned = self.assign(None, to, from.into(), pos);
+        self.bypass_vtable(assigned);
+        Some(Stmt::Expr(self.discard(assigned)))
     }
 }

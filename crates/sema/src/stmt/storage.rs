@@ -4,7 +4,7 @@ use kernc_hir::{self as hir, DeclId, Specifiers};
 
 use super::device::DYNAMIC_INITIALIZATION;
 use crate::checker::Checker;
-use crate::decls::{self, declared_type, layout, naming, storage_alignment, variable_definition};
+use crate::decls::{self, Attributes, declared_type, layout, naming, storage_alignment, variable_definition};
 use crate::model::*;
 use crate::names::Binding;
 
@@ -137,8 +137,17 @@ impl Checker<'_> {
         let naming =
             Naming { parent: Parent::Function(own.function), name, args: None, discriminator: index };
         let (align, linkage) = (self.body[local].align, Linkage::Internal);
-        let info =
-            VariableInfo { naming, plain_name: None, ty, align, storage, linkage, is_defined: true, site };
+        let info = VariableInfo {
+            naming,
+            plain_name: None,
+            section: None,
+            ty,
+            align,
+            storage,
+            linkage,
+            is_defined: true,
+            site,
+        };
         self.body.statics.push((info, InitialValue::default()));
         let [target, result] = [(); 2].map(|()| self.place(ExprKind::Variable(variable), ty, site.pos));
         let mut built = self.derive(value, ExprKind::Initialize(target, value), Ty::void());
@@ -220,9 +229,10 @@ impl Checker<'_> {
         id: DeclId,
         mut ty: Ty,
         mut storage: Storage,
-        requested: u32,
+        attributes: &Attributes,
         out: &mut Vec<Stmt>,
     ) {
+        let requested = attributes.aligned.unwrap_or(1);
         let (db, decl) = (self.db, &self.tree[id]);
         let Some(own) = self.function else { return };
         if let Some(problem) = self.misplacement(decl, ty, storage) {
@@ -247,7 +257,8 @@ impl Checker<'_> {
                 parent: Parent::Function(own.function),
                 ..naming(db, Entity::new(self.scope, self.source, id))
             },
-            plain_name: None,
+            plain_name: attributes.label,
+            section: attributes.section,
             ty,
             align: requested,
             storage,
@@ -261,6 +272,7 @@ impl Checker<'_> {
             is_defined: storage != Storage::DynamicShared,
             site: self.site(decl.pos),
         };
+        self.body.uses.extend(attributes.used.then_some((Addressable::Variable(variable), info.site)));
         self.body.statics.push((info, InitialValue::default()));
         self.declare(decl, Binding::Static(variable, ty));
         let (ty, initial, statement) = self.initialize_static(variable, decl, ty, storage, true);

@@ -203,6 +203,16 @@ impl Checker<'_> {
             match *ty.kind() {
                 TyKind::Pointer(to) => substitute(to, deduced).pointer().qualified(ty.qualifiers()),
                 TyKind::Reference { to, rvalue } => substitute(to, deduced).reference(rvalue),
+                TyKind::Array(element, length) => TyKind::Array(substitute(element, deduced), length).into(),
+                TyKind::MemberPointer { class, to } => {
+                    Ty::from(TyKind::MemberPointer { class, to: substitute(to, deduced) })
+                        .qualified(ty.qualifiers())
+                }
+                TyKind::Function(ref function) => TyKind::Function(FunctionType {
+                    result: substitute(function.result, deduced),
+                    ..function.clone()
+                })
+                .into(),
                 _ => deduced.qualified(ty.qualifiers()),
             }
         }

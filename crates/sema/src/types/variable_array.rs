@@ -123,14 +123,20 @@ impl Checker<'_> {
         Some(self.cast_value(size, Arithmetic::Long.into()))
     }
 
-    pub fn local_variable_array(&mut self, decl: &hir::Decl, ty: Ty, requested: u32, out: &mut Vec<Stmt>) {
+    pub fn local_variable_array(
+        &mut self,
+        decl: &hir::Decl,
+        ty: Ty,
+        requested: u32,
+        out: &mut Vec<Stmt>,
+    ) -> LocalId {
         let pos = decl.pos;
         let variable = self.add_object(decl.identifier(), ty.reference(false), pos);
         self.declare(decl, Binding::Local(variable));
         self.jumps.guarded.push(variable);
         self.forbid_on_device("a variable length array", pos);
         if self.side == Side::Device {
-            return;
+            return variable;
         }
         let align = i128::from(align_of(self.db, ty).max(requested));
         let ((element, count), size) = (self.fixed_elements(ty, pos), self.variable_size(ty, pos));
@@ -169,8 +175,12 @@ impl Checker<'_> {
             {
                 Init::Braces(Operand::List(list))
             }
-            _ => return self.error(pos, "a variable length array cannot have this initializer"),
+            _ => {
+                self.error(pos, "a variable length array cannot have this initializer");
+                return variable;
+            }
         };
         self.build_until_block_ends(first, count, init, pos, out);
+        variable
     }
 }

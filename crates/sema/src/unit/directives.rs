@@ -32,6 +32,9 @@ pub(super) fn directives(db: &dyn Db, target: Addressable) -> Vec<Directive> {
         {
             vec![Directive::Reference]
         }
+        Addressable::Variable(variable) => {
+            Vec::from_iter(variable_info(db, variable).section.map(Directive::Section))
+        }
         _ => Vec::new(),
     }
 }

@@ -115,5 +115,8 @@ impl Checker<'_> {
             decl.pos,
         );
         self.check_linked_variable(decl, ty);
+        if decl.specifiers.contains(Specifiers::REGISTER) {
+            self.unsupported(decl.pos, "a global register variable is");
+        }
     }
 }

@@ -247,13 +247,12 @@ impl Checker<'_> {
         };
         for variable in variables {
             let alias = self.alias_of(&variable);
-            let place_of = |cx: &mut Self| cx.automatic_variable(&variable, pos);
-            let place = place_of(self);
+            let place = self.automatic_variable(&variable, pos);
             let (field, value) = match (self.ty(place), alias.declared.without_reference()) {
                 (ty, _) if by_reference || ty.as_function().is_some() => {
                     (ty.reference(false), self.initialize(ty.reference(false), Init::Copy(place.into()), pos))
                 }
-                (_, ty) => (ty, self.copy_of(ty, &place_of, pos)),
+                (_, ty) => (ty, self.copy_of(ty, place, pos)),
             };
             all.push((Captured { name: Some(name), is_pack, field, alias }, value));
         }
