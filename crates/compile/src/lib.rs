@@ -71,6 +71,16 @@ pub struct Compiled {
 
 /// Must not be called from a query, and needs a stack of [`STACK_BYTES`].
 pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Compiled {
+    let current = db.generations().current(unit);
+    let compiled = compile_once(db, workers, current, emit);
+    if db.generations().current(unit) == current {
+        return compiled;
+    }
+    // Some answer depended on which query ran first. Without memos and on one thread, that is always the same.
+    compile_once(db, &Workers::new(Some(1)), db.generations().private(unit), emit)
+}
+
+fn compile_once(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Compiled {
     let mut diagnostics =
         if matches!(emit, Emit::Dependencies | Emit::Preprocessed) || preprocess::ended_early(db, unit) {
             preprocessor_diagnostics(db, unit)
@@ -113,7 +123,7 @@ pub fn compile(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Comp
 
 /// Every file that either side read, and whether it is a system header. One may come twice.
 pub fn files_read(db: &dyn Db, unit: Unit) -> Vec<(File, bool)> {
-    passes(db, unit).flat_map(|pass| preprocess::files_read(db, pass)).collect()
+    passes(db, db.generations().current(unit)).flat_map(|pass| preprocess::files_read(db, pass)).collect()
 }
 
 /// Those of the device pass follow, without what both passes find.

@@ -203,7 +203,8 @@ impl Search<'_> {
             pending.extend(
                 others
                     .extract_if(.., may_name_it)
-                    .map(|(path, options, _)| Unit::new(locator.db.file(&path, false), options)),
+                    .map(|(path, options, _)| Unit::new(locator.db.file(&path, false), options))
+                    .map(|unit| locator.db.generations().current(unit)),
             );
         }
 

@@ -62,6 +62,7 @@ pub(crate) fn cycle_problem(db: &dyn Db, entity: Entity) -> Problem {
 
 /// What a query about an entity gives when it needs its own result.
 pub(crate) fn cyclic<T: Default>(db: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Checked<T> {
+    db.generations().end_current();
     Checked { value: T::default(), problems: vec![cycle_problem(db, entity)] }
 }
 
@@ -241,8 +242,7 @@ impl<'db> Checker<'db> {
     pub fn is_too_deep(&mut self, pos: Pos) -> bool {
         let too_deep = DEPTH.get() > MAX_DEPTH;
         if too_deep {
-            // The answer depends on who asked, so it must not outlive this build.
-            self.db.report_untracked_read();
+            self.db.generations().end_current();
             self.error(pos, format!("recursive instantiation exceeded the maximum depth of {MAX_DEPTH}"));
         }
         too_deep

@@ -7,11 +7,13 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
 
+use crate::Generations;
+
 /// A path that the compiler asked for. A missing file is an input too: it may appear later.
 #[salsa::input(debug)]
 pub struct File {
     pub path: PathBuf,
-    /// Whether it was first asked for as a system file.
+    /// Whether it was first asked for as a system file. That depends on earlier builds, so no output may.
     #[returns(copy)]
     pub is_system: bool,
     /// The bytes, or why there are none.
@@ -25,6 +27,8 @@ pub type Loader = dyn Fn(&Path) -> Result<Arc<[u8]>, std::io::ErrorKind> + Send 
 pub trait Db: salsa::Database {
     /// The input for `path`, loaded at first use. System files are expected to change rarely.
     fn file(&self, path: &Path, is_system: bool) -> File;
+
+    fn generations(&self) -> &Generations;
 }
 
 #[salsa::db]
@@ -34,11 +38,13 @@ pub struct Database {
     loader: Arc<Loader>,
     files: Arc<Mutex<FxHashMap<PathBuf, File>>>,
     executed: Arc<Mutex<FxHashMap<salsa::IngredientIndex, usize>>>,
+    generations: Arc<Generations>,
 }
 
 impl Database {
     pub fn new(loader: Arc<Loader>) -> Self {
-        Self { storage: salsa::Storage::new(None), loader, files: Arc::default(), executed: Arc::default() }
+        let (files, executed, generations) = Default::default();
+        Self { storage: salsa::Storage::new(None), loader, files, executed, generations }
     }
 
     /// One for [`Self::take_executed`]. Counting slows every use of a query, also of one that does not run.
@@ -50,7 +56,8 @@ impl Database {
                 *counts.lock().entry(database_key.ingredient_index()).or_default() += 1;
             }
         };
-        Self { storage: salsa::Storage::new(Some(Box::new(count))), loader, files: Arc::default(), executed }
+        let storage = salsa::Storage::new(Some(Box::new(count)));
+        Self { storage, loader, files: Arc::default(), executed, generations: Arc::default() }
     }
 
     fn load(&self, path: &Path, is_system: bool) -> File {
@@ -97,5 +104,9 @@ impl salsa::Database for Database {}
 impl Db for Database {
     fn file(&self, path: &Path, is_system: bool) -> File {
         *self.files.lock().entry(path.to_owned()).or_insert_with(|| self.load(path, is_system))
+    }
+
+    fn generations(&self) -> &Generations {
+        &self.generations
     }
 }

@@ -6,6 +6,7 @@ mod database;
 mod debug;
 mod diagnostic;
 mod extensions;
+mod generation;
 pub mod libraries;
 mod options;
 pub mod packages;
@@ -18,6 +19,7 @@ pub use database::{Database, Db, File, Loader};
 pub use debug::{DebugLevel, DebugOptions};
 pub use diagnostic::{Diagnostic, Expansion, Location, Note, Severity, Span};
 pub use extensions::Extensions;
+pub use generation::Generations;
 pub use options::{
     Dialect, Language, MacroFlag, Mangling, Options, OptionsData, PtxOptions, Side, Unit, UnitData,
 };

@@ -191,6 +191,8 @@ pub struct UnitData {
     pub options: Options,
     /// Whether `__CUDA_ARCH__` is defined. Only a file that tests it is read a second time so.
     pub device_pass: bool,
+    /// See [`Generations`](crate::Generations).
+    pub generation: u32,
 }
 
 interned! {
@@ -200,7 +202,7 @@ interned! {
 
 impl Unit {
     pub fn new(main_file: File, options: Options) -> Self {
-        Self::intern(UnitData { main_file, options, device_pass: false })
+        Self::intern(UnitData { main_file, options, device_pass: false, generation: 0 })
     }
 
     pub fn dialect(self) -> Dialect {

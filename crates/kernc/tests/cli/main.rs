@@ -9,5 +9,6 @@ mod messages;
 mod opencl;
 mod project;
 mod ptx;
+mod rebuilds;
 mod terminal;
 mod watching;

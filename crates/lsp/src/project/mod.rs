@@ -11,7 +11,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use kernc_preprocess as preprocess;
-use kernc_source::{Db, Language, Options, Unit};
+use kernc_source::{Db, Language, Options, Unit, UnitData};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scan::{Reach, Scan};
 
@@ -154,7 +154,7 @@ pub fn readings(db: &dyn Db, mut unit: Unit) -> Vec<Unit> {
     if preprocess::ended_early(db, unit) {
         let mut options = unit.options.data().clone();
         options.standard_dirs.push(STAND_INS.into());
-        unit = Unit::new(unit.main_file, Options::intern(options));
+        unit = Unit::intern(UnitData { options: Options::intern(options), ..*unit });
     }
     let mut both = vec![unit, preprocess::device_unit(db, unit)];
     both.dedup();
@@ -195,8 +195,12 @@ impl Workspace {
         Ok(Compilation { unit: Unit::new(self.db.file(path, false), configuration.options) })
     }
 
-    /// A file is read as part of a source that includes it, unless it has a command of its own.
     pub fn compilation(&self, path: &Path) -> Result<Compilation, String> {
+        Ok(Compilation { unit: self.db.generations().current(self.find_compilation(path)?.unit) })
+    }
+
+    /// A file is read as part of a source that includes it, unless it has a command of its own.
+    fn find_compilation(&self, path: &Path) -> Result<Compilation, String> {
         if let Some(known) = self.project.compilations.borrow().get(path) {
             return known.clone();
         }

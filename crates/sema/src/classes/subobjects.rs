@@ -144,7 +144,8 @@ impl Subobjects {
     }
 }
 
-fn none_on_cycle(_: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> Option<Function> {
+fn none_on_cycle(db: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> Option<Function> {
+    db.generations().end_current();
     None
 }
 

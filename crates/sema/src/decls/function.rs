@@ -125,7 +125,8 @@ pub fn shares_body(db: &dyn Db, function: Function, entry: Entry) -> bool {
     }
 }
 
-fn undefined(_: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> Option<Entity> {
+fn undefined(db: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> Option<Entity> {
+    db.generations().end_current();
     None
 }
 
@@ -292,6 +293,7 @@ fn basic_info(db: &dyn Db, function: Function) -> FunctionInfo {
 }
 
 fn cyclic_info(db: &dyn Db, _: salsa::Id, function: Function, _: ()) -> FunctionInfo {
+    db.generations().end_current();
     basic_info(db, function)
 }
 

@@ -14,7 +14,8 @@ pub fn is_noexcept(db: &dyn Db, function: Function) -> bool {
     specification(db, function, ()).value
 }
 
-fn may_throw_meanwhile(_: &dyn Db, _: salsa::Id, _: Function, _: ()) -> Checked<bool> {
+fn may_throw_meanwhile(db: &dyn Db, _: salsa::Id, _: Function, _: ()) -> Checked<bool> {
+    db.generations().end_current();
     Checked::default()
 }
 

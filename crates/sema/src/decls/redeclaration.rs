@@ -170,11 +170,13 @@ fn first_of_template(db: &dyn Db, entity: Entity, _: ()) -> Entity {
         .unwrap_or(entity)
 }
 
-fn itself(_: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Entity {
+fn itself(db: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Entity {
+    db.generations().end_current();
     entity
 }
 
-fn no_members(_: &dyn Db, _: salsa::Id, _: Scope, _: View) -> Vec<Entity> {
+fn no_members(db: &dyn Db, _: salsa::Id, _: Scope, _: View) -> Vec<Entity> {
+    db.generations().end_current();
     Vec::new()
 }
 

@@ -145,7 +145,8 @@ fn is_fully_initialized(db: &dyn Db, class: Entity) -> bool {
         || parts(db, class, DefaultConstructor).iter().all(is_set)
 }
 
-fn depends_on_itself(_: &dyn Db, _: salsa::Id, _: Function, _: ()) -> Synthesized {
+fn depends_on_itself(db: &dyn Db, _: salsa::Id, _: Function, _: ()) -> Synthesized {
+    db.generations().end_current();
     Synthesized { target: None, obstacle: Some(Obstacle::Cycle), is_trivial: false, is_constexpr: false }
 }
 

@@ -121,7 +121,12 @@ fn index_of_headers(db: &dyn Db, headers: Headers) -> &HeaderIndex {
 #[salsa::tracked(returns(copy))]
 fn included_headers(db: &dyn Db, unit: Unit, _: ()) -> Headers {
     let list = user_tokens(db, unit).headers.iter().map(|&(header, _)| header).collect();
-    Headers::intern(HeadersData { list, options: unit.options, extended_by: None })
+    Headers::intern(HeadersData {
+        list,
+        options: unit.options,
+        extended_by: None,
+        generation: unit.generation,
+    })
 }
 
 #[salsa::tracked]

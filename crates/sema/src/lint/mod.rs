@@ -38,13 +38,13 @@ struct Lint<'a, 'db> {
 }
 
 /// Whether a warning is dropped where its token comes from a macro, perhaps a system header's.
-pub(crate) fn is_silent_in_macro(warning: Warning, is_system: bool) -> bool {
+pub(crate) fn is_silent_in_macro(warning: Warning, is_system: impl FnOnce() -> bool) -> bool {
     match warning {
         // The user may not see all of the code.
         Warning::Parentheses | Warning::DanglingElse | Warning::UnusedValue => true,
         // CUDA's qualifiers are macros.
         Warning::Attributes => false,
-        _ => is_system,
+        _ => is_system(),
     }
 }
 

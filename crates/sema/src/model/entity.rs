@@ -28,6 +28,8 @@ pub struct HeadersData {
     /// The unit, only if it adds to what the headers declare. Otherwise nothing that is computed
     /// about the headers can read the user's files, and all of it stays durable.
     pub extended_by: Option<Unit>,
+    /// The unit's.
+    pub generation: u32,
 }
 
 interned! {

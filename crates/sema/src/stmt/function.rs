@@ -30,6 +30,7 @@ pub fn body(db: &dyn Db, function: Function, side: Side) -> &Body {
 }
 
 fn cyclic_body(db: &dyn Db, _: salsa::Id, function: Function, _: Side) -> Body {
+    db.generations().end_current();
     Body { problems: vec![cycle_problem(db, function.entity())], ..Body::default() }
 }
 

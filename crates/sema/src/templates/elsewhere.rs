@@ -37,7 +37,8 @@ pub(crate) fn is_instantiated_elsewhere(db: &dyn Db, entity: Entity) -> bool {
     }
 }
 
-fn is_not(_: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> bool {
+fn is_not(db: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> bool {
+    db.generations().end_current();
     false
 }
 

@@ -91,7 +91,9 @@ fn diagnostic(db: &dyn Db, reading: Unit, problem: &Problem) -> Option<Diagnosti
     };
     let place = location(db, reading, problem.site);
     if let Some((warning, last)) = problem.warning.zip(place.as_ref().and_then(|it| it.expansions.last()))
-        && lint::is_silent_in_macro(warning, last.span.file.is_system(db))
+        && lint::is_silent_in_macro(warning, || {
+            preprocess::files_read(db, reading).contains(&(last.span.file, true))
+        })
     {
         return None;
     }

@@ -20,6 +20,7 @@ const CHANGES: &[(&str, usize, Change)] = &[
     ("type everywhere", 2, |it| it.change_type_everywhere()),
     ("rename", 4, |it| it.rename()),
     ("other name", 3, |it| it.use_other_name()),
+    ("dependency", 4, |it| it.add_dependency()),
     ("new statement", 5, |it| it.add_statement()),
     ("delete statement", 4, |it| it.delete(true)),
     ("copy statement", 3, |it| it.copy(true)),
@@ -256,12 +257,27 @@ impl<'a> Editor<'a> {
         self.replace_everywhere(old, new)
     }
 
-    /// One of the names that a declaration starts with, which are mostly the program's own.
-    fn rename(&mut self) -> Option<()> {
+    /// The last name at the start of a declaration, which is mostly the one that it declares.
+    fn declared_name(&mut self) -> Option<&'a str> {
         let piece = self.piece(|piece| !piece.is_in_function)?;
         let head =
             scan::tokens(&self.text[piece]).take_while(|(_, it)| !["(", "{", "=", ":", "["].contains(it));
-        let old = head.map(|(_, token)| token).filter(|token| is_name(token)).last()?;
+        head.map(|(_, token)| token).filter(|token| is_name(token)).last()
+    }
+
+    /// This is how cycles come about.
+    fn add_dependency(&mut self) -> Option<()> {
+        let (at, name) =
+            (self.any_token(|it| it == "int" || it.parse::<u32>().is_ok())?, self.declared_name()?);
+        let form = self.random.pick(&["$", "$()", "$(1)", "sizeof($)"]);
+        self.replace(
+            at.clone(),
+            &if &self.text[at] == "int" { name.to_owned() } else { form.replace('$', name) },
+        )
+    }
+
+    fn rename(&mut self) -> Option<()> {
+        let old = self.declared_name()?;
         self.replace_everywhere(old, &format!("{old}_"))
     }
 
