@@ -9,6 +9,10 @@ use salsa::{Durability, Setter};
 
 use crate::Generations;
 
+/// Not `LOW`, at which salsa collects the keys of queries: each use of one is then a dependency, and a rebuild
+/// has twice as many to verify.
+const OF_USERS: Durability = Durability::MEDIUM;
+
 /// A path that the compiler asked for. A missing file is an input too: it may appear later.
 #[salsa::input(debug)]
 pub struct File {
@@ -63,7 +67,7 @@ impl Database {
     fn load(&self, path: &Path, is_system: bool) -> File {
         let contents = (self.loader)(path);
         // System headers search the user's folders too, in vain, and have to stay durable.
-        let durability = if is_system || contents.is_err() { Durability::HIGH } else { Durability::LOW };
+        let durability = if is_system || contents.is_err() { Durability::HIGH } else { OF_USERS };
         File::builder(path.to_owned(), is_system, contents)
             .path_durability(Durability::HIGH)
             .is_system_durability(Durability::HIGH)
@@ -81,7 +85,7 @@ impl Database {
         let contents = (self.loader)(file.path(self));
         let changed = contents != *file.contents(self);
         if changed {
-            let durability = if file.is_system(self) { Durability::HIGH } else { Durability::LOW };
+            let durability = if file.is_system(self) { Durability::HIGH } else { OF_USERS };
             let _previous = file.set_contents(self).with_durability(durability).to(contents);
         }
         changed

@@ -4,6 +4,7 @@ mod builds;
 mod change;
 mod files;
 mod program;
+mod words;
 
 use std::fs;
 use std::thread::sleep;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use self::builds::{Builds, Outcome};
+use self::change::Changes;
 use self::files::Files;
 use self::program::Program;
 use super::Subject;
@@ -32,7 +34,9 @@ pub fn run(subject: &Subject, seed: u64) -> Result<()> {
         let mut log = Vec::new();
         let checked = match builds.clean(&mut random) {
             Ok(first) if !first.is_ok => continue,
-            first => first.and_then(|first| edit(subject, &builds, &program, first, &mut random, &mut log)),
+            first => first.and_then(|first| {
+                edit(subject, &builds, &program, &Changes::new(seed), first, &mut random, &mut log)
+            }),
         };
         return checked.with_context(|| {
             let (origin, args) = (program.origin.display(), program.args.join(" "));
@@ -47,6 +51,7 @@ fn edit(
     subject: &Subject,
     builds: &Builds,
     program: &Program,
+    changes: &Changes,
     first: Outcome,
     random: &mut Random,
     log: &mut Vec<&'static str>,
@@ -66,7 +71,7 @@ fn edit(
             let (name, next) = match saved {
                 0 if repairs => ("repair", good[good.len() - 1].clone()),
                 _ if random.percent(3) => ("go back", random.pick(&good)),
-                _ => change::draw(&files, &read, program, random),
+                _ => changes.draw(&files, &read, program, random),
             };
             if saved > 0 {
                 // Some saves come before the build has begun, and others far into it.

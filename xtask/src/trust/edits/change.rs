@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::files::{FOLDERS, Files};
 use super::program::Program;
+use super::words::*;
 use crate::editing::scan::{self, Piece};
 use crate::trust::random::Random;
 
@@ -43,127 +44,40 @@ const CHANGES: &[(&str, usize, Change)] = &[
     ("damage", 3, |it| it.damage()),
 ];
 
-/// In these, a word may stand for any other of its group.
-const OPERATORS: &[&[&str]] = &[&["+", "-", "*"], &["<", ">"], &["/", "*"], &["true", "false"]];
-const TYPES: &[&[&str]] = &[&["float", "double"], &["int", "long", "short", "unsigned"], &["char", "int"]];
-const KEYWORDS: &[&[&str]] = &[
-    &["const", "", "volatile"],
-    &["static", "", "inline", "extern"],
-    &["constexpr", "const", "inline"],
-    &["struct", "class", "union"],
-    &["public", "private"],
-    &["virtual", ""],
-    &["explicit", ""],
-    &["noexcept", ""],
-    &["__device__", "__host__ __device__", "__constant__"],
-    &["__host__", ""],
-    &["__shared__", "", "static"],
-    &["__global", "global", "constant", "local"],
-    &["__restrict__", "restrict", ""],
-];
+/// The edits of one round.
+pub struct Changes(Vec<(&'static str, Change)>);
 
-/// Here and below, `@` becomes a number, and `$` a name from the file.
-const STATEMENTS: &[&str] = &[
-    "{ volatile int edited = @; }",
-    "{ volatile int edited = __LINE__; }",
-    "{ volatile int edited = __COUNTER__ + sizeof(__FILE__); }",
-    "{ struct Edited { int a[@]; }; volatile int edited = sizeof(struct Edited); }",
-    "int unused@;",
-];
-const CXX_STATEMENTS: &[&str] = &[
-    "{ volatile int edited = [](auto x) { return x + @; }(1); }",
-    "{ int held = @; volatile int edited = [&] { return held; }(); }",
-    "{ static int edited = @; edited++; }",
-    "{ const char* volatile edited = __PRETTY_FUNCTION__; }",
-];
-const MEMBERS: &[&str] = &["long edited@;", "char edited@[@];", "int edited@ : 3;"];
-const CXX_MEMBERS: &[&str] = &[
-    "int edited@ = @;",
-    "static constexpr int edited@ = @;",
-    "virtual int edited@() { return @; }",
-    "using Edited@ = int;",
-    "friend struct Edited@;",
-];
-const ITEMS: &[&str] = &[
-    "int edited@(int x) { return x * @; }",
-    "static int edited@(void) { return @; }",
-    "enum { EDITED@ = __COUNTER__ };",
-    "struct $;",
-    "typedef int $;",
-];
-const CXX_ITEMS: &[&str] = &[
-    "namespace std { template <class T> T edited@(T x) { return x; } }",
-    "namespace std {} using namespace std;",
-    "namespace { int edited@ = @; } int* edited@at = &edited@;",
-    "int edited@(); int edited@value = edited@(); int edited@() { return @; }",
-    "struct Edited@ {}; void $(Edited@);",
-    "struct Edited@ {}; inline bool operator<(Edited@, Edited@) { return true; }",
-];
-const SPECIFIERS: &[&str] = &[
-    "static",
-    "inline",
-    "static inline",
-    "extern",
-    "const",
-    "__attribute__((noinline))",
-    "__attribute__((deprecated))",
-    "__attribute__((aligned(32)))",
-];
-const CXX_SPECIFIERS: &[&str] =
-    &["constexpr", "virtual", "extern \"C\"", "[[nodiscard]]", "template <int = 0>", "__host__ __device__"];
-/// What goes before an item, and what after.
-const WRAPPERS: &[(&str, &str)] = &[
-    ("#if 0", "#endif"),
-    ("#ifndef EDITED", "#endif"),
-    ("#ifndef __CUDA_ARCH__", "#endif"),
-    ("#if !__has_include(\"extracted1.h\")", "#endif"),
-    ("#pragma pack(push, 1)", "#pragma pack(pop)"),
-];
-const CXX_WRAPPERS: &[(&str, &str)] = &[
-    ("namespace {", "}"),
-    ("inline namespace edited {", "}"),
-    ("namespace inner {", "} using namespace inner;"),
-    ("extern \"C\" {", "}"),
-];
-const DIRECTIVES: &[&str] = &[
-    "#define EDITED @",
-    "#define NDEBUG",
-    "#define _FILE_OFFSET_BITS 64",
-    "#define $ $_",
-    "#undef $",
-    "#line @",
-    "#line @ \"edited.h\"",
-    "#warning edited @",
-    "#pragma once",
-    "#pragma unroll 2",
-    "#pragma pack(2)",
-    "#pragma GCC diagnostic warning \"-Wunused-parameter\"",
-    "#pragma GCC diagnostic ignored \"-Wunused-variable\"",
-    "#pragma GCC system_header",
-    "#include <assert.h>",
-    "#include <math.h>",
-    "#include <stdint.h>",
-];
-const SYSTEM_HEADERS: &[&str] =
-    &["stdio.h", "stdlib.h", "math.h", "stddef.h", "features.h", "bits/types.h", "bits/c++config.h", "cmath"];
-const STRAY: &[&str] =
-    &["{", "}", "(", ")", ";", "<", "/*", "\"", "::", "\n#if 1\n", "\n#endif\n", "template", "struct"];
-
-/// The name of an edit, and the files after it. It edits a source or one of the files in `read`.
-pub fn draw(files: &Files, read: &[String], program: &Program, random: &mut Random) -> (&'static str, Files) {
-    let is_read = |path: &&String| program.is_source(path) || read.contains(path);
-    let paths: Vec<_> = files.0.keys().filter(is_read).collect();
-    let weighted: Vec<_> = CHANGES.iter().flat_map(|change| std::iter::repeat_n(change, change.1)).collect();
-    while !paths.is_empty() {
-        // The longer of two, so that tiny headers do not get most edits.
-        let path = std::cmp::max_by_key(random.pick(&paths), random.pick(&paths), |&it| files.0[it].len());
-        let &(name, _, change) = random.pick(&weighted);
-        let mut editor = Editor { files: files.clone(), path, text: &files.0[path], program, random };
-        if change(&mut editor).is_some() && editor.files != *files {
-            return (name, editor.files);
-        }
+impl Changes {
+    /// One kind makes up a third of them, since some faults take several rare edits together.
+    pub fn new(seed: u64) -> Self {
+        let copies = |&(name, _, change): &(_, _, Change), count| std::iter::repeat_n((name, change), count);
+        let mut all: Vec<_> = CHANGES.iter().flat_map(|kind| copies(kind, kind.1)).collect();
+        all.extend(copies(&CHANGES[seed as usize % CHANGES.len()], all.len() / 2));
+        Self(all)
     }
-    ("restore", program.files.clone())
+
+    /// The name of an edit, and the files after it. It edits a source or one of the files in `read`.
+    pub fn draw(
+        &self,
+        files: &Files,
+        read: &[String],
+        program: &Program,
+        random: &mut Random,
+    ) -> (&'static str, Files) {
+        let is_read = |path: &&String| program.is_source(path) || read.contains(path);
+        let paths: Vec<_> = files.0.keys().filter(is_read).collect();
+        while !paths.is_empty() {
+            // The longer of two, so that tiny headers do not get most edits.
+            let path =
+                std::cmp::max_by_key(random.pick(&paths), random.pick(&paths), |&it| files.0[it].len());
+            let (name, change) = random.pick(&self.0);
+            let mut editor = Editor { files: files.clone(), path, text: &files.0[path], program, random };
+            if change(&mut editor).is_some() && editor.files != *files {
+                return (name, editor.files);
+            }
+        }
+        ("restore", program.files.clone())
+    }
 }
 
 struct Editor<'a> {
