@@ -93,6 +93,20 @@ static bool terminates(void (*run)()) {
   return WEXITSTATUS(status) == 42;
 }
 
+// The call's way on leads straight to where a local array's address meets another.
+__attribute__((noinline)) static void fail_if(bool fails) { if (fails) throw 1; }
+__attribute__((noinline)) static char meets(int index, bool is_local) {
+  char letters[4];
+  strncpy(letters, "abc", sizeof letters);
+  const char *letter = "x";
+  try {
+    if (is_local) letter = letters + index, fail_if(index == 1);
+  } catch (int) {
+    return '1';
+  }
+  return *letter;
+}
+
 int main(int argc, char **) {
   bool yes = argc > 0;
   CHECK("abBA!", T a('a'); { T b('b'); fail(); });
@@ -134,6 +148,7 @@ int main(int argc, char **) {
   CHECK("aAaAaA3", int n = 0; for (;;) try { n++; throw T('a'); } catch (T &) { if (n < 3) continue; break; } mark('0' + n));
   CHECK("aA.", try { throw T('a'); } catch (...) { goto out; } mark('?'); out: mark('.'));
   CHECK("b", try { throw std::bad_alloc(); } catch (const std::exception &e) { mark(e.what()[5]); });
+  CHECK("1cx", mark(meets(1, true)); mark(meets(2, true)); mark(meets(1, false)));
 
   pthread_t thread;
   CHECK("abBcA", pthread_create(&thread, nullptr, exits, nullptr); pthread_join(thread, nullptr));

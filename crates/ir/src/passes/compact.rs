@@ -51,6 +51,8 @@ impl Copier<'_> {
         new.terminator = old[block].terminator.clone();
         new.terminator.values_mut().for_each(|arg| *arg = self.operand(*arg, origin, &mut new.insts));
         if let Terminator::Invoke { .. } = new.terminator {
+            let is_call = self.insts[new.insts[listed - 1].index()].op.is_call();
+            assert!(is_call, "{block} has no call to invoke in @{}", old.name);
             new.insts[listed - 1..].rotate_left(1);
         }
         for target in new.terminator.targets_mut() {

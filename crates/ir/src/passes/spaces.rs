@@ -7,7 +7,7 @@
 use super::prune;
 use super::spread::spread;
 use crate::cfg::Cfg;
-use crate::{AddressSpace, Builder, Conversion, Function, Op, Type, Value};
+use crate::{AddressSpace, Builder, Conversion, Function, Op, Terminator, Type, Value};
 
 /// Returns whether any space was recovered.
 pub(super) fn infer(function: &mut Function) -> bool {
@@ -57,9 +57,16 @@ pub(super) fn infer(function: &mut Function) -> bool {
         for next in terminator.successors() {
             wanted.extend(builder.function[next].params.iter().map(|param| spaces[param.index()]));
         }
+        // An invoked call has to stay last.
+        let insts = &builder.function[block].insts;
+        let invoked = matches!(terminator, Terminator::Invoke { .. })
+            .then(|| insts.iter().rposition(|&it| builder.function[it].op.is_call()))
+            .flatten();
+        let from_call = invoked.map_or_else(Vec::new, |index| builder.function[block].insts.split_off(index));
         for (arg, wanted) in terminator.values_mut().zip(wanted) {
             *arg = operand(builder, &specific, *arg, wanted);
         }
+        builder.function[block].insts.extend(from_call);
         builder.terminate(terminator);
     }
     function[Function::ENTRY].insts.splice(0..0, casts);
