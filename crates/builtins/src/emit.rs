@@ -14,13 +14,13 @@ pub(crate) mod pipe;
 pub(crate) mod ptx;
 pub(crate) mod vector;
 pub(crate) mod warp;
+pub(crate) mod work_item;
 
 use std::ops::{Deref, DerefMut};
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, BinaryOp, Builder, Conversion, Intrinsic, Op, Passing, Predicate, Scalar, Signature, Type, Value,
-    Values,
+    Access, BinaryOp, Builder, Conversion, Intrinsic, Op, Scalar, Signature, Type, Value, Values,
 };
 use kernc_source::Side;
 
@@ -92,16 +92,6 @@ impl Call<'_, '_> {
         (number >> (inst.ty.bits() - 1) == 0).then_some(number)
     }
 
-    fn binary_with(&mut self, op: BinaryOp, left: Value, right: i128) -> Value {
-        let right = self.builder.int(self.ty(left), right);
-        self.binary(op, left, right)
-    }
-
-    fn compare_with(&mut self, predicate: Predicate, left: Value, right: i128) -> Value {
-        let right = self.builder.int(self.ty(left), right);
-        self.compare(predicate, left, right)
-    }
-
     /// A constant of any type, from its bits.
     fn raw(&mut self, ty: Type, bits: u128) -> Value {
         self.push(Op::Const(bits), &[], ty)
@@ -127,15 +117,6 @@ impl Call<'_, '_> {
     fn truth(&mut self, holds: Value) -> Value {
         let ty = self.result();
         self.resize(holds, ty, ty.is_vector())
-    }
-
-    fn lane(&mut self, vector: Value, lane: u8) -> Value {
-        let ty = self.ty(vector);
-        if !ty.is_vector() {
-            return vector;
-        }
-        let lane = self.int(Type::I32, lane.into());
-        self.push(Op::Extract, &[vector, lane], ty.element())
     }
 
     /// Combines the lanes, from the first to the last.
@@ -179,9 +160,8 @@ impl Call<'_, '_> {
     /// Calls a function of the host's C library.
     fn library(&mut self, name: &str, args: &[Value], result: Type) -> Value {
         let signature = Signature {
-            params: args.iter().map(|&arg| Passing::Value(self.ty(arg))).collect(),
-            result: Passing::Value(result),
             named_params: self.builtin.variadic.then_some(self.builtin.params.len() as u32),
+            ..Signature::plain(args.iter().map(|&arg| self.ty(arg)), result)
         };
         self.push(Op::Call(Symbol::new(name), Box::new(signature)), args, result)
     }

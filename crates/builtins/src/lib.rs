@@ -47,7 +47,7 @@ pub enum Arithmetic {
 
 impl Arithmetic {
     /// How the IR holds it.
-    fn scalar(self) -> Scalar {
+    pub fn scalar(self) -> Scalar {
         use Arithmetic::*;
         match self {
             Bool | Char | SChar | UChar => Scalar::I8,

@@ -7,7 +7,7 @@ use kernc_source::{Dialect, Side};
 use crate::Arithmetic::{self, *};
 use crate::emit::{
     Call, atomic, classify, control, convert, enqueue, group, image, integer, math, memory, pipe, ptx,
-    vector, warp,
+    vector, warp, work_item,
 };
 use crate::name::Suffix::{self, Conversion, Lanes, LanesAndRounding, Length, Precision, Reinterpretation};
 
@@ -122,10 +122,10 @@ pub(crate) static TABLES: [Table; 11] = [
 
 #[rustfmt::skip]
 const OPENCL: &[Row] = &[
-    row("get_work_dim", PLAIN, "uint()", control::work_dimensions),
+    row("get_work_dim", PLAIN, "uint()", work_item::dimensions),
     row("get_global_id get_global_size get_global_offset get_local_id get_local_size get_group_id
-         get_num_groups", PLAIN, "size_t(uint)", control::work_item),
-    row("barrier", PLAIN, "void(uint)", control::barrier),
+         get_num_groups", PLAIN, "size_t(uint)", work_item::query),
+    row("barrier", PLAIN, "void(uint)", work_item::barrier),
     row("mem_fence read_mem_fence write_mem_fence", PLAIN, "void(uint)", atomic::fence),
     row("printf", PLAIN, "int(const constant char*, ...)", control::printf),
 
@@ -230,7 +230,7 @@ const WRITE_IMAGE: &str = "void(writable, intC, texel)";
 
 #[rustfmt::skip]
 const OPENCL_2: &[Row] = &[
-    row("get_enqueued_local_size", PLAIN, "size_t(uint)", control::work_item),
+    row("get_enqueued_local_size", PLAIN, "size_t(uint)", work_item::query),
     row("get_global_linear_id get_local_linear_id", PLAIN, "size_t()", group::linear_id),
     row("get_sub_group_size get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups
          get_sub_group_id get_sub_group_local_id", PLAIN, "uint()", group::sub_group_item),
@@ -456,7 +456,7 @@ const NVVM: &[Row] = &[
     row("read_ptx_sreg_tid_x read_ptx_sreg_ntid_x read_ptx_sreg_ctaid_x read_ptx_sreg_nctaid_x
          read_ptx_sreg_tid_y read_ptx_sreg_ntid_y read_ptx_sreg_ctaid_y read_ptx_sreg_nctaid_y
          read_ptx_sreg_tid_z read_ptx_sreg_ntid_z read_ptx_sreg_ctaid_z read_ptx_sreg_nctaid_z",
-        PLAIN, "int()", control::coordinate),
+        PLAIN, "int()", work_item::coordinate),
     row("membar_cta membar_gl membar_sys", PLAIN, "void()", atomic::fence),
 ];
 
@@ -478,10 +478,10 @@ const DEVICE_MATH: &[Row] = &[
 /// What kernc's CUDA headers are written in.
 #[rustfmt::skip]
 const CUDA: &[Row] = &[
-    row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", control::work_item),
+    row("thread_idx block_idx block_dim grid_dim", PLAIN, "uint(int)", work_item::query),
     row("assembly volatile_assembly", PLAIN, "void()", ptx::assembly),
-    row("barrier", PLAIN, "void()", control::barrier),
-    row("barrier_count", PLAIN, "int(int)", control::barrier_count),
+    row("barrier", PLAIN, "void()", work_item::barrier),
+    row("barrier_count", PLAIN, "int(int)", work_item::barrier_count),
     row("thread_rank warp_step", PLAIN, "uint()", warp::simt),
     row("warp_offer", PLAIN, "uint(uint, ulong)", warp::simt),
     row("warp_offered", PLAIN, "ulong(uint)", warp::simt),

@@ -74,7 +74,7 @@ fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
         let addresses = has_variables.then(|| kernc_spirv::compile(&address_kernel(module))).transpose()?;
         let fragments: Vec<&Fragment> = kept().map(|code| &code.fragment).chain(&addresses).collect();
         let opencl_version = if is_cuda { CUDA_OPENCL_VERSION } else { dialect.version };
-        let words = kernc_spirv::assemble_with_lines(
+        let words = kernc_spirv::assemble(
             &fragments,
             &globals,
             kernc_spirv::Options { opencl_version, export: !is_cuda },

@@ -1,8 +1,10 @@
 //! Appends instructions to a function.
 
+use kernc_intern::Symbol;
+
 use crate::{
     Access, AddressSpace, BinaryOp, Block, Conversion, Flags, Function, Inst, Intrinsic, Op, Origin,
-    Predicate, Scalar, Target, Terminator, Type, UnaryOp, Value,
+    Predicate, Scalar, Signature, Target, Terminator, Type, UnaryOp, Value,
 };
 
 pub struct Builder<'f> {
@@ -61,6 +63,16 @@ impl<'f> Builder<'f> {
         self.push(Op::Compare(predicate), &[left, right], self.ty(left).with_scalar(Scalar::Bool))
     }
 
+    pub fn binary_with(&mut self, op: BinaryOp, left: Value, right: i128) -> Value {
+        let right = self.int(self.ty(left), right);
+        self.binary(op, left, right)
+    }
+
+    pub fn compare_with(&mut self, predicate: Predicate, left: Value, right: i128) -> Value {
+        let right = self.int(self.ty(left), right);
+        self.compare(predicate, left, right)
+    }
+
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
         self.push(Op::Select, &[condition, then, otherwise], self.ty(then))
     }
@@ -78,6 +90,29 @@ impl<'f> Builder<'f> {
             (false, false) => Conversion::ZeroExtend,
         };
         self.convert(conversion, value, to)
+    }
+
+    /// Converts between integers and floats as C does. The sign of a float is ignored.
+    pub fn convert_number(&mut self, value: Value, from_signed: bool, to: Type, to_signed: bool) -> Value {
+        let conversion = match (self.ty(value).is_float(), to.is_float()) {
+            (false, false) => return self.resize(value, to, from_signed),
+            (true, true) => Conversion::FloatResize,
+            (true, false) if to_signed => Conversion::FloatToSigned,
+            (true, false) => Conversion::FloatToUnsigned,
+            (false, true) if from_signed => Conversion::SignedToFloat,
+            (false, true) => Conversion::UnsignedToFloat,
+        };
+        self.convert(conversion, value, to)
+    }
+
+    /// A lane of a vector, or a scalar itself.
+    pub fn lane(&mut self, value: Value, lane: u8) -> Value {
+        let ty = self.ty(value);
+        if !ty.is_vector() {
+            return value;
+        }
+        let lane = self.int(Type::I32, lane.into());
+        self.push(Op::Extract, &[value, lane], ty.element())
     }
 
     /// `value` in each of `lanes` lanes.
@@ -114,6 +149,12 @@ impl<'f> Builder<'f> {
 
     pub fn store(&mut self, address: Value, value: Value, access: Access) {
         self.push(Op::Store(access), &[address, value], Type::VOID);
+    }
+
+    /// Calls a function that has a [plain](Signature::plain) signature.
+    pub fn call(&mut self, name: Symbol, args: &[Value], result: Type) -> Value {
+        let signature = Signature::plain(args.iter().map(|&arg| self.ty(arg)), result);
+        self.push(Op::Call(name, Box::new(signature)), args, result)
     }
 
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> Value {

@@ -231,4 +231,26 @@ impl Function {
         self.slots.push(SlotData { size, align });
         Slot(self.slots.len() as u32 - 1)
     }
+
+    /// Adds copies of all that `other` has, which nothing leads to yet. Returns the copy of its entry. The
+    /// other blocks follow that in their order.
+    pub fn append(&mut self, other: &Function) -> Block {
+        let [values, blocks, slots] =
+            [self.insts.len(), self.blocks.len(), self.slots.len()].map(|it| it as u32);
+        self.slots.extend_from_slice(&other.slots);
+        self.insts.extend(other.insts.iter().cloned().map(|mut inst| {
+            inst.args.iter_mut().for_each(|arg| arg.0 += values);
+            if let Op::SlotAddress(Slot(slot)) = &mut inst.op {
+                *slot += slots;
+            }
+            inst
+        }));
+        self.blocks.extend(other.blocks.iter().cloned().map(|mut data| {
+            let mentioned = data.params.iter_mut().chain(&mut data.insts).chain(data.terminator.values_mut());
+            mentioned.for_each(|value| value.0 += values);
+            data.terminator.targets_mut().iter_mut().for_each(|target| target.block.0 += blocks);
+            data
+        }));
+        Block(blocks)
+    }
 }

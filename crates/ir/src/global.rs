@@ -33,6 +33,29 @@ pub struct Global {
     pub relocations: Vec<Relocation>,
 }
 
+impl Global {
+    /// An internal, writable variable that starts as zeros.
+    pub fn zeroed(name: Symbol, space: AddressSpace, size: u64, align: u32) -> Self {
+        Self {
+            name,
+            linkage: Linkage::Internal,
+            space,
+            size: size.max(1),
+            align: align.max(1),
+            read_only: false,
+            thread_local: false,
+            in_constant_bank: false,
+            bytes: Vec::new(),
+            relocations: Vec::new(),
+        }
+    }
+
+    /// An internal constant of just these bytes.
+    pub fn constant(name: Symbol, space: AddressSpace, bytes: Vec<u8>, align: u32) -> Self {
+        Self { size: bytes.len() as u64, read_only: true, bytes, ..Self::zeroed(name, space, 0, align) }
+    }
+}
+
 /// Eight bytes of a global that hold the address of another, or of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Relocation {

@@ -44,6 +44,7 @@ pub enum Intrinsic {
     /// `ImageWrite`, `ReadPipe`, `GroupIAdd`. The arguments are its operands, among which a kernel is
     /// its `Address`. The number is its literal operand, if it has one. It may have any effect.
     /// The host has a few of its own, such as `x86_cpuid`, which take the address of four registers.
+    /// So has the back end for lanes: `lane_index`, `lane_ballot`, `lane_sum` and `lane_update`.
     Instruction(Symbol, Option<u32>),
     /// The value of one of SPIR-V's builtin variables that is no `WorkItem`: `SubgroupSize`.
     Variable(Symbol),

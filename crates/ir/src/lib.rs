@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod cfg;
+mod effects;
 mod flags;
 mod function;
 mod global;
@@ -15,6 +16,7 @@ mod op;
 mod opaque;
 mod origin;
 pub mod passes;
+mod pointers;
 pub mod text;
 mod types;
 mod verify;

@@ -25,12 +25,11 @@ mod rotate;
 mod slots;
 mod spaces;
 mod split;
-mod spread;
 mod stores;
 mod tune;
 mod unroll;
+mod unroll_partly;
 mod vectors;
-mod widen;
 
 pub use compact::compact;
 pub use inline::{Policy, inline};

@@ -28,7 +28,7 @@ pub enum Scalar {
     I16,
     I32,
     I64,
-    /// Host only.
+    /// Not on OpenCL devices.
     I128,
     F16,
     F32,
@@ -40,7 +40,8 @@ pub enum Scalar {
     Opaque(Opaque),
 }
 
-/// A scalar, or a vector of 2, 3, 4, 8 or 16. Only OpenCL C has vectors; CUDA's are structs.
+/// A scalar, or a vector of 2, 3, 4, 8 or 16. Only OpenCL C has vectors, until a GPU's accesses
+/// are merged. CUDA's are structs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     pub scalar: Scalar,
@@ -179,6 +180,15 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// Of a function that takes and returns values as they are: no aggregate, and no integer to extend.
+    pub fn plain(params: impl IntoIterator<Item = Type>, result: Type) -> Self {
+        Self {
+            params: params.into_iter().map(Passing::Value).collect(),
+            result: Passing::Value(result),
+            named_params: None,
+        }
+    }
+
     /// Whether the first argument is where the result goes.
     pub fn returns_in_memory(&self) -> bool {
         matches!(self.result, Passing::Aggregate(_) | Passing::InPlace)

@@ -1,10 +1,10 @@
-//! Walks over the parts of a function, and what each operation does besides giving a result.
+//! Walks over the parts of a function.
 
 use kernc_intern::Symbol;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::{Assembly, BinaryOp, Block, Function, Intrinsic, Op, Simt, Target, Terminator, Value};
+use crate::{Block, Function, Intrinsic, Op, Target, Terminator, Value};
 
 /// The block that each edge leaves, and its index among that one's targets.
 pub type Edges = SmallVec<[(Block, usize); 2]>;
@@ -52,83 +52,6 @@ impl Terminator {
     }
 }
 
-impl Op {
-    /// Whether, in one thread and call, its result depends on its arguments alone, and it has no effect.
-    pub fn is_pure(&self) -> bool {
-        match self {
-            Op::Const(_)
-            | Op::Undef
-            | Op::SlotAddress(_)
-            | Op::Address(_)
-            | Op::ThreadLocalAddress(_)
-            | Op::Unary(_)
-            | Op::Binary(_)
-            | Op::Compare(_)
-            | Op::Selector(_)
-            | Op::Select
-            | Op::Convert(_)
-            | Op::PtrAdd
-            | Op::Compose
-            | Op::Extract
-            | Op::Insert
-            | Op::Shuffle(_) => true,
-            Op::Intrinsic(intrinsic) => matches!(
-                intrinsic,
-                Intrinsic::Math(_)
-                    | Intrinsic::Convert { .. }
-                    | Intrinsic::WorkItem(..)
-                    | Intrinsic::WorkDimensions
-                    | Intrinsic::Variable(_)
-                    | Intrinsic::DynamicShared
-                    | Intrinsic::OnPtx
-                    | Intrinsic::Assembly(Assembly { is_volatile: false, .. })
-                    | Intrinsic::AssemblyOutput(_)
-                    | Intrinsic::Simt(Simt::Rank | Simt::Services)
-            ),
-            _ => false,
-        }
-    }
-
-    /// Whether it takes no arguments and no work, so that it can be repeated wherever it is needed.
-    pub fn is_free(&self) -> bool {
-        matches!(self, Op::Const(_) | Op::Undef | Op::SlotAddress(_))
-    }
-
-    /// Whether it must run even if nothing uses its result.
-    pub fn has_effect(&self) -> bool {
-        match self {
-            Op::Param => false,
-            Op::Load(access) => access.volatile,
-            _ => !self.is_pure(),
-        }
-    }
-
-    pub fn is_call(&self) -> bool {
-        matches!(self, Op::Call(..) | Op::CallIndirect(_))
-    }
-
-    pub fn is_barrier(&self) -> bool {
-        matches!(self, Op::Intrinsic(Intrinsic::Barrier { .. } | Intrinsic::BarrierCount))
-    }
-
-    /// Whether its argument at `index` is an address that it reads or writes, and does not keep.
-    pub fn accesses(&self, index: usize) -> bool {
-        match self {
-            Op::Load(_) | Op::Store(_) | Op::Fill(_) | Op::Atomic(..) => index == 0,
-            Op::Copy(_) => index < 2,
-            _ => false,
-        }
-    }
-
-    /// The function or global that it names.
-    pub fn symbol(&self) -> Option<Symbol> {
-        match self {
-            Op::Address(name) | Op::ThreadLocalAddress(name) | Op::Call(name, _) => Some(*name),
-            _ => None,
-        }
-    }
-}
-
 impl Function {
     pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
         (0..self.blocks.len() as u32).map(Block)
@@ -155,19 +78,6 @@ impl Function {
         match self[value].op {
             Op::Const(bits) => Some(bits),
             _ => None,
-        }
-    }
-
-    /// Whether `value` may be computed where the program would not have computed it.
-    pub fn can_speculate(&self, value: Value) -> bool {
-        let inst = &self[value];
-        match inst.op {
-            Op::Binary(BinaryOp::SDiv | BinaryOp::UDiv | BinaryOp::SRem | BinaryOp::URem) => {
-                self.constant(inst.args[1]).is_some_and(|bits| bits != 0 && bits != inst.ty.mask())
-            }
-            Op::Extract | Op::Insert => self.constant(inst.args[1]).is_some(),
-            Op::Intrinsic(Intrinsic::Assembly(_) | Intrinsic::AssemblyOutput(_)) => false,
-            _ => inst.op.is_pure(),
         }
     }
 

@@ -202,7 +202,7 @@ impl Lowering<'_> {
         self.builder.branch(goes_on, next, done);
 
         self.builder.block = next;
-        let following = self.with_constant(BinaryOp::Add, index, 1);
+        let following = self.builder.binary_with(BinaryOp::Add, index, 1);
         self.builder.jump(again, &[following]);
         self.builder.block = done;
     }

@@ -1,7 +1,6 @@
 //! Calls, and variable arguments on both ends of one.
 
-use kernc_intern::Symbol;
-use kernc_ir::{Access, Builder, Op, Passing, Signature, Terminator, Type, Value, Values};
+use kernc_ir::{Access, Op, Passing, Terminator, Type, Value, Values};
 use kernc_sema::{self as sema, ExprId, ExprKind, Function, FunctionType, Ty};
 
 use crate::function::Lowering;
@@ -17,13 +16,6 @@ enum Callee {
     Indirect(Value),
     /// With its offset in the vtable.
     Virtual(Function, u64),
-}
-
-/// Calls a function that takes and returns only wide scalars.
-pub(crate) fn call_simple(builder: &mut Builder<'_>, name: Symbol, args: &[Value], result: Type) -> Value {
-    let params = args.iter().map(|&arg| Passing::Value(builder.ty(arg))).collect();
-    let signature = Signature { params, result: Passing::Value(result), named_params: None };
-    builder.push(Op::Call(name, Box::new(signature)), args, result)
 }
 
 impl Lowering<'_> {

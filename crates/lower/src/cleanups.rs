@@ -8,7 +8,6 @@ use kernc_intern::Symbol;
 use kernc_ir::{Block, Catch, Predicate, Type, Value};
 use kernc_sema::{Arithmetic, ExprId, Function, LocalId, Stmt, Ty};
 
-use crate::calls::call_simple;
 use crate::exceptions::Pad;
 use crate::function::Lowering;
 use crate::function_symbol;
@@ -123,7 +122,7 @@ impl Lowering<'_> {
             }
             Action::Evaluate(expr) => self.full_expression(|this| this.discard(expr)),
             Action::Call(name, argument) => {
-                call_simple(&mut self.builder, name, argument.as_slice(), Type::VOID);
+                self.builder.call(name, argument.as_slice(), Type::VOID);
                 self.catch_from(None);
             }
             Action::Dispatch(..) | Action::Terminate => unreachable!("these end an exception's way"),
@@ -165,7 +164,7 @@ impl Lowering<'_> {
             return self.destroy_range(object, end, ty.innermost(), destructor);
         }
         let address = self.address(object, Type::PTR);
-        call_simple(&mut self.builder, function_symbol(self.cx.db, destructor), &[address], Type::VOID);
+        self.builder.call(function_symbol(self.cx.db, destructor), &[address], Type::VOID);
         self.catch_from(Some(destructor));
     }
 

@@ -27,15 +27,7 @@ impl Lowering<'_> {
                 self.integer_to_pointer(address, target)
             }
             (None, None) => {
-                let conversion = match (source.is_float(), target.is_float()) {
-                    (false, false) => return self.builder.resize(value, target, self.cx.is_signed(from)),
-                    (true, true) => Conversion::FloatResize,
-                    (true, false) if self.cx.is_signed(to) => Conversion::FloatToSigned,
-                    (true, false) => Conversion::FloatToUnsigned,
-                    (false, true) if self.cx.is_signed(from) => Conversion::SignedToFloat,
-                    (false, true) => Conversion::UnsignedToFloat,
-                };
-                self.builder.convert(conversion, value, target)
+                self.builder.convert_number(value, self.cx.is_signed(from), target, self.cx.is_signed(to))
             }
         }
     }

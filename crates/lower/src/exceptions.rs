@@ -7,7 +7,6 @@ use kernc_intern::{Symbol, sym};
 use kernc_ir::{Access, Block, Catch, Op, Predicate, Terminator, Type, Value};
 use kernc_sema::{self as sema, ExprKind, Function, Handler, Stmt, Thrown};
 
-use crate::calls::call_simple;
 use crate::cleanups::{Action, Until};
 use crate::function::Lowering;
 use crate::places::Place;
@@ -44,7 +43,7 @@ impl Lowering<'_> {
     /// Of a function of the C++ runtime that does not throw.
     fn call_runtime(&mut self, name: Symbol, args: &[Value], result: Type) -> Value {
         self.never_throws(name);
-        call_simple(&mut self.builder, name, args, result)
+        self.builder.call(name, args, result)
     }
 
     /// At the start of the function.
@@ -157,9 +156,9 @@ impl Lowering<'_> {
                 destructor.map_or(Op::Const(0), |it| Op::Address(function_symbol(self.cx.db, it)));
             let args =
                 [object, self.variable(type_info).pointer, self.builder.push(destructor, &[], Type::PTR)];
-            call_simple(&mut self.builder, sym!("__cxa_throw"), &args, Type::VOID);
+            self.builder.call(sym!("__cxa_throw"), &args, Type::VOID);
         } else {
-            call_simple(&mut self.builder, sym!("__cxa_rethrow"), &[], Type::VOID);
+            self.builder.call(sym!("__cxa_rethrow"), &[], Type::VOID);
         }
         self.catch_from(None);
         self.end_block(Terminator::Unreachable);

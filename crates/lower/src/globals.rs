@@ -20,22 +20,6 @@ pub(crate) struct Globals<'db> {
     names: FxHashMap<Literal, Symbol>,
 }
 
-/// An internal, writable global.
-pub(crate) fn zeroed(name: Symbol, space: AddressSpace, size: u64, align: u32) -> Global {
-    Global {
-        name,
-        linkage: Linkage::Internal,
-        space,
-        size: size.max(1),
-        align: align.max(1),
-        read_only: false,
-        thread_local: false,
-        in_constant_bank: false,
-        bytes: Vec::new(),
-        relocations: Vec::new(),
-    }
-}
-
 impl<'db> Globals<'db> {
     pub fn new(cx: Context<'db>) -> Self {
         Self { cx, list: Vec::new(), names: FxHashMap::default() }
@@ -70,7 +54,7 @@ impl<'db> Globals<'db> {
             read_only: literal.identity.is_none() || space == AddressSpace::Constant,
             bytes: literal.bytes.clone(),
             relocations,
-            ..zeroed(name, space, literal.size, literal.align)
+            ..Global::zeroed(name, space, literal.size, literal.align)
         });
         name
     }
@@ -134,7 +118,7 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
         },
         thread_local: info.storage == Storage::Thread,
         in_constant_bank: !cx.is_host() && sema::is_in_constant_bank(cx.db, variable),
-        ..zeroed(name, cx.variable_space(info.storage), size, align)
+        ..Global::zeroed(name, cx.variable_space(info.storage), size, align)
     };
     if has_contents {
         let initial = sema::initial_value(cx.db, variable);
@@ -157,5 +141,5 @@ pub(crate) fn variable(cx: Context<'_>, variable: Variable) -> Option<Lowered<Gl
 
 pub(crate) fn line(cx: Context<'_>, name: Symbol, site: Site) -> Global {
     let bytes = sema::line(cx.db, site).to_le_bytes().to_vec();
-    Global { read_only: true, bytes, ..zeroed(name, cx.literal_space(), 4, 4) }
+    Global::constant(name, cx.literal_space(), bytes, 4)
 }

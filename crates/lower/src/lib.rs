@@ -4,6 +4,7 @@
 //! as a place, as a value, as a branch, or by building it in a destination.
 
 mod aggregates;
+mod bit_fields;
 mod blocks;
 mod calls;
 mod cleanups;

@@ -4,7 +4,6 @@ use kernc_intern::Symbol;
 use kernc_ir::{Access, Conversion, Intrinsic, Op, Predicate, Type, Value};
 use kernc_sema::FunctionInfo;
 
-use crate::calls::call_simple;
 use crate::function::Lowering;
 
 impl Lowering<'_> {
@@ -60,7 +59,7 @@ impl Lowering<'_> {
             (self.builder.compare(Predicate::FUnordered, result, result), self.builder.ty(result));
         self.builder.branch(is_nan, failed, done);
         self.builder.block = failed;
-        call_simple(&mut self.builder, name, args, ty);
+        self.builder.call(name, args, ty);
         self.enter(done);
     }
 }

@@ -193,7 +193,7 @@ impl Lowering<'_> {
                 targets.resize(cases.len(), block.into());
                 continue;
             }
-            let distance = self.with_constant(BinaryOp::Sub, value, case.first);
+            let distance = self.builder.binary_with(BinaryOp::Sub, value, case.first);
             let span = self.builder.int(ty, span as i128);
             let is_inside = self.builder.compare(Predicate::ULe, distance, span);
             let outside = self.new_block();

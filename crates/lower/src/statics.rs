@@ -4,10 +4,8 @@ use kernc_intern::sym;
 use kernc_ir::{AddressSpace, AtomicOp, Global, Linkage, MemoryScope, Op, Ordering, Predicate, Type};
 use kernc_sema::{self as sema, ExprId, ExprKind, Function, Storage, Variable, VariableInfo};
 
-use crate::calls::call_simple;
 use crate::cleanups::Action;
 use crate::function::Lowering;
-use crate::globals::zeroed;
 use crate::places::Place;
 use crate::{function_symbol, mangle, variable_symbol};
 
@@ -51,12 +49,11 @@ impl Lowering<'_> {
                 start(this);
                 return this.set_flag(&guard, true);
             }
-            let turn =
-                call_simple(&mut this.builder, sym!("__cxa_guard_acquire"), &[guard.pointer], Type::I32);
+            let turn = this.builder.call(sym!("__cxa_guard_acquire"), &[guard.pointer], Type::I32);
             let is_first = this.is_nonzero(turn);
             this.when(is_first, |this| {
                 this.on_throw(Action::Call(sym!("__cxa_guard_abort"), Some(guard.pointer)), start);
-                call_simple(&mut this.builder, sym!("__cxa_guard_release"), &[guard.pointer], Type::VOID);
+                this.builder.call(sym!("__cxa_guard_release"), &[guard.pointer], Type::VOID);
             });
         });
     }
@@ -66,7 +63,11 @@ impl Lowering<'_> {
         let name = mangle::derived("GV", variable_symbol(self.cx.db, variable));
         let linkage = if info.linkage == Linkage::External { Linkage::Internal } else { info.linkage };
         let thread_local = info.storage == Storage::Thread;
-        self.globals.add(Global { linkage, thread_local, ..zeroed(name, AddressSpace::Generic, 8, 8) });
+        self.globals.add(Global {
+            linkage,
+            thread_local,
+            ..Global::zeroed(name, AddressSpace::Generic, 8, 8)
+        });
         let address = if thread_local { Op::ThreadLocalAddress(name) } else { Op::Address(name) };
         Place::new(self.builder.push(address, &[], Type::PTR), 8)
     }
@@ -78,6 +79,6 @@ impl Lowering<'_> {
             self.builder.push(Op::Address(sym!("__dso_handle")), &[], Type::PTR),
         ];
         let register = if per_thread { sym!("__cxa_thread_atexit") } else { sym!("__cxa_atexit") };
-        call_simple(&mut self.builder, register, &args, Type::I32);
+        self.builder.call(register, &args, Type::I32);
     }
 }

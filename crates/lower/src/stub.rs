@@ -4,7 +4,6 @@ use kernc_intern::sym;
 use kernc_ir::{self as ir, Access, Builder, Conversion, Inlining, Op, Terminator, Type};
 use kernc_sema::{self as sema, Function, Ty};
 
-use crate::calls::call_simple;
 use crate::types::Context;
 use crate::{Lowered, function_symbol};
 
@@ -33,7 +32,7 @@ pub(crate) fn lower(cx: Context<'_>, kernel: Function) -> Lowered<ir::Function> 
         builder.push(Op::Address(name), &[], Type::PTR),
         builder.convert(Conversion::AddressSpace, addresses, Type::PTR),
     ];
-    call_simple(&mut builder, sym!("__kernc_launch"), &args, Type::VOID);
+    builder.call(sym!("__kernc_launch"), &args, Type::VOID);
     builder.terminate(Terminator::Return(None));
     Lowered::new(definition, Vec::new())
 }

@@ -5,15 +5,12 @@
 
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{
-    self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Passing, Predicate, Signature,
-    Terminator, Type,
+    self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Predicate, Signature, Terminator, Type,
 };
 use kernc_sema::{self as sema, Function, FunctionData, Variable};
 use kernc_source::Db;
 
-use crate::calls::call_simple;
 use crate::function::Lowering;
-use crate::globals::zeroed;
 use crate::{Lowered, function_symbol, mangle, variable_symbol};
 
 fn own_thread_start() -> Symbol {
@@ -36,9 +33,11 @@ pub fn thread_start_of(variable: Symbol) -> Symbol {
 
 /// The function that runs the unit's ordered initializers.
 pub fn lower_thread_start(initializers: &[Symbol]) -> Lowered<ir::Function> {
-    let guard =
-        Global { thread_local: true, ..zeroed(sym!("kernc.thread_started"), AddressSpace::Generic, 1, 1) };
-    let signature = Signature { params: Vec::new(), result: Passing::Value(Type::VOID), named_params: None };
+    let guard = Global {
+        thread_local: true,
+        ..Global::zeroed(sym!("kernc.thread_started"), AddressSpace::Generic, 1, 1)
+    };
+    let signature = Signature::plain([], Type::VOID);
     let mut definition = ir::Function::new(own_thread_start(), Linkage::Internal, signature);
     let [run, done] = std::array::from_fn(|_| definition.add_block());
     definition[done].terminator = Terminator::Return(None);
@@ -52,7 +51,7 @@ pub fn lower_thread_start(initializers: &[Symbol]) -> Lowered<ir::Function> {
     builder.block = run;
     builder.store(address, set, Access::aligned(1));
     for &initializer in initializers {
-        call_simple(&mut builder, initializer, &[], Type::VOID);
+        builder.call(initializer, &[], Type::VOID);
     }
     builder.jump(done, &[]);
     Lowered::new(definition, vec![guard])
@@ -63,7 +62,7 @@ impl Lowering<'_> {
     pub fn start_thread(&mut self, variable: Variable) {
         let db = self.cx.db;
         let call = |this: &mut Self, name| {
-            call_simple(&mut this.builder, name, &[], Type::VOID);
+            this.builder.call(name, &[], Type::VOID);
             this.catch_from(None);
         };
         if !sema::needs_thread_start(db, variable) {

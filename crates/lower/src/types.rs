@@ -1,6 +1,6 @@
 //! What source types are in the IR, and how calls pass them.
 
-use kernc_ir::{AddressSpace, Aggregate, Passing, Scalar, Signature, Type};
+use kernc_ir::{AddressSpace, Aggregate, Passing, Signature, Type};
 use kernc_sema::{self as sema, Arithmetic, Number, Site, Storage, Ty, TyKind};
 use kernc_source::{Db, Dialect, Side};
 
@@ -18,20 +18,6 @@ pub(crate) struct Context<'db> {
 /// The space that a pointer to `pointee` points into.
 pub(crate) fn space_of(pointee: Ty) -> AddressSpace {
     pointee.address_space().unwrap_or(AddressSpace::Generic)
-}
-
-fn scalar_of(number: Arithmetic) -> Scalar {
-    match (number.is_float(), number.size()) {
-        (true, 2) => Scalar::F16,
-        (true, 4) => Scalar::F32,
-        (true, 8) => Scalar::F64,
-        (true, _) => Scalar::F80,
-        (false, 1) => Scalar::I8,
-        (false, 2) => Scalar::I16,
-        (false, 4) => Scalar::I32,
-        (false, 8) => Scalar::I64,
-        (false, _) => Scalar::I128,
-    }
 }
 
 impl<'db> Context<'db> {
@@ -79,13 +65,13 @@ impl<'db> Context<'db> {
     /// The type of a value, or `VOID` for a type whose objects are never values.
     pub fn value_type(self, ty: Ty) -> Type {
         match *ty.kind() {
-            TyKind::Vector(number, lanes) => Type { scalar: scalar_of(number), lanes },
+            TyKind::Vector(number, lanes) => Type { scalar: number.scalar(), lanes },
             TyKind::Pointer(to) | TyKind::Reference { to, .. } => Type::ptr(space_of(to)),
             TyKind::Nullptr => Type::PTR,
             TyKind::Block { .. } => Type::PTR,
-            TyKind::Atomic(number) => Type::scalar(scalar_of(number)),
+            TyKind::Atomic(number) => Type::scalar(number.scalar()),
             _ if let Some(opaque) = ty.as_opaque() => Type::opaque(opaque),
-            _ => self.arithmetic(ty).map_or(Type::VOID, |number| Type::scalar(scalar_of(number))),
+            _ => self.arithmetic(ty).map_or(Type::VOID, |number| Type::scalar(number.scalar())),
         }
     }
 
@@ -134,7 +120,7 @@ impl<'db> Context<'db> {
             TyKind::MemberPointer { .. } => scalars
                 .extend((offset..offset + self.size_of(ty)).step_by(8).map(|at| (at as u32, Type::I64))),
             TyKind::Complex(number) => scalars.extend(
-                [offset, offset + number.size()].map(|at| (at as u32, Type::scalar(scalar_of(number)))),
+                [offset, offset + number.size()].map(|at| (at as u32, Type::scalar(number.scalar()))),
             ),
             TyKind::Array(element, length) => {
                 let stride = self.size_of(element);

@@ -255,9 +255,9 @@ impl Lowering<'_> {
         });
         let bytes = self.builder.binary(BinaryOp::Sub, left, right);
         if stride.is_power_of_two() {
-            self.with_constant(BinaryOp::AShr, bytes, stride.ilog2().into())
+            self.builder.binary_with(BinaryOp::AShr, bytes, stride.ilog2().into())
         } else {
-            self.with_constant(BinaryOp::SDiv, bytes, stride.into())
+            self.builder.binary_with(BinaryOp::SDiv, bytes, stride.into())
         }
     }
 
@@ -268,7 +268,7 @@ impl Lowering<'_> {
             if self.builder.ty(part) == ty {
                 return part;
             }
-            lanes.extend((0..self.builder.ty(part).lanes).map(|lane| self.extract(part, lane)));
+            lanes.extend((0..self.builder.ty(part).lanes).map(|lane| self.builder.lane(part, lane)));
         }
         match lanes[..] {
             [scalar] => self.builder.splat(scalar, ty.lanes),
@@ -276,21 +276,11 @@ impl Lowering<'_> {
         }
     }
 
-    /// A lane of a vector, or a scalar itself.
-    pub fn extract(&mut self, value: Value, lane: u8) -> Value {
-        let ty = self.builder.ty(value);
-        if !ty.is_vector() {
-            return value;
-        }
-        let lane = self.builder.int(Type::I32, lane.into());
-        self.builder.push(Op::Extract, &[value, lane], ty.element())
-    }
-
     pub fn swizzle(&mut self, vector: Value, lanes: &[u8]) -> Value {
         let ty = self.builder.ty(vector);
         let lanes: Box<[u8]> = lanes.iter().map(|&lane| lane.min(ty.lanes - 1)).collect();
         if let [lane] = lanes[..] {
-            return self.extract(vector, lane);
+            return self.builder.lane(vector, lane);
         }
         let result = Type { lanes: lanes.len() as u8, ..ty };
         self.builder.push(Op::Shuffle(lanes), &[vector, vector], result)

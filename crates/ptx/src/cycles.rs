@@ -6,8 +6,8 @@ use std::borrow::Cow;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, AddressSpace, Builder, Function, Global, Kernel, Linkage, Op, Passing, Relocation, Signature,
-    Terminator, Type,
+    Access, AddressSpace, Builder, Function, Global, Kernel, Linkage, Op, Relocation, Signature, Terminator,
+    Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +46,7 @@ pub(crate) fn order<'g>(globals: &[&'g Global]) -> Result<(Vec<Cow<'g, Global>>,
 }
 
 fn kernel(pointers: &[(Symbol, Relocation)]) -> Function {
-    let signature = Signature { params: Vec::new(), result: Passing::Value(Type::VOID), named_params: None };
+    let signature = Signature::plain([], Type::VOID);
     let mut kernel = Function::new(Symbol::new(CYCLES_KERNEL), Linkage::External, signature);
     kernel.kernel = Some(Kernel::default());
     let mut builder = Builder::new(&mut kernel);

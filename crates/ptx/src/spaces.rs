@@ -42,76 +42,34 @@ impl Display for Space {
 
 /// The space of each value. `constants` are the variables in the constant bank.
 pub(crate) fn solve(function: &Function, cfg: &Cfg, constants: &[Symbol]) -> Vec<Space> {
-    // `None` is no evidence yet.
-    let mut spaces: Vec<Option<Space>> = vec![None; function.insts.len()];
-    let escaping = escaping_params(function);
-    for (index, param) in function.params().iter().enumerate() {
-        spaces[param.index()] =
-            Some(match function.kernel.as_ref().map(|_| &function.signature.params[index]) {
-                None => Space::Generic,
-                Some(Passing::Aggregate(_)) if escaping.contains(param) => Space::Local,
-                Some(Passing::Aggregate(_)) => Space::Param,
-                Some(_) => Space::Global,
-            });
-    }
-    let incoming = function.incoming();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in cfg.reverse_postorder() {
-            for (index, &value) in function[block].params.iter().chain(&function[block].insts).enumerate() {
-                let inst = &function[value];
-                let Some(declared) = inst.ty.address_space() else { continue };
-                let known = |value: Value| spaces[value.index()];
-                let space = match inst.op {
-                    Op::Param if block == Function::ENTRY => continue,
-                    Op::Param => {
-                        let edges = incoming[block.index()].iter();
-                        edges.filter_map(|&edge| known(function.edge_args(edge)[index])).reduce(Space::meet)
-                    }
-                    Op::Select => inst.args[1..].iter().copied().filter_map(known).reduce(Space::meet),
-                    Op::PtrAdd | Op::Convert(Conversion::AddressSpace) => known(inst.args[0]),
-                    Op::Undef => None,
-                    Op::SlotAddress(_) => Some(Space::Local),
-                    Op::Address(name) if constants.contains(&name) => Some(Space::Const),
-                    Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared) => Some(match declared {
-                        AddressSpace::Generic => Space::Generic,
-                        AddressSpace::Local => Space::Shared,
-                        _ => Space::Global,
-                    }),
-                    // Null is the same there, and the host has no other pointers to give.
-                    Op::Const(_) | Op::Intrinsic(Intrinsic::Simt(Simt::Services)) => Some(Space::Global),
-                    Op::Load(_) if known(inst.args[0]) == Some(Space::Param) => Some(Space::Global),
-                    _ => Some(Space::Generic),
-                };
-                changed |= std::mem::replace(&mut spaces[value.index()], space) != space;
-            }
-        }
-    }
+    let params: Vec<Space> = (0..function.params().len()).map(|index| param_space(function, index)).collect();
+    let source = |value: Value, known: &[Option<Space>]| {
+        let inst = &function[value];
+        Some(match inst.op {
+            Op::Param => params[function.params().iter().position(|&param| param == value)?],
+            Op::Convert(Conversion::AddressSpace) => known[inst.args[0].index()]?,
+            Op::SlotAddress(_) => Space::Local,
+            Op::Address(name) if constants.contains(&name) => Space::Const,
+            Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared) => match inst.ty.address_space()? {
+                AddressSpace::Generic => Space::Generic,
+                AddressSpace::Local => Space::Shared,
+                _ => Space::Global,
+            },
+            // Null is the same there, and the host has no other pointers to give.
+            Op::Const(_) | Op::Intrinsic(Intrinsic::Simt(Simt::Services)) => Space::Global,
+            Op::Load(_) if known[inst.args[0].index()] == Some(Space::Param) => Space::Global,
+            _ => Space::Generic,
+        })
+    };
+    let spaces = function.spread(cfg, |ty| ty.address_space().is_some(), Space::Generic, source);
     spaces.into_iter().map(|space| space.unwrap_or(Space::Generic)).collect()
 }
 
-/// The parameters through which anything is done but reading.
-fn escaping_params(function: &Function) -> Vec<Value> {
-    let mut escaping = Vec::new();
-    if !function.signature.params.iter().any(|passing| matches!(passing, Passing::Aggregate(_))) {
-        return escaping;
+fn param_space(function: &Function, index: usize) -> Space {
+    match function.kernel.as_ref().map(|_| &function.signature.params[index]) {
+        None => Space::Generic,
+        Some(Passing::Aggregate(_)) if function.only_reads(function.params()[index]) => Space::Param,
+        Some(Passing::Aggregate(_)) => Space::Local,
+        Some(_) => Space::Global,
     }
-    let derives = |op: &Op| matches!(op, Op::PtrAdd | Op::Convert(Conversion::AddressSpace));
-    let in_insts = function.listed().flat_map(|value| match &function[value] {
-        inst if derives(&inst.op) || matches!(inst.op, Op::Load(_)) => &[],
-        inst if matches!(inst.op, Op::Copy(_)) => &inst.args[..1],
-        inst => &inst.args[..],
-    });
-    for mut value in
-        in_insts.copied().chain(function.blocks.iter().flat_map(|block| block.terminator.values()))
-    {
-        while derives(&function[value].op) {
-            value = function[value].args[0];
-        }
-        if function[value].op == Op::Param && !escaping.contains(&value) && function.params().contains(&value)
-        {
-            escaping.push(value);
-        }
-    }
-    escaping
 }

@@ -12,7 +12,7 @@ use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
 use kernc_ir::{
     AddressSpace, BinaryOp, Block, Builder, Conversion, Function, Intrinsic, Op, Predicate, Signature, Simt,
-    Slot, Terminator, Type, Value,
+    Terminator, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ use crate::call_graph::{CallGraph, Node, function_id};
 use crate::cell::{Cell, stored_type};
 use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
 use crate::flow::Flow;
-use crate::prepare::prepend;
+use crate::rewrite::prepend;
 use crate::sanitize::calls_heap;
 use crate::services::{Failure, failing_block, stack_bytes};
 use crate::spin::insert_pauses;
@@ -92,7 +92,8 @@ impl CallGraph<'_> {
         let mut parts = vec![(start, kernel_cuts)];
         for mut body in bodies {
             let cuts = Cuts::new(&mut body);
-            parts.push(append(&mut merged, body, cuts));
+            let entry = merged.append(&body);
+            parts.push((entry, cuts.moved_to(entry)));
             owners.resize(merged.blocks.len(), parts.len() - 1);
         }
 
@@ -202,30 +203,14 @@ impl Cuts {
             cut_back_edges(function, &Flow::new(function), calls.iter().map(|it| it.0).collect());
         Self { calls, back_edges }
     }
-}
 
-/// Adds the blocks of `body` to `merged`. Gives its entry, and its cuts as they are there.
-fn append(merged: &mut Function, mut body: Function, mut cuts: Cuts) -> (Block, Cuts) {
-    let [values, blocks, slots] =
-        [merged.insts.len(), merged.blocks.len(), merged.slots.len()].map(|it| it as u32);
-    for inst in &mut body.insts {
-        inst.args.iter_mut().for_each(|arg| arg.0 += values);
-        if let Op::SlotAddress(Slot(slot)) = &mut inst.op {
-            *slot += slots;
+    /// The same in a copy of the function that starts at `entry`.
+    fn moved_to(mut self, entry: Block) -> Self {
+        for (before, after) in self.calls.iter_mut().chain(&mut self.back_edges) {
+            (before.0, after.0) = (before.0 + entry.0, after.0 + entry.0);
         }
+        self
     }
-    for data in &mut body.blocks {
-        let mentioned = data.params.iter_mut().chain(&mut data.insts).chain(data.terminator.values_mut());
-        mentioned.for_each(|value| value.0 += values);
-        data.terminator.targets_mut().iter_mut().for_each(|target| target.block.0 += blocks);
-    }
-    for (before, after) in cuts.calls.iter_mut().chain(&mut cuts.back_edges) {
-        (before.0, after.0) = (before.0 + blocks, after.0 + blocks);
-    }
-    merged.insts.extend(body.insts);
-    merged.blocks.extend(body.blocks);
-    merged.slots.extend(body.slots);
-    (Block(blocks), cuts)
 }
 
 impl Merger<'_> {

@@ -123,7 +123,7 @@ fn run_block<'g>(
 }
 
 fn takes_block(result: Type) -> Signature {
-    Signature { params: vec![Passing::Value(Type::PTR)], result: Passing::Value(result), named_params: None }
+    Signature::plain([Type::PTR], result)
 }
 
 /// Calls the runtime's function that this field of the `abi::Block` holds.

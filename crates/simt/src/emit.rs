@@ -8,8 +8,6 @@ use kernc_ir::{
 use crate::cell::{restore, save};
 
 pub trait Emit {
-    fn binary_with(&mut self, op: BinaryOp, left: Value, right: i128) -> Value;
-    fn compare_with(&mut self, predicate: Predicate, left: Value, right: i128) -> Value;
     /// The address of the element with this `I32` index.
     fn element(&mut self, array: Value, index: Value, element_bytes: u64) -> Value;
     fn load_at(&mut self, ty: Type, base: Value, offset: i64) -> Value;
@@ -29,16 +27,6 @@ pub trait Emit {
 }
 
 impl Emit for Builder<'_> {
-    fn binary_with(&mut self, op: BinaryOp, left: Value, right: i128) -> Value {
-        let right = self.int(self.ty(left), right);
-        self.binary(op, left, right)
-    }
-
-    fn compare_with(&mut self, predicate: Predicate, left: Value, right: i128) -> Value {
-        let right = self.int(self.ty(left), right);
-        self.compare(predicate, left, right)
-    }
-
     fn element(&mut self, array: Value, index: Value, element_bytes: u64) -> Value {
         let index = self.resize(index, Type::I64, false);
         let offset = self.binary_with(BinaryOp::Mul, index, element_bytes.into());

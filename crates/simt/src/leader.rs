@@ -10,7 +10,6 @@ use kernc_ir::{
 use rustc_hash::FxHashSet;
 
 use crate::flow::Flow;
-use crate::prepare::base_of;
 use crate::wait::{STEP, Wait};
 
 /// How many operations may lie between an index and what is made of it.
@@ -42,7 +41,7 @@ pub fn step_before_leaders(function: &mut Function) {
 
 /// What `address` points into. Unoptimized code has several values for one variable's address.
 fn array_of(function: &Function, address: Value) -> (&Op, Option<Value>) {
-    let base = base_of(function, address);
+    let base = function.base_of(address);
     let op = &function[base].op;
     (op, Some(base).filter(|_| !matches!(op, Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared))))
 }
@@ -86,7 +85,7 @@ fn is_common(function: &Function, value: Value, depth: u32) -> bool {
 /// Where it reads and where it writes, unless in the thread's own memory.
 fn addresses(function: &Function, inst: &Inst) -> (Option<Value>, Option<Value>) {
     let shared = |index: usize| {
-        Some(inst.args[index]).filter(|&it| !matches!(function[base_of(function, it)].op, Op::SlotAddress(_)))
+        Some(inst.args[index]).filter(|&it| !matches!(function[function.base_of(it)].op, Op::SlotAddress(_)))
     };
     match inst.op {
         Op::Load(_) => (shared(0), None),

@@ -16,6 +16,7 @@ mod lockstep;
 mod opencl;
 mod prepare;
 mod rename;
+mod rewrite;
 mod sanitize;
 mod services;
 mod spin;

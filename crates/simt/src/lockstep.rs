@@ -7,7 +7,6 @@ use kernc_ir::{AddressSpace, Builder, Function, Inst, Op, Type, Value};
 
 use crate::flow::{Flow, blocks_with};
 use crate::leader::step_before_leaders;
-use crate::prepare::base_of;
 use crate::wait::{STEP, Wait};
 
 pub fn keep_warps_in_step(function: &mut Function) {
@@ -29,7 +28,7 @@ pub fn keep_warps_in_step(function: &mut Function) {
 
 fn is_exchange(function: &Function, inst: &Inst) -> bool {
     let is_shared = |address: Value| {
-        [address, base_of(function, address)]
+        [address, function.base_of(address)]
             .iter()
             .any(|&it| function[it].ty.address_space() == Some(AddressSpace::Local))
     };

@@ -11,7 +11,8 @@ use kernc_ir::{
 };
 
 use crate::emit::Unflatten;
-use crate::prepare::{LOCAL, Prepared, local_variable, prepare, prepend, replace_intrinsics};
+use crate::prepare::{LOCAL, Prepared, local_variable, prepare};
+use crate::rewrite::{prepend, replace_intrinsics};
 use crate::services::{GLOBAL, count_ticks};
 use crate::wait::{BARRIER, Wait};
 

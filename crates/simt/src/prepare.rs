@@ -6,11 +6,12 @@
 use kernc_intern::Symbol;
 use kernc_ir::passes::compact;
 use kernc_ir::{
-    Access, AddressSpace, BinaryOp, Builder, Conversion, Function, Global, Inst, Intrinsic, Linkage, Op,
-    Passing, Simt, Terminator, Type, Value, WorkItem, run_pass, verify_after,
+    Access, AddressSpace, BinaryOp, Builder, Function, Global, Intrinsic, Op, Passing, Simt, Terminator,
+    Type, Value, WorkItem, run_pass, verify_after,
 };
 
 use crate::lockstep::keep_warps_in_step;
+use crate::rewrite::{prepend, replace_intrinsics};
 use crate::sanitize;
 use crate::services::{Needs, borrow_stack, uses};
 use crate::spin::{insert_pauses, may_wait_for_other_blocks};
@@ -77,72 +78,7 @@ pub fn prepare<'g>(
 
 /// A shared variable that a transform needs, named after the kernel.
 pub fn local_variable(kernel: Symbol, suffix: &str, size: u64) -> Global {
-    Global {
-        name: Symbol::new(&format!("{}.{suffix}", kernel.as_str())),
-        linkage: Linkage::Internal,
-        space: AddressSpace::Local,
-        size,
-        align: 8,
-        read_only: false,
-        thread_local: false,
-        in_constant_bank: false,
-        bytes: Vec::new(),
-        relocations: Vec::new(),
-    }
-}
-
-/// Lets `replace` emit code in the place of each intrinsic, given its arguments, and name the result.
-pub fn replace_intrinsics(
-    function: &mut Function,
-    mut replace: impl FnMut(&mut Builder<'_>, Intrinsic, &[Value]) -> Option<Value>,
-) {
-    replace_insts(function, |builder, value| {
-        let Inst { op: Op::Intrinsic(intrinsic), ref args, .. } = builder.function[value] else {
-            return None;
-        };
-        let args = args.clone();
-        replace(builder, intrinsic, &args)
-    });
-}
-
-/// Lets `replace` emit code in the place of each instruction, and name the result.
-pub fn replace_insts(
-    function: &mut Function,
-    mut replace: impl FnMut(&mut Builder<'_>, Value) -> Option<Value>,
-) {
-    let mut replacements = vec![None; function.insts.len()];
-    for block in function.block_ids() {
-        let insts = std::mem::take(&mut function[block].insts);
-        let builder = &mut Builder::at(function, block);
-        for value in insts {
-            builder.origin = builder.function[value].origin;
-            replacements[value.index()] = replace(builder, value);
-            if replacements[value.index()].is_none() {
-                builder.keep(value);
-            }
-        }
-    }
-    function.map_uses(|value| replacements.get(value.index()).copied().flatten().unwrap_or(value));
-}
-
-/// Lets `emit` add instructions at the start of the function.
-pub fn prepend<T>(function: &mut Function, emit: impl FnOnce(&mut Builder<'_>) -> T) -> T {
-    let rest = std::mem::take(&mut function[Function::ENTRY].insts);
-    let result = emit(&mut Builder::new(function));
-    function[Function::ENTRY].insts.extend(rest);
-    result
-}
-
-/// The value that `address` is an offset or a cast of.
-pub fn base_of(function: &Function, mut address: Value) -> Value {
-    while derives_address(&function[address].op) {
-        address = function[address].args[0];
-    }
-    address
-}
-
-fn derives_address(op: &Op) -> bool {
-    matches!(op, Op::PtrAdd | Op::Convert(Conversion::AddressSpace))
+    Global::zeroed(Symbol::new(&format!("{kernel}.{suffix}")), AddressSpace::Local, size, 8)
 }
 
 fn derive_query(builder: &mut Builder<'_>, intrinsic: Intrinsic, _: &[Value]) -> Option<Value> {
@@ -170,7 +106,7 @@ fn derive_query(builder: &mut Builder<'_>, intrinsic: Intrinsic, _: &[Value]) ->
 fn copy_written_arguments(kernel: &mut Function) {
     for (param, passing) in kernel.params().to_vec().into_iter().zip(kernel.signature.params.clone()) {
         let Passing::Aggregate(aggregate) = passing else { continue };
-        if is_only_read(kernel, param) {
+        if kernel.only_reads(param) {
             continue;
         }
         let copy = prepend(kernel, |builder| builder.slot(aggregate.size.into(), aggregate.align));
@@ -182,15 +118,4 @@ fn copy_written_arguments(kernel: &mut Function) {
             builder.push(Op::Copy(Access::aligned(aggregate.align)), &[copy, param, size], Type::VOID);
         });
     }
-}
-
-fn is_only_read(kernel: &Function, pointer: Value) -> bool {
-    let points_in = |value: Value| base_of(kernel, value) == pointer;
-    let only_reads = |inst: &Inst| match inst.op {
-        Op::Load(_) => true,
-        Op::Copy(_) => !points_in(inst.args[0]),
-        ref op => derives_address(op) || !inst.args.iter().copied().any(points_in),
-    };
-    kernel.listed().all(|value| only_reads(&kernel[value]))
-        && !kernel.blocks.iter().flat_map(|block| block.terminator.values()).any(points_in)
 }

@@ -2,13 +2,13 @@
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    AddressSpace, AtomicOp, Block, Builder, Function, Global, Inst, Intrinsic, Linkage, Op, Ordering,
-    Passing, Point, Position, Signature, Simt, Terminator, Type, Value,
+    AddressSpace, AtomicOp, Block, Builder, Function, Global, Inst, Intrinsic, Op, Ordering, Point, Position,
+    Simt, Terminator, Type, Value,
 };
 
 use crate::emit::Emit;
-use crate::prepare::{base_of, prepend};
 use crate::rename::device_name;
+use crate::rewrite::prepend;
 use crate::services::GLOBAL;
 use crate::wait::Wait;
 
@@ -23,7 +23,7 @@ mod kind {
 const ALLOCATE: &str = "__kernc_heap_allocate";
 const FREE: &str = "__kernc_heap_free";
 
-/// A report's text is a constant whose name is one of these, and then the text it
+/// A report's text is a constant whose name is one of these, and then the text itself.
 const PLACE: &str = "kernc.place:";
 const KERNEL: &str = "kernc.kernel:";
 
@@ -36,18 +36,7 @@ pub fn report_text(name: Symbol, demangle: impl Fn(Symbol) -> String) -> Option<
     let kernel = || own.strip_prefix(KERNEL).map(|kernel| demangle(Symbol::new(kernel)));
     let bytes: Vec<u8> =
         own.strip_prefix(PLACE).map(String::from).or_else(kernel)?.bytes().chain([0]).collect();
-    Some(Global {
-        name,
-        linkage: Linkage::Internal,
-        space: AddressSpace::Global,
-        size: bytes.len() as u64,
-        align: 1,
-        read_only: true,
-        thread_local: false,
-        in_constant_bank: false,
-        bytes,
-        relocations: Vec::new(),
-    })
+    Some(Global::constant(name, AddressSpace::Global, bytes, 1))
 }
 
 /// Notes that a thread which ends after `block` skips no barrier by that.
@@ -153,7 +142,7 @@ fn before(builder: &mut Builder<'_>, inst: &Inst, size_of: Sizes) {
 
 /// Where the variable is known, the access must stay in it, and not merely in valid memory.
 fn check(builder: &mut Builder<'_>, address: Value, size: Value, kind: u32, size_of: Sizes) {
-    let base = base_of(builder.function, address);
+    let base = builder.function.base_of(address);
     let (object, object_size) = match builder.function[base].op {
         Op::SlotAddress(slot) => (base, builder.function.slots[slot.index()].size),
         Op::Address(name) => (base, size_of(name)),
@@ -200,11 +189,5 @@ fn resume(builder: &mut Builder<'_>, lanes: Option<Value>) {
 }
 
 fn tell(builder: &mut Builder<'_>, event: &str, args: &[Value]) {
-    let params = args.iter().map(|&arg| Passing::Value(builder.ty(arg))).collect();
-    let signature = Signature { params, result: Passing::Value(Type::VOID), named_params: None };
-    builder.push(
-        Op::Call(Symbol::new(&format!("__kernc_sanitize_{event}")), Box::new(signature)),
-        args,
-        Type::VOID,
-    );
+    builder.call(Symbol::new(&format!("__kernc_sanitize_{event}")), args, Type::VOID);
 }

@@ -8,7 +8,7 @@ use kernc_ir::{
 use crate::cell::Cell;
 use crate::dispatch::split_entry;
 use crate::emit::Emit;
-use crate::prepare::replace_intrinsics;
+use crate::rewrite::replace_intrinsics;
 
 pub const GLOBAL: Type = Type::ptr(AddressSpace::Global);
 

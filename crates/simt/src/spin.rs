@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use crate::emit::Emit;
 use crate::flow::{Flow, blocks_with};
-use crate::prepare::{LOCAL, base_of};
+use crate::prepare::LOCAL;
 use crate::wait::PAUSE;
 
 /// More than a loop over a warp's lanes takes, whose threads a pause would put out of step.
@@ -53,7 +53,7 @@ pub fn insert_pauses(function: &mut Function) {
 pub fn may_wait_for_other_blocks(function: &Function) -> bool {
     let insts = || function.listed().map(|value| &function[value]);
     insts().any(|inst| inst.op == Op::Intrinsic(PAUSE))
-        && insts().any(|inst| polls(function, inst) && function[base_of(function, inst.args[0])].ty != LOCAL)
+        && insts().any(|inst| polls(function, inst) && function[function.base_of(inst.args[0])].ty != LOCAL)
 }
 
 /// Whether a thread may stay in a loop until another has gone on. That would be for ever if they ran in step.
@@ -84,7 +84,7 @@ fn polls(function: &Function, inst: &Inst) -> bool {
         Op::Atomic(op, ..) => op != AtomicOp::Store,
         Op::Intrinsic(Intrinsic::Instruction(name, _)) => name == sym!("lane_update"),
         Op::Load(access) if access.volatile => {
-            function[base_of(function, inst.args[0])].ty != Type::ptr(AddressSpace::Private)
+            function[function.base_of(inst.args[0])].ty != Type::ptr(AddressSpace::Private)
         }
         _ => false,
     }

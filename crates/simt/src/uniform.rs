@@ -8,7 +8,6 @@
 use kernc_ir::cfg::{Cfg, Dominators};
 use kernc_ir::{AddressSpace, Block, Function, Intrinsic, Op, Simt, Type, Value, WorkItem};
 
-use crate::prepare::base_of;
 use crate::wait::Wait;
 
 pub struct Uniformity {
@@ -79,7 +78,7 @@ impl Uniformity {
             | Op::Intrinsic(Intrinsic::WorkItem(WorkItem::LocalId, _) | Intrinsic::Simt(Simt::Rank)) => true,
             Op::Intrinsic(Intrinsic::BarrierCount) => false,
             Op::Load(_) => {
-                let base = base_of(kernel, inst.args[0]);
+                let base = kernel.base_of(inst.args[0]);
                 let is_argument =
                     kernel.params().contains(&base) && kernel[base].ty == Type::ptr(AddressSpace::Private);
                 args_vary || !is_argument

@@ -14,7 +14,8 @@ use kernc_ir::{BinaryOp, Builder, Function, Global, Intrinsic, Op, Predicate, Si
 
 use crate::cell::Cell;
 use crate::emit::Emit;
-use crate::prepare::{LOCAL, local_variable, prepend, replace_intrinsics};
+use crate::prepare::{LOCAL, local_variable};
+use crate::rewrite::{prepend, replace_intrinsics};
 use crate::wait::{BARRIER, Waits};
 
 pub const LANES: i128 = 32;

@@ -13,4 +13,4 @@ mod module;
 
 pub use calls::refusals;
 pub use fragment::{Fragment, compile};
-pub use module::{Options, assemble, assemble_with_lines};
+pub use module::{Options, assemble};

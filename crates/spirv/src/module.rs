@@ -26,14 +26,8 @@ pub struct Options {
 }
 
 /// Joins functions and variables into a module, in their order. What they name and lack is imported.
-pub fn assemble(fragments: &[&Fragment], globals: &[&Global], options: Options) -> Result<Vec<u32>, String> {
-    assemble_with_lines(fragments, globals, options, &|point| {
-        if let Point::Fixed(it) = point { Some(it) } else { None }
-    })
-}
-
 /// `position` tells where the points in the fragments' IR are.
-pub fn assemble_with_lines(
+pub fn assemble(
     fragments: &[&Fragment],
     globals: &[&Global],
     options: Options,

@@ -19,7 +19,7 @@ fn parse(source: &str) -> Module {
 fn build(module: &Module, options: Options) -> Result<Vec<u32>, String> {
     let fragments: Vec<Fragment> = module.functions.iter().map(compile).collect::<Result<_, _>>()?;
     let globals: Vec<&Global> = module.globals.iter().collect();
-    assemble(&fragments.iter().collect::<Vec<_>>(), &globals, options)
+    assemble(&fragments.iter().collect::<Vec<_>>(), &globals, options, &|_| None)
 }
 
 fn valid(module: &Module) -> Vec<u32> {

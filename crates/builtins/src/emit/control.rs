@@ -1,6 +1,7 @@
-//! Work-items, barriers, hints, and calls that leave the function.
+//! Hints, and calls that leave the function.
 
-use kernc_ir::{Intrinsic, Op, Predicate, Terminator, Type, Value, WorkItem};
+use kernc_intern::Symbol;
+use kernc_ir::{Intrinsic, Op, Terminator, Type, Value};
 use kernc_source::Side;
 
 use super::Call;
@@ -28,14 +29,15 @@ pub(crate) fn address(call: &mut Call) -> Option<Value> {
 
 /// An x86 instruction, on the values of `rax`, `rbx`, `rcx` and `rdx` that the argument points to.
 pub(crate) fn on_registers(call: &mut Call) -> Option<Value> {
-    let (name, args) = (kernc_intern::Symbol::new(call.stem()), call.args);
+    let (name, args) = (Symbol::new(call.stem()), call.args);
     call.intrinsic(Intrinsic::Instruction(name, None), args, Type::VOID);
     None
 }
 
+/// The address of the C library's function whose name follows the prefix.
 pub(crate) fn library_address(call: &mut Call) -> Option<Value> {
     let name = call.builtin.name.as_str().trim_start_matches("__kernc_address_of_");
-    Some(call.push(kernc_ir::Op::Address(kernc_intern::Symbol::new(name)), &[], Type::PTR))
+    Some(call.push(Op::Address(Symbol::new(name)), &[], Type::PTR))
 }
 
 pub(crate) fn stop(call: &mut Call) -> Option<Value> {
@@ -49,73 +51,6 @@ pub(crate) fn stop(call: &mut Call) -> Option<Value> {
     }
     call.block = call.function.add_block();
     None
-}
-
-pub(crate) fn work_dimensions(call: &mut Call) -> Option<Value> {
-    Some(call.intrinsic(Intrinsic::WorkDimensions, &[], Type::I32))
-}
-
-/// One of PTX's special registers, whose name ends with its axis.
-pub(crate) fn coordinate(call: &mut Call) -> Option<Value> {
-    let (register, axis) = call.stem().strip_prefix("read_ptx_sreg_")?.split_once('_')?;
-    let item = match register {
-        "tid" => WorkItem::LocalId,
-        "ntid" => WorkItem::LocalSize,
-        "ctaid" => WorkItem::GroupId,
-        _ => WorkItem::GroupCount,
-    };
-    let value = call.intrinsic(Intrinsic::WorkItem(item, "xyz".find(axis)? as u8), &[], Type::I64);
-    Some(call.builder.resize(value, call.result(), false))
-}
-
-pub(crate) fn work_item(call: &mut Call) -> Option<Value> {
-    // The number is the answer for a dimension past the third.
-    let (item, beyond) = match call.stem() {
-        "get_global_id" => (WorkItem::GlobalId, 0),
-        "get_global_size" => (WorkItem::GlobalSize, 1),
-        "get_global_offset" => (WorkItem::GlobalOffset, 0),
-        "get_local_id" | "thread_idx" => (WorkItem::LocalId, 0),
-        "get_local_size" | "get_enqueued_local_size" | "block_dim" => (WorkItem::LocalSize, 1),
-        "get_group_id" | "block_idx" => (WorkItem::GroupId, 0),
-        _ => (WorkItem::GroupCount, 1),
-    };
-    let [dimension] = call.args();
-    let along = |call: &mut Call, axis| match call.stem() {
-        "get_enqueued_local_size" => {
-            let variable = Intrinsic::Variable(kernc_intern::Symbol::new("EnqueuedWorkgroupSize"));
-            let sizes = call.intrinsic(variable, &[], Type { lanes: 3, ..Type::I64 });
-            call.lane(sizes, axis)
-        }
-        _ => call.intrinsic(Intrinsic::WorkItem(item, axis), &[], Type::I64),
-    };
-    let value = match call.constant(dimension) {
-        Some(axis @ 0..3) => along(call, axis as u8),
-        Some(_) => call.int(Type::I64, beyond),
-        None => (0..3).fold(call.int(Type::I64, beyond), |otherwise, axis| {
-            let is_asked = call.compare_with(Predicate::Eq, dimension, axis.into());
-            let value = along(call, axis);
-            call.select(is_asked, value, otherwise)
-        }),
-    };
-    Some(call.builder.resize(value, call.result(), false))
-}
-
-pub(crate) fn barrier(call: &mut Call) -> Option<Value> {
-    // `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`. Ordering both is never wrong.
-    const LOCAL: u128 = 1;
-    const GLOBAL: u128 = 2;
-    let flags = call.args.first().and_then(|&flags| call.constant(flags)).unwrap_or(LOCAL | GLOBAL);
-    call.intrinsic(
-        Intrinsic::Barrier { local: flags & LOCAL != 0, global: flags & GLOBAL != 0 },
-        &[],
-        Type::VOID,
-    );
-    None
-}
-
-pub(crate) fn barrier_count(call: &mut Call) -> Option<Value> {
-    let holds = call.compare_with(Predicate::Ne, call.args[0], 0);
-    Some(call.intrinsic(Intrinsic::BarrierCount, &[holds], Type::I32))
 }
 
 pub(crate) fn printf(call: &mut Call) -> Option<Value> {

@@ -16,20 +16,15 @@ fn convert_number(call: &mut Call, saturate: bool) -> Value {
     let [x] = call.args();
     let (from, to) = (call.ty(x), call.result());
     let (from_signed, to_signed) = (call.is_signed(0), call.builtin.result.is_signed());
-    let conversion = match (from.is_float(), to.is_float()) {
-        (false, false) if saturate => return clamp(call, x, from_signed, to, to_signed),
-        (false, false) => return call.resize(x, to, from_signed),
-        (true, false) if to_signed => Conversion::FloatToSigned,
-        (true, false) => Conversion::FloatToUnsigned,
-        (false, true) if from_signed => Conversion::SignedToFloat,
-        (false, true) => Conversion::UnsignedToFloat,
-        (true, true) => Conversion::FloatResize,
-    };
+    let is_between_integers = !from.is_float() && !to.is_float();
+    if saturate && is_between_integers {
+        return clamp(call, x, from_signed, to, to_signed);
+    }
     let usual = if to.is_float() { Rounding::NearestEven } else { Rounding::TowardZero };
-    let is_exact = to.is_float() && (from == to || from.bits() < to.bits());
+    let is_exact = is_between_integers || (to.is_float() && (from == to || from.bits() < to.bits()));
     let rounding = call.builtin.found.variant.rounding;
     if !saturate && (is_exact || rounding.is_none_or(|rounding| rounding == usual)) {
-        return call.convert(conversion, x, to);
+        return call.convert_number(x, from_signed, to, to_signed);
     }
     call.intrinsic(Intrinsic::Convert { from_signed, to_signed, saturate, rounding }, &[x], to)
 }

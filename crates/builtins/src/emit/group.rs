@@ -22,7 +22,7 @@ pub(super) fn participants(call: &mut Call) -> Option<(Value, &'static str)> {
 
 pub(crate) fn vote(call: &mut Call) -> Option<Value> {
     let (scope, verb) = participants(call)?;
-    let holds = call.compare_with(Predicate::Ne, call.args[0], 0);
+    let holds = call.builder.compare_with(Predicate::Ne, call.args[0], 0);
     Some(call.ask(if verb == "all" { "GroupAll" } else { "GroupAny" }, &[scope, holds]))
 }
 

@@ -71,7 +71,7 @@ pub(crate) fn first_set(call: &mut Call) -> Option<Value> {
 
 pub(crate) fn redundant_signs(call: &mut Call) -> Option<Value> {
     let [x] = call.args();
-    let sign = call.binary_with(AShr, x, i128::from(call.ty(x).bits()) - 1);
+    let sign = call.builder.binary_with(AShr, x, i128::from(call.ty(x).bits()) - 1);
     let differing = call.binary(Xor, x, sign);
     let zeros = count(call, "clz", differing);
     Some(call.binary_with(Sub, zeros, 1))

@@ -66,7 +66,7 @@ pub(crate) fn with_second_result(call: &mut Call) -> Option<Value> {
 pub(crate) fn nan(call: &mut Call) -> Option<Value> {
     let format = Format::of(call.result());
     let quiet = format.infinity() | format.least_normal() >> 1;
-    let bits = call.binary_with(BinaryOp::Or, call.args[0], quiet as i128);
+    let bits = call.builder.binary_with(BinaryOp::Or, call.args[0], quiet as i128);
     Some(call.bits_to_result(bits))
 }
 

@@ -14,7 +14,7 @@ fn vector_address(call: &mut Call, lanes: u8) -> Value {
     let is_aligned = matches!(call.stem(), "vloada_half" | "vstorea_half");
     let stride = if is_aligned { lanes.next_power_of_two() } else { lanes };
     let stride = u32::from(stride) * call.pointee(last).size();
-    let bytes = call.binary_with(BinaryOp::Mul, call.args[last - 1], stride.into());
+    let bytes = call.builder.binary_with(BinaryOp::Mul, call.args[last - 1], stride.into());
     call.builder.ptr_add(call.args[last], bytes)
 }
 

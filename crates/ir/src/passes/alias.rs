@@ -6,7 +6,6 @@
 use kernc_intern::{Symbol, sym};
 use rustc_hash::FxHashSet;
 
-use super::spread::spread;
 use crate::cfg::Cfg;
 use crate::{AddressSpace, Conversion, Flags, Function, Intrinsic, Op, Passing, Slot, Type, Value};
 
@@ -172,7 +171,7 @@ impl Aliasing {
 /// The object of each pointer. `None` is no evidence.
 fn trace(function: &Function, cfg: &Cfg) -> Vec<Option<Object>> {
     let is_pointer = |ty: Type| ty.address_space().is_some();
-    spread(function, cfg, is_pointer, Object::Unknown, |value, objects| match function[value].op {
+    function.spread(cfg, is_pointer, Object::Unknown, |value, objects| match function[value].op {
         Op::Param => function.params().iter().position(|&it| it == value).map(|it| parameter(function, it)),
         Op::Convert(Conversion::AddressSpace) => objects[function[value].args[0].index()],
         Op::SlotAddress(slot) => Some(Object::Slot(slot)),

@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::simplify_flow;
 use crate::{
-    Access, AddressSpace, Block, Builder, Catch, Function, Inlining, Intrinsic, Linkage, Op, Signature, Slot,
-    Target, Terminator, Type, Value, Values, run_pass, verify_after,
+    Access, Block, Builder, Catch, Function, Inlining, Intrinsic, Linkage, Op, Signature, Target, Terminator,
+    Type, Value, Values, run_pass, verify_after,
 };
 
 /// A callee of at most this many instructions and bytes of slots costs about as much as its call.
@@ -28,9 +28,6 @@ const LARGE_INSTS: usize = 50_000;
 /// A caller with this many takes in none.
 const MAX_INSTS: usize = 2_000_000;
 
-/// A function that calls one of these needs its own frame.
-const RETURN_TWICE: [&str; 6] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Policy {
     /// For host code: callees that are tiny or `Inlining::Always`, and small ones in a loop.
@@ -38,25 +35,6 @@ pub enum Policy {
     /// For kernels: all callees, but for `Inlining::Never` and in a large caller. Even then, one that
     /// [needs its kernel](Function::needs_kernel) is inlined, as is one that calls such a function.
     Everything,
-}
-
-impl Function {
-    /// What it does that only has a meaning in the body of a CUDA kernel, if anything.
-    pub fn needs_kernel(&self) -> Option<&'static str> {
-        let traps = self.blocks.iter().any(|block| block.terminator == Terminator::Trap);
-        let used = self.listed().find_map(|value| match self[value].op {
-            ref op if op.is_barrier() => Some("a barrier"),
-            Op::Intrinsic(Intrinsic::Simt(_)) => Some("a warp function or the clock"),
-            Op::Intrinsic(Intrinsic::WorkItem(..) | Intrinsic::WorkDimensions) => {
-                Some("a thread or block index")
-            }
-            Op::Address(_) | Op::Intrinsic(Intrinsic::DynamicShared) => {
-                (self[value].ty.address_space() == Some(AddressSpace::Local)).then_some("shared memory")
-            }
-            _ => None,
-        });
-        used.or(traps.then_some("a trap or an assertion"))
-    }
 }
 
 /// Inlines what `policy` chooses among the functions that `callee` gives, but no recursive call.
@@ -253,43 +231,30 @@ fn can_inline(callee: &Function) -> bool {
         && callee.signature.named_params.is_none()
         && callee.listed().all(|value| match callee[value].op {
             Op::VaStart | Op::Intrinsic(Intrinsic::Alloca) => false,
-            Op::Call(name, _) => !RETURN_TWICE.contains(&name.as_str()),
-            _ => true,
+            ref op => !op.returns_twice(),
         })
 }
 
 /// Ends `block` with the body of `call`. Adds a block for what follows, which it returns, then the body's.
 fn splice(function: &mut Function, block: Block, call: Value, callee: &Function) -> Block {
-    let after = function.add_block();
-    let (values, blocks, slots) = (function.insts.len() as u32, after.0 + 1, function.slots.len() as u32);
-    let args = std::mem::take(&mut function[call].args);
-    let entry = Terminator::Jump(Target { block: Block(blocks), args });
-    function[after].terminator = std::mem::replace(&mut function[block].terminator, entry);
-    if function[call].ty != Type::VOID {
-        function[call].op = Op::Param;
-        function[after].params.push(call);
-    }
-    function.slots.extend_from_slice(&callee.slots);
+    let (after, first_inst) = (function.add_block(), function.insts.len());
+    let entry = Target { block: function.append(callee), args: std::mem::take(&mut function[call].args) };
     let (call_origin, mut latest) = (function[call].origin, None);
-    function.insts.extend(callee.insts.iter().cloned().map(|mut inst| {
-        inst.args.iter_mut().for_each(|arg| arg.0 += values);
+    for inst in &mut function.insts[first_inst..] {
         inst.origin = match latest {
             Some((own, inlined)) if own == inst.origin => inlined,
             _ => latest.insert((inst.origin, inst.origin.inlined_at(call_origin))).1,
         };
-        if let Op::SlotAddress(Slot(slot)) = &mut inst.op {
-            *slot += slots;
-        }
-        inst
-    }));
-    function.blocks.extend(callee.blocks.iter().cloned().map(|mut data| {
-        let mentioned = data.params.iter_mut().chain(&mut data.insts).chain(data.terminator.values_mut());
-        mentioned.for_each(|value| value.0 += values);
-        data.terminator.targets_mut().iter_mut().for_each(|target| target.block.0 += blocks);
+    }
+    for data in &mut function.blocks[entry.block.index()..] {
         if let Terminator::Return(result) = data.terminator {
             data.terminator = Terminator::Jump(Target { block: after, args: Values::from_iter(result) });
         }
-        data
-    }));
+    }
+    function[after].terminator = std::mem::replace(&mut function[block].terminator, Terminator::Jump(entry));
+    if function[call].ty != Type::VOID {
+        function[call].op = Op::Param;
+        function[after].params.push(call);
+    }
     after
 }

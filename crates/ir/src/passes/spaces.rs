@@ -5,7 +5,6 @@
 //! it, and every other use gets a cast back.
 
 use super::prune;
-use super::spread::spread;
 use crate::cfg::Cfg;
 use crate::{AddressSpace, Builder, Conversion, Function, Op, Terminator, Type, Value};
 
@@ -98,6 +97,6 @@ fn solve(function: &Function, cfg: &Cfg) -> Vec<Option<AddressSpace>> {
         Op::Convert(Conversion::AddressSpace) => function[function[value].args[0]].ty.address_space(),
         _ => Some(AddressSpace::Generic),
     };
-    let spaces = spread(function, cfg, |ty| ty == Type::PTR, AddressSpace::Generic, source);
+    let spaces = function.spread(cfg, |ty| ty == Type::PTR, AddressSpace::Generic, source);
     spaces.into_iter().map(|space| space.filter(|&space| space != AddressSpace::Generic)).collect()
 }

@@ -3,8 +3,8 @@
 use super::nest::Nest;
 use super::unroll::{Budget, unroll_fully};
 use super::{
-    addresses, compact, contract, flow, hoist, loads, read_only, rotate, simplify, spaces, stores, vectors,
-    widen,
+    addresses, compact, contract, flow, hoist, loads, read_only, rotate, simplify, spaces, stores,
+    unroll_partly, vectors,
 };
 use crate::cfg::{Cfg, Dominators, Loops};
 use crate::{Block, Function, Intrinsic, Op, Value, run_pass};
@@ -92,7 +92,7 @@ fn unroll(function: &mut Function, mut budget: Budget) -> bool {
 }
 
 fn unroll_partly(function: &mut Function, unasked: bool) {
-    if run_pass!(widen::unroll_partly(function, unasked)) {
+    if run_pass!(unroll_partly::unroll_partly(function, unasked)) {
         simplify(function, 1);
     }
 }

@@ -5,7 +5,7 @@
 use super::count::{Count, count_rounds};
 use super::duplicate::{close_regions, duplicate};
 use super::nest::{Loop, Nest, redirect};
-use crate::{Block, Conversion, Function, Op, Terminator, Unroll, Value};
+use crate::{Block, Function, Op, Terminator, Unroll, Value};
 
 /// A larger array would not fit a GPU's registers.
 const MAX_ARRAY_BYTES: u64 = 1024;
@@ -104,9 +104,6 @@ fn unasked(function: &Function, it: &Loop, budget: &Budget) -> usize {
     }
 }
 
-fn is_in_array(function: &Function, mut pointer: Value) -> bool {
-    while let Op::PtrAdd | Op::Convert(Conversion::AddressSpace) = function[pointer].op {
-        pointer = function[pointer].args[0];
-    }
-    matches!(function[pointer].op, Op::SlotAddress(slot) if function[slot].size <= MAX_ARRAY_BYTES)
+fn is_in_array(function: &Function, pointer: Value) -> bool {
+    matches!(function[function.base_of(pointer)].op, Op::SlotAddress(slot) if function[slot].size <= MAX_ARRAY_BYTES)
 }

@@ -6,7 +6,7 @@
 use kernc_intern::sym;
 use kernc_ir::{
     Access, AddressSpace, AtomicOp, BinaryOp, Builder, Conversion, Function, Intrinsic, Linkage, MemoryScope,
-    Op, Ordering, Passing, Predicate, Signature, Target, Terminator, Type, Value,
+    Op, Ordering, Predicate, Signature, Target, Terminator, Type, Value,
 };
 
 use super::{LANES, is_long};
@@ -43,8 +43,7 @@ impl Helper {
     }
 
     pub fn function(&self) -> Function {
-        let (params, result) = (vec![Passing::Value(Type::PTR)], Passing::Value(Type::VOID));
-        let signature = Signature { params, result, named_params: None };
+        let signature = Signature::plain([Type::PTR], Type::VOID);
         let mut function = Function::new(sym!("kernc.helper"), Linkage::Internal, signature);
         let builder = &mut Builder::new(&mut function);
         if self.combines {

@@ -60,9 +60,8 @@ impl Translator<'_> {
         args: &[(Type, Value)],
         result: Type,
     ) -> Option<Value> {
-        let (params, values): (_, Values) =
-            args.iter().map(|&(ty, value)| (Passing::Value(ty), value)).unzip();
-        let signature = Signature { params, result: Passing::Value(result), named_params: None };
+        let signature = Signature::plain(args.iter().map(|&(ty, _)| ty), result);
+        let values: Values = args.iter().map(|&(_, value)| value).collect();
         self.call(Callee::Direct(callee), &signature, &values)
     }
 

@@ -1,12 +1,11 @@
-//! Slots, `alloca`, copies, and volatile and atomic accesses.
+//! Slots, copies, fills and volatile accesses.
 
 use cranelift_codegen::ir::{
-    AtomicRmwOp, BlockArg, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, TrapCode,
-    Type as ClifType, Value, types,
+    InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, Type as ClifType, Value, types,
 };
-use kernc_ir::{AtomicOp, Intrinsic, Op, Ordering, Slot, Type};
+use kernc_ir::{Slot, Type};
 
-use super::{Result, Translator, value_type};
+use super::{Result, Translator};
 
 /// An access that may be merged with others, or dropped.
 pub(super) const PLAIN: MemFlagsData = MemFlagsData::new().with_notrap();
@@ -117,90 +116,6 @@ impl Translator<'_> {
             let piece = self.ins().ireduce(ty, piece);
             self.ins().store(PLAIN, piece, object, offset as i32 + within);
         }
-    }
-
-    /// On x86, only a store followed by a load needs an instruction to stay in order.
-    pub(super) fn fence(&mut self, ordering: Ordering) {
-        if ordering == Ordering::Sequential {
-            self.ins().fence()
-        } else {
-            self.ins().sequence_point()
-        };
-    }
-
-    pub(super) fn atomic(
-        &mut self,
-        op: AtomicOp,
-        ordering: Ordering,
-        ty: Type,
-        args: &[Value],
-    ) -> Result<Option<Value>> {
-        let (address, flags, ty) = (args[0], MemFlagsData::new(), value_type(ty));
-        let operand = args.get(1).map(|&value| self.reinterpret(value, self.type_of(value).as_int()));
-        let Some(operand) = operand else {
-            let old = self.ins().atomic_load(ty.as_int(), flags, address);
-            return Ok(Some(self.reinterpret(old, ty)));
-        };
-        let op = match op {
-            AtomicOp::Load | AtomicOp::Store => {
-                if ordering == Ordering::Sequential || self.type_of(operand) == types::I128 {
-                    self.ins().atomic_store(flags, operand, address);
-                } else {
-                    self.access(true, |this, flags| this.ins().store(flags, operand, address, 0));
-                }
-                return Ok(None);
-            }
-            AtomicOp::Exchange => AtomicRmwOp::Xchg,
-            _ if ty.is_float() => return Err(format!("atomic {op:?} is not supported on floats")),
-            AtomicOp::CompareExchange => {
-                return Ok(Some(self.ins().atomic_cas(flags, address, operand, args[2])));
-            }
-            AtomicOp::Add => AtomicRmwOp::Add,
-            AtomicOp::Sub => AtomicRmwOp::Sub,
-            AtomicOp::And => AtomicRmwOp::And,
-            AtomicOp::Or => AtomicRmwOp::Or,
-            AtomicOp::Xor => AtomicRmwOp::Xor,
-            AtomicOp::SMin => AtomicRmwOp::Smin,
-            AtomicOp::SMax => AtomicRmwOp::Smax,
-            AtomicOp::UMin => AtomicRmwOp::Umin,
-            AtomicOp::UMax => AtomicRmwOp::Umax,
-        };
-        let old = self.ins().atomic_rmw(ty.as_int(), flags, op, address, operand);
-        Ok(Some(self.reinterpret(old, ty)))
-    }
-
-    /// Cranelift's frames have a fixed size, so `alloca` takes from the heap. Each block starts with
-    /// the address of the one before.
-    pub(super) fn start_allocations(&mut self) {
-        if self.function.insts.iter().any(|inst| inst.op == Op::Intrinsic(Intrinsic::Alloca)) {
-            let (head, null) = (self.new_slot(8, 8), self.int(types::I64, 0));
-            self.ins().stack_store(types::I64, null, head, 0);
-            self.allocations = Some(head);
-        }
-    }
-
-    pub(super) fn alloca(&mut self, size: Value) -> Value {
-        let head = self.allocations.expect("the function has an alloca");
-        let size = self.offset(size, STACK_ALIGN);
-        let block = self.call_function("malloc", &[(Type::I64, size)], Type::PTR);
-        self.ins().trapz(block, TrapCode::STACK_OVERFLOW);
-        let previous = self.ins().stack_load(types::I64, types::I64, head, 0);
-        self.ins().store(PLAIN, previous, block, 0);
-        self.ins().stack_store(types::I64, block, head, 0);
-        self.offset(block, STACK_ALIGN)
-    }
-
-    pub(super) fn free_allocations(&mut self) {
-        let Some(head) = self.allocations else { return };
-        let (free, done) = (self.new_block(), self.new_block());
-        let first = self.ins().stack_load(types::I64, types::I64, head, 0);
-        self.ins().brif(first, free, &[BlockArg::Value(first)], done, &[]);
-        self.enter(free);
-        let block = self.add_param(free, types::I64);
-        let next = self.ins().load(types::I64, PLAIN, block, 0);
-        self.call_for_effect("free", &[(Type::PTR, block)]);
-        self.ins().brif(next, free, &[BlockArg::Value(next)], done, &[]);
-        self.enter(done);
     }
 }
 

@@ -67,11 +67,6 @@ impl Emitter<'_> {
         let (args, ty) = (&self.function[value].args, self.ty(value));
         let (flushing, is_single) = (self.flushing(value), ty.scalar == Scalar::F32);
         let (opcode, ending) = match name {
-            "fma" if ty.scalar == Scalar::F16 => {
-                let halves: Operands = args.iter().map(|&arg| self.register(arg, lane)).collect();
-                emit!(self, "fma.rn.f16 {}, {}", self.result(value, lane), list(&halves));
-                return Ok(());
-            }
             "copysign" => {
                 self.arithmetic("copysign", value, &[args[1], args[0]], lane);
                 return Ok(());

@@ -232,9 +232,6 @@ impl Emitter<'_> {
         let Inst { args, ty, .. } = &self.function[value];
         let (bits, is_signed) = (ty.bits(), name.starts_with("s_"));
         match name {
-            "s_min" | "u_min" | "s_max" | "u_max" if bits <= 64 => {
-                self.by_sign(&name[2..], is_signed, value, args, lane)
-            }
             "s_mul_hi" | "u_mul_hi" if (16..=64).contains(&bits) => {
                 self.by_sign("mul.hi", is_signed, value, args, lane)
             }

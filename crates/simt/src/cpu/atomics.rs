@@ -3,7 +3,8 @@
 use kernc_ir::{AtomicOp, BinaryOp, Builder, Function, Op, Predicate, Type, Value};
 
 use crate::emit::Emit;
-use crate::prepare::{LOCAL, replace_insts};
+use crate::prepare::LOCAL;
+use crate::rewrite::replace_insts;
 
 /// Makes them plain accesses, in a function that runs one thread at a time.
 pub fn unlock_shared_atomics(function: &mut Function) {

@@ -4,7 +4,6 @@ use kernc_ir::{Access, BinaryOp, Builder, Conversion, Function, Op, Scalar, Slot
 
 use super::layout::padded_size;
 use crate::emit::Emit;
-use crate::prepare::base_of;
 
 /// A fill or a copy of more elements keeps its array from being interleaved.
 const MAX_EXPANDED: u128 = 64;
@@ -19,7 +18,7 @@ enum Usage {
 }
 
 fn slot_of(kernel: &Function, address: Value) -> Option<Slot> {
-    match kernel[base_of(kernel, address)].op {
+    match kernel[kernel.base_of(address)].op {
         Op::SlotAddress(slot) => Some(slot),
         _ => None,
     }

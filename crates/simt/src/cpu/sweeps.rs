@@ -7,7 +7,6 @@ use kernc_ir::{BinaryOp, Block, Builder, Predicate, Target, Terminator, Type, Va
 
 use super::region::Region;
 use super::{Launch, Thread};
-use crate::emit::Emit;
 
 impl Launch<'_> {
     pub(super) fn emit_sweeps(&self, builder: &mut Builder<'_>) -> Result<(), String> {

@@ -6,13 +6,13 @@
 use kernc_intern::{Symbol, sym};
 use kernc_ir::passes::{Policy, inline, optimize};
 use kernc_ir::{
-    Access, AtomicOp, Block, Builder, Conversion, Function, Inst, Intrinsic, Linkage, Op, Passing, Predicate,
+    Access, AtomicOp, Block, Builder, Conversion, Function, Inst, Intrinsic, Linkage, Op, Predicate,
     Signature, Target, Terminator, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
 use super::atomics::unlock_shared_atomics;
-use crate::prepare::replace_insts;
+use crate::rewrite::replace_insts;
 
 /// Each takes an address and what else its loop uses, and gives the value that it has replaced.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,9 +64,7 @@ impl Retry {
     fn function(&self, kernel: &Function, block: Block, name: Symbol) -> Function {
         let ty = kernel[self.old].ty;
         let types = [Type::PTR].into_iter().chain(self.inputs[1..].iter().map(|&it| kernel[it].ty));
-        let (params, result) = (types.map(Passing::Value).collect(), Passing::Value(ty));
-        let mut function =
-            Function::new(name, Linkage::Internal, Signature { params, result, named_params: None });
+        let mut function = Function::new(name, Linkage::Internal, Signature::plain(types, ty));
         let mut copies: FxHashMap<Value, Value> =
             self.inputs.iter().copied().zip(function.params().to_vec()).collect();
         let [body, exit] = [(); 2].map(|()| function.add_block());

@@ -1,6 +1,6 @@
-//! The functions of the OpenCL.std set that take a few vector instructions.
+//! The math operations that take a few vector instructions.
 
-use kernc_ir::{BinaryOp, Predicate, Rounding, Scalar, Type};
+use kernc_ir::{BinaryOp, Rounding, Scalar, Type};
 
 use super::vector::sign_bit;
 use super::{Lanes, Selector};
@@ -40,15 +40,11 @@ impl Selector<'_> {
                 let sign = self.with_bits(x86::VANDPS, ty, y, sign_bit(ty));
                 self.both(x86::VORPS, magnitude, sign)
             }
-            "divide" => self.binary(BinaryOp::FDiv, ty, x, y)?,
+
             "recip" | "rsqrt" => {
                 let divisor = if name == "rsqrt" { self.float_math("sqrt", ty, [x; 3])? } else { x };
                 let one = self.splat(if is_long { 1_f64.to_bits() } else { 1_f32.to_bits().into() }, is_long);
                 self.binary(BinaryOp::FDiv, ty, [one; 2], divisor)?
-            }
-            "mad" => {
-                let product = self.binary(BinaryOp::FMul, ty, x, y)?;
-                self.binary(BinaryOp::FAdd, ty, product, z)?
             }
             "fma" => self.halves(&[x, y, z], |this, half| {
                 let (factor, sum) = (this.vector_reg(x[half]), this.copy(z[half], true));
@@ -69,40 +65,12 @@ impl Selector<'_> {
     fn int_math(&mut self, name: &str, ty: Type, [x, y, _]: [Lanes; 3]) -> Option<Lanes> {
         let is_signed = name.starts_with("s_");
         Some(match (name, ty.scalar) {
-            ("s_min", Scalar::I32) => self.both(x86::VPMINSD, x, y),
-            ("u_min", Scalar::I32) => self.both(x86::VPMINUD, x, y),
-            ("s_max", Scalar::I32) => self.both(x86::VPMAXSD, x, y),
-            ("u_max", Scalar::I32) => self.both(x86::VPMAXUD, x, y),
-            ("s_min" | "u_min" | "s_max" | "u_max", _) => {
-                let is_less =
-                    self.comparison(if is_signed { Predicate::SLt } else { Predicate::ULt }, ty, x, y);
-                if name.ends_with("min") {
-                    self.blend(ty, is_less, x, y)
-                } else {
-                    self.blend(ty, is_less, y, x)
-                }
-            }
-            ("s_abs", Scalar::I32) => [self.unary(x86::VPABSD, x[0]); 2],
-            ("s_abs", _) => {
-                let negated = self.negated(ty, x);
-                self.int_math("s_max", ty, [x, negated, x])?
-            }
-            ("u_abs", _) => x,
-            ("s_mul24" | "u_mul24", _) => self.binary(BinaryOp::Mul, ty, x, y)?,
             ("s_mul_hi" | "u_mul_hi", Scalar::I32) => {
                 let opcode = if is_signed { x86::VPMULDQ } else { x86::VPMULUDQ };
                 let [x_odd, y_odd] = [x, y].map(|it| self.shifted(x86::VPSRL[1], it, 32));
                 let (even, odd) = (self.both(opcode, x, y), self.both(opcode, x_odd, y_odd));
                 let even = self.shifted(x86::VPSRL[1], even, 32);
                 [self.vector_with(x86::VPBLENDD, even[0], odd[0], 0xaa); 2]
-            }
-            ("rotate", _) => {
-                let negated = self.negated(ty, y);
-                let [up, down] =
-                    [y, negated].map(|it| self.with_bits(x86::VPAND, ty, it, (ty.bits() - 1).into()));
-                let (high, low) =
-                    (self.binary(BinaryOp::Shl, ty, x, up)?, self.binary(BinaryOp::LShr, ty, x, down)?);
-                self.both(x86::VPOR, high, low)
             }
             ("popcount", _) => self.popcount(ty, x),
             ("ctz", _) => {

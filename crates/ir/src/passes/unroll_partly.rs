@@ -47,7 +47,7 @@ pub(super) fn unroll_partly(function: &mut Function, unasked: bool) -> bool {
             && let Some(counter) = counter(function, &nest, &it)
             && counter.step.unsigned_abs() * copies as u128 <= function[counter.bound].ty.mask() / 4
         {
-            widen(function, &it, &counter, copies);
+            add_unrolled_loop(function, &it, &counter, copies);
             changed = true;
         }
     }
@@ -86,7 +86,7 @@ fn counter(function: &Function, nest: &Nest, it: &Loop) -> Option<Counter> {
     })
 }
 
-fn widen(function: &mut Function, it: &Loop, counter: &Counter, copies: usize) {
+fn add_unrolled_loop(function: &mut Function, it: &Loop, counter: &Counter, copies: usize) {
     let &Counter { index, bound, step, is_signed, includes_bound, stay } = counter;
     let (header, body) = (add_block_before(function, it.header), function.add_block());
     redirect(function, it.preheader, it.header, header);

@@ -3,7 +3,9 @@
 //! `Bool` becomes an `i8` of 0 or 1, and a pointer an `i64`. Cranelift has no arithmetic for `F16`
 //! and `F80`, so their values are their bits, in an `i16` and an `i128`.
 
+mod alloca;
 mod arithmetic;
+mod atomic;
 mod call;
 mod control;
 mod convert;
@@ -72,8 +74,7 @@ pub fn translate(
 
 /// Whether it calls a function that can return a second time.
 pub fn calls_setjmp(function: &Function) -> bool {
-    const NAMES: [&str; 6] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext"];
-    function.insts.iter().any(|inst| matches!(inst.op, Op::Call(name, _) if NAMES.contains(&name.as_str())))
+    function.insts.iter().any(|inst| inst.op.returns_twice())
 }
 
 struct Translator<'a> {
