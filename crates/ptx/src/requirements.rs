@@ -12,6 +12,7 @@ const TARGETS: [(u16, u16); 12] = [
 ];
 
 /// An instruction or special register that has all of these dotted parts needs that architecture and version.
+/// `test_data/run/cuda/inline_ptx_targets.cu` has ptxas check them.
 #[rustfmt::skip]
 const FEATURES: &[(&str, u16, u16)] = &[
     ("dp4a", 61, 63), ("dp2a", 61, 63),
@@ -37,7 +38,25 @@ const FEATURES: &[(&str, u16, u16)] = &[
     ("cluster", 90, 80), ("shared::cluster", 90, 80), ("mapa", 90, 78), ("elect", 90, 80), ("bulk", 90, 80),
     ("try_wait", 90, 80), ("expect_tx", 90, 80), ("proxy.async", 90, 80), ("multimem", 90, 81),
     ("atom.v2", 90, 81), ("atom.v4", 90, 81), ("red.v2", 90, 81), ("red.v4", 90, 81),
-    ("f32x2", 100, 86),
+    ("proxy", 70, 75), ("cp.async", 80, 75), ("st.async", 90, 81), ("red.async", 90, 81), ("atom.b128", 90, 83),
+    ("pack.u4", 75, 65), ("pack.s4", 75, 65), ("pack.u2", 75, 65), ("pack.s2", 75, 65),
+    ("wmma.s8", 72, 63), ("wmma.u8", 72, 63), ("wmma.s32", 72, 63), ("wmma.m8n8k32", 75, 63),
+    ("wmma.m8n8k128", 75, 63), ("wmma.f64", 80, 70), ("and.popc", 80, 71), ("sp::ordered_metadata", 80, 85),
+    ("m16n8k4.f64", 90, 78), ("m16n8k8.f64", 90, 78), ("m16n8k16.f64", 90, 78),
+    ("stacksave", 60, 73), ("stackrestore", 60, 73), ("set.f16", 60, 65), ("set.f16x2", 60, 65),
+    ("lop3.or", 70, 82), ("lop3.and", 70, 82), ("bar.cta", 60, 78), ("barrier.cta", 60, 78),
+    ("L1::evict_unchanged", 70, 74), ("L2::evict_last", 80, 74), ("L2::evict_normal", 80, 74),
+    ("mbarrier.release", 80, 80), ("mbarrier.acquire", 80, 80), ("complete_tx", 90, 80), ("getctarank", 90, 78),
+    ("tanh.bf16", 90, 78), ("tanh.bf16x2", 90, 78), ("ex2.bf16", 90, 78), ("ex2.bf16x2", 90, 78),
+    ("set.bf16", 90, 78), ("set.bf16x2", 90, 78), ("setp.bf16", 90, 78), ("setp.bf16x2", 90, 78),
+    ("bf16.f16", 90, 78), ("bf16.f64", 90, 78), ("bf16.s16", 90, 78), ("bf16.u16", 90, 78), ("bf16.s32", 90, 78),
+    ("bf16.u32", 90, 78), ("bf16.s64", 90, 78), ("bf16.u64", 90, 78), ("cvt.rn.tf32", 90, 78),
+    ("cvt.rz.tf32", 90, 78), ("relu.s32", 90, 80), ("s16x2", 90, 80), ("u16x2", 90, 80),
+    ("%clusterid", 90, 78), ("%nclusterid", 90, 78), ("%cluster_ctaid", 90, 78), ("%cluster_nctaid", 90, 78),
+    ("%cluster_ctarank", 90, 78), ("%cluster_nctarank", 90, 78), ("%is_explicit_cluster", 90, 78),
+    ("%aggr_smem_size", 90, 81), ("%reserved_smem_offset_begin", 80, 76), ("%reserved_smem_offset_end", 80, 76),
+    ("%reserved_smem_offset_cap", 80, 76), ("%current_graph_exec", 60, 80),
+    ("f32x2", 100, 86), ("v8", 100, 88),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +88,8 @@ impl Requirements {
 
     /// Allows for inline PTX.
     pub fn include_text(&mut self, text: &str) {
-        let words = text.split(|it: char| !it.is_ascii_alphanumeric() && !"._:".contains(it));
-        for word in words.filter(|word| word.contains('.')) {
+        let words = text.split(|it: char| !it.is_ascii_alphanumeric() && !"._:%".contains(it));
+        for word in words.filter(|word| word.contains(['.', '%'])) {
             let has = |wanted: &str| word.split('.').any(|part| part == wanted);
             for &(_, target, version) in FEATURES.iter().filter(|feature| feature.0.split('.').all(has)) {
                 self.raise(target, version);
