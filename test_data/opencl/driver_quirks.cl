@@ -23,6 +23,11 @@ kernel void test(global int *failure) {
   for (int i = 0; i < last; i++) sums[id] += fmax(i, 2.0f);
   __attribute__((opencl_unroll_hint)) for (int i = 0; i < 4; i++) sums[id] += row[i];
   EXPECT(sums[id] == 39 + 18);
+#pragma unroll 3
+  for (int i = 0; i <= last; i++) sums[id] += i;
+#pragma unroll 2
+  for (int i = 1; i < last; i *= 2) sums[id] += i;
+  EXPECT(sums[id] == 39 + 18 + 45 + 15);
 
   volatile local short few[3];
   if (id == 0) {

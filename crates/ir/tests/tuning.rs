@@ -51,6 +51,13 @@ const COPY: &str = "%from: ptr = ptradd %in, %bytes
                     store align 4 %to, %x";
 
 #[test]
+fn a_driver_gets_as_many_copies_as_a_hint_counts() {
+    assert_counts(&tuned(Goal::Driver, &repeat("unroll 4", "%n", COPY)), &[("store", 4 + 1)]);
+    assert_counts(&tuned(Goal::Driver, &repeat("unroll 4", "3:i32", COPY)), &[("store", 3), ("branch", 0)]);
+    assert_counts(&tuned(Goal::Driver, &repeat("unroll", "3:i32", COPY)), &[("store", 1), ("unroll:", 1)]);
+}
+
+#[test]
 fn an_unrolled_array_becomes_values() {
     let fill =
         repeat("", "16:i32", "%element: ptr.private = ptradd %array, %bytes\nstore align 4 %element, %i");

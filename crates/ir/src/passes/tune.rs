@@ -64,12 +64,25 @@ pub fn tune(function: &mut Function, goal: Goal) {
             }
             true
         }
-        Goal::Driver if keeps_memory_across_math(function) => {
-            simplify(function, 1);
-            improve_loops(function, false);
-            true
+        Goal::Driver => {
+            // SPIR-V 1.0 can ask for unrolling, but not for a count.
+            let (has_counts, keeps_memory) =
+                (unroll_partly::has_counts(function), keeps_memory_across_math(function));
+            if has_counts || keeps_memory {
+                simplify(function, 1);
+            }
+            if has_counts {
+                unroll(
+                    function,
+                    Budget { plain: 0, with_array: 0, if_asked: 8192, total: 16384, copies_waits: false },
+                );
+                unroll_partly(function, false);
+            }
+            if keeps_memory {
+                improve_loops(function, false);
+            }
+            has_counts || keeps_memory
         }
-        Goal::Driver => false,
     };
     if changed {
         run_pass!(compact(function));

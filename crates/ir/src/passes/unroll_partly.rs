@@ -24,9 +24,14 @@ struct Counter {
     stay: usize,
 }
 
+/// Whether a hint asks for several copies of some loop.
+pub(super) fn has_counts(function: &Function) -> bool {
+    function.blocks.iter().any(|block| matches!(block.unroll, Unroll::By(2..)))
+}
+
 /// Takes the innermost loops with a hint, and if `unasked` the small ones too. Returns whether anything changed.
 pub(super) fn unroll_partly(function: &mut Function, unasked: bool) -> bool {
-    if !unasked && !function.blocks.iter().any(|block| matches!(block.unroll, Unroll::By(2..))) {
+    if !unasked && !has_counts(function) {
         return false;
     }
     let Some(nest) = Nest::of_loops(function) else { return false };

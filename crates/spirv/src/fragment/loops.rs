@@ -8,10 +8,13 @@ use spirv::LoopControl;
 use super::control::label;
 use crate::encode::Id;
 
-/// The operands of `OpLoopMerge`, for each header of a loop with a hint that SPIR-V 1.0 can state.
+/// The operands of `OpLoopMerge`, for each header of a loop with a hint.
 pub(super) fn loop_controls(function: &Function) -> FxHashMap<Block, ([Id; 2], LoopControl)> {
     let control = |block: Block| match (function[block].unroll, &function[block].terminator) {
-        (Unroll::Fully, Terminator::Jump(_) | Terminator::Branch(..)) => Some(LoopControl::UNROLL),
+        // A count that no pass could follow is left to the driver, without its number.
+        (Unroll::Fully | Unroll::By(2..), Terminator::Jump(_) | Terminator::Branch(..)) => {
+            Some(LoopControl::UNROLL)
+        }
         (Unroll::By(1), Terminator::Jump(_) | Terminator::Branch(..)) => Some(LoopControl::DONT_UNROLL),
         _ => None,
     };
