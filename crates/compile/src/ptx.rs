@@ -66,6 +66,7 @@ fn generate(db: &dyn Db, body: Body, options: PtxOptions) -> Result<Code, String
         function = expanded;
     }
     passes::tune(&mut function, Goal::Gpu);
+    math::call_for_huge_angles(db, &mut function);
     kernc_ptx::compile(&kernc_lower::with_positions(db, &function), constants, options)
 }
 
@@ -109,7 +110,8 @@ impl<'db> Source<'_, 'db> {
     /// `roots` and all that they need.
     fn needs(&self, roots: Vec<Symbol>) -> (Vec<Body>, Vec<Cow<'db, Global>>) {
         let (mut functions, mut globals) = (Vec::new(), Vec::new());
-        reach(roots, |name| match (self.find)(name) {
+        let in_library = |name| Some(Found::Function(Body::Written(math::huge_angle_callee(self.db, name)?)));
+        reach(roots, |name| match (self.find)(name).or_else(|| in_library(name)) {
             Some(Found::Function(body)) => {
                 functions.push(body);
                 code(self.db, body, self.options).map_or_else(|_| Vec::new(), |code| code.references.clone())

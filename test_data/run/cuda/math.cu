@@ -47,6 +47,8 @@ __global__ void special(float two, double nine, int minus) {
     int exponent;
     sincosf(two, &sine, &cosine);
     EXPECT(near(sine, 0.909297) && near(cosine, -0.416147));
+    double huge = (nine + 1) * 1e21;
+    EXPECT(near(sin(huge), -0.852201) && near(cos(huge), 0.523215) && near(tan(-huge), 1.628778));
     EXPECT(frexp(nine, &exponent) == 0.5625 && exponent == 4 && ldexpf(two, 3) == 16 && ilogb(nine) == 3);
     EXPECT(modff(two + 0.25f, &whole) == 0.25f && whole == 2 && fma(nine, nine, 1.0) == 82);
     EXPECT(lroundf(two + 0.5f) == 3 && lrintf(two + 0.5f) == 2 && llround(-nine / 2) == -5);

@@ -28,7 +28,11 @@ __device__ double rsq(double x) { return upper_half(1 / sqrt(upper_half(x))); }
 #define __kernc_math_native_rsqrt rsq
 #define __kernc_math_native_sin sinf
 #define __kernc_math_native_cos cosf
+#define __kernc_math_sin __kernc_huge_sin
+#define __kernc_math_cos __kernc_huge_cos
+#define __builtin_tan __kernc_huge_tan
 namespace ptx {
+__device__ double __kernc_huge_sin(double), __kernc_huge_cos(double), __kernc_huge_tan(double);
 #include <kernc/math/approximate.h>
 #include <kernc/math/arc.h>
 #include <kernc/math/error.h>

@@ -8,7 +8,10 @@ use std::path::Path;
 
 use kernc_intern::Symbol;
 use kernc_ir::passes::{self, Policy};
-use kernc_ir::{self as ir, BinaryOp, Builder, Conversion, Flags, Inlining, Intrinsic, Op, Type, Value};
+use kernc_ir::{
+    self as ir, BinaryOp, Builder, Conversion, Flags, Inlining, Intrinsic, Op, Signature, Type, Value,
+};
+use kernc_lower::function_symbol;
 use kernc_sema as sema;
 use kernc_source::{Db, Dialect, Language, MacroFlag, Options, OptionsData, Side, Unit};
 
@@ -50,6 +53,9 @@ const LIBRARY: &[(&str, Target, &str)] = &[
     ("exact.h", Target::Vector, "round fdim ldexp"),
     ("exact.h", Target::Ptx, "frexp modf ilogb logb nextafter fmod remainder remquo"),
 ];
+
+/// The operations on `double` that remain in PTX after [`expand`], on the long and rare way for a huge angle.
+const HUGE_ANGLES: [&str; 3] = ["sin", "cos", "tan"];
 
 /// What `--use_fast_math` turns into its intrinsic.
 const APPROXIMATED: &str = "exp exp10 log log2 log10 sin cos tan tanh pow";
@@ -125,6 +131,27 @@ pub(crate) fn expand<'f>(db: &dyn Db, function: &'f ir::Function, target: Target
     expanded
 }
 
+/// Makes calls of the [`HUGE_ANGLES`]. This comes after the passes, to which a call would write all memory.
+pub(crate) fn call_for_huge_angles(db: &dyn Db, function: &mut ir::Function) {
+    for value in function.listed().collect::<Vec<_>>() {
+        if let Some((name, Type::F64)) = operation(function, value)
+            && HUGE_ANGLES.contains(&name)
+        {
+            let callee = function_symbol(db, for_huge_angle(db, name));
+            function[value].op = Op::Call(callee, Box::new(Signature::plain([Type::F64], Type::F64)));
+        }
+    }
+}
+
+/// The function that such a call names.
+pub(crate) fn huge_angle_callee(db: &dyn Db, name: Symbol) -> Option<sema::Function> {
+    HUGE_ANGLES.into_iter().map(|it| for_huge_angle(db, it)).find(|&it| function_symbol(db, it) == name)
+}
+
+fn for_huge_angle(db: &dyn Db, operation: &str) -> sema::Function {
+    source_function(db, "trigonometric.h", Symbol::new(&format!("__kernc_huge_{operation}")))
+}
+
 /// An operation writes its second result to a slot, but source code has only generic pointers.
 fn pass_generic_pointers(function: &mut ir::Function, mut is_library: impl FnMut(Symbol) -> bool) {
     for block in function.block_ids() {
@@ -148,6 +175,16 @@ fn pass_generic_pointers(function: &mut ir::Function, mut is_library: impl FnMut
 /// The operations that are left in it are the target's own, even one of its own name.
 #[salsa::tracked]
 fn library_function(db: &dyn Db, file: &'static str, entry: Symbol, target: Target) -> ir::Function {
+    let function = source_function(db, file, entry);
+    let body = if target >= Target::Ptx {
+        ptx_ir(db, function)
+    } else {
+        final_ir(db, function, Side::Device).cloned()
+    };
+    ir::Function { inlining: Inlining::Always, ..body.expect("the library has no errors") }
+}
+
+fn source_function(db: &dyn Db, file: &str, entry: Symbol) -> sema::Function {
     let mut options = OptionsData::new(Dialect::new(Language::Cuda));
     options.contracts = false;
     options.warnings.are_hidden = true;
@@ -156,11 +193,5 @@ fn library_function(db: &dyn Db, file: &'static str, entry: Symbol, target: Targ
     options.macros.push(MacroFlag::Define("__CUDA_RUNTIME_H__".into()));
     let path = Path::new(kernc_headers::DIR).join("kernc/math").join(file);
     let unit = Unit::new(db.file(&path, true), Options::intern(options));
-    let function = sema::exported_function(db, unit, entry).expect("the file defines what the table says");
-    let body = if target >= Target::Ptx {
-        ptx_ir(db, function)
-    } else {
-        final_ir(db, function, Side::Device).cloned()
-    };
-    ir::Function { inlining: Inlining::Always, ..body.expect("the library has no errors") }
+    sema::exported_function(db, unit, entry).expect("the file defines what the table says")
 }

@@ -46,6 +46,17 @@ fn flags_choose_the_target_and_the_precision() {
 }
 
 #[test]
+fn sines_of_doubles_share_their_way_for_huge_angles() {
+    let source = "__global__ void waves(double *x) { x[0] = sin(x[0]) + sin(x[1]) * sin(x[2]); }";
+    let project = Project::new(&[("a.cu", source)]);
+    for flags in ["", "-rdc=true -o a.ptx"] {
+        project.succeeds(&format!("-ptx a.cu {flags}"));
+        let text = project.text("a.ptx");
+        assert_eq!([text.matches("call.uni").count(), text.matches("mul.hi.u64").count()], [3, 1], "{text}");
+    }
+}
+
+#[test]
 fn other_devices_refuse_inline_ptx_by_name() {
     let source = "__device__ __noinline__ int one() { int n; asm(\"mov.s32 %0, 1;\" : \"=r\"(n)); return n; }
         __global__ void special(int *n) { *n = one(); }

@@ -83,24 +83,23 @@ GENERIC T sine(Angle<T> angle, int quarter_turns) {
   return in_quadrant(angle.quadrant + quarter_turns, fma(r * z, sin_tail(z), r), fma(z, cos_tail(z), T(1)));
 }
 
+/* Elsewhere a huge angle is left to the target's own operation. That is the C library's function,
+   or in PTX one of `__kernc_huge_sin` and its kin. */
+#define INLINES_HUGE (SINGLE && IS_PTX)
+
 GENERIC T sin(T x) {
   T result = sine(reduce_moderate(x), 0);
-  if (fabs(x) >= MODERATE) return IS_PTX ? sine(reduce_huge(x), 0) : __kernc_math_sin(x);
+  if (fabs(x) >= MODERATE) return INLINES_HUGE ? sine(reduce_huge(x), 0) : __kernc_math_sin(x);
   return x == 0 ? x : result;
 }
 
 GENERIC T cos(T x) {
   T result = sine(reduce_moderate(x), 1);
-  if (fabs(x) >= MODERATE) return IS_PTX ? sine(reduce_huge(x), 1) : __kernc_math_cos(x);
+  if (fabs(x) >= MODERATE) return INLINES_HUGE ? sine(reduce_huge(x), 1) : __kernc_math_cos(x);
   return result;
 }
 
-GENERIC T tan(T x) {
-  Angle<T> angle = reduce_moderate(x);
-  if (fabs(x) >= MODERATE) {
-    if (!IS_PTX) return SINGLE ? __builtin_tanf(x) : __builtin_tan(x);
-    angle = reduce_huge(x);
-  }
+GENERIC T tangent(Angle<T> angle) {
   T r = angle.r, z = r * r, even, odd;
   /* Each is (tan r - r) / r^3. */
   if constexpr (SINGLE) {
@@ -111,11 +110,21 @@ GENERIC T tan(T x) {
         -2.6385040624557967e-05, 0.0001365250358146375, 0.00022237989372153274, 0.000595064780643448,
         0.0014547579334770603, 0.0035922890919228285, 0.008863219161310021, 0.02186948960938782,
         0.05396825392663931, 0.1333333333341473, 0.33333333333332776);
-    Pair<T> tangent = exact_sum(r, fma(r * z, tail, fma(angle.low, z, angle.low)));
-    even = tangent.high, odd = -reciprocal(even);
-    odd = fma(odd, fma(odd, tangent.low, fma(odd, even, T(1))), odd);
+    Pair<T> sum = exact_sum(r, fma(r * z, tail, fma(angle.low, z, angle.low)));
+    even = sum.high, odd = -reciprocal(even);
+    odd = fma(odd, fma(odd, sum.low, fma(odd, even, T(1))), odd);
   }
-  return x == 0 ? x : angle.quadrant & 1 ? odd : even;
+  return angle.quadrant & 1 ? odd : even;
+}
+
+GENERIC T tan(T x) {
+  Angle<T> angle = reduce_moderate(x);
+  if (fabs(x) >= MODERATE) {
+    if (!INLINES_HUGE) return SINGLE ? __builtin_tanf(x) : __builtin_tan(x);
+    angle = reduce_huge(x);
+  }
+  T result = tangent(angle);
+  return x == 0 ? x : result;
 }
 
 /* sin(pi x + quarter_turns * pi / 2). The reduction is exact. */
@@ -136,5 +145,8 @@ GENERIC T sinpi(T x) {
 GENERIC T cospi(T x) { return sine_of_half_turns(x, 1) + 0; }
 
 EXPORT1(sin) EXPORT1(cos) EXPORT1(tan) EXPORT1(sinpi) EXPORT1(cospi)
+EXPORT_AS(__kernc_huge_sin, double, (double x), sine(reduce_huge(x), 0))
+EXPORT_AS(__kernc_huge_cos, double, (double x), sine(reduce_huge(x), 1))
+EXPORT_AS(__kernc_huge_tan, double, (double x), tangent(reduce_huge(x)))
 
 #endif
