@@ -151,6 +151,18 @@ impl<'f> Builder<'f> {
         self.push(Op::Store(access), &[address, value], Type::VOID);
     }
 
+    /// Loads what [`Self::store_any`] has left.
+    pub fn load_any(&mut self, ty: Type, address: Value, access: Access) -> Value {
+        let value = self.load(ty.stored(), address, access);
+        if ty.stored() == ty { value } else { self.compare_with(Predicate::Ne, value, 0) }
+    }
+
+    /// Stores a value that may be a `Bool`.
+    pub fn store_any(&mut self, address: Value, value: Value, access: Access) {
+        let value = self.resize(value, self.ty(value).stored(), false);
+        self.store(address, value, access);
+    }
+
     /// Calls a function that has a [plain](Signature::plain) signature.
     pub fn call(&mut self, name: Symbol, args: &[Value], result: Type) -> Value {
         let signature = Signature::plain(args.iter().map(|&arg| self.ty(arg)), result);

@@ -80,6 +80,11 @@ impl Type {
         Self { scalar, ..self }
     }
 
+    /// The type that holds it in memory, where no `Bool` may be.
+    pub fn stored(self) -> Self {
+        if self.scalar == Scalar::Bool { self.with_scalar(Scalar::I8) } else { self }
+    }
+
     pub fn is_vector(self) -> bool {
         self.lanes > 1
     }

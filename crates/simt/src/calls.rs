@@ -17,7 +17,7 @@ use kernc_ir::{
 use rustc_hash::FxHashMap;
 
 use crate::call_graph::{CallGraph, Node, function_id};
-use crate::cell::{Cell, stored_type};
+use crate::cell::Cell;
 use crate::dispatch::{cut_back_edges, restore_dominance, split_entry};
 use crate::flow::Flow;
 use crate::rewrite::prepend;
@@ -364,7 +364,7 @@ impl Merger<'_> {
             let Some(frame) = &mut frames[self.owners[builder.block.index()]] else {
                 return cells.entry(value).or_insert_with(|| Cell::new(builder, ty)).address(builder);
             };
-            let size = stored_type(ty).size();
+            let size = ty.size();
             let offset = frame.offsets.get(&value).copied().unwrap_or_else(|| frame.place(size.into(), size));
             frame.offsets.insert(value, offset);
             let top = self.top.get(builder);

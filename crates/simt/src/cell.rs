@@ -1,11 +1,6 @@
 //! Keeps values of any type in memory, `Bool` included.
 
-use kernc_ir::{Access, AddressSpace, Builder, Op, Predicate, Scalar, Slot, Type, Value};
-
-/// The type in memory of a value of type `ty`.
-pub fn stored_type(ty: Type) -> Type {
-    if ty.scalar == Scalar::Bool { ty.with_scalar(Scalar::I8) } else { ty }
-}
+use kernc_ir::{Access, AddressSpace, Builder, Op, Slot, Type, Value};
 
 pub fn save(builder: &mut Builder<'_>, address: Value, value: Value) {
     write(builder, address, value, false);
@@ -16,19 +11,11 @@ pub fn restore(builder: &mut Builder<'_>, address: Value, ty: Type) -> Value {
 }
 
 fn write(builder: &mut Builder<'_>, address: Value, value: Value, volatile: bool) {
-    let stored = stored_type(builder.ty(value));
-    let value = builder.resize(value, stored, false);
-    builder.store(address, value, Access { align: stored.size(), volatile });
+    builder.store_any(address, value, Access { align: builder.ty(value).size(), volatile });
 }
 
 fn read(builder: &mut Builder<'_>, address: Value, ty: Type, volatile: bool) -> Value {
-    let stored = stored_type(ty);
-    let value = builder.load(stored, address, Access { align: stored.size(), volatile });
-    if stored == ty {
-        return value;
-    }
-    let zero = builder.int(stored, 0);
-    builder.compare(Predicate::Ne, value, zero)
+    builder.load_any(ty, address, Access { align: ty.size(), volatile })
 }
 
 /// A variable in a slot of its own.
@@ -42,7 +29,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(builder: &mut Builder<'_>, ty: Type) -> Self {
-        let size = stored_type(ty).size();
+        let size = ty.size();
         Self { slot: builder.function.add_slot(size.into(), size), ty, is_pinned: false }
     }
 

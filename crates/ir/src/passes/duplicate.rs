@@ -31,7 +31,7 @@ pub(super) fn close_regions<'r>(function: &mut Function, regions: impl Iterator<
                 stores.extend(homes[value.index()].map(|home| (home, slot, value)));
                 slot
             });
-            Builder::at(function, block).load(ty, slot, Access::aligned(1))
+            Builder::at(function, block).load_any(ty, slot, Access::aligned(1))
         };
         for &value in &insts {
             for index in 0..function[value].args.len() {
@@ -44,7 +44,7 @@ pub(super) fn close_regions<'r>(function: &mut Function, regions: impl Iterator<
     }
     function[Function::ENTRY].insts.extend(entry);
     for (home, slot, value) in stores {
-        Builder::at(function, home).store(slot, value, Access::aligned(1));
+        Builder::at(function, home).store_any(slot, value, Access::aligned(1));
     }
 }
 

@@ -5,7 +5,6 @@ use kernc_ir::{AddressSpace, BinaryOp, Block, Function, Global, Intrinsic, Op, S
 use rustc_hash::FxHashMap;
 
 use super::interleave::interleave_slots;
-use crate::cell::stored_type;
 use crate::prepare::Prepared;
 use crate::services::Needs;
 use crate::split::{Site, live_into, split_at_waits};
@@ -82,7 +81,7 @@ impl Layout {
                     None if is_uniform_value(value) => Keeping::Once,
                     None if derived_costs[value.index()] <= limit => Keeping::Derived,
                     None => {
-                        let size = stored_type(kernel[value].ty).size();
+                        let size = kernel[value].ty.size();
                         Keeping::InFrame(frame.place(size.into(), size)?)
                     }
                 };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::Keeping;
 use super::{Launch, Thread, call_runtime, field};
-use crate::cell::{Cell, restore, save, stored_type};
+use crate::cell::{Cell, restore, save};
 use crate::wait::Wait;
 
 /// Regions overlap where waits are conditional, so their copies can outgrow the kernel.
@@ -146,7 +146,7 @@ impl<'r, 'f> Region<'r, 'f> {
     }
 
     fn place_of(&mut self, value: Value, offset: u64) -> Value {
-        self.in_frame(offset, stored_type(self.kernel[value].ty).size().into())
+        self.in_frame(offset, self.kernel[value].ty.size().into())
     }
 
     /// Emits what stands for `value` on the CPU device.
