@@ -128,11 +128,7 @@ impl Writer<'_> {
             self.describe_kernel(kernel, &params)?;
         }
         self.op(Op::Label).id(control::label(Function::ENTRY));
-        for slot in &function.slots {
-            let variable = self.variable(slot.size, slot.align);
-            self.slots.push(variable);
-        }
-        self.bind_aggregates(&params);
+        self.variables(&params);
         self.blocks()?;
         self.op(Op::FunctionEnd);
         let streams = [&self.out.strings, &self.out.names, &self.out.body];
@@ -176,10 +172,11 @@ impl Writer<'_> {
         params.iter().zip(types).map(declare).collect()
     }
 
-    /// Gives the values of aggregate parameters their byte pointers. A kernel works on copies,
-    /// because drivers let all its work-items share the originals.
-    fn bind_aggregates(&mut self, params: &[Id]) {
+    /// Declares the slots, and gives the values of aggregate parameters their byte pointers. A kernel works on
+    /// copies, because drivers let all its work-items share the originals.
+    fn variables(&mut self, params: &[Id]) {
         let function = self.function;
+        self.slots = function.slots.iter().map(|slot| self.variable(slot.size, slot.align)).collect();
         let passed = function.signature.params.iter().rev().zip(function.params().iter().zip(params).rev());
         let mut aggregates = Vec::new();
         for (passing, (&value, &param)) in passed {
@@ -187,6 +184,11 @@ impl Writer<'_> {
                 let copy = self.out.is_kernel.then(|| self.variable(aggregate.size.into(), aggregate.align));
                 aggregates.push((aggregate, value, param, copy));
             }
+        }
+        // Unless it is told that a variable starts afresh, Intel's CPU driver fills it once for a whole
+        // work-group, and so for one work-item of each vector.
+        for variable in self.slots.clone().into_iter().chain(aggregates.iter().filter_map(|it| it.3)) {
+            self.op(Op::LifetimeStart).id(variable).word(0);
         }
         for (aggregate, value, param, copy) in aggregates {
             self.define(value, Op::Bitcast).id(copy.unwrap_or(param));
