@@ -43,7 +43,7 @@ pub fn escape(path: &Path) -> Vec<u8> {
     for &byte in path.as_os_str().as_bytes() {
         match byte {
             b' ' | b'\t' => escaped.extend(std::iter::repeat_n(b'\\', backslashes + 1)),
-            b'#' => escaped.push(b'\\'),
+            b'#' | b':' => escaped.push(b'\\'),
             b'$' => escaped.push(b'$'),
             _ => {}
         }
@@ -59,6 +59,6 @@ mod tests {
 
     #[test]
     fn names_are_escaped_for_make() {
-        assert_eq!(escape(Path::new(r"a b#c$d\e\ f")), br"a\ b\#c$$d\e\\\ f");
+        assert_eq!(escape(Path::new(r"a b#c$d\e\ f:")), br"a\ b\#c$$d\e\\\ f\:");
     }
 }

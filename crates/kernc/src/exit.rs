@@ -24,7 +24,7 @@ pub fn exit(status: Status) -> ! {
 }
 
 fn clean_up() {
-    output::abandon_temporaries();
+    output::stop();
     descendants::end_all();
     terminal::erase_status();
 }
@@ -33,6 +33,17 @@ fn exit_now(status: Status) -> ! {
     clean_up();
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(status as i32) }
+}
+
+/// It cannot clean up as the others do, which takes memory.
+#[cold]
+pub fn out_of_memory() -> ! {
+    const MESSAGE: &str = "kernc: error: out of memory\n";
+    // SAFETY: the pointer and the length are those of a constant, and `_exit` has no preconditions.
+    unsafe {
+        libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+        libc::_exit(Status::Failure as i32)
+    }
 }
 
 /// Makes a panic in any thread end the process with [`Status::Bug`].
@@ -62,7 +73,7 @@ impl Signals {
     /// Holds them back from this thread and from all that it starts, except those that are ignored.
     pub fn block() -> Self {
         let mut set = empty_set();
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT] {
             let mut action = MaybeUninit::<libc::sigaction>::zeroed();
             // SAFETY: the pointers are to locals, and all zeros is a valid `sigaction`.
             unsafe {
@@ -72,7 +83,10 @@ impl Signals {
                 }
             }
         }
-        set_mask(libc::SIG_BLOCK, &set);
+        let mut blocked = set;
+        // SAFETY: the set is an initialized local. Without this signal, a write past `ulimit -f` just fails.
+        unsafe { libc::sigaddset(&mut blocked, libc::SIGXFSZ) };
+        set_mask(libc::SIG_BLOCK, &blocked);
         Self(set)
     }
 

@@ -13,13 +13,13 @@ use parking_lot::Mutex;
 use crate::args::{self, Invocation};
 use crate::exit::Status;
 use crate::renewal::{self, Budget};
-use crate::{driver, report};
+use crate::{environment, input, report};
 
 struct Host(Mutex<Budget>);
 
 impl kernc_lsp::Host for Host {
     fn load(&self, path: &Path) -> Result<Arc<[u8]>, ErrorKind> {
-        driver::load(path)
+        input::load(path)
     }
 
     fn language_of(&self, path: &Path) -> Option<Language> {
@@ -35,7 +35,7 @@ impl kernc_lsp::Host for Host {
         // Flags name files relative to it. Every other path in the server is absolute.
         _ = std::env::set_current_dir(directory);
         let (invocation, stated, ignored) = Invocation::parse_leniently(arguments);
-        let mut options = driver::options(&invocation, stated.unwrap_or(language))?;
+        let mut options = environment::options(&invocation, stated.unwrap_or(language))?;
         let folders = [
             &mut options.quote_dirs,
             &mut options.include_dirs,

@@ -3,9 +3,12 @@
 mod args;
 mod depfile;
 mod descendants;
+mod destinations;
 mod device_link;
 mod driver;
+mod environment;
 mod exit;
+mod input;
 mod lsp;
 mod memory;
 mod nvcc;
@@ -45,11 +48,16 @@ fn dispatch() -> Status {
         args = nvcc::implied_flags();
     }
     args.extend(std::env::args_os().skip(1));
-    let invocation = match Invocation::parse(args).and_then(driver::check_outputs) {
+    let invocation = match Invocation::parse(args) {
         // Nothing is ever dropped: freeing the database would take longer than a small build.
         Ok(invocation) => &*Box::leak(Box::new(invocation)),
         Err(message) => return wrong_usage(&message),
     };
+    if matches!(invocation.command, Command::Build | Command::Watch)
+        && let Err(message) = destinations::check(invocation)
+    {
+        return wrong_usage(&message);
+    }
     if invocation.shows_steps {
         match nvcc::show_steps(invocation) {
             Err(message) => return wrong_usage(&message),
@@ -67,7 +75,7 @@ fn dispatch() -> Status {
         timings::start();
     }
     let driver = || Box::leak(Box::new(Driver::new(invocation)));
-    let db = || &*Box::leak(Box::new(Database::new(Arc::new(driver::load))));
+    let db = || &*Box::leak(Box::new(Database::new(Arc::new(input::load))));
     match invocation.command {
         Command::Help => print(args::HELP),
         Command::Version if nvcc::is_the_name() => print(&nvcc::version()),

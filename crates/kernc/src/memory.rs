@@ -1,9 +1,47 @@
 //! The allocator, and the pages that it holds or is about to use.
 
+use std::alloc::{GlobalAlloc, Layout};
+
 use kernc_source::Language;
+use mimalloc::MiMalloc;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator;
+
+/// Makes a lack of memory an error, where Rust would abort.
+struct Allocator;
+
+#[inline(always)]
+fn granted(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() { crate::exit::out_of_memory() } else { memory }
+}
+
+// SAFETY: it gives what `MiMalloc` does, or ends the process.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller makes the same promises.
+        granted(unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller makes the same promises.
+        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller makes the same promises.
+        granted(unsafe { MiMalloc.realloc(memory, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: the caller makes the same promises.
+        unsafe { MiMalloc.dealloc(memory, layout) }
+    }
+}
 
 const HUGE_PAGE: usize = 2 << 20;
 

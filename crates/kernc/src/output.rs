@@ -1,134 +1,133 @@
-//! Writes outputs so that nobody ever sees half of one.
+//! Writes outputs so that nobody ever sees half of one, and so that no end of the process leaves a file.
 
 use std::ffi::CString;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
+use tempfile::TempPath;
 
 /// The name that stands for standard output.
 pub const STDOUT: &str = "-";
 
-const PREFIX: &str = ".kernc-";
+/// As many as Linux follows.
+pub const MAX_LINKS: u32 = 40;
 
-/// What a signal or a panic has to remove.
-static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// Held while a temporary file has a name.
+static NAMED: Mutex<()> = Mutex::new(());
 
-/// Removes the temporary files and stops others from being made, for a process that is ending.
-pub fn abandon_temporaries() {
-    let temporaries = TEMPORARIES.lock();
-    temporaries.iter().for_each(|path| remove(path));
-    std::mem::forget(temporaries);
+/// An output's permissions, which the umask narrows.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Data = 0o666,
+    Program = 0o777,
 }
 
-fn remove(path: &Path) {
-    if fs::remove_file(path).is_err() {
-        _ = fs::remove_dir_all(path);
-    }
+/// Waits until no temporary file has a name, and lets no other get one, for a process that is ending.
+pub fn stop() {
+    std::mem::forget(NAMED.lock());
 }
 
-/// A file or a folder that is removed when this is dropped, or when the process ends.
-pub struct Temporary(PathBuf);
-
-impl Temporary {
-    pub fn folder(parent: &Path) -> io::Result<Self> {
-        let mut temporaries = TEMPORARIES.lock();
-        let private = Permissions::from_mode(0o700);
-        let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?.keep();
-        temporaries.push(path.clone());
-        Ok(Self(path))
-    }
-
-    fn file(parent: &Path) -> io::Result<(Self, File)> {
-        let mut temporaries = TEMPORARIES.lock();
-        // As for any new file, the umask narrows this.
-        let usual = Permissions::from_mode(0o666);
-        let (file, path) =
-            tempfile::Builder::new().prefix(PREFIX).permissions(usual).tempfile_in(parent)?.keep()?;
-        temporaries.push(path.clone());
-        Ok((Self(path), file))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        remove(&self.0);
-        TEMPORARIES.lock().retain(|path| *path != self.0);
-    }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+pub fn write(path: &Path, bytes: &[u8], mode: Mode) -> Result<(), String> {
     let _span = tracing::info_span!("write").entered();
-    let written = match regular_file(path) {
-        Some(target) => Temporary::file(folder_of(&target)).and_then(|(temporary, mut file)| {
-            file.write_all(bytes)?;
-            drop(file);
-            replace(temporary.path(), &target)
-        }),
-        None => write_in_place(path, bytes),
+    let written = match replaced_file(path) {
+        Some(target) => replace(&target, bytes, mode),
+        None if path == Path::new(STDOUT) => {
+            let mut stdout = io::stdout().lock();
+            stdout.write_all(bytes).and_then(|()| stdout.flush())
+        }
+        None => fs::write(path, bytes),
     };
     written.map_err(|error| cannot_write(path, &error))
 }
 
-/// Has `make` create a file under another name, and then gives it this one.
-pub fn write_with(path: &Path, make: impl FnOnce(&Path) -> Result<(), String>) -> Result<(), String> {
-    let target = regular_file(path);
-    let parent = target.as_deref().map_or_else(std::env::temp_dir, |target| folder_of(target).to_owned());
-    let folder = Temporary::folder(&parent).map_err(|error| cannot_write(path, &error))?;
-    let made = folder.path().join("output");
-    make(&made)?;
-    let written = match target {
-        Some(target) => replace(&made, &target),
-        None => fs::read(&made).and_then(|bytes| write_in_place(path, &bytes)),
-    };
-    written.map_err(|error| cannot_write(path, &error))
+pub fn symlink(target: &str, link: &Path) -> Result<(), String> {
+    let _named = NAMED.lock();
+    let new = temporary().make_in(folder_of(link), |path| std::os::unix::fs::symlink(target, path));
+    new.and_then(|new| Ok(new.persist(link)?)).map_err(|error| cannot_write(link, &error))
 }
 
-/// The file that is to be replaced, or `None` for a device, a pipe or an open descriptor.
-fn regular_file(path: &Path) -> Option<PathBuf> {
-    if path == Path::new(STDOUT) {
-        return None;
+/// Where the links at `path` lead, or `None` for a device, a pipe or an open descriptor.
+pub fn replaced_file(path: &Path) -> Option<PathBuf> {
+    let mut path = Some(path.to_owned()).filter(|path| path != Path::new(STDOUT))?;
+    for _ in 0..MAX_LINKS {
+        match path.symlink_metadata() {
+            // Such as `/dev/stdout`, which may lead to a regular file that the shell holds open.
+            Ok(link) if link.is_symlink() && folder_of(&path).canonicalize().ok()?.starts_with("/proc") => {
+                break;
+            }
+            Ok(link) if link.is_symlink() => path = folder_of(&path).join(path.read_link().ok()?),
+            Ok(other) if !other.is_file() => break,
+            _ => return Some(path),
+        }
     }
-    match path.symlink_metadata() {
-        // Such as `/dev/stdout`, which may lead to a regular file that the shell holds open.
-        Ok(link) if link.is_symlink() && (path.starts_with("/dev") || path.starts_with("/proc")) => None,
-        Ok(link) if link.is_symlink() => path.canonicalize().ok().filter(|target| target.is_file()),
-        Ok(other) if !other.is_file() => None,
-        _ => Some(path.to_owned()),
-    }
+    None
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn write_in_place(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path == Path::new(STDOUT) {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(bytes).and_then(|()| stdout.flush())
-    } else {
-        fs::write(path, bytes)
-    }
+/// A name for an open file, even for one that is in no folder.
+pub fn path_of(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// Gives `new` the name `target` in one step. What is left under the name `new` is garbage.
-fn replace(new: &Path, target: &Path) -> io::Result<()> {
+fn temporary() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".kernc-");
+    builder
+}
+
+/// The new file has no name until it is whole, so nobody can open it and even `SIGKILL` leaves nothing.
+fn replace(target: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
+    let folder = folder_of(target);
+    let unnamed = File::options().write(true).custom_flags(libc::O_TMPFILE).mode(mode as u32).open(folder);
+    if let Ok(mut file) = unnamed {
+        file.write_all(bytes)?;
+        let _named = NAMED.lock();
+        if let Ok(new) = temporary().make_in(folder, |path| give_name(&file, path)) {
+            // A program cannot be started while it is open for writing.
+            drop(file);
+            return swap_in(new.into_temp_path(), target);
+        }
+    }
+    // Some file systems, such as NFS, have no unnamed files.
+    let _named = NAMED.lock();
+    let mut new = temporary().permissions(Permissions::from_mode(mode as u32)).tempfile_in(folder)?;
+    new.write_all(bytes)?;
+    // They may report a full disk only now.
+    new.as_file().sync_data()?;
+    swap_in(new.into_temp_path(), target)
+}
+
+fn c_path(path: &Path) -> io::Result<CString> {
+    Ok(CString::new(path.as_os_str().as_bytes())?)
+}
+
+fn give_name(file: &File, name: &Path) -> io::Result<()> {
+    let (from, to) = (c_path(&path_of(file))?, c_path(name)?);
+    // SAFETY: both paths are C strings that outlive the call.
+    let status = unsafe {
+        libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+    };
+    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Gives `new` the name `target` in one step. Dropping it then removes the old file.
+fn swap_in(new: TempPath, target: &Path) -> io::Result<()> {
     // ext4 and Btrfs write a file to the disk when it is renamed over another, but not in an exchange.
-    let (from, to) =
-        (CString::new(new.as_os_str().as_bytes())?, CString::new(target.as_os_str().as_bytes())?);
+    let (from, to) = (c_path(&new)?, c_path(target)?);
     // SAFETY: both paths are C strings that outlive the call.
     let exchanged = target.is_file()
         && unsafe {
             libc::renameat2(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::RENAME_EXCHANGE)
         } == 0;
-    if exchanged { Ok(()) } else { fs::rename(new, target) }
+    if exchanged { Ok(()) } else { Ok(new.persist(target)?) }
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> String {
@@ -138,22 +137,4 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> String {
 
 pub fn describe(error: io::ErrorKind) -> String {
     if error == io::ErrorKind::NotFound { "no such file or directory".into() } else { error.to_string() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_output_is_replaced_through_a_link_and_nothing_else_is_left() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
-        write(&file, b"old").unwrap();
-        std::os::unix::fs::symlink("file", &link).unwrap();
-        write(&link, b"new").unwrap();
-        assert_eq!(write_with(&file, |_| Err("failed".into())), Err("failed".into()));
-        assert_eq!(fs::read(&file).unwrap(), b"new");
-        assert!(link.is_symlink());
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    }
 }

@@ -1,9 +1,9 @@
 //! Starts compiled programs, for `run` and `watch --run`.
 
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::io::{self, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::AsRawFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
@@ -11,10 +11,9 @@ use std::process::{Child, Command};
 use kernc_source::Database;
 
 use crate::args::Invocation;
-use crate::descendants;
-use crate::driver::{self, Driver};
+use crate::driver::Driver;
 use crate::exit::{Signals, Status};
-use crate::output::Temporary;
+use crate::{descendants, destinations, output};
 
 /// Builds the program and becomes it, so that its signals and exit status are its own.
 pub fn run(driver: &mut Driver, db: &Database) -> Status {
@@ -25,8 +24,7 @@ pub fn run(driver: &mut Driver, db: &Database) -> Status {
             let name = invocation.files().next().and_then(Path::file_stem).unwrap_or_default();
             _ = io::stdout().flush();
             Signals::unblock();
-            let path = format!("/proc/self/fd/{}", executable.as_raw_fd());
-            Command::new(path).arg0(name).args(&invocation.program_args).exec()
+            Command::new(output::path_of(&executable)).arg0(name).args(&invocation.program_args).exec()
         }
         Err(error) => error,
     };
@@ -34,10 +32,12 @@ pub fn run(driver: &mut Driver, db: &Database) -> Status {
     Status::Failure
 }
 
-/// The executable, which is in no folder by the time that this returns; `None` after errors.
+/// The executable, which is in no folder; `None` after errors.
 fn build_unnamed(driver: &mut Driver, db: &Database) -> io::Result<Option<File>> {
-    let folder = Temporary::folder(&std::env::temp_dir())?;
-    let path = folder.path().join("program");
+    let file = tempfile::tempfile()?;
+    file.set_permissions(Permissions::from_mode(0o700))?;
+    let path = output::path_of(&file);
+    // It can run only once nothing has it open for writing.
     driver.build_to(db, &path).then(|| File::open(&path)).transpose()
 }
 
@@ -58,7 +58,7 @@ impl Running {
             if is_tied { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
         };
         // A bare name would be looked for in `PATH`.
-        let mut command = Command::new(Path::new(".").join(driver::linked_path(invocation)));
+        let mut command = Command::new(Path::new(".").join(destinations::linked_path(invocation)));
         command.env_remove(crate::watch::RENEWED);
         // SAFETY: the closure only makes system calls, which is safe between `fork` and `exec`.
         let child = unsafe { command.args(&invocation.program_args).pre_exec(tie_to_parent) }.spawn()?;

@@ -71,7 +71,7 @@ pub fn report(timings: &Timings) -> Result<(), String> {
     let records = std::mem::take(&mut *RECORDS.lock());
     match timings {
         Timings::Table => _ = std::io::stderr().write_all(table(&records).as_bytes()),
-        Timings::Trace(path) => output::write(path, trace(&records).as_bytes())?,
+        Timings::Trace(path) => output::write(path, trace(&records).as_bytes(), output::Mode::Data)?,
     }
     Ok(())
 }

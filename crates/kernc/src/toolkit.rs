@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::args::Invocation;
-use crate::output;
+use crate::output::{self, Mode, symlink};
 
 /// Each compiler has its own of these, and the host's compiler has the toolkit's on its search path.
 const COMPILER_HEADERS: [&str; 7] = ["bits/", "float.h", "iso646.h", "limits.h", "omp.h", "opencl-c", "std"];
@@ -38,22 +38,20 @@ pub fn write(invocation: &Invocation) -> Result<String, String> {
         if !COMPILER_HEADERS.iter().any(|start| name.starts_with(start)) {
             let path = include.join(name);
             path.parent().map_or(Ok(()), create)?;
-            output::write(&path, text)?;
+            output::write(&path, text, Mode::Data)?;
         }
     }
 
-    output::write(&lib.join("libcudart_static.a"), kernc_runtime::ARCHIVE)?;
+    output::write(&lib.join("libcudart_static.a"), kernc_runtime::ARCHIVE, Mode::Data)?;
     // What device code needs of a runtime is compiled into it.
-    output::write(&lib.join("libcudadevrt.a"), &kernc_link::write_archive(&[])?)?;
+    output::write(&lib.join("libcudadevrt.a"), &kernc_link::write_archive(&[])?, Mode::Data)?;
     ["libcudart.so", "libcuda.so"]
         .iter()
-        .try_for_each(|name| output::write(&lib.join(name), SHARED_RUNTIME))?;
+        .try_for_each(|name| output::write(&lib.join(name), SHARED_RUNTIME, Mode::Data))?;
 
-    let copy = |path: &Path| fs::copy("/proc/self/exe", path).map(drop);
-    let compiler = bin.join("kernc");
-    output::write_with(&compiler, |path| {
-        copy(path).map_err(|error| output::cannot_write(&compiler, &error))
-    })?;
+    let compiler =
+        fs::read("/proc/self/exe").map_err(|error| format!("cannot read this program: {error}"))?;
+    output::write(&bin.join("kernc"), &compiler, Mode::Program)?;
     let nvcc = bin.canonicalize().unwrap_or(bin).join("nvcc");
     symlink("kernc", &nvcc)?;
     Ok(format!("Wrote a toolkit. For CMake, set CUDACXX to {}, or put its folder on PATH.\n", nvcc.display()))
@@ -61,9 +59,4 @@ pub fn write(invocation: &Invocation) -> Result<String, String> {
 
 fn create(dir: &Path) -> Result<(), String> {
     fs::create_dir_all(dir).map_err(|error| output::cannot_write(dir, &error))
-}
-
-fn symlink(target: &str, link: &Path) -> Result<(), String> {
-    _ = fs::remove_file(link);
-    std::os::unix::fs::symlink(target, link).map_err(|error| output::cannot_write(link, &error))
 }

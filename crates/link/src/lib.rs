@@ -3,18 +3,16 @@
 //! This crate runs no other program, and knows nothing of how its inputs were compiled.
 
 mod archive;
+mod memory_file;
+mod messages;
 mod objects;
 mod system;
 
-use std::fs::File;
-use std::io::Write;
-use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::{Path, PathBuf};
 
-use kernc_source::packages;
-
 pub use archive::write_archive;
-pub use objects::{Object, Symbols};
+use memory_file::MemoryFile;
+pub use objects::{Object, Symbols, library_files};
 pub use system::{System, Toolchain};
 
 /// Where the x86-64 ABI puts the program that loads shared libraries.
@@ -56,10 +54,12 @@ pub struct Flags {
     pub openmp: bool,
 }
 
-/// The linker has threads of its own, so do not call this inside a query.
-pub fn link(request: &Request, output: &Path) -> Result<(), String> {
+/// Gives the program or the library. The linker has threads of its own, so do not call this inside a query.
+pub fn link(request: &Request) -> Result<Vec<u8>, String> {
     let _span = tracing::info_span!("link").entered();
-    let mut memory_files = Vec::new();
+    // The linker maps its output, so on a disk that fills up it would die of `SIGBUS`.
+    let output = MemoryFile::for_output()?;
+    let (path, mut memory_files) = (output.path(), vec![output]);
     let mut inputs = Vec::new();
     let last = [
         Input::Argument("--no-whole-archive".into()),
@@ -71,14 +71,16 @@ pub fn link(request: &Request, output: &Path) -> Result<(), String> {
             Input::Library(name) => format!("-l{name}"),
             Input::Argument(option) => option.clone(),
             Input::Memory { name, bytes } => {
-                let file = MemoryFile::new(name, bytes).map_err(|e| format!("cannot link {name}: {e}"))?;
+                let file = MemoryFile::new(name, bytes)?;
                 let path = file.path();
                 memory_files.push(file);
                 path
             }
         });
     }
-    run(&arguments(request, inputs, output)?).map_err(|error| explain(&error.to_string(), &memory_files))
+    let linked = run(&arguments(request, inputs, &path)?);
+    linked.map_err(|error| messages::explain(&error.to_string(), &memory_files))?;
+    std::fs::read(path).map_err(|error| format!("cannot link: {error}"))
 }
 
 fn run(arguments: &[String]) -> libwild::error::Result {
@@ -88,13 +90,14 @@ fn run(arguments: &[String]) -> libwild::error::Result {
 }
 
 /// The command line that a compiler driver would give to `ld`.
-fn arguments(request: &Request, inputs: Vec<String>, output: &Path) -> Result<Vec<String>, String> {
+fn arguments(request: &Request, inputs: Vec<String>, output: &str) -> Result<Vec<String>, String> {
     let &Request { system, flags, .. } = request;
     let start_file = |name| path_argument(&system.library_file(name)?);
     let words = |text: &'static str| text.split(' ').map(String::from);
 
-    let mut all: Vec<String> = words("ld --eh-frame-hdr --gc-sections --hash-style=gnu -o").collect();
-    all.push(path_argument(output)?);
+    let mut all: Vec<String> =
+        words("ld --eh-frame-hdr --gc-sections --hash-style=gnu --update-in-place -o").collect();
+    all.push(output.into());
     // A stated number also keeps the linker from trusting make's jobserver descriptors, which may be stale.
     let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
     all.push(format!("--threads={threads}"));
@@ -132,49 +135,4 @@ fn path_argument(path: &Path) -> Result<String, String> {
         path.to_str().ok_or_else(|| format!("cannot link {}: the path is not UTF-8", path.display()))?;
     // Such a name would be taken for an option, or for a file of options.
     Ok(if text.starts_with(['-', '@']) { format!("./{text}") } else { text.to_owned() })
-}
-
-/// Bytes that the linker can open by a path, for as long as this lives.
-struct MemoryFile<'a> {
-    name: &'a str,
-    file: File,
-}
-
-impl<'a> MemoryFile<'a> {
-    fn new(name: &'a str, bytes: &[u8]) -> std::io::Result<Self> {
-        // SAFETY: the name is a C string.
-        let descriptor = unsafe { libc::memfd_create(c"kernc".as_ptr(), libc::MFD_CLOEXEC) };
-        if descriptor < 0 {
-            return Err(std::io::Error::last_os_error());
-        }
-        // SAFETY: the descriptor is open, and nothing else owns it.
-        let mut file = unsafe { File::from_raw_fd(descriptor) };
-        file.write_all(bytes)?;
-        Ok(Self { name, file })
-    }
-
-    fn path(&self) -> String {
-        format!("/proc/self/fd/{}", self.file.as_raw_fd())
-    }
-}
-
-/// Rewrites the linker's message with the names that the user knows.
-fn explain(message: &str, memory_files: &[MemoryFile]) -> String {
-    // Longer paths go first, since descriptor 1's is the start of descriptor 10's.
-    let mut files: Vec<_> = memory_files.iter().collect();
-    files.sort_by_key(|file| -file.file.as_raw_fd());
-    let message = files.iter().fold(message.to_owned(), |text, file| text.replace(&file.path(), file.name));
-
-    let undefined = message.split_once("Undefined symbol ").and_then(|(_, rest)| {
-        let (symbol, rest) = rest.split_once(", referenced by")?;
-        Some(format!("undefined reference to '{symbol}' in {}", rest.lines().nth(1)?.trim()))
-    });
-    let absent = message.split_once("Couldn't find library `").and_then(|(_, rest)| {
-        let (name, _) = rest.split_once('`')?;
-        Some(format!("cannot find the library for '-l{name}'{}", packages::advice_for_link_name(name)))
-    });
-    // A diagnostic is one line, with its causes after colons.
-    undefined
-        .or(absent)
-        .unwrap_or_else(|| message.trim_end().replace("\n  Caused by:", "").replace("\n    ", ": "))
 }

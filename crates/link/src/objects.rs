@@ -84,14 +84,19 @@ impl<'a> Request<'a> {
 
     /// The file that `-lNAME` stands for.
     fn find_library(&self, name: &str, is_static: bool) -> Option<PathBuf> {
-        let kinds = &["so", "a"][usize::from(is_static)..];
-        let names: Vec<String> = match name.strip_prefix(':') {
-            Some(exact) => vec![exact.into()],
-            None => kinds.iter().map(|kind| format!("lib{name}.{kind}")).collect(),
-        };
-        let dirs = self.library_dirs.iter().chain(self.system.library_dirs());
-        dirs.flat_map(|dir| names.iter().map(|name| dir.join(name))).find(|path| path.is_file())
+        let dirs = [self.library_dirs, self.system.library_dirs()];
+        dirs.iter().flat_map(|dirs| library_files(dirs, name, is_static)).find(|path| path.is_file())
     }
+}
+
+/// Where the linker looks for `-lNAME` in these folders, in its order.
+pub fn library_files(dirs: &[PathBuf], name: &str, is_static: bool) -> Vec<PathBuf> {
+    let kinds = &["so", "a"][usize::from(is_static)..];
+    let names: Vec<String> = match name.strip_prefix(':') {
+        Some(exact) => vec![exact.into()],
+        None => kinds.iter().map(|kind| format!("lib{name}.{kind}")).collect(),
+    };
+    dirs.iter().flat_map(|dir| names.iter().map(|name| dir.join(name))).collect()
 }
 
 fn is_shared_library(path: &Path) -> bool {

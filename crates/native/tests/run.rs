@@ -1,5 +1,6 @@
 //! Compiles IR, links it and runs it. The suites in `test_data/` go further, from C and beside GCC.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,19 +24,19 @@ fn object(text: &str, opt_level: u8) -> Vec<u8> {
 fn link(units: &[&str], files: &[PathBuf], opt_level: u8, output: &Path) -> Result<(), String> {
     let objects: Vec<_> = units.iter().map(|text| object(text, opt_level)).collect();
     let in_memory = objects.iter().map(|bytes| Input::Memory { name: "unit.c", bytes });
-    kernc_link::link(
-        &Request {
-            system: &System::find(&Default::default())?,
-            inputs: in_memory.chain(files.iter().cloned().map(Input::File)).collect(),
-            library_dirs: &[],
-            flags: kernc_link::Flags {
-                shared: output.extension().is_some_and(|extension| extension == "so"),
-                ..Default::default()
-            },
-            runtime: b"!<arch>\n",
+    let linked = kernc_link::link(&Request {
+        system: &System::find(&Default::default())?,
+        inputs: in_memory.chain(files.iter().cloned().map(Input::File)).collect(),
+        library_dirs: &[],
+        flags: kernc_link::Flags {
+            shared: output.extension().is_some_and(|extension| extension == "so"),
+            ..Default::default()
         },
-        output,
-    )
+        runtime: b"!<arch>\n",
+    })?;
+    std::fs::write(output, linked).unwrap();
+    std::fs::set_permissions(output, PermissionsExt::from_mode(0o700)).unwrap();
+    Ok(())
 }
 
 /// Checks what the program of these units and files prints, with and without optimization.

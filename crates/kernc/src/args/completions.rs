@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{COMMANDS, Invocation, table};
+use super::parser::COMMANDS;
+use super::{Invocation, table};
 
 const SCRIPTS: [(&str, &str); 3] = [
     ("bash", include_str!("completions.bash")),

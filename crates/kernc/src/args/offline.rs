@@ -2,7 +2,7 @@
 
 use kernc_source::Language;
 
-use super::{Parser, utf8};
+use super::parser::{Parser, utf8};
 
 /// Reads the subcommand's own options, and leaves the words after `--` to be read as flags.
 pub(super) fn read(parser: &mut Parser) -> Result<(), String> {

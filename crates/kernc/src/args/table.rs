@@ -3,7 +3,8 @@
 use self::Action::{Check, Ignore, Refuse, Set, Steer};
 use self::Form::{Bare, Joined, Optional, OptionalOr, Prefix, Value};
 use super::flags::FLAGS;
-use super::{Parser, step};
+use super::parser::Parser;
+use super::step;
 
 /// How the error starts that lists a flag's values.
 pub(super) const SUPPORTS: &str = "kernc supports ";

@@ -9,7 +9,7 @@ mod tracker;
 
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Instant;
@@ -21,12 +21,12 @@ use self::changes::Changes;
 pub use self::renew::RENEWED;
 use self::renew::Snapshot;
 use self::tracker::Tracker;
-use crate::args::{Input, Invocation, MessageFormat};
-use crate::driver::{self, Driver};
+use crate::args::{Invocation, MessageFormat};
+use crate::driver::Driver;
 use crate::exit::Status;
 use crate::program::Running;
 use crate::renewal::Budget;
-use crate::report;
+use crate::{environment, input, report};
 
 /// A state of the files to build and when it was noticed, or why there will be no more.
 type Request = Result<(Database, Instant), String>;
@@ -41,19 +41,23 @@ pub fn watch(invocation: &'static Invocation) -> Status {
 fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
     let start = Instant::now();
     let (changes, watcher) = Changes::new().map_err(|error| error.to_string())?;
-    let standard_dirs =
-        invocation.sources().flat_map(|source| driver::standard_dirs(invocation, source.language)).flatten();
+    let standard_dirs = invocation
+        .sources()
+        .flat_map(|source| environment::standard_dirs(invocation, source.language))
+        .flatten();
     let tracker =
         Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
     let (loader_tracker, follower_tracker) = (tracker.clone(), tracker.clone());
     // A file is watched before it is read, so that no save can fall between the two.
     let loader = Arc::new(move |path: &Path| {
         loader_tracker.track(path);
-        driver::load(path)
+        input::load(path)
     });
     let shows_counts = invocation.messages.format == MessageFormat::Json;
     let db = if shows_counts { Database::counting(loader) } else { Database::new(loader) };
-    linker_files(invocation).iter().for_each(|path| _ = db.file(path, false));
+    // The linker reads its files itself, so the database has to be told of them.
+    invocation.files().for_each(|path| _ = db.file(path, false));
+    invocation.library_files().flatten().for_each(|path| _ = db.file(&path, false));
 
     kernc_compile::take_rebuilt();
     let (mut driver, mut program, mut budget) = (Driver::new(invocation), None, Budget::default());
@@ -121,21 +125,4 @@ fn follow(mut db: Database, mut changes: Changes, tracker: &Tracker, requests: &
 fn start_program(driver: &Driver, db: &Database) -> Option<Running> {
     let report = |error| driver.reporter.error(db, format!("cannot run the program: {error}"));
     Running::start(driver.invocation).map_err(report).ok()
-}
-
-/// The user's files that the linker may read.
-fn linker_files(invocation: &Invocation) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for input in invocation.inputs.iter().filter(|_| invocation.emit.is_none()) {
-        match input {
-            Input::Binary(path) => files.push(path.clone()),
-            Input::Library(name) => {
-                let candidates =
-                    |dir: &PathBuf| ["so", "a"].map(|kind| dir.join(format!("lib{name}.{kind}")));
-                files.extend(invocation.library_dirs.iter().flat_map(candidates));
-            }
-            Input::Source(_) | Input::LinkerOption(_) => {}
-        }
-    }
-    files
 }

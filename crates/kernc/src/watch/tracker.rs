@@ -9,8 +9,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// As many as Linux follows.
-const MAX_LINKS: u32 = 40;
+use crate::output::MAX_LINKS;
 
 pub struct Tracker {
     current_dir: PathBuf,

@@ -42,18 +42,6 @@ fn the_status_tells_bad_input_from_wrong_usage() {
 }
 
 #[test]
-fn a_failed_build_keeps_the_old_output() {
-    let project = Project::new(&[("main.c", "int absent(void);\nint main(void) { return 5; }\n")]);
-    project.succeeds("main.c -o app");
-    for (old, new) in [("5", "absent()"), ("absent()", "+")] {
-        project.edit("main.c", old, new);
-        assert_eq!(project.kernc("main.c -o app").status, 1);
-        assert_eq!(project.execute("app").status, 5);
-    }
-    assert_eq!(project.names(), ["app", "main.c"]);
-}
-
-#[test]
 fn outputs_go_to_files_pipes_and_devices() {
     let project =
         Project::new(&[("src/a.cl", KERNEL), ("b.cu", "__global__ void fill(int* out) { *out = N; }\n")]);

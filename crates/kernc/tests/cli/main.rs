@@ -7,6 +7,7 @@ mod incremental;
 mod linking;
 mod messages;
 mod opencl;
+mod outputs;
 mod project;
 mod ptx;
 mod rebuilds;
