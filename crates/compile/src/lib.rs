@@ -32,6 +32,8 @@ mod text;
 mod work;
 mod workers;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use kernc_preprocess as preprocess;
 use kernc_sema::{self as sema, ItemData, Site};
 use kernc_source::{Database, Db, Diagnostic, File, Side, Unit};
@@ -146,10 +148,17 @@ fn passes(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Unit> {
 fn check(db: &Database, workers: &Workers, unit: Unit) -> Vec<Diagnostic> {
     let _span = tracing::info_span!("check").entered();
     let items: Vec<_> = passes(db, unit).flat_map(|pass| sema::user_items(db, pass)).copied().collect();
+    // This only works ahead of `diagnostics`, which decides where checking ends.
+    let errors = AtomicUsize::new(0);
     workers.map(db, &items, |db, &item| {
+        if errors.load(Ordering::Relaxed) >= sema::MAX_ERRORS {
+            return;
+        }
         let _work =
             if let ItemData::User { name: Some(name), .. } = *item { Some(work::begin(name)) } else { None };
-        sema::check_item(db, item);
+        for problem in sema::check_item(db, item).iter().filter(|problem| problem.warning.is_none()) {
+            errors.fetch_add(if problem.is_fatal { sema::MAX_ERRORS } else { 1 }, Ordering::Relaxed);
+        }
     });
     sema::diagnostics(db, unit).to_vec()
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::expr::OpenBlock;
 use crate::items;
+use crate::limits::{Deeper, is_limit_passed};
 use crate::model::*;
 use crate::names::LocalNames;
 use crate::names::access::Rights;
@@ -20,13 +21,7 @@ use crate::stmt::Jumps;
 use crate::templates::Expansion;
 use crate::types::Lengths;
 
-/// How many queries may be open at once, which is what bounds recursive instantiation.
-const MAX_DEPTH: u32 = 4096;
 const MAX_NOTES: usize = 10;
-
-thread_local! {
-    static DEPTH: Cell<u32> = const { Cell::new(0) };
-}
 
 /// A query's result, and what was wrong on the way to it. Whoever uses the value takes over the errors.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,7 +32,11 @@ pub(crate) struct Checked<T> {
 
 impl Problem {
     pub(crate) fn error(site: Site, message: impl Into<String>) -> Self {
-        Self { warning: None, site, message: message.into(), notes: Vec::new() }
+        Self { warning: None, is_fatal: false, site, message: message.into(), notes: Vec::new() }
+    }
+
+    pub(crate) fn fatal(site: Site, message: impl Into<String>) -> Self {
+        Self { is_fatal: true, ..Self::error(site, message) }
     }
 
     pub(crate) fn warning(warning: Warning, site: Site, message: impl Into<String>) -> Self {
@@ -134,22 +133,6 @@ pub(crate) struct Mark {
     deferred: usize,
 }
 
-/// One more level of [`DEPTH`], which also ends when a cancelled build unwinds.
-struct Deeper;
-
-impl Deeper {
-    fn new() -> Self {
-        DEPTH.set(DEPTH.get() + 1);
-        Self
-    }
-}
-
-impl Drop for Deeper {
-    fn drop(&mut self) {
-        DEPTH.set(DEPTH.get() - 1);
-    }
-}
-
 pub(crate) fn has_placeholders(db: &dyn Db, scope: Scope) -> bool {
     scope.ancestors().any(|scope| match &*scope {
         ScopeData::Template { params, .. } => params.iter().any(|(_, arg)| arg.is_dependent()),
@@ -210,6 +193,7 @@ impl<'db> Checker<'db> {
     }
 
     pub fn finish<T>(mut self, value: T) -> Checked<T> {
+        self.report_passed_limit();
         Checked { value, problems: std::mem::take(&mut self.body.problems) }
     }
 
@@ -230,22 +214,6 @@ impl<'db> Checker<'db> {
         (self.source, self.tree, self.scope, self.in_pattern, self.expansion, self.function) = outer;
         self.names = names;
         result
-    }
-
-    /// Runs something that can lead to itself without end, so that `is_too_deep` notices.
-    pub fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let _deeper = Deeper::new();
-        check(self)
-    }
-
-    /// Reports it, if instantiating anything more would be too deep.
-    pub fn is_too_deep(&mut self, pos: Pos) -> bool {
-        let too_deep = DEPTH.get() > MAX_DEPTH;
-        if too_deep {
-            self.db.generations().end_current();
-            self.error(pos, format!("recursive instantiation exceeded the maximum depth of {MAX_DEPTH}"));
-        }
-        too_deep
     }
 
     pub fn site(&self, pos: Pos) -> Site {
@@ -283,7 +251,9 @@ impl<'db> Checker<'db> {
         // One error is enough to fail here; the user's own declarations report all of theirs.
         let Some(problem) = problems.iter().find(|problem| problem.is_error()) else { return };
         let mut problem = problem.clone();
-        if self.attempts == 0 && (entity.is_instantiated() || !entity.source.item.is_user()) {
+        // Each level of a recursion that has failed would name a longer type.
+        let is_level = || is_limit_passed() && self.scope.is_instantiated();
+        if self.attempts == 0 && !is_level() && (entity.is_instantiated() || !entity.source.item.is_user()) {
             problem.add_note(self.site(pos), || format!("'{}' is required here", entity.display(self.db)));
         }
         self.body.problems.push(problem);

@@ -1,9 +1,15 @@
 //! Types and names as clang writes them in messages.
 
+use std::cell::{Cell, RefCell};
+
 use kernc_source::Db;
+use rustc_hash::FxHashMap;
 
 use crate::decls::{function_naming, naming};
 use crate::model::*;
+
+/// After so many specializations and function types, one that comes again is only referred to.
+const MAX_REPEATED: u32 = 512;
 
 /// The C name, and OpenCL C's.
 fn number_names(number: Arithmetic) -> (&'static str, &'static str) {
@@ -56,50 +62,70 @@ pub(crate) fn join(left: &str, right: &str) -> String {
     if left.is_empty() || right.is_empty() { format!("{left}{right}") } else { format!("{left} {right}") }
 }
 
-pub(crate) fn args_text(db: &dyn Db, args: &[Arg]) -> String {
-    format!("<{}>", Arg::Pack(args.into()).display(db))
+/// Writes one text. That stays short even for a type that doubles at each level, and tells it from any other.
+struct Writer<'db> {
+    db: &'db dyn Db,
+    written: Cell<u32>,
+    numbers: RefCell<FxHashMap<Ty, u32>>,
 }
 
-impl Ty {
-    pub fn display(self, db: &dyn Db) -> String {
-        self.declaration(db, String::new())
+impl<'db> Writer<'db> {
+    fn new(db: &'db dyn Db) -> Self {
+        Self { db, written: Cell::new(0), numbers: RefCell::default() }
     }
 
-    /// The declaration of `declarator` with this type.
-    pub(crate) fn declaration(self, db: &dyn Db, declarator: String) -> String {
-        let qualifiers = qualifier_words(self.qualifiers);
+    /// The number that stands for a type, if it is not to be written again.
+    fn repetition(&self, ty: Ty) -> Option<u32> {
+        if ty.as_function().is_none() && !ty.as_class().is_some_and(Entity::is_instantiated) {
+            return None;
+        }
+        let number = self.written.replace(self.written.get() + 1).checked_sub(MAX_REPEATED)?;
+        Some(*self.numbers.borrow_mut().entry(ty).or_insert(number)).filter(|&first| first != number)
+    }
+
+    fn ty(&self, ty: Ty) -> String {
+        self.declaration(ty, String::new())
+    }
+
+    fn declaration(&self, ty: Ty, declarator: String) -> String {
+        if let Some(number) = self.repetition(ty) {
+            return join(&format!("(repeated type {number})"), &declarator);
+        }
+        let qualifiers = qualifier_words(ty.qualifiers);
         let indirect = |to: Ty, sign: &str| {
             let inner = format!("{sign}{}", join(&qualifiers, &declarator));
-            to.declaration(
-                db,
+            self.declaration(
+                to,
                 if to.is_array() || to.as_function().is_some() { format!("({inner})") } else { inner },
             )
         };
-        let name = match self.kind() {
+        let name = match ty.kind() {
             TyKind::Pointer(to) if let TyKind::Block { signature, .. } = *to.kind() => {
                 return indirect(signature, "^");
             }
             TyKind::Pointer(to) => return indirect(*to, "*"),
             TyKind::MemberPointer { class, to } => {
-                return indirect(*to, &format!("{}::*", class.display(db)));
+                return indirect(*to, &format!("{}::*", self.ty(*class)));
             }
             TyKind::Block { signature, .. } => return indirect(*signature, "^"),
             TyKind::Reference { to, rvalue } => return indirect(*to, if *rvalue { "&&" } else { "&" }),
             TyKind::Array(element, length) => {
-                return element.declaration(
-                    db,
+                return self.declaration(
+                    *element,
                     format!("{declarator}[{}]", length.map_or(String::new(), |n| n.to_string())),
                 );
             }
-            TyKind::VariableArray(element, _) => return element.declaration(db, format!("{declarator}[*]")),
+            TyKind::VariableArray(element, _) => {
+                return self.declaration(*element, format!("{declarator}[*]"));
+            }
             TyKind::ParamArray(element, index) => {
-                return element.declaration(db, format!("{declarator}[N{index}]"));
+                return self.declaration(*element, format!("{declarator}[N{index}]"));
             }
             TyKind::Function(function) => {
                 let params = function
                     .params
                     .iter()
-                    .map(|param| param.display(db))
+                    .map(|param| self.ty(*param))
                     .chain(function.variadic.then(|| "...".into()));
                 let call = format!("{declarator}({})", params.collect::<Vec<_>>().join(", "));
                 let reference = function.ref_qualifier.map_or("", |rvalue| if rvalue { "&&" } else { "&" });
@@ -108,9 +134,10 @@ impl Ty {
                     reference,
                     if function.noexcept { "noexcept" } else { "" },
                 ];
-                return function
-                    .result
-                    .declaration(db, suffixes.into_iter().fold(call, |text, suffix| join(&text, suffix)));
+                return self.declaration(
+                    function.result,
+                    suffixes.into_iter().fold(call, |text, suffix| join(&text, suffix)),
+                );
             }
             TyKind::Error => "<error>".into(),
             TyKind::Void => "void".into(),
@@ -121,64 +148,108 @@ impl Ty {
                 let access = opaque.access().map(|access| format!("__{}", access.name()));
                 join(&access.unwrap_or_default(), &format!("{}_t", opaque.name()))
             }
-            TyKind::Pipe(packet, access) => format!("{} pipe {}", access.name(), packet.display(db)),
+            TyKind::Pipe(packet, access) => format!("{} pipe {}", access.name(), self.ty(*packet)),
             TyKind::Atomic(number) => format!("atomic_{}", number_names(*number).1),
             TyKind::Complex(number) => format!("_Complex {}", number_names(*number).0),
             TyKind::VaList => "__va_list_tag".into(),
-            TyKind::Class(entity) | TyKind::Enum(entity) => tag_text(db, *entity),
+            TyKind::Class(entity) | TyKind::Enum(entity) => self.tag(*entity),
             TyKind::Auto { decltype } => if *decltype { "decltype(auto)" } else { "auto" }.into(),
             TyKind::Param(index) => format!("T{index}"),
-            TyKind::ParamSpecialization(index, args) => format!("T{index}{}", args_text(db, args)),
-            TyKind::Member(owner, name) => format!("{}::{name}", owner.display(db)),
+            TyKind::ParamSpecialization(index, args) => format!("T{index}{}", self.args(args)),
+            TyKind::Member(owner, name) => format!("{}::{name}", self.ty(*owner)),
             TyKind::Dependent(formula) => formula.spelling.to_string(),
-            TyKind::Expansion(pattern) => pattern.display(db) + "...",
+            TyKind::Expansion(pattern) => self.ty(*pattern) + "...",
         };
         let separator = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
         format!("{}{separator}{declarator}", join(&qualifiers, &name))
     }
-}
 
-/// C needs the key to name a class or an enum.
-fn tag_text(db: &dyn Db, tag: Entity) -> String {
-    let decl = tag.decl(db);
-    let key = match decl.kind {
-        _ if tag.dialect().is_cxx() || decl.name.is_none() => "",
-        kernc_hir::DeclKind::Class { key, .. } => key.keyword(),
-        _ => "enum",
-    };
-    join(key, &tag.display(db))
-}
+    /// C needs the key to name a class or an enum.
+    fn tag(&self, tag: Entity) -> String {
+        let decl = tag.decl(self.db);
+        let key = match decl.kind {
+            _ if tag.dialect().is_cxx() || decl.name.is_none() => "",
+            kernc_hir::DeclKind::Class { key, .. } => key.keyword(),
+            _ => "enum",
+        };
+        join(key, &self.entity(tag))
+    }
 
-impl Arg {
-    pub(crate) fn display(&self, db: &dyn Db) -> String {
-        match self {
-            Arg::Type(ty) => ty.display(db),
+    fn args(&self, args: &[Arg]) -> String {
+        format!("<{}>", self.arg(&Arg::Pack(args.into())))
+    }
+
+    fn arg(&self, arg: &Arg) -> String {
+        match arg {
+            Arg::Type(ty) => self.ty(*ty),
             Arg::Int(value, ty) if ty.as_number() == Some(Arithmetic::Bool) => (*value != 0).to_string(),
-            Arg::Int(value, ty) if ty.is_enum() => format!("({}){value}", ty.display(db)),
+            Arg::Int(value, ty) if ty.is_enum() => format!("({}){value}", self.ty(*ty)),
             Arg::Int(value, _) => value.to_string(),
             Arg::Constant(value, ty) => match (
                 value.pointers.first().map(|pointer| pointer.target),
-                crate::pointed_field(db, *value, *ty),
+                crate::pointed_field(self.db, *value, *ty),
             ) {
-                (Some(Addressable::Function(function)), _) => format!("&{}", function_name(db, function)),
+                (Some(Addressable::Function(function)), _) => format!("&{}", self.function(function)),
                 (Some(Addressable::Variable(variable)), _) => {
-                    format!("&{}", Function::intern(FunctionData::Initializer(variable)).entity().display(db))
+                    format!(
+                        "&{}",
+                        self.entity(Function::intern(FunctionData::Initializer(variable)).entity())
+                    )
                 }
-                (_, Some(field)) => format!("&{}", field.display(db)),
+                (_, Some(field)) => format!("&{}", self.entity(field)),
                 _ => "nullptr".into(),
             },
-            Arg::Overloads(functions, _) => function_name(db, functions[0]),
-            Arg::Template(template) => template.display(db),
+            Arg::Overloads(functions, _) => self.function(functions[0]),
+            Arg::Template(template) => self.entity(*template),
             Arg::Pack(args) => args
                 .iter()
-                .map(|arg| arg.display(db))
+                .map(|arg| self.arg(arg))
                 .filter(|text| !text.is_empty())
                 .collect::<Vec<_>>()
                 .join(", "),
             Arg::Param(index) => format!("N{index}"),
             Arg::Dependent(formula) => formula.spelling.to_string(),
-            Arg::Expansion(pattern) => pattern.display(db) + "...",
+            Arg::Expansion(pattern) => self.arg(pattern) + "...",
         }
+    }
+
+    fn naming(&self, naming: &Naming) -> String {
+        let prefix = match naming.parent {
+            Parent::Namespace(namespace) => namespace.display(),
+            Parent::Class(class) => self.entity(class),
+            Parent::Function(_) => String::new(),
+        };
+        let args = naming.args.as_ref().map(|args| self.args(args)).unwrap_or_default();
+        format!("{prefix}{}{}{args}", if prefix.is_empty() { "" } else { "::" }, naming.unqualified(self.db))
+    }
+
+    fn entity(&self, entity: Entity) -> String {
+        self.naming(&naming(self.db, entity))
+    }
+
+    fn function(&self, function: Function) -> String {
+        self.naming(&function_naming(self.db, function))
+    }
+}
+
+pub(crate) fn args_text(db: &dyn Db, args: &[Arg]) -> String {
+    Writer::new(db).args(args)
+}
+
+impl Ty {
+    pub fn display(self, db: &dyn Db) -> String {
+        Writer::new(db).ty(self)
+    }
+
+    /// The declaration of `declarator` with this type.
+    pub(crate) fn declaration(self, db: &dyn Db, declarator: String) -> String {
+        Writer::new(db).declaration(self, declarator)
+    }
+}
+
+impl Arg {
+    pub(crate) fn display(&self, db: &dyn Db) -> String {
+        Writer::new(db).arg(self)
     }
 }
 
@@ -198,13 +269,7 @@ impl Namespace {
 
 impl Naming {
     pub(crate) fn display(&self, db: &dyn Db) -> String {
-        let prefix = match self.parent {
-            Parent::Namespace(namespace) => namespace.display(),
-            Parent::Class(class) => class.display(db),
-            Parent::Function(_) => String::new(),
-        };
-        let args = self.args.as_ref().map(|args| args_text(db, args)).unwrap_or_default();
-        format!("{prefix}{}{}{args}", if prefix.is_empty() { "" } else { "::" }, self.unqualified(db))
+        Writer::new(db).naming(self)
     }
 
     /// Without its parent and its arguments.
@@ -227,11 +292,11 @@ impl Naming {
 
 impl Entity {
     pub(crate) fn display(self, db: &dyn Db) -> String {
-        naming(db, self).display(db)
+        Writer::new(db).entity(self)
     }
 }
 
 /// A function's qualified name, for messages.
 pub fn function_name(db: &dyn Db, function: Function) -> String {
-    function_naming(db, function).display(db)
+    Writer::new(db).function(function)
 }

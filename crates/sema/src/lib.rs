@@ -7,6 +7,7 @@
 //! | module | answers |
 //! | --- | --- |
 //! | `checker` | the state that one query works in |
+//! | `limits` | when instantiation has gone too far |
 //! | `items` | which items there are, and their syntax |
 //! | `names` | what a name refers to |
 //! | `types`, `decls` | what a written type and a declaration mean |
@@ -31,6 +32,7 @@ mod eval;
 mod expr;
 mod init;
 mod items;
+mod limits;
 mod lint;
 
 mod model;
@@ -53,4 +55,6 @@ pub use model::*;
 pub use stmt::body;
 pub use templates::pointed_field;
 pub use types::arithmetic;
-pub use unit::{check_item, diagnostics, exported_function, layouts_text, needs_thread_start, program};
+pub use unit::{
+    MAX_ERRORS, check_item, diagnostics, exported_function, layouts_text, needs_thread_start, program,
+};

@@ -3,10 +3,21 @@
 use crate::libraries::lists;
 use crate::packages;
 
+/// Comparing two words takes the product of their lengths.
+const MAX_LENGTH: usize = 256;
+
 /// The first of the candidates that are nearest to `word`, if a third of its letters at most differ.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let limit = word.len() / 3;
-    let plausible = candidates.into_iter().filter(|it| *it != word && it.len().abs_diff(word.len()) <= limit);
+    // Each letter that only one of two words has takes an edit, which rules most out cheaply.
+    let letters = |text: &str| text.bytes().fold(0u32, |set, letter| set | 1 << (letter % 32));
+    let is_plausible = |it: &&str| {
+        *it != word
+            && it.len().abs_diff(word.len()) <= limit
+            && word.len() <= MAX_LENGTH
+            && (letters(word) & !letters(it)).count_ones() as usize <= limit
+    };
+    let plausible = candidates.into_iter().filter(is_plausible);
     let distance = |it: &str| if it.eq_ignore_ascii_case(word) { 0 } else { strsim::osa_distance(word, it) };
     let near = plausible.map(|it| (distance(it), it)).filter(|&(distance, _)| distance <= limit);
     near.min_by_key(|&(distance, _)| distance).map(|(_, it)| it)

@@ -12,6 +12,9 @@ use crate::model::*;
 use crate::names::order::Vantage;
 use crate::templates::chosen_specialization;
 
+/// Lookups and conversions follow each path to each base.
+const MAX_BASE_PATHS: u32 = 1 << 14;
+
 /// The declaration with the class's body, bound to the arguments of its own template parameters.
 #[salsa::tracked(cycle_result = cyclic)]
 pub(crate) fn class_definition(db: &dyn Db, class: Entity, _: ()) -> Checked<Option<Entity>> {
@@ -61,6 +64,8 @@ pub(crate) struct Base {
     pub is_dependent: bool,
     pub is_virtual: bool,
     pub access: Access,
+    /// How many paths lead through it to a base, itself included.
+    paths: u32,
 }
 
 #[salsa::tracked(cycle_result = cyclic)]
@@ -88,14 +93,29 @@ pub(crate) fn bases(db: &dyn Db, class: Entity, _: ()) -> Checked<Vec<Base>> {
                     if is_final(db, base) {
                         cx.error(pos, format!("base {} is marked 'final'", cx.show(ty)));
                     }
-                    bases.push(Base { class: base, is_dependent, is_virtual, access })
+                    bases.push(Base {
+                        class: base,
+                        is_dependent,
+                        is_virtual,
+                        access,
+                        paths: 1 + paths(self::bases(db, base, ())),
+                    })
                 }
                 None if !ty.is_error() => cx.error(pos, "base specifier must name a class"),
                 _ => {}
             }
         }
     }
+    if bases.iter().map(|base| u64::from(base.paths)).sum::<u64>() > MAX_BASE_PATHS.into() {
+        let message = format!("a class has more than {MAX_BASE_PATHS} direct and indirect base classes");
+        cx.body.problems.push(Problem::fatal(definition.site(db), message));
+        bases.clear();
+    }
     cx.finish(bases)
+}
+
+fn paths(bases: &Checked<Vec<Base>>) -> u32 {
+    bases.value.iter().map(|base| base.paths).sum()
 }
 
 pub(crate) fn is_final(db: &dyn Db, class: Entity) -> bool {

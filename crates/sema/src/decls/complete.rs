@@ -8,6 +8,11 @@ use super::{bases, class_definition, class_layout, size_of};
 use crate::checker::Checker;
 use crate::model::*;
 
+/// The element under all dimensions that have a length.
+fn within_known_bounds(ty: Ty) -> Ty {
+    if let TyKind::Array(element, Some(1..)) = *ty.kind() { within_known_bounds(element) } else { ty }
+}
+
 impl Checker<'_> {
     /// Whether objects of this type can exist. If not, that is reported for `what` has the type.
     pub fn require_complete(&mut self, ty: Ty, what: &str, pos: Pos) -> bool {
@@ -15,7 +20,9 @@ impl Checker<'_> {
         let is_incomplete = match *ty.kind() {
             TyKind::Error => return false,
             TyKind::Void | TyKind::Function(_) | TyKind::Array(_, None) => true,
-            TyKind::Array(element, _) if !self.require_complete(element, what, pos) => return false,
+            TyKind::Array(element, _) if !self.require_complete(within_known_bounds(element), what, pos) => {
+                return false;
+            }
             TyKind::VariableArray(..) => {
                 self.error(pos, format!("{what} cannot be a variable length array"));
                 false

@@ -17,6 +17,9 @@ use crate::model::*;
 /// The size of a process's address space, which also keeps offsets in bits from overflowing.
 pub(super) const MAX_OBJECT_SIZE: u64 = 1 << 47;
 
+/// Whatever asks about all members, such as a trait or the ABI, visits each.
+const MAX_PARTS: u32 = 1 << 20;
+
 pub fn layout(db: &dyn Db, class: Entity) -> &Layout {
     &class_layout(db, class, ()).value
 }
@@ -289,6 +292,15 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
     }
     if layout.size > MAX_OBJECT_SIZE {
         cx.error(decl.pos, "class is too large");
+    }
+    let fields = layout.fields.iter().map(|field| field.ty.innermost().as_class());
+    let parts = fields.chain(direct.iter().map(|base| Some(base.class)));
+    let count = |part: Option<Entity>| 1 + part.map_or(0, |class| self::layout(db, class).parts);
+    layout.parts = parts.map(count).fold(0, u32::saturating_add);
+    if layout.parts > MAX_PARTS {
+        cx.error(decl.pos, format!("class is too large: it has more than {MAX_PARTS} members at any depth"));
+        layout.fields.iter_mut().for_each(|field| field.ty = Ty::error());
+        layout.parts = 0;
     }
     cx.finish(layout)
 }

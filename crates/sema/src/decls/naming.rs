@@ -148,13 +148,26 @@ pub(crate) fn is_internal(db: &dyn Db, entity: Entity) -> bool {
     by_scope || entity.args.iter().flatten().any(|arg| arg.any_type(&|ty| is_internal_type(db, ty)))
 }
 
+fn is_internal_tag(db: &dyn Db, tag: Entity) -> bool {
+    is_internal(db, tag)
+        || matches!(
+            naming(db, tag),
+            Naming { name: Name::Unnamed(_) | Name::Closure(..), parent: Parent::Namespace(_), .. }
+        )
+}
+
 fn is_internal_type(db: &dyn Db, ty: Ty) -> bool {
+    // Each level of nested arguments would otherwise ask about all those below it.
+    #[salsa::tracked(returns(copy), cycle_result = is_not)]
+    fn internal_specialization(db: &dyn Db, tag: Entity, _: ()) -> bool {
+        is_internal_tag(db, tag)
+    }
+    fn is_not(db: &dyn Db, _: salsa::Id, _: Entity, _: ()) -> bool {
+        db.generations().end_current();
+        false
+    }
     ty.as_tag().is_some_and(|tag| {
-        is_internal(db, tag)
-            || matches!(
-                naming(db, tag),
-                Naming { name: Name::Unnamed(_) | Name::Closure(..), parent: Parent::Namespace(_), .. }
-            )
+        if tag.is_instantiated() { internal_specialization(db, tag, ()) } else { is_internal_tag(db, tag) }
     })
 }
 

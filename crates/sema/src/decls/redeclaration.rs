@@ -4,7 +4,7 @@
 //! headers is an entity of its own with the same link name, so the headers' queries stay durable.
 
 use kernc_hir::{self as hir, DeclKind, Specifiers};
-use kernc_intern::sym;
+use kernc_intern::{Symbol, sym};
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
@@ -12,7 +12,7 @@ use super::{class_definition, declared_target, declared_type};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::items::{Declared, View, attached, declared, item_namespace, members_of_typedefs, tree};
 use crate::model::*;
-use crate::names::Owner;
+use crate::names::{Among, Owner};
 use crate::templates::param_kinds;
 
 /// Whether two declarations with one name in one scope declare the same function or template.
@@ -82,12 +82,9 @@ fn in_namespace(db: &dyn Db, entity: Entity, view: View) -> Vec<Entity> {
         if !is_candidate || item_namespace(db, item) != namespace {
             continue;
         }
-        let tree = tree(db, item.head());
-        let mut add = |decl| found.push(Entity::new(namespace.into(), item.head(), decl));
-        match is_tag && !entity.dialect().is_cxx() {
-            true => tree.decls.iter().for_each(|(decl, _)| add(decl)),
-            false => tree.roots.iter().copied().for_each(add),
-        }
+        let among = if is_tag && !entity.dialect().is_cxx() { Among::All } else { Among::Roots };
+        let named = among.named(db, item.head(), tree(db, item.head()), name).into_iter();
+        found.extend(named.map(|decl| Entity::new(namespace.into(), item.head(), decl)));
     }
     found.retain(|&other| redeclares(db, entity, other));
     // CUDA's headers only declare much of what kernc's define, so the user may define it.
@@ -111,10 +108,9 @@ pub(crate) fn redeclarations(db: &dyn Db, entity: Entity, _: ()) -> Checked<Vec<
         ScopeData::Class(class) if !is_friend => {
             let definition = class_definition(db, class, ()).value.unwrap_or(class);
             let member = |&decl| Entity::new(entity.scope, definition.source, decl);
-            definition
-                .decl(db)
-                .members()
-                .iter()
+            let tree = definition.tree(db);
+            (tree[definition.decl].members().iter())
+                .filter(|&&other| tree[other].identifier() == decl.identifier())
                 .map(member)
                 .filter(|&other| redeclares(db, entity, other))
                 .collect()
@@ -135,7 +131,9 @@ pub(crate) fn redeclarations(db: &dyn Db, entity: Entity, _: ()) -> Checked<Vec<
     }
     if entity.dialect().is_cxx() && !is_friend {
         let qualified = out_of_line(db, entity.scope, View::around(entity.source.item));
-        all.extend(qualified.iter().filter(|&&other| redeclares(db, entity, other)));
+        let namesakes =
+            qualified.iter().filter(|(name, _)| *name == decl.identifier()).map(|&(_, other)| other);
+        all.extend(namesakes.filter(|&other| redeclares(db, entity, other)));
     }
     Checked { value: all, problems: Vec::new() }
 }
@@ -175,14 +173,15 @@ fn itself(db: &dyn Db, _: salsa::Id, entity: Entity, _: ()) -> Entity {
     entity
 }
 
-fn no_members(db: &dyn Db, _: salsa::Id, _: Scope, _: View) -> Vec<Entity> {
+fn no_members(db: &dyn Db, _: salsa::Id, _: Scope, _: View) -> Vec<(Option<Symbol>, Entity)> {
     db.generations().end_current();
     Vec::new()
 }
 
-/// The declarations whose qualified name makes them members of a class or a namespace.
+/// The declarations whose qualified name makes them members of a class or a namespace, with their
+/// identifiers: whoever wants one member then need not read them all.
 #[salsa::tracked(returns(deref), cycle_result = no_members)]
-pub(crate) fn out_of_line(db: &dyn Db, owner: Scope, view: View) -> Vec<Entity> {
+pub(crate) fn out_of_line(db: &dyn Db, owner: Scope, view: View) -> Vec<(Option<Symbol>, Entity)> {
     let (name, expected) = match *owner {
         ScopeData::Class(class) => (class.decl(db).identifier(), Owner::Type(TyKind::Class(class).into())),
         ScopeData::Namespace(namespace) if let NamespaceData::Nested { name, .. } = *namespace => {
@@ -222,7 +221,7 @@ pub(crate) fn out_of_line(db: &dyn Db, owner: Scope, view: View) -> Vec<Entity> 
             if decl.templates.iter().zip(&heads).all(fits) {
                 let mut cx = Checker::new(db, item.head(), bind(item_namespace(db, item).into()));
                 if cx.resolve_owner(path) == expected {
-                    members.push(Entity::new(bind(owner), item.head(), id));
+                    members.push((decl.identifier(), Entity::new(bind(owner), item.head(), id)));
                 }
             }
         }

@@ -279,8 +279,14 @@ impl<'a> Evaluator<'a, '_> {
             return self.write(Place { at: object.plus(part.offset), bits: part.bits }, ty, value);
         }
         let size = size_of(self.cx.db, ty);
-        (0..part.count)
-            .try_for_each(|index| self.build(frame, part.value, object.plus(part.offset + index * size)))
+        // What a constructor needs ends with it, but another element may hold on to its temporaries.
+        let is_call =
+            matches!(&frame.body[part.value].kind, ExprKind::Construct { args, .. } if args.is_empty());
+        (0..part.count).try_for_each(|index| {
+            let mut build =
+                |this: &mut Self| this.build(frame, part.value, object.plus(part.offset + index * size));
+            if is_call && part.count > 1 { self.scoped(build) } else { build(self) }
+        })
     }
 
     fn arithmetic(&self, op: BinaryOp, left: Value, right: Value, number: Arithmetic) -> Outcome<Value> {

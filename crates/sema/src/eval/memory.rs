@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Outcome, Value, refuse};
+use super::{Outcome, Value, give_up, refuse};
 use crate::model::*;
 
-/// How many bytes one evaluation may write, in all objects together.
-const MAX_BYTES: u64 = 1 << 30;
+/// How many bytes one evaluation may write, in all objects together, and how large a result may be that is
+/// not all zeros. It takes that much room in each copy of the output.
+const MAX_BYTES: u64 = 1 << 29;
 /// A larger object counts as initialized throughout, so that its zeros take no room.
 const MAX_TAGGED_SIZE: u64 = 1 << 16;
 
@@ -91,6 +92,8 @@ pub(super) struct Memory {
     stack: Vec<Object>,
     serial: u32,
     used: u64,
+    /// How many bytes and tags have been set so far.
+    pub written: u64,
     keeps_tags: bool,
 }
 
@@ -123,13 +126,14 @@ fn range_in(at: Pointer, size: u64, total: u64) -> Outcome<Range<u64>> {
 
 impl Memory {
     pub fn new(keeps_tags: bool) -> Self {
-        Self { stack: Vec::new(), serial: 0, used: 0, keeps_tags }
+        Self { stack: Vec::new(), serial: 0, used: 0, written: 0, keeps_tags }
     }
 
     pub fn allocate(&mut self, size: u64, align: u32, identity: Option<Site>) -> Pointer {
         self.serial += 1;
         let tagged = if self.keeps_tags && size <= MAX_TAGGED_SIZE { size } else { 0 };
         self.used += tagged;
+        self.written += tagged;
         let tags = SmallVec::from_elem(Tag::Unset, tagged as usize);
         let (serial, bytes, pointers) = (self.serial, SmallVec::new(), BTreeMap::new());
         self.stack.push(Object { serial, size, align, bytes, tags, pointers, identity });
@@ -219,15 +223,17 @@ impl Memory {
         let index = self.index(at.base)?;
         let object = &mut self.stack[index];
         let range = range_in(at, size, object.size)?;
+        self.written += bytes.len() as u64;
         let bytes = &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
         let end = range.start as usize + bytes.len();
         let added = if bytes.is_empty() { 0 } else { end.saturating_sub(object.bytes.len()) };
         if self.used + added as u64 > MAX_BYTES {
-            return refuse("constant evaluation hit its limit of memory");
+            return give_up("constant evaluation hit its limit of memory");
         }
         self.used += added as u64;
         object.bytes.resize(object.bytes.len() + added, 0);
         let (stored, tagged) = (within(&object.bytes, &range), within(&object.tags, &range));
+        self.written += (stored.len() + tagged.len()) as u64;
         object.bytes[stored.clone()].fill(0);
         object.bytes[stored][..bytes.len()].copy_from_slice(bytes);
         object.tags[tagged].fill(tag);
@@ -274,6 +280,9 @@ impl Memory {
 
     fn literal(&self, index: usize, root: (Base, Option<Variable>)) -> Outcome<Literal> {
         let object = &self.stack[index];
+        if object.size > MAX_BYTES && !(object.bytes.is_empty() && object.pointers.is_empty()) {
+            return give_up("an object of over 512 MiB is too large to have initial contents");
+        }
         let store = |(&offset, &(pointer, ty)): (&u64, &(Pointer, Ty))| {
             let target = match (pointer.base, root.1, self.index(pointer.base)) {
                 (Base::Static(target), ..) => target,

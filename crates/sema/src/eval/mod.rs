@@ -21,18 +21,26 @@ use crate::model::*;
 
 const MAX_STEPS: u64 = 1 << 24;
 const MAX_CALL_DEPTH: u32 = 512;
+/// Writing so many bytes counts as a step.
+const BYTES_PER_STEP: u64 = 256;
 
 /// Why something is not a constant.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reason {
     site: Option<Site>,
     why: &'static str,
+    /// It may well be one, but finding out takes too much.
+    is_limit: bool,
 }
 
 type Outcome<T> = Result<T, Reason>;
 
 fn refuse<T>(why: &'static str) -> Outcome<T> {
-    Err(Reason { site: None, why })
+    Err(Reason { site: None, why, is_limit: false })
+}
+
+fn give_up<T>(why: &'static str) -> Outcome<T> {
+    Err(Reason { site: None, why, is_limit: true })
 }
 
 /// A value that is no aggregate.
@@ -70,6 +78,9 @@ struct Evaluator<'a, 'db> {
 impl Checker<'_> {
     /// The bytes of a value, which initializes `variable` if there is one.
     pub fn constant(&self, value: ExprId, variable: Option<Variable>) -> Outcome<Literal> {
+        if self.body.problems.last().is_some_and(|problem| problem.is_fatal) {
+            return refuse(expr::BROKEN);
+        }
         let ty = self.ty(value);
         let calls_anything = variable.is_some() && self.side == Side::Device && self.dialect.is_cxx();
         let is_strict = self.dialect.is_cxx() && !calls_anything;
@@ -101,7 +112,9 @@ impl Checker<'_> {
     }
 
     pub fn not_constant(&mut self, pos: Pos, message: &str, reason: Reason) {
-        if reason.why != expr::BROKEN {
+        if reason.is_limit {
+            self.body.problems.push(Problem::fatal(self.site(pos), format!("{message}: {}", reason.why)));
+        } else if reason.why != expr::BROKEN {
             self.error(pos, message);
             self.note(reason.site.unwrap_or(self.site(pos)), reason.why);
         } else if !self.has_failed_since(0) {
@@ -149,7 +162,8 @@ impl Checker<'_> {
 impl Evaluator<'_, '_> {
     fn step(&mut self) -> Outcome<()> {
         self.steps += 1;
-        if self.steps > MAX_STEPS { refuse("constant evaluation hit its limit of steps") } else { Ok(()) }
+        let steps = self.steps + self.memory.written / BYTES_PER_STEP;
+        if steps > MAX_STEPS { give_up("constant evaluation hit its limit of steps") } else { Ok(()) }
     }
 
     fn allocate(&mut self, ty: Ty) -> Pointer {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::expr::{BROKEN, NOT_ALLOWED};
 use super::memory::{Base, Pointer};
-use super::{Evaluator, Frame, MAX_CALL_DEPTH, Outcome, Reason, Value, refuse};
+use super::{Evaluator, Frame, MAX_CALL_DEPTH, Outcome, Reason, Value, give_up, refuse};
 use crate::decls::{function_definition, function_target, synthesized_kind};
 use crate::model::*;
 
@@ -55,7 +55,7 @@ impl<'a> Evaluator<'a, '_> {
         match *function {
             _ if synthesized_kind(db, function).is_some() => Ok(()),
             _ if !is_constexpr && !self.calls_anything => refuse("it calls a function that is not constexpr"),
-            _ if self.depth >= MAX_CALL_DEPTH => refuse("constant evaluation hit its limit of nested calls"),
+            _ if self.depth >= MAX_CALL_DEPTH => give_up("constant evaluation hit its limit of nested calls"),
             FunctionData::Declared(entity)
                 if function_definition(db, entity, ()).is_some_and(|it| {
                     self.calls_anything || entity.is_instantiated() || !self.cx.precedes(it.source.item)
@@ -101,6 +101,7 @@ impl<'a> Evaluator<'a, '_> {
         if let Some(problem) = body.problems.iter().find(|problem| problem.is_error()) {
             let is_reported = problem.site.source.item.is_user() && !function.entity().is_instantiated();
             return Err(Reason {
+                is_limit: false,
                 site: Some(problem.site),
                 why: if is_reported { BROKEN } else { "it calls a function that is invalid here" },
             });

@@ -7,6 +7,9 @@ use crate::checker::Checker;
 use crate::model::BinaryOp::*;
 use crate::model::*;
 
+/// Each is one level of an expression, which later phases walk by recursion.
+const MAX_OPERANDS: usize = 1 << 14;
+
 impl Checker<'_> {
     /// `None` if there is nothing to fold.
     fn fold(
@@ -27,6 +30,9 @@ impl Checker<'_> {
         let initial = initial.map(|initial| self.check_unconverted(initial));
         let elements =
             self.expand(pos, |cx| cx.check_unconverted(pattern)).into_iter().map(|(element, _)| element);
+        if elements.len() > MAX_OPERANDS {
+            return Some(self.fail(pos, format!("a fold expression has more than {MAX_OPERANDS} operands")));
+        }
         match is_left_fold {
             true => initial.into_iter().chain(elements).reduce(|left, right| combine(self, left, right)),
             false => elements.chain(initial).rev().reduce(|right, left| combine(self, left, right)),

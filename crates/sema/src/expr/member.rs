@@ -19,8 +19,12 @@ impl Checker<'_> {
         if !arrow {
             return object;
         }
-        for _ in 0..MAX_ARROWS {
+        for count in 0.. {
             let Some(next) = self.overloaded_operator("->", &mut [object.into()], pos) else { break };
+            if count == MAX_ARROWS {
+                return self
+                    .fail(pos, format!("more than {MAX_ARROWS} calls of 'operator->' lead to each other"));
+            }
             object = next;
         }
         let pointer = self.load(object);

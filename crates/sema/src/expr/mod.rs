@@ -79,6 +79,9 @@ pub(crate) struct Overloads {
 pub(crate) struct List {
     pub elements: Vec<Element>,
     pub pos: Pos,
+    /// Whether it could initialize each type that it was tried for. Its copies share this: otherwise each level
+    /// of nested lists would multiply the tries of those inside.
+    pub tried: std::rc::Rc<std::cell::RefCell<Vec<(Ty, bool)>>>,
 }
 
 #[derive(Clone)]
@@ -273,7 +276,7 @@ impl Checker<'_> {
                 elements.push(Element { designators: std::mem::take(&mut designators), value });
             }
         }
-        Operand::List(Box::new(List { elements, pos }))
+        Operand::List(Box::new(List { elements, pos, tried: Default::default() }))
     }
 
     fn designator(&mut self, written: hir::Designator) -> Option<Designator> {

@@ -1,6 +1,7 @@
 //! Implicit conversion sequences: whether one exists, and which of two is better. Nothing is built here.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::{List, Operand, UserConversions, decayed};
 use crate::checker::Checker;
@@ -290,6 +291,24 @@ impl Checker<'_> {
         Some(Conversion { distance, added_qualifiers, ..Conversion::ranked(rank) })
     }
 
+    fn try_list(&mut self, target: Ty, list: &List) -> bool {
+        if let Some(&(_, is_valid)) = list.tried.borrow().iter().find(|(tried, _)| *tried == target) {
+            return is_valid;
+        }
+        // Trying it changes nodes, so the list is checked on a copy of them.
+        let nodes = nodes_of(list).unwrap_or_default();
+        let saved = self.body.exprs[nodes.clone()].to_vec();
+        let init = crate::init::Init::Copy(Operand::List(Box::new(list.clone())));
+        let is_valid = self
+            .with_rights(crate::names::access::Rights::Unchecked, |cx| {
+                cx.unevaluated(|cx| cx.attempt(|cx| cx.initialize(target, init, list.pos)))
+            })
+            .is_some();
+        self.body.exprs[nodes].clone_from_slice(&saved);
+        list.tried.borrow_mut().push((target, is_valid));
+        is_valid
+    }
+
     fn list_conversion(&mut self, list: &List, to: Ty, user: UserConversions) -> Option<Conversion> {
         let target = to.without_reference();
         let binds_rvalue =
@@ -329,16 +348,7 @@ impl Checker<'_> {
             Some(_) => Form::User,
             None => Form::Standard,
         };
-        // Trying it changes nodes, so the list is checked on a copy of them.
-        let first = first_node(list).map_or(self.body.exprs.len(), |expr| expr.0 as usize);
-        let saved = self.body.exprs[first..].to_vec();
-        let init = crate::init::Init::Copy(Operand::List(Box::new(list.clone())));
-        let is_valid = self
-            .with_rights(crate::names::access::Rights::Unchecked, |cx| {
-                cx.unevaluated(|cx| cx.attempt(|cx| cx.initialize(target, init, list.pos)))
-            })
-            .is_some();
-        self.body.exprs[first..].clone_from_slice(&saved);
+        let is_valid = self.try_list(target, list);
         // Any one function of the class tells that two such conversions are of the same kind.
         let via = target.as_class().map(|class| crate::decls::destructor(self.db, class));
         is_valid.then_some(Conversion { binds_rvalue, via, ..Conversion::of_form(form) })
@@ -352,9 +362,11 @@ fn only_gains_qualifiers(from: Ty, to: Ty) -> bool {
         && (from.unqualified() == to.unqualified() || (to.is_const() && only_gains_qualifiers(from, to)))
 }
 
-fn first_node(list: &List) -> Option<ExprId> {
-    list.elements.iter().find_map(|element| match &element.value {
-        Operand::List(inner) => first_node(inner),
-        other => other.as_expr(),
-    })
+/// From the first to the last of its elements, at any depth.
+fn nodes_of(list: &List) -> Option<Range<usize>> {
+    let each = list.elements.iter().filter_map(|element| match &element.value {
+        Operand::List(inner) => nodes_of(inner),
+        other => other.as_expr().map(|expr| expr.0 as usize..expr.0 as usize + 1),
+    });
+    each.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
 }

@@ -249,7 +249,10 @@ impl Checker<'_> {
                     && is_aggregate(self.db, class)
                     && !has_trivial(self.db, class, SpecialMember::DefaultConstructor) =>
                 {
-                    self.aggregate_initialize(member.ty, List { elements: Vec::new(), pos: filling.pos })
+                    self.aggregate_initialize(
+                        member.ty,
+                        List { elements: Vec::new(), pos: filling.pos, tried: Default::default() },
+                    )
                 }
                 None => self.without_initializer(member.ty, true, filling.pos),
             };

@@ -1,5 +1,7 @@
 //! What a type or a template argument is made of.
 
+use rustc_hash::FxHashSet;
+
 use super::{Arg, Ty, TyKind};
 
 bitflags::bitflags! {
@@ -53,18 +55,50 @@ impl TyKind {
     }
 }
 
+/// A walk that passes no part twice: written out, a type can be exponentially longer than it is.
+struct Search<'t, F> {
+    test: &'t F,
+    /// Most types have fewer parts, which is not worth a table.
+    free_visits: u32,
+    seen: FxHashSet<Ty>,
+}
+
+impl<'t, F: Fn(Ty) -> bool> Search<'t, F> {
+    fn new(test: &'t F) -> Self {
+        Self { test, free_visits: 32, seen: FxHashSet::default() }
+    }
+
+    fn ty(&mut self, ty: Ty) -> bool {
+        if self.free_visits > 0 {
+            self.free_visits -= 1;
+        } else if !self.seen.insert(ty) {
+            return false;
+        }
+        (self.test)(ty)
+            || match ty.kind() {
+                TyKind::Function(function) => {
+                    self.ty(function.result) || function.params.iter().any(|&ty| self.ty(ty))
+                }
+                TyKind::MemberPointer { class, to } => self.ty(*class) || self.ty(*to),
+                TyKind::Class(class) => class.args.iter().flatten().any(|arg| self.arg(arg)),
+                kind => kind.derived_from().is_some_and(|inner| self.ty(inner)),
+            }
+    }
+
+    fn arg(&mut self, arg: &Arg) -> bool {
+        match arg {
+            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => self.ty(*ty),
+            Arg::Pack(args) => args.iter().any(|arg| self.arg(arg)),
+            Arg::Expansion(arg) => self.arg(arg),
+            Arg::Template(_) | Arg::Overloads(..) | Arg::Param(_) | Arg::Dependent(_) => false,
+        }
+    }
+}
+
 impl Ty {
     /// Whether it, or a type that it is made of, passes `test`.
     pub(crate) fn any(self, test: &impl Fn(Ty) -> bool) -> bool {
-        test(self)
-            || match self.kind() {
-                TyKind::Function(function) => {
-                    function.result.any(test) || function.params.iter().any(|ty| ty.any(test))
-                }
-                TyKind::MemberPointer { class, to } => class.any(test) || to.any(test),
-                TyKind::Class(class) => class.args.iter().flatten().any(|arg| arg.any_type(test)),
-                kind => kind.derived_from().is_some_and(|inner| inner.any(test)),
-            }
+        Search::new(test).ty(self)
     }
 
     pub(crate) fn has_error(self) -> bool {
@@ -97,12 +131,7 @@ impl Arg {
     }
 
     pub(crate) fn any_type(&self, test: &impl Fn(Ty) -> bool) -> bool {
-        match self {
-            Arg::Type(ty) | Arg::Int(_, ty) | Arg::Constant(_, ty) => ty.any(test),
-            Arg::Pack(args) => args.iter().any(|arg| arg.any_type(test)),
-            Arg::Expansion(arg) => arg.any_type(test),
-            Arg::Template(_) | Arg::Overloads(..) | Arg::Param(_) | Arg::Dependent(_) => false,
-        }
+        Search::new(test).arg(self)
     }
 
     pub(crate) fn has_error(&self) -> bool {

@@ -11,6 +11,8 @@ use super::{Arg, Entity, Function, FunctionType, Namespace, Site, Ty, Variable};
 pub struct Problem {
     /// `None` for an error.
     pub warning: Option<Warning>,
+    /// A limit was passed. That takes long, so nothing after it is checked.
+    pub is_fatal: bool,
     pub site: Site,
     pub message: String,
     pub notes: Vec<(Site, String)>,
@@ -190,6 +192,8 @@ pub struct Layout {
     /// What it takes as a base, which lacks its virtual bases.
     pub base_size: u64,
     pub base_align: u32,
+    /// Its members and bases at any depth, where an array counts as one element.
+    pub parts: u32,
     pub is_union: bool,
     /// Whether it is a POD as C++03 defines it, whose padding no derived class reuses.
     pub is_pod: bool,

@@ -1,61 +1,27 @@
 //! Lookup in classes. It needs their bases, but never their layout.
 
-use kernc_hir::{DeclId, DeclKind, Specifiers, Tree};
+use kernc_hir::{DeclId, DeclKind, Tree};
 use kernc_intern::Symbol;
 use kernc_source::Db;
-use smallvec::SmallVec;
 
-use super::{Binding, Bindings, Want, binding_of, select};
-use crate::decls::{bases, class_definition, has_virtual_base, inherits_constructors};
+use super::{Among, Binding, Bindings, Want, binding_of, select};
+use crate::decls::{bases, class_definition, has_virtual_base};
 use crate::model::*;
-
-/// The declarations that a class's own scope has for `name`: its members, the enumerators of its
-/// unscoped enums, and the members of its anonymous structs and unions.
-pub(crate) fn members_named(tree: &Tree, class: DeclId, name: Symbol) -> SmallVec<[DeclId; 2]> {
-    let mut found = SmallVec::new();
-    for &id in tree[class].members() {
-        let member = &tree[id];
-        match &member.kind {
-            _ if member.specifiers.contains(Specifiers::FRIEND) || member.is_constructor(tree) => continue,
-            DeclKind::Using if inherits_constructors(member) => continue,
-            DeclKind::Class { body: None, is_standalone: false, .. }
-            | DeclKind::Enum { enumerators: None, is_standalone: false, .. } => continue,
-            DeclKind::Class { .. } if member.is_anonymous_record() => {
-                found.extend(members_named(tree, id, name))
-            }
-            DeclKind::Enum { scoped: false, enumerators: Some(enumerators), .. } => {
-                found.extend(
-                    enumerators
-                        .iter()
-                        .copied()
-                        .filter(|&enumerator| tree[enumerator].identifier() == Some(name)),
-                );
-            }
-            _ => {}
-        }
-        // A name with arguments is that of a specialization.
-        if member.identifier() == Some(name)
-            && member.name.as_ref().is_some_and(|path| path.last.args.is_none())
-        {
-            found.push(id);
-        }
-    }
-    found
-}
 
 fn own_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Bindings {
     let Some(definition) = class_definition(db, class, ()).value else { return Bindings::new() };
     let tree = definition.tree(db);
-    if class.dialect().is_cxx() && tree[definition.decl].identifier() == Some(name) {
-        let members = members_named(tree, definition.decl, name);
-        if want != Want::Any || members.is_empty() {
-            let own = if class.is_template(db) {
-                class.with_args(Some(crate::templates::placeholders(db, class)))
-            } else {
-                class
-            };
-            return [Binding::Tag(TyKind::Class(own).into())].into();
-        }
+    let members = Among::Members(definition.decl).named(db, definition.source, tree, name);
+    if class.dialect().is_cxx()
+        && tree[definition.decl].identifier() == Some(name)
+        && (want != Want::Any || members.is_empty())
+    {
+        let own = if class.is_template(db) {
+            class.with_args(Some(crate::templates::placeholders(db, class)))
+        } else {
+            class
+        };
+        return [Binding::Tag(TyKind::Class(own).into())].into();
     }
     // The scope of a member is the class, or an anonymous record or enum inside it.
     fn member(tree: &Tree, definition: Entity, class: Entity, decl: DeclId) -> Entity {
@@ -63,7 +29,7 @@ fn own_bindings(db: &dyn Db, class: Entity, name: Symbol, want: Want) -> Binding
         let owner = parent.map_or(class, |parent| member(tree, definition, class, parent));
         Entity::new(Scope::of_class(owner), definition.source, decl)
     }
-    let bindings = members_named(tree, definition.decl, name).into_iter().flat_map(|decl| match tree[decl] {
+    let bindings = members.into_iter().flat_map(|decl| match tree[decl] {
         kernc_hir::Decl { kind: DeclKind::Enumerator(_), parent: Some(parent), .. } => {
             [Binding::Enumerator { of: member(tree, definition, class, parent), decl }].into()
         }

@@ -5,7 +5,7 @@ use kernc_intern::Symbol;
 use kernc_outline::NameKind;
 use kernc_source::Db;
 
-use super::{Binding, Bindings, Resolved, Want, binding_of};
+use super::{Among, Binding, Bindings, Resolved, Want, binding_of};
 use crate::checker::{Checked, Checker, cyclic};
 use crate::items::{Declared, View, declared, directive_items, item_namespace, tree};
 use crate::model::*;
@@ -84,8 +84,8 @@ pub(crate) fn namespace_bindings(
             continue;
         }
         let count = found.len();
-        for &decl in
-            tree.roots.iter().filter(|&&decl| !tree[decl].is_tag() && tree[decl].identifier() == Some(name))
+        for decl in
+            Among::Roots.named(db, source, tree, name).into_iter().filter(|&decl| !tree[decl].is_tag())
         {
             found.extend(binding_of(db, Entity::new(scope, source, decl)));
         }
@@ -111,10 +111,8 @@ pub(crate) fn is_declared_outside(db: &dyn Db, item: Item, name: Symbol) -> bool
 
 fn enumerator(db: &dyn Db, source: Source, name: Symbol) -> Option<Binding> {
     let tree = tree(db, source);
-    let is_named = |decl: &kernc_hir::Decl| {
-        matches!(decl.kind, DeclKind::Enumerator(_)) && decl.identifier() == Some(name)
-    };
-    let (decl, enumerator) = tree.decls.iter().find(|(_, decl)| is_named(decl))?;
+    let mut named = Among::All.named(db, source, tree, name).into_iter().map(|decl| (decl, &tree[decl]));
+    let (decl, enumerator) = named.find(|(_, decl)| matches!(decl.kind, DeclKind::Enumerator(_)))?;
     let parent = enumerator.parent.filter(|&parent| !tree[parent].specifiers.contains(Specifiers::FRIEND))?;
     let mut cx = Checker::new(db, source, item_namespace(db, source.item).into());
     let TyKind::Enum(of) = *cx.tag_type(parent).kind() else { return None };

@@ -55,6 +55,10 @@ impl Checker<'_> {
     }
 
     pub fn resolve_path(&mut self, path: &Path, want: Want) -> Resolved {
+        // Any declaration may need another, and that one a third.
+        if self.is_too_deep(path.last.pos) {
+            return Resolved::Failed;
+        }
         let owner = self.resolve_owner(path);
         self.resolve_segment(owner, &path.last, want)
     }

@@ -11,6 +11,9 @@ use crate::decls::{bases, class_definition, enum_definition};
 use crate::items::names_in;
 use crate::model::*;
 
+/// For one body. Each takes a look at every name.
+const MAX_HINTS: usize = 100;
+
 /// The namespaces that a search visits if it finds nothing.
 pub(crate) fn visited(search: impl FnOnce(&dyn Fn(Namespace) -> Vec<()>) -> Vec<()>) -> Vec<Namespace> {
     let all = std::cell::RefCell::new(Vec::new());
@@ -42,7 +45,7 @@ impl Checker<'_> {
     /// after any change to them.
     pub fn hint(&self, owner: Owner, name: &str, want: Want, pos: Pos) -> String {
         // Nobody reads the errors of a failed substitution.
-        if self.attempts > 0 || !self.source.item.is_user() {
+        if self.attempts > 0 || !self.source.item.is_user() || self.problem_count() > MAX_HINTS {
             return String::new();
         }
         let (std, symbol) = (Namespace::std(), Symbol::new(name));
@@ -62,10 +65,8 @@ impl Checker<'_> {
         if let Some(header) = header {
             return format!("; did you forget to include <{header}>?");
         }
-        let mut near = self.visible_names(owner);
-        near.retain(|&other| {
-            closest(name, [other.as_str()]).is_some() && self.finds(owner, other, want, pos)
-        });
+        let mut near = self.similar_names(owner, name);
+        near.retain(|&other| self.finds(owner, other, want, pos));
         closest(name, near.iter().map(|it| it.as_str()))
             .map_or_else(String::new, |it| format!("; did you mean '{it}'?"))
     }
@@ -77,12 +78,13 @@ impl Checker<'_> {
     }
 
     /// The nearest scopes come first. Some of the names may be out of reach.
-    fn visible_names(&self, owner: Owner) -> Vec<Symbol> {
+    fn similar_names(&self, owner: Owner, word: &str) -> Vec<Symbol> {
+        let is_similar = |name: &Symbol| closest(word, [name.as_str()]).is_some();
         let mut names = Vec::new();
         let namespaces = match owner {
             Owner::Type(ty) => {
                 self.add_members(ty, &mut names);
-                return names;
+                Vec::new()
             }
             Owner::Namespace(namespace) => {
                 visited(|visit| search_namespace(self.db, self.view(), namespace, visit))
@@ -101,13 +103,14 @@ impl Checker<'_> {
                 self.enclosing_namespaces()
             }
         };
-        let mut declared: Vec<_> =
-            namespaces.into_iter().flat_map(|it| names_in(self.db, self.view(), it)).collect();
+        let declared = namespaces.into_iter().flat_map(|it| names_in(self.db, self.view(), it));
+        let mut declared: Vec<_> = declared.filter(|(name, _)| is_similar(name)).collect();
         declared.sort_unstable_by_key(|&(name, is_user)| (!is_user, name.as_str()));
         names.extend(declared.into_iter().map(|(name, _)| name));
         if matches!(owner, Owner::Unqualified) {
             names.extend(Builtin::names(self.dialect).iter().map(|name| Symbol::new(name)));
         }
+        names.retain(is_similar);
         names
     }
 

@@ -81,6 +81,7 @@ fn check_body(db: &dyn Db, function: Function, side: Side) -> Body {
         (_, None) => cx.synthesized_body(function, definition.decl(db).pos, out),
     });
     written.into_iter().for_each(|written| cx.lint(definition, written));
+    cx.report_passed_limit();
     cx.finish_body(definition)
 }
 

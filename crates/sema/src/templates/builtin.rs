@@ -5,9 +5,8 @@ use kernc_intern::sym;
 
 use crate::checker::Checker;
 use crate::display::args_text;
+use crate::limits::MAX_PACK_LENGTH;
 use crate::model::*;
-
-const MAX_PACK_LENGTH: i128 = 1 << 18;
 
 impl Checker<'_> {
     /// The arguments `0, 1, ... n - 1`, if `written` is `__integer_pack(n)...`.
@@ -21,7 +20,7 @@ impl Checker<'_> {
             return Some(vec![Arg::Expansion(Box::new(open))]);
         }
         Some(match self.constant_int(length) {
-            Some(length @ 0..=MAX_PACK_LENGTH) => {
+            Some(length) if (0..=MAX_PACK_LENGTH as i128).contains(&length) => {
                 (0..length).map(|index| Arg::Int(index, Arithmetic::Int.into())).collect()
             }
             Some(_) => {

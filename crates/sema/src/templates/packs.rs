@@ -4,6 +4,7 @@
 use kernc_hir::Pos;
 
 use crate::checker::Checker;
+use crate::limits::MAX_PACK_LENGTH;
 use crate::model::*;
 use crate::names::Binding;
 
@@ -67,6 +68,10 @@ impl Checker<'_> {
         let Some(mut expansion) = self.expansion else {
             return Binding::Type(self.invalid_type(pos, "parameter pack is not expanded with '...'"));
         };
+        if length > MAX_PACK_LENGTH {
+            let message = format!("a parameter pack has more than {MAX_PACK_LENGTH} elements");
+            return Binding::Type(self.invalid_type(pos, &message));
+        }
         if *expansion.length.get_or_insert(length) != length {
             return Binding::Type(
                 self.invalid_type(pos, "pack expansion contains parameter packs that have different lengths"),

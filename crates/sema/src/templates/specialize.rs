@@ -30,7 +30,7 @@ fn candidates(db: &dyn Db, template: Entity) -> Vec<Entity> {
                     .iter()
                     .map(|&member| Entity::new(template.scope, definition.source, member)),
             );
-            all.extend(out_of_line(db, template.scope, view));
+            all.extend(out_of_line(db, template.scope, view).iter().filter(|it| it.0 == name).map(|it| it.1));
         }
         None => {
             for &item in name.map_or(&[][..], |name| attached(db, view, name, NameKind::Specialization)) {

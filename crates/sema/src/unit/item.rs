@@ -204,15 +204,10 @@ impl<'db> Checker<'db> {
             Owner::Type(ty) => {
                 let class = ty.as_class().filter(|&class| self.require_definition(class, decl.pos))?;
                 let (scope, definition) = (Scope::of_class(class), class_definition(db, class, ()).value?);
-                (
-                    scope,
-                    definition
-                        .decl(db)
-                        .members()
-                        .iter()
-                        .map(|&member| Entity::new(scope, definition.source, member))
-                        .collect(),
-                )
+                let tree = definition.tree(db);
+                let members = tree[definition.decl].members().iter();
+                let namesakes = members.filter(|&&member| tree[member].identifier() == decl.identifier());
+                (scope, namesakes.map(|&member| Entity::new(scope, definition.source, member)).collect())
             }
             Owner::Namespace(namespace) => {
                 let Resolved::Found(found) = self.resolve_segment(owner, &path.last, Want::Any) else {
@@ -231,7 +226,7 @@ impl<'db> Checker<'db> {
         };
         let is_written = |other: &Entity| (other.source, other.decl) == (written.source, written.decl);
         let declaration =
-            out_of_line(db, scope, View::around(written.source.item)).iter().copied().find(is_written);
+            out_of_line(db, scope, View::around(written.source.item)).iter().map(|it| it.1).find(is_written);
         let declaration = declaration.unwrap_or_else(|| Entity::new(scope, written.source, written.decl));
         if declaration.template_params(db).is_some() || decl.specifiers.contains(Specifiers::INSTANTIATION) {
             return Some((declaration, declaration));

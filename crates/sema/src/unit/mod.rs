@@ -14,7 +14,7 @@ pub(crate) use headers::may_be_root;
 pub use item::check_item;
 use kernc_intern::Symbol;
 use kernc_preprocess as preprocess;
-use kernc_source::{Db, Diagnostic, Note, Severity, Side, Unit};
+use kernc_source::{Db, Diagnostic, Location, Note, Severity, Side, Unit};
 pub use layouts::layouts_text;
 pub(crate) use layouts::{block_text, record_text};
 use rustc_hash::FxHashSet;
@@ -22,6 +22,9 @@ use rustc_hash::FxHashSet;
 use crate::items::{location, outline_errors, user_items, warnings_at};
 use crate::lint;
 use crate::model::*;
+
+/// A unit is checked no further once it has so many.
+pub const MAX_ERRORS: usize = 1000;
 
 /// Shown only if nothing else explains why a body is broken.
 pub(crate) const INVALID_DECLARATION: &str = "this uses a declaration that is invalid";
@@ -104,19 +107,58 @@ fn diagnostic(db: &dyn Db, reading: Unit, problem: &Problem) -> Option<Diagnosti
     Some(Diagnostic { severity, message, location: place, notes: problem.notes.iter().map(note).collect() })
 }
 
+#[derive(Default)]
+struct Found {
+    all: Vec<Diagnostic>,
+    /// Everything that uses a faulty declaration repeats its error.
+    seen: FxHashSet<(Option<Location>, String)>,
+    errors: usize,
+}
+
+impl Found {
+    /// `None` if checking ends here.
+    fn add(&mut self, diagnostic: Diagnostic) -> Option<()> {
+        if !self.seen.insert((diagnostic.location.clone(), diagnostic.message.clone())) {
+            return Some(());
+        }
+        self.errors += usize::from(diagnostic.is_error());
+        if self.errors > MAX_ERRORS {
+            self.all.push(Diagnostic::error(format!("too many errors: stopping after {MAX_ERRORS}"), None));
+            return None;
+        }
+        self.all.push(diagnostic);
+        Some(())
+    }
+
+    fn add_problems(&mut self, db: &dyn Db, reading: Unit, problems: &[Problem]) -> Option<()> {
+        // What else is wrong with an item that has passed a limit may follow from that.
+        let fatal = problems
+            .iter()
+            .filter(|it| it.is_fatal)
+            .reduce(|first, other| if other.notes.len() > first.notes.len() { other } else { first });
+        let mut shown =
+            fatal.map_or(problems, std::slice::from_ref).iter().filter_map(|it| diagnostic(db, reading, it));
+        shown.try_for_each(|it| self.add(it)).filter(|()| fatal.is_none())
+    }
+
+    fn read(&mut self, db: &dyn Db, reading: Unit) -> Option<()> {
+        preprocess::diagnostics(db, reading).into_iter().try_for_each(|it| self.add(it))?;
+        if preprocess::ended_early(db, reading) {
+            return None;
+        }
+        outline_errors(db, reading).into_iter().try_for_each(|it| self.add(it))?;
+        user_items(db, reading)
+            .iter()
+            .try_for_each(|&item| self.add_problems(db, reading, check_item(db, item)))?;
+        self.add_problems(db, reading, &reach::reachable(db, reading, ()).problems)
+    }
+}
+
 #[salsa::tracked(returns(deref))]
 fn all_diagnostics(db: &dyn Db, unit: Unit, _: ()) -> Vec<Diagnostic> {
-    let mut all = Vec::new();
-    for reading in readings(db, unit) {
-        all.extend(preprocess::diagnostics(db, reading));
-        if preprocess::ended_early(db, reading) {
-            break;
-        }
-        all.extend(outline_errors(db, reading));
-        let of_items = user_items(db, reading).iter().flat_map(|&item| check_item(db, item));
-        let problems = of_items.chain(&reach::reachable(db, reading, ()).problems);
-        all.extend(problems.filter_map(|problem| diagnostic(db, reading, problem)));
-    }
+    let mut found = Found::default();
+    _ = readings(db, unit).try_for_each(|reading| found.read(db, reading));
+    let mut all = found.all;
     if all.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.message != INVALID_DECLARATION) {
         all.retain(|diagnostic| diagnostic.message != INVALID_DECLARATION);
     }
@@ -126,8 +168,5 @@ fn all_diagnostics(db: &dyn Db, unit: Unit, _: ()) -> Vec<Diagnostic> {
         let is_own = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| at.span.file == unit.main_file);
         all.extend(unused.iter().filter_map(|problem| diagnostic(db, unit, problem)).filter(is_own));
     }
-    // Everything that uses a faulty declaration repeats its error.
-    let mut seen = FxHashSet::default();
-    all.retain(|diagnostic| seen.insert((diagnostic.location.clone(), diagnostic.message.clone())));
     all
 }

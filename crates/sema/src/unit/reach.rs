@@ -16,6 +16,11 @@ use crate::stmt::body;
 
 /// How many instantiated functions may lead to one another.
 const MAX_INSTANTIATION_DEPTH: u32 = 1024;
+/// How many a unit may need in all.
+const MAX_INSTANTIATIONS: usize = 1 << 17;
+
+/// Each instantiation repeats its template's errors, so this is far more than are shown.
+const MAX_REPEATED_ERRORS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Need {
@@ -35,6 +40,10 @@ struct Walk<'db> {
     pending: Vec<Need>,
     /// With their priority and their place in the source.
     constructors: Vec<((i128, usize), Function)>,
+    initialized: FxHashSet<Variable>,
+    instantiations: usize,
+    errors: usize,
+    has_ended: bool,
 }
 
 #[salsa::tracked]
@@ -52,6 +61,10 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
         visited: Vec::new(),
         pending: Vec::new(),
         constructors: Vec::new(),
+        initialized: FxHashSet::default(),
+        instantiations: 0,
+        errors: 0,
+        has_ended: false,
     };
     let mut destructors = Vec::new();
     for (order, &target) in (1..).zip(&roots) {
@@ -93,7 +106,7 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
         }
     }
     walk.pending.reverse();
-    while let Some(need) = walk.pending.pop() {
+    while let Some(need) = walk.pending.pop().filter(|_| !walk.has_ended) {
         walk.visit(need);
     }
     walk.constructors.sort_by_key(|&(key, _)| key);
@@ -117,7 +130,7 @@ impl Walk<'_> {
     /// `order` is 0 for what the user's files do not define, which goes first.
     fn add_constructor(&mut self, variable: Variable, order: usize) -> Function {
         let function = Function::intern(FunctionData::Initializer(variable));
-        if self.constructors.iter().all(|&(_, known)| known != function) {
+        if self.initialized.insert(variable) {
             let priority = variable_attributes(self.db, function.entity()).init_priority;
             self.constructors.push(((priority.unwrap_or(DEFAULT_PRIORITY), order), function));
         }
@@ -162,9 +175,15 @@ impl Walk<'_> {
             return;
         }
         let depth = if function.entity().is_instantiated() { need.depth + 1 } else { 0 };
-        if depth > MAX_INSTANTIATION_DEPTH {
-            self.report(&Problem::error(info.site, format!("recursive template instantiation exceeded the maximum depth of {MAX_INSTANTIATION_DEPTH}")), index);
-            return self.pending.clear();
+        self.instantiations += usize::from(depth > 0);
+        if depth > MAX_INSTANTIATION_DEPTH || self.instantiations > MAX_INSTANTIATIONS {
+            let message = match depth > MAX_INSTANTIATION_DEPTH {
+                true => format!(
+                    "recursive template instantiation exceeded the maximum depth of {MAX_INSTANTIATION_DEPTH}"
+                ),
+                false => format!("this needs too many instantiations: over {MAX_INSTANTIATIONS} functions"),
+            };
+            return self.report(&Problem::fatal(info.site, message), index);
         }
         let body = body(db, function, need.side);
         if provides(db, self.unit, need.side) {
@@ -230,6 +249,8 @@ impl Walk<'_> {
 
     /// Reports a problem with the chain of uses that led to it.
     fn report(&mut self, problem: &Problem, mut index: usize) {
+        self.errors += usize::from(problem.is_error());
+        self.has_ended |= problem.is_fatal || self.errors > MAX_REPEATED_ERRORS;
         let mut problem = problem.clone();
         while let Need { target, from: Some((user, site)), .. } = self.visited[index] {
             if let Addressable::Function(function) = target {
