@@ -7,10 +7,11 @@ mod converge;
 use kernc_intern::Symbol;
 use kernc_ir::{
     Access, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam, MemoryScope, Op,
-    Ordering, Passing, Simt, Type, Value, WorkItem, run_pass, verify_after,
+    Ordering, Passing, Simt, Type, Unroll, Value, WorkItem, run_pass, verify_after,
 };
 
 use crate::emit::Unflatten;
+use crate::flow::{Flow, blocks_with};
 use crate::prepare::{LOCAL, Prepared, local_variable, prepare};
 use crate::rewrite::{prepend, replace_intrinsics};
 use crate::services::{GLOBAL, count_ticks};
@@ -26,6 +27,7 @@ pub struct OpenClKernel {
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     let _span = tracing::info_span!("simt_for_opencl").entered();
     let Prepared { kernel: mut function, is_uniform, warps, .. } = prepare(kernel, &|_| None)?;
+    run_pass!(forget_unrolling_of_waits(&mut function));
     let has_records = warps.waits.within_warps() || warps.waits.has(Wait::Pause);
     let mut globals = Vec::from_iter(has_records.then(|| warps.variable.clone()));
     if function.listed().any(|value| function[value].op == Op::Intrinsic(Intrinsic::BarrierCount)) {
@@ -45,6 +47,19 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     run_pass!(make_pointers_global(&mut function));
     run_pass!(flatten_block(&mut function));
     Ok(OpenClKernel { function, globals })
+}
+
+/// A driver for a CPU cuts the kernel at each barrier, and can take minutes over an unrolled loop of shuffles.
+fn forget_unrolling_of_waits(kernel: &mut Function) {
+    let asks = |unroll| matches!(unroll, Unroll::Fully | Unroll::By(2..));
+    if !kernel.blocks.iter().any(|block| asks(block.unroll)) {
+        return;
+    }
+    for header in Flow::new(kernel).loops_around(blocks_with(kernel, |inst| Wait::of(&inst.op).is_some())) {
+        if asks(kernel[header].unroll) {
+            kernel[header].unroll = Unroll::Allowed;
+        }
+    }
 }
 
 fn add_local(globals: &mut Vec<Global>, kernel: Symbol, suffix: &str, size: u64) -> Symbol {

@@ -258,3 +258,26 @@ fn device_code_is_renamed_or_refused() {
     let undefined = kernel("i32", "%p: ptr.local = address @other\nstore align 4 %p, %n\nreturn");
     assert_eq!(cpu_kernel(&undefined).unwrap_err(), "the shared variable `other` is not defined");
 }
+
+#[test]
+fn a_driver_is_not_asked_to_unroll_a_loop_that_waits() {
+    for (step, is_asked) in [("", true), ("barrier local global", false), ("%lanes: i32 = simt step", false)]
+    {
+        let text = format!(
+            "function @k(ptr, i32) -> void external kernel {{
+             entry(%out: ptr, %n: i32):
+               jump head(0:i32)
+             head(%i: i32) unroll:
+               {step}
+               store align 4 %out, %i
+               %next: i32 = add %i, 1:i32
+               %more: bool = slt %next, %n
+               branch %more, head(%next), done
+             done:
+               return
+             }}"
+        );
+        let adapted = finish(for_opencl(&parse(&text).unwrap().functions[0]).unwrap().function).to_string();
+        assert_eq!(adapted.contains(" unroll:"), is_asked, "{adapted}");
+    }
+}
