@@ -14,11 +14,14 @@ macro_rules! warnings {
 
 /// The group of those that need no flag.
 const DEFAULT: &str = "(default)";
+/// The group of those that are errors until a flag names them, even under `-w`.
+const DEFAULT_ERROR: &str = "(error)";
 
 // One is in the default group, or in `all`, if both clang and GCC have it there.
 warnings! {
     ArrayBounds: "array-bounds all most",
     Attributes: "attributes ignored-attributes (default)",
+    ConstantNarrowing: "narrowing c++11-narrowing (default) (error)",
     DanglingElse: "dangling-else parentheses all",
     DeleteIncomplete: "delete-incomplete (default)",
     Deprecated: "deprecated-declarations deprecated (default)",
@@ -105,7 +108,7 @@ pub struct Warnings {
 
 impl Default for Warnings {
     fn default() -> Self {
-        let [off, errors, spared] = Default::default();
+        let ([off, spared], errors) = (Default::default(), WarningSet::named(DEFAULT_ERROR));
         Self { on: WarningSet::named(DEFAULT), off, errors, spared, are_errors: false, are_hidden: false }
     }
 }
@@ -142,7 +145,10 @@ impl Warnings {
     }
 
     pub fn shown(self) -> WarningSet {
-        if self.are_hidden { WarningSet::default() } else { self.on }
+        if !self.are_hidden {
+            return self.on;
+        }
+        WarningSet(self.on.0 & self.errors.0 & WarningSet::named(DEFAULT_ERROR).0)
     }
 
     /// How a warning is reported, if at all. The message gains its flag.

@@ -73,9 +73,10 @@ impl Checker<'_> {
         let message = format!("narrowing conversion from {} to {}", self.show(source), self.show(to.into()));
         // The value of a `const` float is known, but to the language it is no constant.
         let is_variable = self.body[expr].is_place() && from.is_some_and(Number::is_float);
-        match self.unevaluated || (constant.is_some() && !is_variable) {
-            true => self.error(self.pos(expr), message),
-            false => self.warn(Warning::Narrowing, self.pos(expr), message),
+        match (self.unevaluated, constant.is_some() && !is_variable) {
+            (true, _) => self.error(self.pos(expr), message),
+            (false, true) => self.warn(Warning::ConstantNarrowing, self.pos(expr), message),
+            (false, false) => self.warn(Warning::Narrowing, self.pos(expr), message),
         }
     }
 }
