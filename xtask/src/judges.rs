@@ -28,6 +28,15 @@ type Judge<T> = LazyLock<Result<T, Missing>>;
 pub static GCC: Judge<PathBuf> =
     LazyLock::new(|| on_path("g++").ok_or(Missing("g++: it is not on PATH".into())));
 
+pub static CSMITH: Judge<PathBuf> = LazyLock::new(|| {
+    let has_headers = |program: &PathBuf| {
+        program.canonicalize().is_ok_and(|program| program.with_file_name("../include/csmith").is_dir())
+    };
+    on_path("csmith")
+        .filter(has_headers)
+        .ok_or(Missing("csmith: it is not on PATH, or has no headers".into()))
+});
+
 pub static SPIRV_VAL: Judge<PathBuf> = LazyLock::new(|| {
     let known = variable("SPIRV_VAL").or_else(|| on_path("spirv-val"));
     known.map_or_else(|| install("spirv-tools", "bin/spirv-val", "SPIRV_VAL"), Ok)

@@ -2,8 +2,9 @@
 //!
 //! A seed decides all that one round of a check does, so a failure repeats. `docs/testing.md` has the long runs.
 
-mod abi;
 mod crash;
+mod csmith;
+mod cxx;
 mod edits;
 mod kernels;
 mod random;
@@ -19,7 +20,8 @@ use crate::report::{Report, in_parallel};
 use crate::{USAGE, tools};
 
 const CHECKS: &[Check] = &[
-    Check { name: "abi", short: 12, run: abi::run },
+    Check { name: "csmith", short: 40, run: csmith::run },
+    Check { name: "cxx", short: 60, run: cxx::run },
     Check { name: "edits", short: 12, run: edits::run },
     Check { name: "kernels", short: 12, run: kernels::run },
     Check { name: "mutants", short: 4, run: crash::compiler::run },

@@ -2,7 +2,7 @@
 
 use super::{Program, Random};
 
-const FUNCTIONS: usize = 40;
+const FUNCTIONS: usize = 24;
 const NUMBERS: [&str; 12] = [
     "bool",
     "char",
@@ -17,7 +17,7 @@ const NUMBERS: [&str; 12] = [
     "float",
     "long double",
 ];
-/// `seeded.h` declares these, the templates below, and the aliases that spell compound types.
+/// `signatures.h` declares these, the templates below, and the aliases that spell compound types.
 const CLASSES: [&str; 7] =
     ["Plain", "a::Plain", "a::Plain::Inner", "a::b::Plain", "a::Versioned", "std::Own", "Typedefed"];
 const OTHERS: [&str; 4] = ["a::Enum", "a::Plain::Scoped", "decltype(nullptr)", "void *"];

@@ -2,7 +2,7 @@
 
 use super::{Program, Random};
 
-const CLASSES: usize = 24;
+const CLASSES: usize = 10;
 const MOST_SUBOBJECTS: usize = 16;
 /// Virtual functions are `f0` and so on. This many return nothing, and the rest their own class.
 const PLAIN_FUNCTIONS: usize = 4;
@@ -132,6 +132,23 @@ impl Hierarchy {
         (declaration, format!("place(\"{name}\", &p->{name});"))
     }
 
+    /// Statements that reach one of the class's bases through a handler, or through a pointer to a member.
+    fn reach_base(&self, random: &mut Random, class: usize) -> String {
+        let base = random.pick(&self.subobjects(class).iter().map(|it| it.class).collect::<Vec<_>>());
+        let is_fixed = self.0[class].bases.contains(&(base, false)) && self.count(class, base) == 1;
+        match self.0[base].functions.first() {
+            Some(&function) if is_fixed && function < PLAIN_FUNCTIONS => {
+                format!("  void (C{class}::*method)() = &C{base}::f{function};\n  (p->*method)();\n")
+            }
+            _ if random.percent(30) => {
+                format!(
+                    "  try {{ throw p; }} catch (C{base} *base) {{ place(\"caught\", base); }} catch (...) {{}}\n"
+                )
+            }
+            _ => String::new(),
+        }
+    }
+
     fn write_class(&mut self, random: &mut Random, number: usize, program: &mut Program) {
         let (name, mut members, mut probe) = (format!("C{number}"), String::new(), String::new());
         for index in 0..if random.percent(50) { 0 } else { 1 + random.below(3) } {
@@ -183,6 +200,7 @@ impl Hierarchy {
         for (base, _) in class.bases.iter().filter(|&&(base, _)| self.count(number, base) == 1) {
             probe += &format!("  probe(static_cast<C{base} *>(p));\n");
         }
+        probe += &self.reach_base(random, number);
         let base = |&(base, is_virtual): &(usize, bool)| {
             format!("{}C{base}", if is_virtual { "virtual " } else { "" })
         };
