@@ -6,12 +6,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 
 use kernc_compile::{Emit, STACK_BYTES, Workers};
-use kernc_source::{Database, Diagnostic, Location, Span};
+use kernc_source::{Database, Diagnostic, Location, Span, Unit};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::files::{Files, Locator, is_embedded};
-use crate::project::Compilation;
 use crate::server::internal_error;
 use crate::transport::{Event, Output};
 use crate::workspace::Workspace;
@@ -25,7 +24,7 @@ struct Job {
 struct Subject {
     path: PathBuf,
     version: Value,
-    compilation: Result<Compilation, String>,
+    unit: Result<Unit, String>,
     published: Arc<Mutex<Value>>,
 }
 
@@ -56,7 +55,7 @@ impl Checks {
             workspace.documents.iter().filter(|it| !is_embedded(&it.path)).map(|document| Subject {
                 path: document.path.clone(),
                 version: document.version.clone(),
-                compilation: catch_unwind(AssertUnwindSafe(|| workspace.compilation(&document.path)))
+                unit: catch_unwind(AssertUnwindSafe(|| workspace.unit_of(&document.path)))
                     .unwrap_or_else(|panic| Err(internal_error(&*panic))),
                 published: document.published.clone(),
             });
@@ -75,7 +74,7 @@ fn is_cancelled(db: &Database) -> bool {
 /// `None` if the job is cancelled.
 fn publish(job: &Job, document: &Subject, workers: &Workers, output: &Output) -> Option<()> {
     let check = || {
-        let Compilation { unit } = document.compilation.as_ref()?;
+        let unit = document.unit.as_ref()?;
         let mut locator = Locator::new(&job.db, &job.files);
         let is_main = *locator.path(unit.main_file) == *document.path;
         let all = kernc_compile::compile(&job.db, workers, *unit, Emit::Nothing).diagnostics;

@@ -6,6 +6,7 @@
 
 mod diagnostics;
 mod files;
+mod handover;
 mod names;
 mod project;
 mod references;

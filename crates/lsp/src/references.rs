@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::files::{Locator, Place, spelling};
 use crate::names::{Meaning, is_system, link_name, occurrences};
 use crate::project::{Reach, Scan};
-use crate::requests::{Cursor, Refusal};
+use crate::requests::{Cursor, Pending, Refusal};
 use crate::workspace::Workspace;
 use crate::written::{is_word_byte, words};
 
@@ -136,14 +136,13 @@ pub struct Search<'a> {
     pub workspace: &'a Workspace,
     /// Whether to take in what has to keep the same name.
     pub with_namesakes: bool,
-    /// Asked before each unit.
-    pub may_go_on: &'a mut dyn FnMut() -> Result<(), Refusal>,
 }
 
 impl Search<'_> {
     /// `meaning` is one of the cursor's token, whose text is `text`.
     pub fn run(
         self,
+        pending_request: &mut Pending<'_>,
         locator: &mut Locator<'_>,
         cursor: &Cursor,
         text: Symbol,
@@ -172,7 +171,7 @@ impl Search<'_> {
         let mut identities: FxHashMap<Referent, Rc<Identity>> = FxHashMap::default();
         while !pending.is_empty() {
             for unit in pending.drain(..) {
-                (self.may_go_on)()?;
+                pending_request.may_go_on()?;
                 identities.clear();
                 for occurrence in spellings
                     .iter()

@@ -10,10 +10,10 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
 use crate::diagnostics::Checks;
-use crate::requests::{self, Context, Refusal};
-use crate::transport::{Event, Inbox, Output, inherited_session};
+use crate::requests::{self, Context, Pending, Refusal};
+use crate::transport::{Event, Inbox, Output};
 use crate::workspace::Workspace;
-use crate::{Host, text};
+use crate::{Host, handover, text};
 
 /// After this long without a message, the server looks for changes on the disk.
 const IDLE: Duration = Duration::from_millis(500);
@@ -45,7 +45,7 @@ pub fn serve(host: impl Host, input: File, output: File) -> io::Result<bool> {
         is_shut_down: false,
         overdue_checks: 0,
     };
-    if let Some(session) = inherited_session() {
+    if let Some(session) = handover::inherited_session() {
         let workspace = server.initialize(session["initialize"].clone());
         session["documents"]
             .as_array()
@@ -101,7 +101,8 @@ impl Server {
         // No message may be half written.
         workspace.cancel_check();
         let session = json!({"initialize": params, "documents": workspace.open_documents()});
-        if let Err(error) = self.inbox.hand_over(&*self.host, &session) {
+        if let Some(Err(error)) = self.inbox.while_empty(|| handover::replace_process(&*self.host, &session))
+        {
             self.output.warn(&format!("cannot restart to free memory: {error}"));
             self.overdue_checks = 0;
         }
@@ -170,7 +171,12 @@ impl Server {
                 let client = &initialize["capabilities"];
                 requests::reply(
                     method,
-                    &mut Context { workspace, inbox: &mut self.inbox, id, client, params },
+                    &mut Context {
+                        workspace,
+                        pending: Pending { inbox: &mut self.inbox, id },
+                        client,
+                        params,
+                    },
                 )
             }
         }

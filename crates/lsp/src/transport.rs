@@ -1,9 +1,9 @@
-//! Messages in and out, and the hand-over of a session to the process that replaces this one.
+//! Messages in and out.
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Seek, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::io::{self, BufReader, ErrorKind, Write};
+use std::os::fd::AsRawFd;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
@@ -11,11 +11,6 @@ use std::time::Duration;
 use lsp_server::{Message, Notification, RequestId};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-
-use crate::Host;
-
-/// The environment variable that holds the descriptor of the session that a new process takes over.
-const SESSION: &str = "KERNC_LSP_SESSION";
 
 pub enum Event {
     Message(Message),
@@ -120,29 +115,10 @@ impl Inbox {
         self.has_waiting(|it| it.method == "$/cancelRequest" && it.params["id"] == json!(id))
     }
 
-    /// Replaces the process, which then finds `session` in [`inherited_session`]. Returns if a message is
-    /// on its way in, since that would be lost.
-    pub fn hand_over(&mut self, host: &dyn Host, session: &Value) -> io::Result<()> {
+    /// Runs `action` unless a message is waiting or on its way in. None is read meanwhile.
+    pub fn while_empty<T>(&mut self, action: impl FnOnce() -> T) -> Option<T> {
         let reading = self.reading.clone();
-        let Some(_reading) = reading.try_lock().filter(|_| self.is_empty()) else { return Ok(()) };
-        // SAFETY: the name is a C string. Without a flag, the descriptor outlives the process's replacement.
-        let descriptor = unsafe { libc::memfd_create(c"kernc-session".as_ptr(), 0) };
-        if descriptor < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        // SAFETY: the descriptor is new, and nothing else owns it.
-        let mut file = unsafe { File::from_raw_fd(descriptor) };
-        file.write_all(session.to_string().as_bytes())?;
-        file.rewind()?;
-        host.replace_process(SESSION, &descriptor.to_string());
-        Err(io::Error::last_os_error())
+        let _reading = reading.try_lock()?;
+        self.is_empty().then(action)
     }
-}
-
-pub fn inherited_session() -> Option<Value> {
-    let descriptor: i32 = std::env::var(SESSION).ok()?.parse().ok()?;
-    let session = serde_json::from_slice(&std::fs::read(format!("/proc/self/fd/{descriptor}")).ok()?).ok()?;
-    // SAFETY: it is open and holds a session, so it is the one that `hand_over` left to this process.
-    drop(unsafe { File::from_raw_fd(descriptor) });
-    Some(session)
 }

@@ -46,8 +46,7 @@ type Reply = Result<Value, Refusal>;
 
 pub struct Context<'a> {
     pub workspace: &'a mut Workspace,
-    pub inbox: &'a mut Inbox,
-    pub id: &'a RequestId,
+    pub pending: Pending<'a>,
     /// Its capabilities.
     pub client: &'a Value,
     pub params: &'a Value,
@@ -96,12 +95,19 @@ impl Cursor {
     }
 }
 
-/// Lets a long request give way to its cancellation, or to an edit.
-fn may_go_on(inbox: &mut Inbox, id: &RequestId) -> Result<(), Refusal> {
-    match (inbox.has_cancelled(id), inbox.has_edit()) {
-        (true, _) => Err(Refusal::cancelled()),
-        (_, true) => Err(Refusal(ErrorCode::ContentModified, "a document has changed".into())),
-        _ => Ok(()),
+/// What a long request needs to give way to its cancellation, or to an edit.
+pub struct Pending<'a> {
+    pub inbox: &'a mut Inbox,
+    pub id: &'a RequestId,
+}
+
+impl Pending<'_> {
+    pub fn may_go_on(&mut self) -> Result<(), Refusal> {
+        match (self.inbox.has_cancelled(self.id), self.inbox.has_edit()) {
+            (true, _) => Err(Refusal::cancelled()),
+            (_, true) => Err(Refusal(ErrorCode::ContentModified, "a document has changed".into())),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -110,7 +116,7 @@ impl Context<'_> {
         let index =
             self.workspace.index_of(&self.params["textDocument"]).ok_or(Refusal::invalid("open document"))?;
         let document = &self.workspace.documents[index];
-        Ok((document, self.workspace.compilation(&document.path)?.unit))
+        Ok((document, self.workspace.unit_of(&document.path)?))
     }
 
     /// Asks about the document as if it had this text, whose first `count` tokens are the same. A macro drops

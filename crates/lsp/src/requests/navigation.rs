@@ -7,7 +7,7 @@ use kernc_preprocess::editor::included_file;
 use kernc_sema::editor::{Kind, Role};
 use serde_json::Value;
 
-use super::{Context, Cursor, Reply, may_go_on};
+use super::{Context, Cursor, Reply};
 use crate::files::{Locator, Place};
 use crate::names::Meaning;
 use crate::references::Search;
@@ -46,12 +46,8 @@ pub fn definition(cx: &mut Context<'_>) -> Reply {
             && is_the_users
             && !matches!(meaning, Meaning::Name(_, it) if it.kind(db) == Kind::Enum)
         {
-            let search = Search {
-                workspace: cx.workspace,
-                with_namesakes: false,
-                may_go_on: &mut || may_go_on(cx.inbox, cx.id),
-            };
-            let references = search.run(locator, &cursor, token.text, meaning)?;
+            let search = Search { workspace: cx.workspace, with_namesakes: false };
+            let references = search.run(&mut cx.pending, locator, &cursor, token.text, meaning)?;
             found.extend(references.places().filter(|it| it.1 == Role::Definition).map(|it| it.0.clone()));
         }
         let first = declarations.first().filter(|_| found.is_empty()).map(|it| locator.place(it.0.span));
@@ -79,12 +75,8 @@ pub fn references(cx: &mut Context<'_>) -> Reply {
         // Instantiations and sides give one thing many meanings.
         let first = meaning.declarations(locator.db).first().map(|it| locator.place(it.0.span));
         if searched.insert(first) {
-            let search = Search {
-                workspace: cx.workspace,
-                with_namesakes: false,
-                may_go_on: &mut || may_go_on(cx.inbox, cx.id),
-            };
-            let references = search.run(locator, &cursor, token.text, meaning)?;
+            let search = Search { workspace: cx.workspace, with_namesakes: false };
+            let references = search.run(&mut cx.pending, locator, &cursor, token.text, meaning)?;
             places.extend(
                 references
                     .places()

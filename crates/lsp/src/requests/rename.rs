@@ -11,7 +11,7 @@ use kernc_sema::editor::keywords;
 use kernc_source::{Db, TokenKind, Unit};
 use serde_json::{Map, Value, json};
 
-use super::{Context, Cursor, Refusal, Reply, may_go_on};
+use super::{Context, Cursor, Refusal, Reply};
 use crate::files::{Locator, Place, spelling};
 use crate::names::{Meaning, is_system};
 use crate::project::readings;
@@ -79,12 +79,8 @@ fn written_uses(locator: &mut Locator<'_>, units: &[Unit], name: Symbol) -> Vec<
 fn plan(cx: &mut Context<'_>, cursor: &Cursor) -> Result<(BTreeSet<Place>, Vec<Unit>), Refusal> {
     let locator = &mut cx.workspace.locator();
     let (WrittenToken { text: name, .. }, meaning) = subject(locator, cursor)?;
-    let search = Search {
-        workspace: cx.workspace,
-        with_namesakes: true,
-        may_go_on: &mut || may_go_on(cx.inbox, cx.id),
-    };
-    let references = search.run(locator, cursor, name, &meaning)?;
+    let search = Search { workspace: cx.workspace, with_namesakes: true };
+    let references = search.run(&mut cx.pending, locator, cursor, name, &meaning)?;
     if references.identity.is_external && !references.identity.is_defined {
         return refuse(name, "no file of the project defines it".into());
     }
@@ -189,12 +185,8 @@ pub fn rename(cx: &mut Context<'_>) -> Reply {
     let cursor = Cursor::new(cx.workspace, cursor.path, cursor.unit, offset);
     let locator = &mut cx.workspace.locator();
     let (_, meaning) = subject(locator, &cursor)?;
-    let search = Search {
-        workspace: cx.workspace,
-        with_namesakes: true,
-        may_go_on: &mut || may_go_on(cx.inbox, cx.id),
-    };
-    let mut tokens = search.run(locator, &cursor, new_name, &meaning)?.tokens.into_iter();
+    let search = Search { workspace: cx.workspace, with_namesakes: true };
+    let mut tokens = search.run(&mut cx.pending, locator, &cursor, new_name, &meaning)?.tokens.into_iter();
     match tokens.find(
         |(place, verdict)| if expected.contains(place) { verdict.means_other } else { verdict.means_it },
     ) {

@@ -8,7 +8,7 @@ use kernc_source::{Db, Unit};
 use serde_json::{Value, json};
 
 use super::completion::fit;
-use super::{Context, Reply, may_go_on};
+use super::{Context, Reply};
 use crate::files::Locator;
 use crate::project::readings;
 use crate::references::matching_units;
@@ -112,7 +112,7 @@ pub fn of_workspace(cx: &mut Context<'_>) -> Reply {
     let (workspace, query) = (&*cx.workspace, cx.params["query"].as_str().unwrap_or_default());
     let open = || workspace.documents.iter().map(|document| document.path.clone());
     let mut units: Vec<(PathBuf, _)> = Vec::new();
-    for unit in open().filter_map(|path| Some(workspace.compilation(&path).ok()?.unit)) {
+    for unit in open().filter_map(|path| workspace.unit_of(&path).ok()) {
         units.push((unit.main_file.path(&workspace.db).clone(), unit.options));
     }
     // An empty query would compile everything, so it gets what is compiled already.
@@ -144,7 +144,7 @@ pub fn of_workspace(cx: &mut Context<'_>) -> Reply {
             && seen.insert((locator.place(declaration.location.span), declaration.name.clone()))
     };
     for (path, options) in units {
-        may_go_on(cx.inbox, cx.id)?;
+        cx.pending.may_go_on()?;
         for declaration in declarations_of(locator.db, Unit::new(locator.db.file(&path, false), options)) {
             flat(locator, &declaration, &declaration.namespace, &mut is_wanted, &mut symbols);
         }
