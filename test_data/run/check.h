@@ -17,6 +17,9 @@
 #ifdef __CUDACC__
 #define CUDA(...) CHECK((__VA_ARGS__) == cudaSuccess)
 
+/* The call gives `error`, which is also the last error until that is asked for. */
+#define REFUSED(error, ...) CHECK((__VA_ARGS__) == (error) && cudaGetLastError() == (error) && !cudaGetLastError())
+
 /* Other devices give a meaning to some things that CUDA leaves undefined. */
 inline bool is_nvidia() { return getenv("KERNC_DEVICE") && !strncmp(getenv("KERNC_DEVICE"), "cuda", 4); }
 

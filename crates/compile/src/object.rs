@@ -108,7 +108,7 @@ pub(crate) fn add_device<'db>(
     let spirv = device::parts(db, device);
     let ptx = source.parts();
     let needs_ptx = ptx::users_of_inline_ptx(device);
-    let mut tables = Tables::new();
+    let mut tables = Tables::new(device.functions.iter().filter(|it| !it.is_kernel()).map(|it| it.ir));
     for member in &device.functions {
         let name = member.ir.name;
         let images = || Images { spirv: &spirv.kernels[&name], ptx: &ptx.kernels[&name] };

@@ -115,10 +115,16 @@ pub(crate) struct Tables {
     variables: Table,
     strings: Table,
     own_modules: Table,
+    /// The local variables of all device functions. None has two frames on the host's stack at once.
+    callee_stack_bytes: u64,
+}
+
+fn local_bytes(function: &ir::Function) -> u64 {
+    function.slots.iter().map(|slot| slot.size + u64::from(slot.align)).sum()
 }
 
 impl Tables {
-    pub fn new() -> Self {
+    pub fn new<'f>(callees: impl Iterator<Item = &'f ir::Function>) -> Self {
         let table = |name| Table::new(name, Vec::new());
         Self {
             kernels: table(sym!("kernc.kernels")),
@@ -126,6 +132,7 @@ impl Tables {
             variables: table(sym!("kernc.variables")),
             strings: table(sym!("kernc.strings")),
             own_modules: table(sym!("kernc.own_spirv")),
+            callee_stack_bytes: callees.map(local_bytes).sum(),
         }
     }
 
@@ -196,6 +203,7 @@ impl Tables {
             .u64(offset_of!(Kernel, param_count), kernel.signature.params.len() as u64)
             .u64(offset_of!(Kernel, static_shared_bytes), on_cpu.map_or(0, |it| it.static_shared_bytes))
             .u64(offset_of!(Kernel, frame_bytes), on_cpu.map_or(0, |it| it.frame_bytes))
+            .u64(offset_of!(Kernel, stack_bytes), local_bytes(kernel) + self.callee_stack_bytes)
             .u64(offset_of!(Kernel, needs), needs.iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum())
             .u64(offset_of!(Kernel, max_threads), max_threads.unwrap_or(0).into());
         self.own_modules.0.bytes.extend_from_slice(own_module);

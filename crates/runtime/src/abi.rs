@@ -30,7 +30,7 @@ pub struct Kernel {
     pub name: *const c_char,
     /// Null, or why the SPIR-V lacks it.
     pub spirv_refusal: *const c_char,
-    /// Runs one block on the CPU device.
+    /// Runs one block on the CPU device. It holds nothing that must be released, so it can be abandoned.
     pub run_block: unsafe extern "C" fn(*const Block),
     pub params: *const Param,
     pub param_count: u64,
@@ -56,6 +56,8 @@ pub struct Kernel {
     pub run_lanes: Option<unsafe extern "C" fn(*const Block)>,
     /// Its `frame_bytes`.
     pub lane_frame_bytes: u64,
+    /// The most that its local variables and its callees' take of the host's stack on the CPU device.
+    pub stack_bytes: u64,
 }
 
 /// The variable in which a PTX module that needs the [`Services`] is given their address.
@@ -132,6 +134,7 @@ pub const ADDRESS_KERNEL: &str = "__kernc_variable_addresses";
 
 /// One block of a launch on the CPU device. Its three buffers are aligned to 128 bytes.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Block {
     /// The address of each argument.
     pub args: *const *const u8,

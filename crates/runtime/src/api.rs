@@ -1,13 +1,26 @@
 //! The C functions that programs call, as `cuda_runtime_api.h` declares them.
 //!
-//! They translate arguments and record errors; the rules are in [`crate::context`]. Each `unsafe`
-//! one asks of its pointers what CUDA's documentation does.
+//! They translate arguments and record errors; the rules are in [`crate::context`]. Each asks of its pointers
+//! what CUDA's documentation does. Where a reference can say that, it is one, and the function is safe.
+
+/// Defines each copy without a stream as its twin that has one.
+macro_rules! blocking_copies {
+    ($($name:ident($($arg:ident: $ty:ty),*) = $twin:ident;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($arg: $ty),*) -> Status {
+            // SAFETY: CUDA asks the same of both functions' pointers.
+            unsafe { $twin($($arg,)* crate::context::BLOCKING) }
+        }
+    )*};
+}
 
 mod array;
 mod capture;
 mod device;
 mod driver;
+mod event;
 mod executable;
+mod function;
 mod graph;
 mod launch;
 mod memory;
@@ -69,8 +82,13 @@ fn answer<T>(out: Out<T>, action: impl FnOnce(&mut Context) -> Result<T>) -> Sta
 /// `start` is null, or points to `count` values that outlive the call.
 unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
     Error::InvalidValue.unless(count == 0 || !start.is_null())?;
-    // SAFETY: the caller's promise.
+    // SAFETY: `start` is not null, so the caller vouches for `count` values.
     Ok(if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } })
+}
+
+/// Unfinished work is an answer, which `cudaGetLastError` does not keep.
+fn query_status(result: Result) -> Status {
+    if result == Err(Error::NotReady) { Error::NotReady as Status } else { status(result) }
 }
 
 /// A program sees one device, the one that `KERNC_DEVICE` picks.

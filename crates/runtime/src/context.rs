@@ -1,20 +1,23 @@
 //! The state of a process's runtime, and CUDA's rules over whichever device is open.
 //!
-//! One lock guards it all.
+//! One lock guards it all, which [`with`] takes.
 
 mod array;
 mod capture;
 mod executable;
+mod exit;
 mod format;
 mod graph;
 mod launch;
 mod library;
+mod lock;
 mod log;
 mod managed;
 mod memory;
 mod nested;
 mod occupancy;
 mod pool;
+mod quarantine;
 mod sanitizer;
 mod services;
 mod stream;
@@ -29,11 +32,12 @@ use std::{env, mem};
 
 use crate::device::{self, Cuda, Description, Device};
 use crate::error::{Error, Result};
-use crate::libc;
 use crate::module::{Kernel, Module};
+use crate::spare_memory;
 pub use array::{Format, MAX_ARRAY_SIDE};
 pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_DYNAMIC_SHARED_MEMORY_SIZE, MAX_GRID_DIM};
 pub use library::image_bytes;
+pub use lock::{sticky_error, with, with_any};
 pub use managed::register_managed;
 pub use memory::{ALIGNMENT, Kind};
 pub use occupancy::{BLOCKS_PER_PROCESSOR, WARP_SIZE};
@@ -41,8 +45,8 @@ pub use pool::{DEFAULT_POOL, Pool};
 use stream::PER_THREAD_STREAM;
 pub use stream::{BLOCKING, call_host, wait};
 pub use texture::{MAX_LINEAR_TEXELS, Resource, Sampler};
-pub use transfer::{Direction, Region, Side};
-pub use work::{Choice, Fill, HostCall, Transfer, Work};
+pub use transfer::{Direction, Fill, Region, Side, Transfer};
+pub use work::{Choice, HostCall, Work};
 
 /// A stream, an event, or another object that programs know only by a pointer.
 pub type Handle = usize;
@@ -58,8 +62,6 @@ const DEFAULT_LIMITS: [usize; 7] = [1024, 8 << 20, 8 << 20, 2, 2048, 64, 0];
 static REGISTRY: Mutex<Registry> =
     Mutex::new(Registry { kernels: BTreeMap::new(), symbols: BTreeMap::new() });
 
-static CONTEXT: Mutex<Option<Result<Context>>> = Mutex::new(None);
-
 struct Registry {
     /// By the address of the stub, or by `CUfunction`.
     kernels: BTreeMap<usize, Kernel>,
@@ -68,6 +70,7 @@ struct Registry {
 }
 
 pub fn register(module: Module) {
+    exit::watch_main_thread();
     let mut registry = REGISTRY.lock().unwrap();
     // Units that instantiate the same template share a stub, and any copy of the kernel serves.
     for kernel in module.kernels() {
@@ -148,54 +151,24 @@ impl State {
     }
 }
 
-/// Runs `action` on the context, which the first call opens, even if an error has stuck.
-pub fn with_any<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-    let mut guard = CONTEXT.lock().unwrap();
-    let context = guard.get_or_insert_with(|| {
-        let device = device::open(sanitizer::is_on())?;
-        // After the driver has loaded, so that this runs before the driver's own handlers.
-        libc::atexit(close);
-        let mut context = Context { device, last_handle: PER_THREAD_STREAM, state: State::new() };
-        context.start().map(|()| context)
-    });
-    let context = context.as_mut().map_err(|error| *error)?;
-    // If this fails, so does whatever needs the device.
-    let _ = context.on_cuda(Cuda::enter);
-    action(context)
-}
-
-/// Runs `action` on the context, unless an error has stuck.
-pub fn with<T>(action: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-    with_any(|context| {
-        context.state.sticky.map_or_else(|| action(context), Err).map_err(|error| {
-            // NVIDIA's driver reports a kernel's fault from whichever call comes next.
-            if error.is_fault() { context.fail(error) } else { error }
-        })
-    })
-}
-
-pub fn sticky_error() -> Option<Error> {
-    CONTEXT.lock().unwrap().as_ref()?.as_ref().ok()?.state.sticky
-}
-
-/// Prints what kernels have left to print, and keeps later destructors from a driver that is gone.
-extern "C" fn close() {
-    // If another thread is inside a kernel, the process exits without waiting for it.
-    if let Ok(mut guard) = CONTEXT.try_lock()
-        && let Some(Ok(mut context)) = guard.replace(Err(Error::CudartUnloading))
-    {
-        let _ = context.on_cuda(Cuda::enter).and_then(|()| context.synchronize());
-    }
-}
-
 impl Context {
+    fn open() -> Result<Context> {
+        spare_memory::hold()?;
+        let device = device::open(sanitizer::is_on())?;
+        let mut context = Context { device, last_handle: PER_THREAD_STREAM, state: State::new() };
+        context.start()?;
+        exit::arrange(&context);
+        Ok(context)
+    }
+
     pub fn description(&self) -> &Description {
         self.device.description()
     }
 
-    pub fn new_handle(&mut self) -> Handle {
+    pub fn new_handle(&mut self) -> Result<Handle> {
+        spare_memory::hold()?;
         self.last_handle += 1;
-        self.last_handle
+        Ok(self.last_handle)
     }
 
     pub fn cuda(&mut self) -> Option<&mut Cuda> {
@@ -249,12 +222,12 @@ impl Context {
         // A reset is how a program recovers from an error.
         let _ = self.synchronize();
         mem::replace(&mut self.state, State::new()).allocations.release(&mut *self.device);
-        self.device.unload();
-        self.start()
+        self.device.unload().and_then(|()| self.start())
     }
 
     /// The addresses of a module's variables. The first use loads it.
     fn load(&mut self, module: Module) -> Result<&[usize]> {
+        self.check_compiler()?;
         if !self.state.modules.contains_key(&module.id()) {
             let loaded = self.device.load(module).and_then(|starts| {
                 for (variable, &start) in module.variables().zip(&starts) {
@@ -269,6 +242,8 @@ impl Context {
                 }
                 Ok(starts.into_iter().map(|start| start.expose_provenance()).collect())
             });
+            // The program may free some and try again.
+            Error::MemoryAllocation.unless(loaded != Err(Error::MemoryAllocation))?;
             self.state.modules.insert(module.id(), loaded);
         }
         self.state.modules[&module.id()].as_deref().map_err(|error| *error)

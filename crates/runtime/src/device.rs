@@ -20,6 +20,8 @@ const MAX_SHARED_BYTES: usize = 227 << 10;
 
 pub struct Description {
     pub name: String,
+    /// Whether a launch may run a compiler in this process, whose static objects `exit` destroys.
+    pub has_compiler: bool,
     pub memory_bytes: usize,
     pub processors: u32,
     pub clock_khz: u32,
@@ -56,6 +58,11 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// A grid within CUDA's limits has under 2⁶³.
+    pub fn blocks(&self) -> u64 {
+        self.grid.iter().map(|&size| u64::from(size)).product()
+    }
+
     pub fn block_threads(&self) -> usize {
         self.block.iter().map(|&size| size as usize).product()
     }
@@ -69,7 +76,7 @@ pub trait Device: Send {
         None
     }
 
-    fn allocate(&mut self, size: usize, memory: Memory) -> Option<*mut u8>;
+    fn allocate(&mut self, size: usize, memory: Memory) -> Result<*mut u8>;
 
     /// # Safety
     /// `start` came from [`Device::allocate`] with `memory`, and no queued work uses it.
@@ -87,14 +94,14 @@ pub trait Device: Send {
     fn load(&mut self, module: Module) -> Result<Vec<*mut u8>>;
 
     /// Forgets every loaded module.
-    fn unload(&mut self);
+    fn unload(&mut self) -> Result;
 
     /// # Safety
     /// The kernel's module is loaded, the shape is valid and the arguments suit the kernel, as do the
     /// [`Services`](crate::abi::Services) at `services`.
     unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result;
 
-    /// Waits for all queued work.
+    /// Waits for all queued work. After a failure the context gives it no more, until [`Device::unload`].
     fn finish(&mut self) -> Result;
 }
 

@@ -18,6 +18,8 @@ mod context;
 mod loader;
 #[cfg(any(archive, test))]
 mod single_copy;
+#[cfg(any(archive, test))]
+mod spare_memory;
 
 pub use device::{DeviceInfo, devices};
 

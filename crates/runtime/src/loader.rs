@@ -29,14 +29,17 @@ pub struct Segment {
 
 type Visit<'a> = &'a mut dyn FnMut(&Loaded, &[Segment]);
 
+// SAFETY: this is glibc's signature, with a prefix of its struct.
 unsafe extern "C" {
-    fn dl_iterate_phdr(each: extern "C" fn(&Loaded, usize, *mut c_void) -> c_int, data: *mut c_void)
-    -> c_int;
+    fn dl_iterate_phdr(
+        each: unsafe extern "C" fn(&Loaded, usize, *mut c_void) -> c_int,
+        data: *mut c_void,
+    ) -> c_int;
 }
 
 /// In the order of loading.
 pub fn for_each_loaded(mut visit: Visit) {
-    extern "C" fn each(loaded: &Loaded, _: usize, visit: *mut c_void) -> c_int {
+    unsafe extern "C" fn each(loaded: &Loaded, _: usize, visit: *mut c_void) -> c_int {
         // SAFETY: `visit` is what is passed below, and the dynamic linker gives this many segments.
         unsafe {
             (*visit.cast::<Visit>())(

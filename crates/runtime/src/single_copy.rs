@@ -49,7 +49,8 @@ extern "C" fn kernc_choose_copy(own: &Note) {
                 }
                 let choice = (&raw const note.choice).addr().wrapping_add_signed(note.choice as isize);
                 let choice = choice as *mut *const c_void;
-                // SAFETY: `forwarding.s` puts it there, in writable data. A copy that is in use has this value.
+                // SAFETY: `forwarding.s` puts the pointer there, in writable data. A copy that other threads
+                // may be using has this value already, so only one that is being loaded is written.
                 unsafe {
                     let table = *first.get_or_insert(*choice);
                     if *choice != table {

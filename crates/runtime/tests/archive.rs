@@ -1,7 +1,8 @@
-//! Links C programs with the archive and the real headers, and runs them on the CPU device.
+//! Links C programs with the archive and the real headers, and runs them on the CPU device and on mock drivers.
 
 use std::fmt::Write;
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
@@ -25,13 +26,26 @@ impl Program {
         Program(dir)
     }
 
-    fn run(&self, device: &str, case: &str) -> Output {
-        Command::new(self.0.path().join("a.out")).arg(case).env("KERNC_DEVICE", device).output().unwrap()
+    /// Gives it a library, which it finds before the system's.
+    fn add_library(&self, name: &str, source: &str) {
+        fs::write(self.0.path().join("library.c"), source).unwrap();
+        let flags = ["-shared", "-fPIC", "library.c", "-o", name];
+        assert!(Command::new("cc").args(flags).current_dir(&self.0).status().unwrap().success());
+    }
+
+    fn command(&self, device: &str, case: &str) -> Command {
+        let mut command = Command::new(self.0.path().join("a.out"));
+        command
+            .arg(case)
+            .env("KERNC_DEVICE", device)
+            .env("LD_LIBRARY_PATH", self.0.path())
+            .current_dir(&self.0);
+        command
     }
 
     /// What a passing case prints on stdout and stderr.
     fn check(&self, device: &str, case: &str) -> (String, String) {
-        let Output { status, stdout, stderr } = self.run(device, case);
+        let Output { status, stdout, stderr } = self.command(device, case).output().unwrap();
         let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
         assert!(status.success(), "{case}: {status}\n{stdout}{stderr}");
         (stdout, stderr)
@@ -75,6 +89,49 @@ fn a_missing_device_is_an_error() {
         let (_, stderr) = program.check(device, "no_device");
         assert!(stderr.contains(&format!("kernc: KERNC_DEVICE={device}: ")), "{stderr}");
     }
+}
+
+#[test]
+fn a_library_that_is_no_driver_is_a_missing_device() {
+    let program = Program::build(CASES);
+    for (device, library) in [("cuda", "libcuda.so.1"), ("opencl", "libOpenCL.so.1")] {
+        program.add_library(library, "int cuInit(void) { return 0; }");
+        program.check(device, "no_device");
+    }
+}
+
+/// Each of the driver's calls fails in turn: alone, or with all that follow.
+#[test]
+fn a_failing_driver_gives_errors() {
+    let program = Program::build(CASES);
+    for (device, library, codes) in
+        [("cuda", "libcuda.so.1", [2, 719, 12345]), ("opencl", "libOpenCL.so.1", [-6, -5, -9999])]
+    {
+        program.add_library(library, include_str!("failing_drivers.c"));
+        let tours = |failure: String| {
+            let Output { status, stdout, stderr } =
+                program.command(device, "failing_driver").env("FAILURE", &failure).output().unwrap();
+            assert!(status.success(), "{device} {failure}: {status}\n{}", String::from_utf8_lossy(&stderr));
+            String::from_utf8(stdout).unwrap().lines().map(String::from).collect::<Vec<_>>()
+        };
+        assert_eq!(tours("0 0 0".into()), ["cudaSuccess"; 3]);
+        let mut reported = 0;
+        // This reaches past the first reset, and leaves the last tour alone.
+        for first in 0..if device == "cuda" { 130 } else { 75 } {
+            let code = codes[first % codes.len()];
+            let once = tours(format!("{first} 1 {code}"));
+            let has_not_opened = once.iter().all(|error| *error == once[0]);
+            assert!(has_not_opened || once[2] == "cudaSuccess", "{device} {first}: {once:?}");
+            reported += once.iter().any(|error| error != "cudaSuccess") as usize;
+            assert_ne!(tours(format!("{first} 1000000 {code}"))[2], "cudaSuccess", "{device} {first}");
+        }
+        assert!(reported > 30, "{device}: {reported}");
+    }
+}
+
+#[test]
+fn a_fault_in_host_code_still_ends_the_process() {
+    assert_eq!(Program::build(CASES).command("cpu", "host_fault").status().unwrap().signal(), Some(11));
 }
 
 #[test]

@@ -23,7 +23,7 @@ typedef struct {
   uint64_t param_count, shared_bytes, frame_bytes, max_threads, needs;
   const void *spirv; uint64_t words;
   const char *ptx, *ptx_name, *ptx_refusal, *cpu_refusal;
-  void (*run_lanes)(const Block *); uint64_t lane_frame_bytes;
+  void (*run_lanes)(const Block *); uint64_t lane_frame_bytes, stack_bytes;
 } Kernel;
 typedef struct { const void *shadow; const char *name; void *on_cpu; uint64_t size; const char *ptx_name; } Variable;
 typedef struct {
@@ -291,10 +291,54 @@ static void no_device(void) {
   assert(devices == 0);
 }
 
+static void nothing(void *unused) {}
+
+/* The first error of a little of everything, on a device whose kernels do nothing. Later calls are made anyway. */
+static cudaError_t tour(void) {
+  cudaError_t first = cudaSuccess, error;
+#define TRY(call) (error = (call), assert(*cudaGetErrorName(error) == 'c'), first = first ? first : error)
+  int *device = NULL, *pinned = NULL, sent = 7, back = 0;
+  cudaStream_t stream = 0;
+  cudaEvent_t event = 0;
+  struct cudaDeviceProp properties;
+  TRY(cudaGetDeviceProperties(&properties, 0));
+  TRY(cudaMalloc((void **)&device, 8));
+  TRY(cudaMallocHost((void **)&pinned, 8));
+  TRY(cudaStreamCreate(&stream));
+  TRY(cudaEventCreate(&event));
+  TRY(cudaMemset(device, 0, 8));
+  TRY(cudaMemcpy(device, &sent, 4, cudaMemcpyHostToDevice));
+  TRY(cudaMemcpyToSymbol(table, &sent, 4, 0, cudaMemcpyHostToDevice));
+  TRY(cudaLaunchKernel(count, ONE, ONE, (void *[]){&device}, 0, stream));
+  TRY(cudaLaunchHostFunc(stream, nothing, NULL));
+  TRY(cudaEventRecord(event, stream));
+  TRY(cudaEventSynchronize(event));
+  TRY(cudaMemcpy(&back, device, 4, cudaMemcpyDeviceToHost));
+  TRY(cudaEventDestroy(event));
+  TRY(cudaStreamDestroy(stream));
+  TRY(cudaFreeHost(pinned));
+  TRY(cudaFree(device));
+  assert(first || back == sent);
+  return first;
+}
+
+static void failing_driver(void) {
+  for (int time = 0; time < 3; time++) {
+    printf("%s\n", cudaGetErrorName(tour()));
+    cudaDeviceReset();
+  }
+}
+
+/* The handler that catches a kernel's faults leaves the host's alone. */
+static void host_fault(void) {
+  OK(LAUNCH(ONE, ONE, 0, bump()));
+  *(volatile int *)8 = 1;
+}
+
 int main(int argc, char **argv) {
   __kernc_register_module(&module);
 #define CASE(name) if (!strcmp(argv[1], #name)) return name(), 0;
   CASE(memory) CASE(host_memory) CASE(pitched) CASE(symbols) CASE(grids) CASE(threads) CASE(bad_launches)
-  CASE(streams) CASE(properties) CASE(logging) CASE(no_device)
+  CASE(streams) CASE(properties) CASE(logging) CASE(no_device) CASE(failing_driver) CASE(host_fault)
   return 2;
 }

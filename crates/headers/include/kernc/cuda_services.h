@@ -15,7 +15,7 @@ __KERNC_DEVICE long long clock64() { return __kernc_clock(); }
 __KERNC_DEVICE long clock() { return __kernc_clock(); }
 
 /* The heap is units of 16 bytes, with a bit for each that is taken. An allocation's first unit holds
-   where it starts and ends. No thread ever waits for another. */
+   where it starts and ends, until it is freed. No thread ever waits for another. */
 
 /* The bits of the units from `__at` to `__end` that share a word with the first. */
 __KERNC_DEVICE unsigned long long __kernc_heap_bits(unsigned long long __at, unsigned long long __end) {
@@ -66,7 +66,15 @@ static __device__ inline __attribute__((noinline)) void *__kernc_heap_allocate(_
 
 static __device__ inline __attribute__((noinline)) void __kernc_heap_free(__kernc_services *__s, void *__memory) {
   if (!__memory) return;
-  unsigned long long __start = ((unsigned long long *)__memory)[-2], __end = ((unsigned long long *)__memory)[-1];
+  unsigned long long __offset = (size_t)__memory - (size_t)__s->__heap - 16, __start = __offset / 16;
+  unsigned long long *__header = (unsigned long long *)__memory - 2;
+  if (__offset % 16 || __start >= __s->__heap_units || __header[0] != __start || __header[1] <= __start ||
+      __header[1] > __s->__heap_units) {
+    __s->__failure = cudaErrorLaunchFailure;
+    return;
+  }
+  unsigned long long __end = __header[1];
+  __header[1] = 0;
   __threadfence();
   __kernc_heap_release(__s, __start, __end);
   __kernc_atomic_sub(&__s->__heap_used, __end - __start);

@@ -99,23 +99,8 @@ unsafe extern "C" fn cudaMemcpy2DToArrayAsync(
     stream: Handle,
 ) -> Status {
     let (from, extent) = (Region::rows(from, pitch), [width, height, 1]);
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `height` rows of `from`, and the array is the runtime's.
     unsafe { copy(stream, extent, kind, |context| Ok((rectangle(context, to, x, y, extent)?, from))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy2DToArray(
-    to: Handle,
-    x: usize,
-    y: usize,
-    from: *mut u8,
-    pitch: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -131,23 +116,8 @@ unsafe extern "C" fn cudaMemcpy2DFromArrayAsync(
     stream: Handle,
 ) -> Status {
     let (to, extent) = (Region::rows(to, pitch), [width, height, 1]);
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `height` rows of `to`, and the array is the runtime's.
     unsafe { copy(stream, extent, kind, |context| Ok((to, rectangle(context, from, x, y, extent)?))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy2DFromArray(
-    to: *mut u8,
-    pitch: usize,
-    from: Handle,
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -180,21 +150,8 @@ unsafe extern "C" fn cudaMemcpyToArrayAsync(
     stream: Handle,
 ) -> Status {
     let from = Region::rows(from, size);
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `size` bytes of `from`, and the array is the runtime's.
     unsafe { copy(stream, [size, 1, 1], kind, |context| Ok((run_of_bytes(context, to, x, y, size)?, from))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyToArray(
-    to: Handle,
-    x: usize,
-    y: usize,
-    from: *mut u8,
-    size: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyToArrayAsync(to, x, y, from, size, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -208,21 +165,8 @@ unsafe extern "C" fn cudaMemcpyFromArrayAsync(
     stream: Handle,
 ) -> Status {
     let to = Region::rows(to, size);
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `size` bytes of `to`, and the array is the runtime's.
     unsafe { copy(stream, [size, 1, 1], kind, |context| Ok((to, run_of_bytes(context, from, x, y, size)?))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyFromArray(
-    to: *mut u8,
-    from: Handle,
-    x: usize,
-    y: usize,
-    size: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyFromArrayAsync(to, from, x, y, size, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -240,4 +184,15 @@ extern "C" fn cudaMemcpyArrayToArray(
         |it: &mut Context| Ok((run_of_bytes(it, to, to_x, to_y, size)?, run_of_bytes(it, from, x, y, size)?));
     // SAFETY: both are the runtime's own memory.
     unsafe { copy(BLOCKING, [size, 1, 1], kind, regions) }
+}
+
+blocking_copies! {
+    cudaMemcpy2DToArray(to: Handle, x: usize, y: usize, from: *mut u8, pitch: usize, width: usize, height: usize, kind: u32) =
+        cudaMemcpy2DToArrayAsync;
+    cudaMemcpy2DFromArray(to: *mut u8, pitch: usize, from: Handle, x: usize, y: usize, width: usize, height: usize, kind: u32) =
+        cudaMemcpy2DFromArrayAsync;
+    cudaMemcpyToArray(to: Handle, x: usize, y: usize, from: *mut u8, size: usize, kind: u32) =
+        cudaMemcpyToArrayAsync;
+    cudaMemcpyFromArray(to: *mut u8, from: Handle, x: usize, y: usize, size: usize, kind: u32) =
+        cudaMemcpyFromArrayAsync;
 }

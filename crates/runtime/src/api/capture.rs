@@ -30,7 +30,7 @@ unsafe extern "C" fn cudaStreamBeginCaptureToGraph(
 ) -> Status {
     call(|context| {
         Error::InvalidValue.unless(mode <= LAST_MODE)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes `count` dependencies.
         context.begin_capture(stream, Some(graph), unsafe { items(dependencies, count) }?)
     })
 }
@@ -59,6 +59,7 @@ extern "C" fn cudaStreamGetCaptureInfo(
     count: Out<usize>,
 ) -> Status {
     in_stream(stream, |context| {
+        Error::StreamCaptureImplicit.unless(context.capture_in_the_way_of(stream).is_none())?;
         let Some((capture, position)) = context.state.captures.of(stream) else { return store(state, 0) };
         let _ = (store(id, position.capture), store(graph, capture.graph));
         let nodes = &position.frontier;
@@ -76,7 +77,7 @@ unsafe extern "C" fn cudaStreamUpdateCaptureDependencies(
     replaces: u32,
 ) -> Status {
     in_stream(stream, |context| {
-        // SAFETY: the caller's promise. It may be the stream's own list, so it is copied.
+        // SAFETY: the program passes `count` dependencies. They may be the stream's own list, so they are copied.
         let nodes = unsafe { items(dependencies, count) }?.to_vec();
         let graph = context.state.captures.of(stream).ok_or(Error::IllegalState)?.0.graph;
         context.graph(graph)?.check_dependencies(&nodes).and(Error::InvalidValue.unless(replaces <= 1))?;

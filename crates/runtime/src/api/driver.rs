@@ -6,23 +6,23 @@ use std::ffi::{CStr, c_char};
 use super::device::{
     cudaDeviceCanAccessPeer, cudaDeviceSynchronize, cudaDriverGetVersion, cudaGetDeviceCount,
 };
+use super::event::{
+    cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventRecord, cudaEventSynchronize,
+};
 use super::memory::{
     cudaFree, cudaFreeHost, cudaHostAlloc, cudaMalloc, cudaMallocManaged, cudaMallocPitch, cudaMemGetInfo,
 };
 use super::properties::cudaDeviceGetAttribute;
-use super::stream::{
-    cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventRecord, cudaEventSynchronize,
-    cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamSynchronize,
-};
+use super::stream::{cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamSynchronize};
 use super::transfer::cudaMemcpyAsync;
 use super::{LAST_ERROR, Out, Status, answer, call, check_device, status, store};
-use crate::context::{BLOCKING, Fill, Handle, Region, Work};
+use crate::context::{BLOCKING, Fill, Handle, Region};
 use crate::error::{self, Error};
 
 const CONTEXT: Handle = 1;
 const COMPUTE_MAJOR: u32 = 75;
 
-const NAMES: [(Status, &CStr); 20] = [
+const NAMES: &[(Status, &CStr)] = &[
     (0, c"CUDA_SUCCESS"),
     (1, c"CUDA_ERROR_INVALID_VALUE"),
     (2, c"CUDA_ERROR_OUT_OF_MEMORY"),
@@ -34,32 +34,57 @@ const NAMES: [(Status, &CStr); 20] = [
     (201, c"CUDA_ERROR_INVALID_CONTEXT"),
     (209, c"CUDA_ERROR_NO_BINARY_FOR_GPU"),
     (301, c"CUDA_ERROR_FILE_NOT_FOUND"),
+    (304, c"CUDA_ERROR_OPERATING_SYSTEM"),
     (400, c"CUDA_ERROR_INVALID_HANDLE"),
     (500, c"CUDA_ERROR_NOT_FOUND"),
     (600, c"CUDA_ERROR_NOT_READY"),
     (700, c"CUDA_ERROR_ILLEGAL_ADDRESS"),
+    (701, c"CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"),
+    (702, c"CUDA_ERROR_LAUNCH_TIMEOUT"),
     (710, c"CUDA_ERROR_ASSERT"),
+    (715, c"CUDA_ERROR_ILLEGAL_INSTRUCTION"),
+    (716, c"CUDA_ERROR_MISALIGNED_ADDRESS"),
     (719, c"CUDA_ERROR_LAUNCH_FAILED"),
+    (720, c"CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE"),
     (800, c"CUDA_ERROR_NOT_PERMITTED"),
     (801, c"CUDA_ERROR_NOT_SUPPORTED"),
     (999, c"CUDA_ERROR_UNKNOWN"),
 ];
 
-/// Defines each function as its expression, with `cudaGetLastError` left as it was.
+/// Gives what the runtime's `action` does in the driver's terms, with `cudaGetLastError` left as it was.
+fn as_driver(action: impl FnOnce() -> Status) -> Status {
+    let last = LAST_ERROR.get();
+    let status = action();
+    LAST_ERROR.set(last);
+    // The driver has no codes of its own for a bad configuration, pitch, format, filter or function.
+    if (Error::InvalidConfiguration as Status..=Error::InvalidNormSetting as Status).contains(&status) {
+        Error::InvalidValue as Status
+    } else if status == Error::InvalidDeviceFunction as Status {
+        Error::InvalidResourceHandle as Status
+    } else {
+        status
+    }
+}
+
+/// Defines each function as its expression.
 macro_rules! driver {
     ($($name:ident($($arg:ident: $ty:ty),*) = $status:expr;)*) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($arg: $ty),*) -> Status {
-            let last = LAST_ERROR.get();
-            let status = $status;
-            LAST_ERROR.set(last);
-            // The driver has no codes of its own for a bad configuration, pitch, format or filter.
-            if (Error::InvalidConfiguration as Status..=Error::InvalidNormSetting as Status).contains(&status) {
-                return Error::InvalidValue as Status;
-            }
-            status
+            crate::api::driver::as_driver(|| $status)
         }
     )*};
+}
+
+/// Defines the copy of each `cudaMemcpyKind`, without a stream and with one.
+macro_rules! copies {
+    ($($kind:literal $blocking:ident $in_stream:ident;)*) => {$(driver! {
+        $in_stream(to: *mut u8, from: *mut u8, size: usize, stream: Handle) =
+            // SAFETY: the program vouches for `size` bytes at both ends.
+            unsafe { cudaMemcpyAsync(to, from, size, $kind, stream) };
+        // SAFETY: CUDA asks the same of both functions' pointers.
+        $blocking(to: *mut u8, from: *mut u8, size: usize) = unsafe { $in_stream(to, from, size, BLOCKING) };
+    })*};
 }
 
 mod image;
@@ -74,7 +99,7 @@ driver! {
 
     cuDeviceGet(device: Out<i32>, ordinal: i32) = answer(device, |_| check_device(ordinal).map(|()| ordinal));
     cuDeviceGetCount(count: Out<i32>) = cudaGetDeviceCount(count);
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes a buffer of `size` bytes.
     cuDeviceGetName(name: *mut u8, size: i32, device: i32) = unsafe { write_name(name, size, device) };
     cuDeviceTotalMem(bytes: Out<usize>, device: i32) =
         answer(bytes, |context| check_device(device).map(|()| context.description().memory_bytes));
@@ -95,7 +120,8 @@ driver! {
     cuCtxSynchronize() = cudaDeviceSynchronize();
 
     cuMemGetInfo(free: Out<usize>, total: Out<usize>) = cudaMemGetInfo(free, total);
-    cuMemAlloc(start: Out<*mut u8>, size: usize) = cudaMalloc(start, size);
+    cuMemAlloc(start: Out<*mut u8>, size: usize) =
+        if size == 0 { Error::InvalidValue as Status } else { cudaMalloc(start, size) };
     cuMemAllocManaged(start: Out<*mut u8>, size: usize, flags: u32) = cudaMallocManaged(start, size, flags);
     cuMemAllocPitch(start: Out<*mut u8>, pitch: Out<usize>, width: usize, height: usize, _element_bytes: u32) =
         cudaMallocPitch(start, pitch, width, height);
@@ -103,22 +129,6 @@ driver! {
     cuMemHostAlloc(start: Out<*mut u8>, size: usize, flags: u32) = cudaHostAlloc(start, size, flags);
     cuMemFree(start: *mut u8) = cudaFree(start);
     cuMemFreeHost(start: *mut u8) = cudaFreeHost(start);
-    // SAFETY: the caller's promise.
-    cuMemcpyHtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 1, BLOCKING) };
-    // SAFETY: the caller's promise.
-    cuMemcpyDtoH(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 2, BLOCKING) };
-    // SAFETY: the caller's promise.
-    cuMemcpyDtoD(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 3, BLOCKING) };
-    // SAFETY: the caller's promise.
-    cuMemcpy(to: *mut u8, from: *mut u8, size: usize) = unsafe { cudaMemcpyAsync(to, from, size, 4, BLOCKING) };
-    // SAFETY: the caller's promise.
-    cuMemcpyAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 4, stream) };
-    // SAFETY: the caller's promise.
-    cuMemcpyHtoDAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 1, stream) };
-    // SAFETY: the caller's promise.
-    cuMemcpyDtoHAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 2, stream) };
-    // SAFETY: the caller's promise.
-    cuMemcpyDtoDAsync(to: *mut u8, from: *mut u8, size: usize, stream: Handle) = unsafe { cudaMemcpyAsync(to, from, size, 3, stream) };
     cuMemsetD8(to: *mut u8, value: u8, count: usize) = fill(to, value, count);
     cuMemsetD16(to: *mut u8, value: u16, count: usize) = fill(to, value, count);
     cuMemsetD32(to: *mut u8, value: u32, count: usize) = fill(to, value, count);
@@ -131,6 +141,13 @@ driver! {
     cuEventRecord(event: Handle, stream: Handle) = cudaEventRecord(event, stream);
     cuEventSynchronize(event: Handle) = cudaEventSynchronize(event);
     cuEventElapsedTime(time: Out<f32>, start: Handle, end: Handle) = cudaEventElapsedTime(time, start, end);
+}
+
+copies! {
+    1 cuMemcpyHtoD cuMemcpyHtoDAsync;
+    2 cuMemcpyDtoH cuMemcpyDtoHAsync;
+    3 cuMemcpyDtoD cuMemcpyDtoDAsync;
+    4 cuMemcpy cuMemcpyAsync;
 }
 
 fn text(out: Out<*const c_char>, text: Option<&CStr>) -> Status {
@@ -147,7 +164,7 @@ unsafe fn write_name(to: *mut u8, size: i32, device: i32) -> Status {
         check_device(device).and(Error::InvalidValue.unless(!to.is_null() && size > 0))?;
         let name = &context.description().name;
         let length = name.len().min(size as usize - 1);
-        // SAFETY: the caller's promise.
+        // SAFETY: the name and its terminator take at most the caller's `size` bytes.
         unsafe {
             to.copy_from(name.as_ptr(), length);
             to.add(length).write(0);
@@ -168,6 +185,5 @@ fn fill<T: Into<u32>>(to: *mut u8, value: T, count: usize) -> Status {
         element_bytes: size_of::<T>(),
         extent: [size, 1, 1],
     };
-    // SAFETY: a fill names none of the program's own memory.
-    call(|context| unsafe { context.submit(0, Work::Fill(fill)) })
+    call(|context| context.submit_fill(0, fill))
 }

@@ -12,7 +12,7 @@ const INSTANTIATE_FLAGS: u64 = 0b1011;
 extern "C" fn cudaGraphInstantiate(executable: Out<Handle>, graph: Handle, flags: u64) -> Status {
     answer(executable, |context| {
         Error::InvalidValue.unless(flags & !INSTANTIATE_FLAGS == 0)?;
-        let (made, handle) = (context.instantiate(graph, flags)?, context.new_handle());
+        let (made, handle) = (context.instantiate(graph, flags)?, context.new_handle()?);
         context.state.graphs.executables.insert(handle, made);
         Ok(handle)
     })
@@ -47,7 +47,7 @@ unsafe extern "C" fn cudaGraphLaunch(executable: Handle, stream: Handle) -> Stat
         context.is_capturing(stream).and(context.state.captures.forbid(Some(stream)))?;
         context.executable(executable).cloned()
     });
-    // SAFETY: the caller's promise.
+    // SAFETY: CUDA has a program keep the memory that a graph names valid while it launches that.
     status(found.and_then(|executable| unsafe { executable.launch(stream) }))
 }
 

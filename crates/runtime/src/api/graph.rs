@@ -8,7 +8,7 @@ const ASSIGN_DEFAULT: u32 = 1;
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaGraphCreate(graph: Out<Handle>, flags: u32) -> Status {
-    answer(graph, |context| Error::InvalidValue.unless(flags == 0).map(|()| context.new_graph()))
+    answer(graph, |context| Error::InvalidValue.unless(flags == 0).and_then(|()| context.new_graph()))
 }
 
 #[unsafe(no_mangle)]
@@ -47,7 +47,7 @@ unsafe fn list<const N: usize>(
     call(|context| {
         let (count, lists) = (count.ok_or(Error::InvalidValue)?, lists(context)?);
         for (array, list) in arrays.into_iter().zip(&lists).filter(|(array, _)| !array.is_null()) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the array is not null, so it has `*count` places.
             (0..*count).for_each(|at| unsafe { array.add(at).write(list.get(at).copied().unwrap_or(0)) });
         }
         *count = if arrays[0].is_null() { lists[0].len() } else { lists[0].len().min(*count) };
@@ -61,7 +61,7 @@ unsafe extern "C" fn cudaGraphGetNodes(
     nodes: *mut Handle,
     count: Option<&mut usize>,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null, or room for `*count` nodes.
     unsafe { list([nodes], count, |context| Ok([context.graph(graph)?.nodes.keys().copied().collect()])) }
 }
 
@@ -75,7 +75,7 @@ unsafe extern "C" fn cudaGraphGetRootNodes(
         let roots = context.graph(graph)?.nodes.iter().filter(|(_, node)| node.dependencies.is_empty());
         Ok([roots.map(|(&handle, _)| handle).collect()])
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null, or room for `*count` nodes.
     unsafe { list([nodes], count, roots) }
 }
 
@@ -86,7 +86,7 @@ unsafe extern "C" fn cudaGraphGetEdges(
     to: *mut Handle,
     count: Option<&mut usize>,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: each of the program's arrays is null, or has room for `*count` nodes.
     unsafe { list([from, to], count, |context| Ok(context.graph(graph)?.edges().unzip().into())) }
 }
 
@@ -96,7 +96,7 @@ unsafe extern "C" fn cudaGraphNodeGetDependencies(
     nodes: *mut Handle,
     count: Option<&mut usize>,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null, or room for `*count` nodes.
     unsafe { list([nodes], count, |context| Ok([context.node(node)?.dependencies.clone()])) }
 }
 
@@ -109,7 +109,7 @@ unsafe extern "C" fn cudaGraphNodeGetDependentNodes(
     let dependents = |context: &mut Context| {
         Ok([context.graph_of(node)?.edges().filter(|&(from, _)| from == node).map(|(_, to)| to).collect()])
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null, or room for `*count` nodes.
     unsafe { list([nodes], count, dependents) }
 }
 
@@ -119,7 +119,7 @@ unsafe extern "C" fn cudaGraphNodeGetDependentNodes(
 /// Both arrays have `count` nodes.
 unsafe fn change_edges(graph: Handle, [from, to]: [*const Handle; 2], count: usize, adds: bool) -> Status {
     call(|context| {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for `count` nodes in each.
         let (graph, from, to) = unsafe { (context.graph(graph)?, items(from, count)?, items(to, count)?) };
         for (&from, &to) in from.iter().zip(to) {
             graph.check_dependencies(&[from, to])?;
@@ -139,7 +139,7 @@ unsafe extern "C" fn cudaGraphAddDependencies(
     to: *const Handle,
     count: usize,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes `count` nodes in each array.
     unsafe { change_edges(graph, [from, to], count, true) }
 }
 
@@ -150,7 +150,7 @@ unsafe extern "C" fn cudaGraphRemoveDependencies(
     to: *const Handle,
     count: usize,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes `count` nodes in each array.
     unsafe { change_edges(graph, [from, to], count, false) }
 }
 

@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 
 const HOST_ALLOC_FLAGS: u32 = 7;
 const HOST_REGISTER_FLAGS: u32 = 15;
+const ATTACH_GLOBAL: u32 = 1;
+const ATTACH_HOST: u32 = 2;
+const ATTACH_SINGLE: u32 = 4;
 const CPU_DEVICE_ID: i32 = -1;
 const INVALID_DEVICE_ID: i32 = -2;
 
@@ -30,7 +33,7 @@ pub extern "C" fn cudaMalloc(start: Out<*mut u8>, size: usize) -> Status {
 #[unsafe(no_mangle)]
 pub extern "C" fn cudaMallocManaged(start: Out<*mut u8>, size: usize, flags: u32) -> Status {
     allocate(start, |context| {
-        Error::InvalidValue.unless(matches!(flags, 1 | 2))?;
+        Error::InvalidValue.unless(matches!(flags, ATTACH_GLOBAL | ATTACH_HOST) && size > 0)?;
         context.allocate(size, Kind::Managed)
     })
 }
@@ -227,8 +230,11 @@ extern "C" fn cudaMemAdvise_v2(start: *const u8, size: usize, advice: u32, locat
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn cudaStreamAttachMemAsync(stream: Handle, start: *const u8, size: usize, _flags: u32) -> Status {
-    in_stream(stream, |context| check_hint(context, start, size, 0))
+extern "C" fn cudaStreamAttachMemAsync(stream: Handle, start: *const u8, size: usize, flags: u32) -> Status {
+    in_stream(stream, |context| {
+        Error::InvalidValue.unless(matches!(flags, ATTACH_GLOBAL | ATTACH_HOST | ATTACH_SINGLE))?;
+        check_hint(context, start, size, 0)
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -83,7 +83,7 @@ extern "C" fn cudaDeviceSetMemPool(device: i32, pool: Handle) -> Status {
 extern "C" fn cudaMemPoolCreate(pool: Out<Handle>, properties: Option<&PoolProperties>) -> Status {
     answer(pool, |context| {
         properties.ok_or(Error::InvalidValue)?.check()?;
-        let handle = context.new_handle();
+        let handle = context.new_handle()?;
         context.state.pools.all.insert(handle, Pool::default());
         Ok(handle)
     })
@@ -116,7 +116,7 @@ fn attribute_bytes(attribute: u32, value: *const u8) -> Result<usize> {
 unsafe extern "C" fn cudaMemPoolSetAttribute(pool: Handle, attribute: u32, from: *const u8) -> Status {
     call(|context| {
         let (pool, mut value) = (context.pool(pool)?, 0u64);
-        // SAFETY: the caller's promise.
+        // SAFETY: `from` is not null, so it has the attribute's type, which is no wider than `value`.
         unsafe { from.copy_to((&raw mut value).cast(), attribute_bytes(attribute, from)?) };
         match (attribute, value) {
             (..=RELEASE_THRESHOLD, _) => pool.settings[attribute as usize - 1] = value,
@@ -136,7 +136,7 @@ unsafe extern "C" fn cudaMemPoolGetAttribute(pool: Handle, attribute: u32, to: *
             MOST_RESERVED | MOST_USED => pool.most_used_bytes as u64,
             _ => pool.settings[attribute as usize - 1],
         };
-        // SAFETY: the caller's promise.
+        // SAFETY: `to` is not null, so it has the attribute's type, which is no wider than `value`.
         unsafe { to.copy_from((&raw const value).cast(), size) };
         Ok(())
     })
@@ -147,7 +147,7 @@ unsafe extern "C" fn cudaMemPoolGetAttribute(pool: Handle, attribute: u32, to: *
 unsafe extern "C" fn cudaMemPoolSetAccess(pool: Handle, grants: *const Access, count: usize) -> Status {
     call(|context| {
         context.pool(pool)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes `count` grants.
         unsafe { items(grants, count) }?.iter().try_for_each(|access| {
             check_device(access.location.device()?)
                 .and(Error::InvalidDevice.unless(access.flags == READ_WRITE))

@@ -1,30 +1,20 @@
-//! Streams and events.
+//! Streams, and host functions in them.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::{Out, Status, answer, call, status, store};
+use super::{Out, Status, answer, call, query_status, status, store};
 use crate::context::{self, Context, Handle, HostCall, Work};
 use crate::device::Point;
 use crate::error::{Error, Result};
 
 const STREAM_FLAGS: u32 = 1;
-const EVENT_FLAGS: u32 = 7;
-
-/// In a capture, makes recording or waiting a node of its own instead of an edge.
-const EVENT_EXTERNAL: u32 = 1;
-
 const PRIORITY: u32 = 8;
 const LEAST_PRIORITY: i32 = 0;
 const GREATEST_PRIORITY: i32 = -5;
 
 pub fn in_stream(stream: Handle, action: impl FnOnce(&mut Context) -> Result) -> Status {
     call(|context| context.choose_stream(stream).and_then(|()| action(context)))
-}
-
-/// Unfinished work is an answer, which `cudaGetLastError` does not keep.
-fn query_status(result: Result) -> Status {
-    if result == Err(Error::NotReady) { Error::NotReady as Status } else { status(result) }
 }
 
 #[unsafe(no_mangle)]
@@ -98,18 +88,6 @@ extern "C" fn cudaStreamQuery(stream: Handle) -> Status {
     query_status(context::wait(Point::Stream(stream), true))
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn cudaStreamWaitEvent(stream: Handle, event: Handle, flags: u32) -> Status {
-    in_stream(stream, |context| {
-        context.event(event)?;
-        if context.is_capturing(stream)? && flags == EVENT_EXTERNAL {
-            return context.capture(stream, Work::WaitEvent(event));
-        }
-        context.state.captures.wait(stream, event)?;
-        if context.is_capturing(stream)? { Ok(()) } else { context.await_event(event) }
-    })
-}
-
 fn call_back(stream: Handle, callback: Option<HostCall>) -> Status {
     let uncaptured = context::with(|context| {
         let callback = Arc::new(callback.ok_or(Error::InvalidValue)?);
@@ -135,56 +113,10 @@ extern "C" fn cudaStreamAddCallback(
     stream: Handle,
     function: Option<extern "C" fn(Handle, Status, *mut c_void)>,
     data: usize,
-    _flags: u32,
+    flags: u32,
 ) -> Status {
-    call_back(stream, function.map(|function| HostCall::Callback(function, stream, data)))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaEventCreate(event: Out<Handle>) -> Status {
-    cudaEventCreateWithFlags(event, 0)
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cudaEventCreateWithFlags(event: Out<Handle>, flags: u32) -> Status {
-    answer(event, |context| {
-        Error::InvalidValue.unless(flags <= EVENT_FLAGS)?;
-        context.create_event(flags)
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cudaEventDestroy(event: Handle) -> Status {
-    call(|context| context.destroy_event(event))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cudaEventRecord(event: Handle, stream: Handle) -> Status {
-    cudaEventRecordWithFlags(event, stream, 0)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaEventRecordWithFlags(event: Handle, stream: Handle, flags: u32) -> Status {
-    in_stream(stream, |context| {
-        context.event(event)?;
-        if context.is_capturing(stream)? && flags == EVENT_EXTERNAL {
-            return context.capture(stream, Work::RecordEvent(event));
-        }
-        if context.state.captures.record(event, stream) { Ok(()) } else { context.record_event(event) }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cudaEventSynchronize(event: Handle) -> Status {
-    status(context::wait(Point::Event(event), false))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaEventQuery(event: Handle) -> Status {
-    query_status(context::wait(Point::Event(event), true))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cudaEventElapsedTime(milliseconds: Out<f32>, start: Handle, end: Handle) -> Status {
-    query_status(context::with(|context| store(milliseconds, context.elapsed_milliseconds(start, end)?)))
+    call_back(
+        stream,
+        function.filter(|_| flags == 0).map(|function| HostCall::Callback(function, stream, data)),
+    )
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use super::{Status, call, check_device, status};
-use crate::context::{BLOCKING, Context, Direction, Fill, Handle, Region, Side, Transfer, Work};
+use crate::context::{Context, Direction, Fill, Handle, Region, Side, Transfer};
 use crate::error::{Error, Result};
 
 const DEVICE_TO_DEVICE: u32 = 3;
@@ -80,10 +80,10 @@ pub fn linear(to: *mut u8, from: *mut u8, size: usize, kind: u32) -> Result<Tran
 }
 
 /// # Safety
-/// The program's own memory that the work names is valid.
-unsafe fn submit(stream: Handle, work: impl FnOnce(&mut Context) -> Result<Work>) -> Status {
-    // SAFETY: the caller's promise.
-    call(|context| work(context).and_then(|work| unsafe { context.submit(stream, work) }))
+/// The program's own memory that the copy names is valid.
+unsafe fn submit(stream: Handle, transfer: impl FnOnce(&mut Context) -> Result<Transfer>) -> Status {
+    // SAFETY: the caller vouches for that memory.
+    call(|context| transfer(context).and_then(|it| unsafe { context.submit_copy(stream, it) }))
 }
 
 /// Copies to the first region from the second.
@@ -96,23 +96,18 @@ pub unsafe fn copy(
     kind: u32,
     regions: impl FnOnce(&mut Context) -> Result<(Region, Region)>,
 ) -> Status {
-    let work = |context: &mut Context| {
+    let transfer = |context: &mut Context| {
         let (to, from) = regions(context)?;
-        Ok(Work::Copy(Transfer { to, from, extent, direction: Direction::new(kind)? }))
+        Ok(Transfer { to, from, extent, direction: Direction::new(kind)? })
     };
-    // SAFETY: the caller's promise.
-    unsafe { submit(stream, work) }
+    // SAFETY: the caller vouches for both regions.
+    unsafe { submit(stream, transfer) }
 }
 
 fn fill(stream: Handle, to: Result<Region>, byte: i32, extent: [usize; 3]) -> Status {
-    // SAFETY: a fill names none of the program's own memory.
-    unsafe { submit(stream, |_| Ok(Work::Fill(Fill::bytes(to?, byte as u8, extent)))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy(to: *mut u8, from: *mut u8, size: usize, kind: u32) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyAsync(to, from, size, kind, BLOCKING) }
+    call(|context| {
+        context.submit_fill(stream, Fill { to: to?, value: u32::from(byte as u8), element_bytes: 1, extent })
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -123,22 +118,8 @@ pub unsafe extern "C" fn cudaMemcpyAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `size` bytes at both ends, which are one row.
     unsafe { cudaMemcpy2DAsync(to, size, from, size, size, 1, kind, stream) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy2D(
-    to: *mut u8,
-    to_pitch: usize,
-    from: *mut u8,
-    from_pitch: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -153,32 +134,14 @@ unsafe extern "C" fn cudaMemcpy2DAsync(
     stream: Handle,
 ) -> Status {
     let (to, from) = (Region::rows(to, to_pitch), Region::rows(from, from_pitch));
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `height` rows at both ends.
     unsafe { copy(stream, [width, height, 1], kind, |_| Ok((to, from))) }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy3D(parms: Option<&Memcpy3DParms>) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpy3DAsync(parms, BLOCKING) }
-}
-
-#[unsafe(no_mangle)]
 unsafe extern "C" fn cudaMemcpy3DAsync(parms: Option<&Memcpy3DParms>, stream: Handle) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { submit(stream, |context| parms.ok_or(Error::InvalidValue)?.transfer(context).map(Work::Copy)) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyPeer(
-    to: *mut u8,
-    to_device: i32,
-    from: *mut u8,
-    from_device: i32,
-    size: usize,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyPeerAsync(to, to_device, from, from_device, size, BLOCKING) }
+    // SAFETY: the program vouches for the extent at each pitched pointer.
+    unsafe { submit(stream, |context| parms.ok_or(Error::InvalidValue)?.transfer(context)) }
 }
 
 #[unsafe(no_mangle)]
@@ -191,7 +154,7 @@ unsafe extern "C" fn cudaMemcpyPeerAsync(
     stream: Handle,
 ) -> Status {
     match check_device(to_device).and(check_device(from_device)) {
-        // SAFETY: the caller's promise.
+        // SAFETY: a copy between devices names none of the program's own memory.
         Ok(()) => unsafe { cudaMemcpyAsync(to, from, size, DEVICE_TO_DEVICE, stream) },
         failure => status(failure),
     }
@@ -205,26 +168,14 @@ pub fn symbol_copy(
     size: usize,
     kind: u32,
     is_to_symbol: bool,
-) -> Result<Work> {
+) -> Result<Transfer> {
     let Direction { from, to } = Direction::new(kind)?;
     Error::InvalidMemcpyDirection.unless(if is_to_symbol { to } else { from } != Side::Host)?;
     let (start, whole) = context.symbol(symbol)?;
     Error::InvalidValue.unless(offset.saturating_add(size) <= whole)?;
     let place = start.wrapping_add(offset);
     let (to, from) = if is_to_symbol { (place, other) } else { (other, place) };
-    linear(to, from, size, kind).map(Work::Copy)
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyToSymbol(
-    symbol: *const c_void,
-    from: *mut u8,
-    size: usize,
-    offset: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyToSymbolAsync(symbol, from, size, offset, kind, BLOCKING) }
+    linear(to, from, size, kind)
 }
 
 #[unsafe(no_mangle)]
@@ -236,20 +187,8 @@ unsafe extern "C" fn cudaMemcpyToSymbolAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `size` bytes of `from`, and the variable is the runtime's.
     unsafe { submit(stream, |context| symbol_copy(context, (symbol, offset), from, size, kind, true)) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyFromSymbol(
-    to: *mut u8,
-    symbol: *const c_void,
-    size: usize,
-    offset: usize,
-    kind: u32,
-) -> Status {
-    // SAFETY: the caller's promise.
-    unsafe { cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, BLOCKING) }
 }
 
 #[unsafe(no_mangle)]
@@ -261,7 +200,7 @@ unsafe extern "C" fn cudaMemcpyFromSymbolAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program vouches for `size` bytes of `to`, and the variable is the runtime's.
     unsafe { submit(stream, |context| symbol_copy(context, (symbol, offset), to, size, kind, false)) }
 }
 
@@ -300,4 +239,17 @@ extern "C" fn cudaMemset3D(to: PitchedPtr, byte: i32, extent: Extent) -> Status 
 #[unsafe(no_mangle)]
 extern "C" fn cudaMemset3DAsync(to: PitchedPtr, byte: i32, extent: Extent, stream: Handle) -> Status {
     fill(stream, to.region(Extent([0; 3]), extent), byte, extent.0)
+}
+
+blocking_copies! {
+    cudaMemcpy(to: *mut u8, from: *mut u8, size: usize, kind: u32) = cudaMemcpyAsync;
+    cudaMemcpy2D(to: *mut u8, to_pitch: usize, from: *mut u8, from_pitch: usize, width: usize, height: usize, kind: u32) =
+        cudaMemcpy2DAsync;
+    cudaMemcpy3D(parms: Option<&Memcpy3DParms>) = cudaMemcpy3DAsync;
+    cudaMemcpyPeer(to: *mut u8, to_device: i32, from: *mut u8, from_device: i32, size: usize) =
+        cudaMemcpyPeerAsync;
+    cudaMemcpyToSymbol(symbol: *const c_void, from: *mut u8, size: usize, offset: usize, kind: u32) =
+        cudaMemcpyToSymbolAsync;
+    cudaMemcpyFromSymbol(to: *mut u8, symbol: *const c_void, size: usize, offset: usize, kind: u32) =
+        cudaMemcpyFromSymbolAsync;
 }

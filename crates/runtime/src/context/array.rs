@@ -94,8 +94,9 @@ impl Context {
         let fits = width > 0 && extent.iter().all(|&side| side <= MAX_ARRAY_SIDE);
         Error::InvalidValue.unless(has_shape && is_known && fits)?;
         let (row_pitch, slice_pitch) = (width * texel_bytes, width * texel_bytes * height.max(1));
-        let start = self.allocate(slice_pitch * depth.max(1), Kind::Device)?;
-        let (handle, whole) = (self.new_handle(), Region { start, row_pitch, slice_pitch });
+        let handle = self.new_handle()?;
+        let start = self.allocate_own(slice_pitch * depth.max(1), Kind::Device)?;
+        let whole = Region { start, row_pitch, slice_pitch };
         self.state
             .arrays
             .all
@@ -113,7 +114,7 @@ impl Context {
     ) -> Result<Handle> {
         let axes = if flags & (LAYERED | CUBEMAP) == 0 { 3 } else { 2 };
         let longest = extent[..axes].iter().copied().fold(1, usize::max);
-        let mut levels = Vec::new();
+        let (handle, mut levels) = (self.new_handle()?, Vec::new());
         for level in 0..count.clamp(1, longest.ilog2() + 1) {
             let mut sides = extent;
             sides[..axes].iter_mut().for_each(|side| *side = (*side >> level).max((*side).min(1)));
@@ -125,7 +126,6 @@ impl Context {
         for &level in &levels {
             self.state.arrays.all.entry(level).and_modify(|array| array.is_level = true);
         }
-        let handle = self.new_handle();
         self.state.arrays.mipmaps.insert(handle, levels);
         Ok(handle)
     }
@@ -143,7 +143,7 @@ impl Context {
     fn release_arrays(&mut self, arrays: Vec<Handle>) -> Result {
         arrays.into_iter().try_for_each(|handle| {
             let array = self.state.arrays.all.remove(&handle).ok_or(Error::InvalidResourceHandle)?;
-            self.free(array.whole.start, &[Kind::Device])
+            self.free_own(array.whole.start.addr())
         })
     }
 }

@@ -50,6 +50,10 @@ impl Captures {
         Some((self.all.get_mut(&position.capture)?, position))
     }
 
+    pub(super) fn is_building(&self, graph: Handle) -> bool {
+        self.all.values().any(|capture| capture.graph == graph)
+    }
+
     fn spoil(&mut self, capture: Handle, error: Error) -> Error {
         self.all.entry(capture).and_modify(|capture| capture.is_spoiled = true);
         error
@@ -91,16 +95,31 @@ impl Captures {
 }
 
 impl Context {
+    /// The legacy stream waits for every blocking one, so it takes no work while one of those is capturing.
+    pub fn capture_in_the_way_of(&self, stream: Handle) -> Option<Handle> {
+        let is_blocking = |other: &Handle| self.state.streams.get(other).is_none_or(|&flags| flags == 0);
+        let mut capturing = self.state.captures.streams.iter().take_while(|_| stream < PER_THREAD_STREAM);
+        capturing.find(|(other, _)| is_blocking(other)).map(|(_, position)| position.capture)
+    }
+
+    /// For a stream that is being destroyed. A capture that it began could never end, so it ends now.
+    pub(super) fn leave_capture(&mut self, stream: Handle) {
+        let Some((capture, _)) = self.state.captures.of(stream) else { return };
+        if capture.origin == stream {
+            capture.is_spoiled = true;
+            let _ = self.end_capture(stream);
+        } else {
+            self.state.captures.streams.remove(&stream);
+        }
+    }
+
     /// Checks that `stream` can take work, and says whether that work is captured.
     pub fn is_capturing(&mut self, stream: Handle) -> Result<bool> {
         self.check_stream(stream)?;
-        let (captures, flags) = (&mut self.state.captures, &self.state.streams);
-        // The legacy stream waits for every blocking one.
-        let is_blocking = |other: &Handle| flags.get(other).is_none_or(|&flags| flags == 0);
-        if stream < PER_THREAD_STREAM
-            && let Some((_, position)) = captures.streams.iter().find(|(other, _)| is_blocking(other))
-        {
-            return Err(captures.spoil(position.capture, Error::StreamCaptureImplicit));
+        let blocking = self.capture_in_the_way_of(stream);
+        let captures = &mut self.state.captures;
+        if let Some(capture) = blocking {
+            return Err(captures.spoil(capture, Error::StreamCaptureImplicit));
         }
         match captures.of(stream) {
             Some((capture, _)) if capture.is_spoiled => Err(Error::StreamCaptureInvalidated),
@@ -120,9 +139,9 @@ impl Context {
     pub fn begin_capture(&mut self, stream: Handle, graph: Option<Handle>, frontier: &[Handle]) -> Result {
         Error::StreamCaptureUnsupported.unless(stream >= PER_THREAD_STREAM)?;
         Error::IllegalState.unless(!self.is_capturing(stream)?)?;
-        let (owns_graph, graph) = (graph.is_none(), graph.unwrap_or_else(|| self.new_graph()));
+        let (owns_graph, graph) = (graph.is_none(), graph.map_or_else(|| self.new_graph(), Ok)?);
         self.graph(graph)?.check_dependencies(frontier)?;
-        let (capture, origin) = (self.new_handle(), key(stream));
+        let (capture, origin) = (self.new_handle()?, key(stream));
         let captures = &mut self.state.captures;
         captures.all.insert(capture, Capture { graph, owns_graph, origin, is_spoiled: false });
         captures.streams.insert(origin, Position { capture, frontier: frontier.to_vec() });

@@ -61,12 +61,11 @@ impl Executable {
             }
             self.conditions.iter().try_for_each(|(word, value)| {
                 let (to, extent) = (Region::rows(word.start as *mut u8, word.size), [word.size, 1, 1]);
-                let fill = |value| Work::Fill(Fill { to, value, element_bytes: word.size, extent });
-                // SAFETY: a fill names none of the program's own memory.
-                value.map_or(Ok(()), |value| unsafe { context.perform(stream, &fill(value)) })
+                let fill = |value| Fill { to, value, element_bytes: word.size, extent };
+                value.map_or(Ok(()), |value| context.submit_fill(stream, fill(value)))
             })
         })?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for the memory of all steps.
         unsafe { run(&self.steps, stream) }
     }
 }
@@ -100,9 +99,9 @@ fn inherit(new: &mut [Step], old: &[Step]) -> std::result::Result<(), (Mismatch,
 /// As for [`Executable::launch`].
 unsafe fn run(steps: &[Step], stream: Handle) -> Result {
     for step in steps.iter().filter(|step| step.is_enabled) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for the step's memory.
         with(|context| unsafe { context.perform(stream, &step.work) })?;
-        // SAFETY: as above.
+        // SAFETY: the caller vouches for the memory of the step's bodies too.
         let run_body =
             |index: u32| step.bodies.get(index as usize).map_or(Ok(()), |it| unsafe { run(it, stream) });
         let read = |word: &Reservation| with(|context| context.read_word(word));
@@ -159,8 +158,10 @@ impl Context {
     }
 
     fn read_word(&mut self, word: &Reservation) -> Result<u32> {
+        // Another thread may have reset the device since the launch began.
+        Error::InvalidValue.unless(self.reservation(word.start)?.size == size_of::<u32>())?;
         let mut value = 0u32;
-        // SAFETY: a condition's reservation is one word, which stays while it is named.
+        // SAFETY: that word is reserved, so it is allocated.
         unsafe { self.copy_now((&raw mut value).cast(), word.start as *const u8, size_of::<u32>()) }?;
         self.synchronize().map(|()| value)
     }

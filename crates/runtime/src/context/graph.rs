@@ -103,15 +103,20 @@ impl Context {
         self.graph_of(node)?.nodes.get_mut(&node).ok_or(Error::InvalidValue)
     }
 
-    pub fn new_graph(&mut self) -> Handle {
-        let handle = self.new_handle();
+    pub fn new_graph(&mut self) -> Result<Handle> {
+        let handle = self.new_handle()?;
         self.state.graphs.all.insert(handle, Graph::default());
-        handle
+        Ok(handle)
     }
 
     pub fn add_node(&mut self, graph: Handle, dependencies: &[Handle], work: Work) -> Result<Handle> {
         self.graph(graph)?.check_dependencies(dependencies)?;
-        let handle = self.new_handle();
+        self.check_work(&work)?;
+        self.insert_node(graph, dependencies, work)
+    }
+
+    fn insert_node(&mut self, graph: Handle, dependencies: &[Handle], work: Work) -> Result<Handle> {
+        let handle = self.new_handle()?;
         let node = Node { work, dependencies: dependencies.to_vec(), bodies: Vec::new(), original: None };
         self.graph(graph)?.nodes.insert(handle, node);
         self.state.graphs.owners.insert(handle, graph);
@@ -127,11 +132,11 @@ impl Context {
     pub fn clone_graph(&mut self, original: Handle) -> Result<Handle> {
         let Graph { nodes, conditions, .. } = self.graph(original)?;
         let (nodes, conditions) = (nodes.clone(), conditions.clone());
-        let clone = self.new_graph();
+        let clone = self.new_graph()?;
         self.graph(clone)?.conditions = conditions;
         let mut twins = BTreeMap::new();
         for (&handle, node) in &nodes {
-            twins.insert(handle, self.add_node(clone, &[], node.work.clone())?);
+            twins.insert(handle, self.insert_node(clone, &[], node.work.clone())?);
         }
         for (handle, node) in nodes {
             let twin = self.node(twins[&handle])?;
@@ -147,6 +152,7 @@ impl Context {
 
     pub fn destroy_graph(&mut self, graph: Handle) -> Result {
         Error::InvalidValue.unless(!self.graph(graph)?.is_body)?;
+        Error::IllegalState.unless(!self.state.captures.is_building(graph))?;
         self.state.graphs.forget(graph);
         self.release_graph_memory()
     }
@@ -161,7 +167,7 @@ impl Context {
 
     pub fn reserve(&mut self, size: usize) -> Result<Reservation> {
         Error::InvalidValue.unless(size > 0)?;
-        let start = self.allocate(size, Kind::Device)?.expose_provenance();
+        let start = self.allocate_own(size, Kind::Device)?.expose_provenance();
         let reservation = Reservation { start, size, users: Arc::default() };
         let graphs = &mut self.state.graphs;
         graphs.memory.insert(start, Reserved { reservation: reservation.clone(), is_live: false });
@@ -184,7 +190,7 @@ impl Context {
         let is_unused =
             |_: &usize, it: &mut Reserved| !it.is_live && Arc::strong_count(&it.reservation.users) == 1;
         let unused: Vec<usize> = self.state.graphs.memory.extract_if(.., is_unused).map(|it| it.0).collect();
-        unused.into_iter().try_for_each(|start| self.free(start as *mut u8, &[Kind::Device]))
+        unused.into_iter().try_for_each(|start| self.free_own(start))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use super::{CONTEXT, Context};
+use super::Context;
 use crate::device::Launch;
 use crate::error::{Error, Result};
 use crate::module::Kernel;
@@ -15,25 +15,6 @@ pub const DEFAULT_SHARED_BYTES: usize = 48 << 10;
 
 /// A `cudaFuncAttribute`.
 pub const MAX_DYNAMIC_SHARED_MEMORY_SIZE: u32 = 8;
-
-/// Waits for the device when a thread that has launched ends. An OpenCL driver may still be compiling the
-/// kernel, with objects that `exit` destroys before it calls the runtime's own handler; it destroys
-/// thread-local values before either.
-struct FinishOnExit;
-
-impl Drop for FinishOnExit {
-    fn drop(&mut self) {
-        if let Ok(mut guard) = CONTEXT.try_lock()
-            && let Some(Ok(context)) = &mut *guard
-        {
-            let _ = context.finish();
-        }
-    }
-}
-
-thread_local! {
-    static FINISH_ON_EXIT: FinishOnExit = const { FinishOnExit };
-}
 
 impl Context {
     pub fn max_block_threads(&self, kernel: Kernel) -> u32 {
@@ -55,7 +36,9 @@ impl Context {
         Ok(())
     }
 
-    pub(super) fn check_launch(&self, launch: &Launch) -> Result {
+    /// # Safety
+    /// `launch.args` is null, or has an address for each parameter.
+    pub(super) unsafe fn check_launch(&self, launch: &Launch) -> Result {
         let Launch { kernel, grid, block, dynamic_shared_bytes: dynamic, .. } = *launch;
         let refuse = |error: Error, why: Arguments| {
             Err(error.because(format_args!("cannot launch {}: {why}", kernel.name())))
@@ -85,41 +68,62 @@ impl Context {
                 return refuse(Error::InvalidValue, why);
             }
         }
-        Error::InvalidValue.unless(!launch.args.is_null() || kernel.params().is_empty())
+        // SAFETY: the caller vouches for that many addresses, if there are any.
+        let is_given = |index| !launch.args.is_null() && !unsafe { *launch.args.add(index) }.is_null();
+        Error::InvalidValue.unless((0..kernel.params().len()).all(is_given))
+    }
+
+    /// All blocks of a cooperative launch run at once.
+    fn check_cooperative_grid(&mut self, launch: &Launch) -> Result {
+        let threads = launch.block_threads() as i32;
+        let each = self.blocks_per_processor(launch.kernel, threads, launch.dynamic_shared_bytes)?;
+        let most_blocks = each as u64 * u64::from(self.description().processors);
+        if launch.blocks() > most_blocks {
+            let (name, blocks) = (launch.kernel.name(), launch.blocks());
+            let reason = format_args!(
+                "cannot launch {name}: it has {blocks} blocks, and {most_blocks} can run at once"
+            );
+            return Err(Error::CooperativeLaunchTooLarge.because(reason));
+        }
+        Ok(())
     }
 
     /// # Safety
-    /// The arguments suit the kernel.
+    /// Each argument that is not null is a value of its parameter's type.
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result {
-        // SAFETY: the caller's promise.
-        unsafe {
-            if launch.is_cooperative { self.launch_cooperatively(launch) } else { self.launch_alone(launch) }
-        }?;
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.launch_alone(launch) }?;
         self.run_children(launch.kernel.module)
     }
 
     /// Leaves what the kernel launches in the queue.
     ///
     /// # Safety
-    /// The arguments suit the kernel.
+    /// As for [`Context::launch`].
     pub(super) unsafe fn launch_alone(&mut self, launch: &Launch) -> Result {
-        self.check_launch(launch)?;
-        self.load(launch.kernel.module)?;
-        let services = self.services_for(launch)?;
-        if let Some(log) = &mut self.state.log {
-            log.may_have_records = true;
-        }
-        // SAFETY: the module is loaded, the shape is checked, and the rest is the caller's promise.
-        unsafe {
-            if launch.kernel.is_sanitized() {
-                self.launch_sanitized(launch, services)
-            } else {
-                self.device.launch(launch, services)
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.check_launch(launch) }?;
+        let start = |context: &mut Context| {
+            context.load(launch.kernel.module)?;
+            let services = context.services_for(launch)?;
+            if let Some(log) = &mut context.state.log {
+                log.may_have_records = true;
             }
-        }?;
-        if self.cuda().is_some() {
-            return Ok(());
+            // SAFETY: the module is loaded, the services are provided, the shape is checked, and no argument is null.
+            unsafe {
+                if launch.kernel.is_sanitized() {
+                    context.launch_sanitized(launch, services)
+                } else {
+                    context.device.launch(launch, services)
+                }
+            }
+        };
+        if launch.is_cooperative {
+            self.check_cooperative_grid(launch)?;
+            self.cooperatively(start)?;
+        } else {
+            start(self)?;
         }
-        FINISH_ON_EXIT.try_with(|_| ()).or_else(|_| self.finish())
+        self.finish_before_exit()
     }
 }

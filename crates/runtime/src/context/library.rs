@@ -43,7 +43,8 @@ fn image_size(byte: impl Fn(usize) -> Option<u8>) -> Option<usize> {
 /// `image` is null, a whole file of any kind, or a C string.
 pub unsafe fn image_bytes<'a>(image: *const u8) -> Result<&'a [u8]> {
     Error::InvalidValue.unless(!image.is_null())?;
-    // SAFETY: the caller's promise. Each byte is read only once those before it have said that it exists.
+    // SAFETY: the caller vouches for a whole file or a string. Each byte is read only once those before it have
+    // said that it exists, and a string's terminator is no byte of the magic number.
     unsafe {
         let size = image_size(|offset| Some(*image.add(offset))).ok_or_else(foreign_image)?;
         Ok(slice::from_raw_parts(image, size))
@@ -71,7 +72,8 @@ fn open(image: &[u8], handle: Handle) -> Result<Module> {
     // So the path spells the handle, in steps that lead nowhere.
     let steps = format!("{handle:b}").replace('0', "/").replace('1', "./");
     let path = format!("/proc/self/fd/{steps}{}\0", file.as_raw_fd());
-    // SAFETY: both names are C strings, and only kernc gives that name to anything.
+    // SAFETY: both names are C strings. The program vouches for the code that it loads, in which only kernc
+    // gives that name to anything: to a module's tables. The library is never closed.
     unsafe {
         let library = libc::dlopen(path.as_ptr().cast(), libc::RTLD_NOW);
         let table = (!library.is_null()).then(|| libc::dlsym(library, abi::MODULE_SYMBOL.as_ptr()));
@@ -83,7 +85,7 @@ fn open(image: &[u8], handle: Handle) -> Result<Module> {
 impl Context {
     /// A kernel without a stub is known by its id, which is its `CUfunction`.
     pub fn load_library(&mut self, image: &[u8]) -> Result<Handle> {
-        let handle = self.new_handle();
+        let handle = self.new_handle()?;
         let module = open(image, handle)?;
         REGISTRY.lock().unwrap().kernels.extend(module.kernels().map(|kernel| (kernel.id(), kernel)));
         self.state.libraries.insert(handle, module);

@@ -7,12 +7,11 @@
 //! On an NVIDIA GPU it is in the host's memory, since nothing can be copied from there after a trap.
 
 use std::ffi::CStr;
-use std::ptr;
 
 use super::format::format;
 use super::{Context, Kind, PRINTF_BUFFER_LIMIT};
 use crate::error::{Error, Result, warn};
-use crate::libc;
+use crate::{libc, spare_memory};
 
 /// The pointer to the buffer, in each module that prints or asserts.
 pub const VARIABLE: &CStr = c"__kernc_device_log";
@@ -47,20 +46,20 @@ impl Context {
             None => {
                 let words = MAX_WORDS.min(self.state.limits[PRINTF_BUFFER_LIMIT] / WORD);
                 let kind = if self.cuda().is_some() { Kind::Pinned } else { Kind::Device };
-                let start = self.allocate(size_of::<Header>() + words * WORD, kind)?.expose_provenance();
+                let start = self.allocate_own(size_of::<Header>() + words * WORD, kind)?.expose_provenance();
                 self.clear_log(start, words as u32)?;
                 self.state.log = Some(Log { start, capacity: words as u32, may_have_records: false });
                 start
             }
         };
-        // SAFETY: the variable is a pointer.
-        unsafe { self.copy_now(variable, ptr::from_ref(&start).cast(), size_of::<usize>()) }
+        self.store_address(variable, start)
     }
 
     /// For an NVIDIA GPU, whose other streams may be running: waits for them only if there is output.
     pub(super) fn print_any_log(&mut self) -> Result {
         let Some(log) = &self.state.log else { return Ok(()) };
-        // SAFETY: the buffer is in the host's memory, and starts with a header.
+        // SAFETY: the buffer is in the host's memory, and starts with a header. The GPU may be changing it, but any
+        // bytes are a header.
         let Header { used, failure, has_lost_records, .. } =
             unsafe { (log.start as *const Header).read_volatile() };
         if used | failure | has_lost_records == 0 { Ok(()) } else { self.synchronize() }
@@ -76,11 +75,14 @@ impl Context {
         // SAFETY: the buffer starts with a header.
         unsafe { self.copy_log((&raw mut header).cast(), start as *const u8, size_of::<Header>()) }?;
         if header.used > 0 && capacity > 0 {
-            let mut records = vec![0; header.used.min(capacity) as usize * WORD];
-            let first = (start + size_of::<Header>()) as *const u8;
-            // SAFETY: the buffer holds `capacity` words after the header.
-            unsafe { self.copy_log(records.as_mut_ptr(), first, records.len()) }?;
-            print(&records);
+            if let Ok(mut records) = spare_memory::buffer(header.used.min(capacity) as usize * WORD) {
+                let first = (start + size_of::<Header>()) as *const u8;
+                // SAFETY: the buffer holds `capacity` words after the header.
+                unsafe { self.copy_log(records.as_mut_ptr(), first, records.len()) }?;
+                print(&records);
+            } else {
+                header.has_lost_records = 1;
+            }
             self.clear_log(start, capacity)?;
         }
         if header.has_lost_records != 0 {
@@ -102,7 +104,7 @@ impl Context {
     /// # Safety
     /// Both ranges are valid: one in the log, and one in the host's memory.
     unsafe fn copy_log(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for both ranges, and on an NVIDIA GPU the host can touch the log.
         unsafe {
             if self.cuda().is_none() {
                 return self.copy_now(to, from, size);

@@ -1,7 +1,6 @@
 //! `__managed__` variables. The host's is the object, and the device's variable is a pointer to it.
 
 use std::collections::BTreeMap;
-use std::ptr;
 use std::sync::Mutex;
 
 use super::Context;
@@ -41,7 +40,6 @@ impl Context {
             Ok(()) | Err(Error::HostMemoryAlreadyRegistered) => Ok(()),
             Err(error) => Err(error.because("cannot map a __managed__ variable for the GPU")),
         })?;
-        // SAFETY: the variable is a pointer.
-        unsafe { self.copy_now(variable, ptr::from_ref(&object).cast(), size_of::<usize>()) }
+        self.store_address(variable, object)
     }
 }

@@ -1,12 +1,14 @@
 //! Which memory a program holds, so that a bad pointer gets an error code instead of a crash.
 
 use std::collections::BTreeMap;
-use std::ptr;
+use std::ops::Range;
+use std::{mem, ptr};
 
-use super::sanitizer::{self, Quarantine};
+use super::quarantine::Quarantine;
 use super::{Context, managed};
 use crate::device::{Device, Memory};
 use crate::error::{Error, Result};
+use crate::{libc, spare_memory};
 
 pub const ALIGNMENT: usize = 256;
 
@@ -29,8 +31,17 @@ pub struct Allocation {
     pub start: usize,
     pub size: usize,
     pub kind: Kind,
-    /// What the device returned, if it allocated this.
-    backing: Option<(usize, Memory)>,
+    /// Whether the runtime needs it, so that no stale pointer of the program's may free it.
+    is_own: bool,
+    backing: Option<Backing>,
+}
+
+/// What the device has allocated: an allocation and its margins.
+#[derive(Clone, Copy)]
+struct Backing {
+    start: usize,
+    size: usize,
+    memory: Memory,
 }
 
 #[derive(Default)]
@@ -41,6 +52,10 @@ pub struct Allocations {
 }
 
 impl Allocation {
+    fn adopted(start: usize, size: usize, kind: Kind) -> Allocation {
+        Allocation { start, size, kind, is_own: false, backing: None }
+    }
+
     fn device_bytes(&self) -> usize {
         if matches!(self.kind, Kind::Device | Kind::Managed) { self.size } else { 0 }
     }
@@ -48,8 +63,8 @@ impl Allocation {
     /// # Safety
     /// No queued work uses it, and it is not used again.
     unsafe fn free(self, device: &mut dyn Device) {
-        if let Some((start, memory)) = self.backing {
-            // SAFETY: the caller's promise.
+        if let Some(Backing { start, memory, .. }) = self.backing {
+            // SAFETY: the device allocated it so, and the caller is done with it.
             unsafe { device.free(start as *mut u8, memory) }
         }
     }
@@ -59,12 +74,12 @@ impl Allocations {
     /// Records memory that the runtime did not allocate.
     pub fn adopt(&mut self, start: *mut u8, size: usize, kind: Kind) {
         let start = start.expose_provenance();
-        self.by_start.insert(start, Allocation { start, size, kind, backing: None });
+        self.by_start.insert(start, Allocation::adopted(start, size, kind));
     }
 
     /// Frees everything. The device must be idle.
     pub fn release(self, device: &mut dyn Device) {
-        for allocation in self.by_start.into_values().chain(self.quarantine.into_held()) {
+        for allocation in self.by_start.into_values().chain(self.quarantine.held()) {
             // SAFETY: the device is idle, and the table is consumed.
             unsafe { allocation.free(device) }
         }
@@ -81,11 +96,18 @@ impl Allocations {
         let (_, allocation) = self.by_start.range(..=last).next_back()?;
         (allocation.start + allocation.size > first).then_some(*allocation)
     }
+
+    /// Whether `range` can be the program's own memory: it is mapped, and clear of what the device has
+    /// allocated, margins and lately freed memory included.
+    pub fn may_be_host_memory(&self, range: Range<usize>) -> bool {
+        let mut near = self.around(range.end - 1).chain(self.quarantine.latest()).filter_map(|it| it.backing);
+        !near.any(|it| it.start < range.end && range.start < it.start + it.size) && libc::is_mapped(range)
+    }
 }
 
 impl Context {
     pub fn allocation(&self, pointer: *const u8) -> Option<Allocation> {
-        let variable = |(start, size)| Allocation { start, size, kind: Kind::Managed, backing: None };
+        let variable = |(start, size)| Allocation::adopted(start, size, Kind::Managed);
         let found = self.state.allocations.overlapping(pointer.addr(), pointer.addr());
         found.or_else(|| managed::find(pointer.addr()).map(variable))
     }
@@ -105,6 +127,15 @@ impl Context {
 
     /// Null for no bytes.
     pub fn allocate(&mut self, size: usize, kind: Kind) -> Result<*mut u8> {
+        self.allocate_for(false, size, kind)
+    }
+
+    /// For the runtime itself. It stays until [`Context::free_own`] or a reset.
+    pub(super) fn allocate_own(&mut self, size: usize, kind: Kind) -> Result<*mut u8> {
+        self.allocate_for(true, size, kind)
+    }
+
+    fn allocate_for(&mut self, is_own: bool, size: usize, kind: Kind) -> Result<*mut u8> {
         if size == 0 {
             return Ok(ptr::null_mut());
         }
@@ -121,33 +152,54 @@ impl Context {
         // NVIDIA's driver aligns and pads by itself.
         let margin = if self.cuda().is_some() { 0 } else { MARGIN };
         let padded = size.checked_add(2 * margin + margin.min(ALIGNMENT)).ok_or(Error::MemoryAllocation)?;
-        let backing =
-            self.device.allocate(padded, memory).ok_or(Error::MemoryAllocation)?.expose_provenance();
-        let start = (backing + margin).next_multiple_of(ALIGNMENT);
-        let allocation = Allocation { start, size, kind, backing: Some((backing, memory)) };
+        let attempt = |context: &mut Context| {
+            spare_memory::hold().and_then(|()| context.device.allocate(padded, memory))
+        };
+        let backing = attempt(self).or_else(|_| {
+            self.empty_quarantine();
+            attempt(self)
+        })?;
+        let backing = Backing { start: backing.expose_provenance(), size: padded, memory };
+        let start = (backing.start + margin).next_multiple_of(ALIGNMENT);
+        let allocation = Allocation { start, size, kind, is_own, backing: Some(backing) };
         self.state.allocations.device_bytes += allocation.device_bytes();
         self.state.allocations.by_start.insert(start, allocation);
         Ok(start as *mut u8)
     }
 
-    /// Frees the allocation that starts at `start`, if it is of one of `kinds`.
+    fn empty_quarantine(&mut self) {
+        for allocation in mem::take(&mut self.state.allocations.quarantine).held() {
+            // SAFETY: the device was idle when it was freed, and it has left the quarantine.
+            unsafe { allocation.free(&mut *self.device) };
+        }
+    }
+
+    /// Frees the program's allocation that starts at `start`, if it is of one of `kinds`.
     pub fn free(&mut self, start: *mut u8, kinds: &[Kind]) -> Result {
-        if start.is_null() {
+        self.free_if(start.addr(), |it| !it.is_own && kinds.contains(&it.kind))
+    }
+
+    pub(super) fn free_own(&mut self, start: usize) -> Result {
+        self.free_if(start, |it| it.is_own)
+    }
+
+    fn free_if(&mut self, start: usize, is_allowed: impl FnOnce(&Allocation) -> bool) -> Result {
+        if start == 0 {
             return Ok(());
         }
-        let found = self.state.allocations.by_start.get(&start.addr());
-        let allocation = *found.filter(|found| kinds.contains(&found.kind)).ok_or(Error::InvalidValue)?;
+        let found = self.state.allocations.by_start.get(&start).copied();
+        let allocation = found.filter(is_allowed).ok_or(Error::InvalidValue)?;
         self.synchronize()?;
         if allocation.kind == Kind::Registered {
-            self.on_cuda(|cuda| cuda.unpin(allocation.start))?;
+            self.on_cuda(|cuda| cuda.unpin(start))?;
         }
-        self.state.allocations.by_start.remove(&allocation.start);
-        self.state.allocations.device_bytes -= allocation.device_bytes();
-        let is_held = sanitizer::is_on() && allocation.backing.is_some();
-        for allocation in
-            if is_held { self.state.allocations.quarantine.hold(allocation) } else { vec![allocation] }
-        {
-            // SAFETY: the device is idle, and the allocation has left the table.
+        // NVIDIA's driver knows its own addresses, and counts the memory that is free.
+        let is_held = allocation.backing.is_some() && self.cuda().is_none();
+        let allocations = &mut self.state.allocations;
+        allocations.by_start.remove(&start);
+        allocations.device_bytes -= allocation.device_bytes();
+        for allocation in if is_held { allocations.quarantine.hold(allocation) } else { vec![allocation] } {
+            // SAFETY: the device is idle, and the allocation is in neither the table nor the quarantine.
             unsafe { allocation.free(&mut *self.device) };
         }
         Ok(())
@@ -169,6 +221,8 @@ impl Context {
             Some(Kind::Registered) => Err(Error::HostMemoryAlreadyRegistered),
             Some(_) => Err(Error::InvalidValue),
             None => {
+                Error::InvalidValue.unless(self.state.allocations.may_be_host_memory(start.addr()..end))?;
+                spare_memory::hold()?;
                 self.on_cuda(|cuda| cuda.pin(start.expose_provenance(), size))?;
                 self.state.allocations.adopt(start, size, Kind::Registered);
                 Ok(())

@@ -6,12 +6,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::CStr;
-use std::ptr;
 
 use super::{Context, Kind, Work};
 use crate::device::Launch;
 use crate::error::{Error, Result};
 use crate::module::Module;
+use crate::spare_memory;
 
 /// The pointer to the queue, in each module that launches.
 pub const VARIABLE: &CStr = c"__kernc_device_queue";
@@ -50,14 +50,12 @@ impl Context {
     pub(super) fn connect_queue(&mut self, module: Module, variable: *mut u8) -> Result {
         if self.state.queue.start == 0 {
             let capacity = self.state.limits[PENDING_LAUNCH_LIMIT].clamp(2048, 1 << 16) * BYTES_PER_LAUNCH;
-            let start = self.allocate(size_of::<Header>() + capacity, Kind::Device)?.expose_provenance();
+            let start = self.allocate_own(size_of::<Header>() + capacity, Kind::Device)?.expose_provenance();
             (self.state.queue.start, self.state.queue.capacity) = (start, capacity);
             self.clear_queue()?;
         }
         self.state.queue.modules.insert(module.id());
-        let start = self.state.queue.start;
-        // SAFETY: the variable is a pointer.
-        unsafe { self.copy_now(variable, ptr::from_ref(&start).cast(), size_of::<usize>()) }
+        self.store_address(variable, self.state.queue.start)
     }
 
     /// Runs what the last kernel of `module` has launched. Each child's own children come before its
@@ -92,7 +90,7 @@ impl Context {
             self.state.sticky = Some(Error::LaunchPendingCountExceeded);
             return Err(Error::LaunchPendingCountExceeded.because(reason));
         }
-        let mut bytes = vec![0; header.used];
+        let mut bytes = spare_memory::buffer(header.used)?;
         // SAFETY: the queue holds that many after its header.
         unsafe { self.copy_now(bytes.as_mut_ptr(), start.wrapping_add(size_of::<Header>()), bytes.len()) }?;
         let (mut rest, mut children) = (&bytes[..], Vec::new());

@@ -12,7 +12,6 @@ use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
-pub use bounds::Quarantine;
 use bounds::{Bounds, Fault};
 use races::Races;
 
@@ -20,7 +19,6 @@ use super::{Context, WARP_SIZE};
 use crate::abi;
 use crate::device::Launch;
 use crate::error::Result;
-
 use crate::libc;
 use crate::module::Kernel;
 
@@ -62,7 +60,7 @@ enum State {
 /// The block that a thread of the host is running.
 #[derive(Default)]
 struct Block {
-    table: Option<&'static abi::Block>,
+    table: Option<abi::Block>,
     /// Its name as the source has it.
     kernel: Option<Site>,
     /// The kernel's frames are below it.
@@ -97,7 +95,8 @@ impl Context {
             Bounds { launch, allocations: &self.state.allocations, heap: self.state.services.heap() };
         RUNNING.store(ptr::from_ref(&bounds).cast_mut().cast(), Ordering::Release);
         let table = abi::Kernel { run_block, run_lanes: None, ..*launch.kernel };
-        // SAFETY: the caller's promise. Only the CPU device runs such a kernel, and is done on return.
+        // SAFETY: the launch is the caller's, but for a table that differs only in its functions. Only the CPU device
+        // runs such a kernel, and it is done with the table and with `bounds` on return.
         let result = unsafe {
             self.device.launch(&Launch { kernel: launch.kernel.with_table(&table), ..*launch }, services)
         };
@@ -110,19 +109,19 @@ impl Context {
 unsafe extern "C" fn run_block(table: *const abi::Block) {
     let (launch, threads) = (bounds().launch, bounds().launch.block_threads());
     event(|block| {
-        // SAFETY: the device keeps it until this returns, and the next block replaces it before any use.
-        (block.table, block.stack_top) = (unsafe { table.as_ref() }, (&raw const table).addr());
+        // SAFETY: the device passes a block.
+        (block.table, block.stack_top) = (Some(unsafe { *table }), (&raw const table).addr());
         block.threads.clear();
         block.threads.resize(threads, State::Running);
         block.races.start(threads, launch.kernel.static_shared_bytes as usize + launch.dynamic_shared_bytes);
     });
-    // SAFETY: the device's promise.
+    // SAFETY: the device has made the block for this kernel.
     unsafe { (launch.kernel.run_block)(table) };
     event(|_| ());
 }
 
 fn bounds() -> &'static Bounds<'static> {
-    // SAFETY: only an event leads here, and `launch_sanitized` outlasts its kernel.
+    // SAFETY: only a sanitized kernel's threads get here, and `launch_sanitized` keeps it set until they are done.
     unsafe { &*RUNNING.load(Ordering::Acquire) }
 }
 
@@ -132,7 +131,9 @@ fn event(action: impl FnOnce(&mut Block)) {
     if RUNNING.load(Ordering::Acquire).is_null() {
         return;
     }
-    BLOCK.with_borrow_mut(|block| {
+    // A static object's destructor may launch after the thread's own values are gone. Nothing is checked then.
+    let _ = BLOCK.try_with(|block| {
+        let block = &mut *block.borrow_mut();
         if let Some((access, earlier)) = block.races.settle() {
             block.report_race(access, earlier);
         }
@@ -141,8 +142,8 @@ fn event(action: impl FnOnce(&mut Block)) {
 }
 
 impl Block {
-    fn table(&self) -> &'static abi::Block {
-        self.table.expect("a block has started")
+    fn table(&self) -> &abi::Block {
+        self.table.as_ref().expect("a block has started")
     }
 
     fn access(&mut self, access: Access, object: (usize, usize)) {
@@ -252,7 +253,7 @@ impl Display for Access {
 
 impl Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: the compiler has made it.
+        // SAFETY: only compiled code makes a site, from a C string in its constants.
         unsafe { CStr::from_ptr(self.0) }.to_string_lossy().fmt(f)
     }
 }

@@ -58,7 +58,7 @@ impl Context {
         self.check_services()?;
         if self.state.services.start == 0 {
             self.state.services.start =
-                self.allocate(size_of::<abi::Services>(), Kind::Device)?.expose_provenance();
+                self.allocate_own(size_of::<abi::Services>(), Kind::Device)?.expose_provenance();
         }
         change(&mut self.state.services.fields);
         let Services { start, fields, .. } = self.state.services;
@@ -70,7 +70,7 @@ impl Context {
     pub(super) fn check_services(&mut self) -> Result {
         if std::mem::take(&mut self.state.services.may_have_failed) {
             let (mut fields, start) = (abi::Services::default(), self.state.services.start);
-            // SAFETY: a kernel has had it, so it is allocated.
+            // SAFETY: a kernel has had the services, which stay allocated until a reset. Any bytes are such a struct.
             unsafe {
                 self.copy_now((&raw mut fields).cast(), start as *const u8, size_of::<abi::Services>())
             }?;
@@ -87,6 +87,7 @@ impl Context {
                 Error::IllegalInstruction,
                 "a kernel has called through a pointer that is no device function of that type",
             ),
+            (Error::LaunchFailure, "a kernel has freed what is not allocated; --sanitize finds the place"),
         ];
         let code = self.state.services.fields.failure;
         let Some((error, reason)) = failures.into_iter().find(|(error, _)| *error as u32 == code) else {
@@ -98,8 +99,8 @@ impl Context {
 
     /// `size` bytes, of which the first `zeroed` are zero.
     fn allocate_zeroed(&mut self, size: usize, zeroed: usize) -> Result<u64> {
-        let start = self.allocate(size, Kind::Device)?;
-        // SAFETY: the range starts the allocation.
+        let start = self.allocate_own(size, Kind::Device)?;
+        // SAFETY: the range starts the allocation, and freeing that waits for the device.
         unsafe { self.device.fill(start, 0, zeroed) }?;
         Ok(start.expose_provenance() as u64)
     }
@@ -108,8 +109,7 @@ impl Context {
         if self.cuda().is_some() {
             return self.size_gpu_stacks(self.state.limits[STACK_LIMIT]);
         }
-        let threads =
-            launch.grid.iter().fold(launch.block_threads(), |all, &size| all.saturating_mul(size as usize));
+        let threads = launch.block_threads().saturating_mul(launch.blocks() as usize);
         let count = threads.min(self.description().processors as usize * THREADS_PER_PROCESSOR);
         // The odd step keeps the stacks' tops out of each other's cache sets.
         let bytes = (STACK_MARGIN * self.state.limits[STACK_LIMIT])
@@ -120,7 +120,7 @@ impl Context {
         if old.stack_bytes == bytes as u64 && old.stack_count as usize >= count {
             return Ok(());
         }
-        self.free(old.stacks_taken as *mut u8, &[Kind::Device])?;
+        self.free_own(old.stacks_taken as usize)?;
         self.change_services(|fields| (fields.stacks_taken, fields.stack_count) = (0, 0))?;
         let flags = (4 * count).next_multiple_of(STACK_ALIGN);
         let start = self.allocate_zeroed(flags + count * bytes, flags).map_err(|error| {
@@ -174,33 +174,17 @@ impl Context {
             return Err(Error::InvalidValue
                 .because("cannot resize the device heap while kernels hold memory from it"));
         }
-        self.free(heap_taken as *mut u8, &[Kind::Device])?;
+        self.free_own(heap_taken as usize)?;
         self.change_services(|fields| (fields.heap_taken, fields.heap) = (0, 0))
     }
 
-    /// Launches a grid whose blocks may wait for each other.
-    ///
-    /// # Safety
-    /// The arguments suit the kernel.
-    pub(super) unsafe fn launch_cooperatively(&mut self, launch: &Launch) -> Result {
-        self.check_launch(launch)?;
-        let threads = launch.block_threads() as i32;
-        let each = self.blocks_per_processor(launch.kernel, threads, launch.dynamic_shared_bytes)?;
-        let most_blocks = each as u64 * u64::from(self.description().processors);
-        let blocks: u64 = launch.grid.iter().fold(1, |all: u64, &size| all.saturating_mul(size.into()));
-        if blocks > most_blocks {
-            let name = launch.kernel.name();
-            let reason = format_args!(
-                "cannot launch {name}: it has {blocks} blocks, and {most_blocks} can run at once"
-            );
-            return Err(Error::CooperativeLaunchTooLarge.because(reason));
-        }
+    /// Runs `launch`, telling its kernel that the blocks may wait for each other.
+    pub(super) fn cooperatively(&mut self, launch: impl FnOnce(&mut Context) -> Result) -> Result {
         self.change_services(|fields| (fields.is_cooperative, fields.arrived) = (1, 0))?;
-        // SAFETY: the caller's promise.
-        let launched = unsafe { self.launch_alone(launch) };
+        let launched = launch(self);
         let flag = (self.state.services.start + offset_of!(abi::Services, is_cooperative)) as *mut u8;
         self.state.services.fields.is_cooperative = 0;
-        // SAFETY: the flag is a field of the allocation.
+        // SAFETY: the flag is a field of the services, which stay allocated until a reset.
         launched.and(unsafe { self.device.fill(flag, 0, size_of::<u32>()) })
     }
 }

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::lock::barred;
 use super::{Context, Handle, HostCall, with};
 use crate::device::Point;
 use crate::error::{Error, Result};
@@ -13,8 +14,9 @@ use crate::error::{Error, Result};
 /// The last of the streams that always exist, after null and `cudaStreamLegacy`.
 pub(super) const PER_THREAD_STREAM: Handle = 2;
 
-/// The default stream, for the copies that return only once the host's side is done.
-pub const BLOCKING: Handle = Handle::MAX;
+/// The default stream, for the copies that return only once the host's side is done. It is no number
+/// that a program would pass by mistake.
+pub const BLOCKING: Handle = 0xb10c << 48;
 
 const EVENT_DISABLE_TIMING: u32 = 2;
 const EVENT_INTERPROCESS: u32 = 4;
@@ -40,13 +42,17 @@ pub fn wait(point: Point, only_asks: bool) -> Result {
             }
         }
         match context.device.as_cuda() {
-            Some(cuda) => Ok(Some(cuda.wait_for(point))),
+            Some(cuda) => cuda.wait_for(point).map(Some),
             None => context.synchronize().map(|()| None),
         }
     })?;
     let Some(wait) = wait else { return Ok(()) };
-    let waited = if only_asks { wait.poll() } else { wait.block() };
-    with(|context| waited.and_then(|()| if only_asks { Ok(()) } else { context.print_any_log() }))
+    let waited = wait.run(only_asks);
+    with(|context| match waited.map(|()| point)? {
+        _ if only_asks => Ok(()),
+        Point::Device => context.print_any_log().and_then(|()| context.check_services()),
+        _ => context.print_any_log(),
+    })
 }
 
 /// Makes a call once the stream's earlier work is done, and without the runtime's lock.
@@ -55,7 +61,8 @@ pub fn call_host(stream: Handle, call: &Arc<HostCall>) -> Result {
         context.choose_stream(stream)?;
         let call = Arc::clone(call);
         match context.device.as_cuda() {
-            Some(cuda) => cuda.call_host(move || call.run()).map(|()| false),
+            // Another thread may hold the lock until the call returns.
+            Some(cuda) => cuda.call_host(move || barred(|| call.run())).map(|()| false),
             None => context.synchronize().map(|()| true),
         }
     })?;
@@ -74,10 +81,7 @@ impl Context {
     /// Says where work goes, until the lock is released.
     pub fn choose_stream(&mut self, stream: Handle) -> Result {
         self.check_stream(stream)?;
-        if let Some(cuda) = self.device.as_cuda() {
-            cuda.choose_stream(stream);
-        }
-        Ok(())
+        self.on_cuda(|cuda| cuda.choose_stream(stream))
     }
 
     /// Waits at least for the chosen stream, and prints what kernels have logged.
@@ -89,16 +93,19 @@ impl Context {
     }
 
     pub fn create_stream(&mut self, flags: u32, priority: i32) -> Result<Handle> {
-        let stream = self.new_handle();
+        let stream = self.new_handle()?;
         self.on_cuda(|cuda| cuda.create_stream(stream, flags, priority))?;
         self.state.streams.insert(stream, flags);
         Ok(stream)
     }
 
     pub fn destroy_stream(&mut self, stream: Handle) -> Result {
-        self.state.streams.remove(&stream).ok_or(Error::InvalidResourceHandle)?;
+        Error::InvalidResourceHandle.unless(self.state.streams.contains_key(&stream))?;
+        self.leave_capture(stream);
+        self.state.streams.remove(&stream);
         self.state.stream_attributes.extract_if((stream, 0)..(stream + 1, 0), |_, _| true).for_each(drop);
-        self.on_cuda(|cuda| cuda.destroy_stream(stream))
+        self.cuda().into_iter().for_each(|cuda| cuda.destroy(stream));
+        Ok(())
     }
 
     pub fn event(&mut self, event: Handle) -> Result<&mut Event> {
@@ -106,17 +113,18 @@ impl Context {
     }
 
     pub fn create_event(&mut self, flags: u32) -> Result<Handle> {
-        let event = self.new_handle();
+        let is_timed = flags & EVENT_DISABLE_TIMING == 0;
+        Error::InvalidValue.unless(!is_timed || flags & EVENT_INTERPROCESS == 0)?;
+        let event = self.new_handle()?;
         self.on_cuda(|cuda| cuda.create_event(event, flags & !EVENT_INTERPROCESS))?;
-        self.state
-            .events
-            .insert(event, Event { is_timed: flags & EVENT_DISABLE_TIMING == 0, recorded: None });
+        self.state.events.insert(event, Event { is_timed, recorded: None });
         Ok(event)
     }
 
     pub fn destroy_event(&mut self, event: Handle) -> Result {
         self.state.events.remove(&event).ok_or(Error::InvalidResourceHandle)?;
-        self.on_cuda(|cuda| cuda.destroy_event(event))
+        self.cuda().into_iter().for_each(|cuda| cuda.destroy(event));
+        Ok(())
     }
 
     /// In the chosen stream.

@@ -152,8 +152,8 @@ impl Context {
         let (format, levels) = self.resource_levels(resource)?;
         let can_filter = resource.kind != Resource::LINEAR;
         let image = Image::new(format, levels.len(), sampler.unwrap_or_default(), can_filter)?;
-        let start = self.allocate(size_of::<Image>() + size_of_val(&*levels), Kind::Device)?;
-        // SAFETY: the allocation has room for both.
+        let start = self.allocate_own(size_of::<Image>() + size_of_val(&*levels), Kind::Device)?;
+        // SAFETY: the allocation has room for both, and neither has padding.
         unsafe {
             self.copy_now(start, (&raw const image).cast(), size_of::<Image>())?;
             self.copy_now(
@@ -169,15 +169,14 @@ impl Context {
     /// Destroying no object, 0, does nothing.
     pub fn destroy_image(&mut self, object: usize) -> Result {
         Error::InvalidValue.unless(object == 0 || self.state.textures.objects.remove(&object).is_some())?;
-        self.free(object as *mut u8, &[Kind::Device])
+        self.free_own(object)
     }
 
     /// Stores `object` in the device's copy of a texture reference, `offset` bytes into it.
     pub fn bind(&mut self, reference: usize, offset: usize, object: usize) -> Result {
         let (start, size) = self.symbol(reference as *const _).map_err(|_| Error::InvalidTexture)?;
         Error::InvalidTexture.unless(offset + size_of::<usize>() <= size)?;
-        // SAFETY: the variable holds that word.
-        unsafe { self.copy_now(start.wrapping_add(offset), (&raw const object).cast(), size_of::<usize>()) }?;
+        self.store_address(start.wrapping_add(offset), object)?;
         let old = self.state.textures.bindings.insert(reference, object);
         self.destroy_image(old.unwrap_or(0))
     }

@@ -1,7 +1,8 @@
 //! Copies and fills, of one row or of pitched rows and slices.
 
-use super::{Context, Kind, Transfer};
+use super::{Context, Kind};
 use crate::error::{Error, Result};
+use crate::spare_memory;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -35,6 +36,8 @@ impl Direction {
 /// Bytes in a row, rows in a slice, and slices.
 type Extent = [usize; 3];
 
+/// A texture's levels have it too, where device code reads it.
+#[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Region {
     pub start: *mut u8,
@@ -42,10 +45,27 @@ pub struct Region {
     pub slice_pitch: usize,
 }
 
-// SAFETY: CUDA lets any thread use a program's addresses.
+// SAFETY: it only names addresses, which CUDA lets any thread use. Whatever reaches through them is `unsafe`.
 unsafe impl Send for Region {}
-// SAFETY: as above.
+// SAFETY: nothing changes through a shared reference to it.
 unsafe impl Sync for Region {}
+
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub to: Region,
+    pub from: Region,
+    pub extent: Extent,
+    pub direction: Direction,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fill {
+    pub to: Region,
+    /// Its low `element_bytes` bytes are repeated.
+    pub value: u32,
+    pub element_bytes: usize,
+    pub extent: Extent,
+}
 
 impl Region {
     /// A region of one slice.
@@ -75,17 +95,41 @@ fn join_rows(extent @ [width, height, depth]: Extent, regions: &[Region]) -> Ext
 }
 
 impl Context {
-    /// Memory that the runtime does not know is taken for the host's.
+    /// Memory that the runtime does not know is taken for the host's. No part of the extent is 0.
     pub(super) fn check_region(&self, region: Region, extent: Extent, side: Side) -> Result {
-        Error::InvalidPitchValue.unless(extent[0] <= region.row_pitch)?;
-        let end = region.span(extent).and_then(|span| region.start.addr().checked_add(span));
-        let end = end.ok_or(Error::InvalidValue)?;
+        let (start, [width, height, depth]) = (region.start.addr(), extent);
+        Error::InvalidPitchValue.unless(width <= region.row_pitch)?;
+        let end = region.span(extent).and_then(|span| start.checked_add(span)).ok_or(Error::InvalidValue)?;
+        let is_hosts = || {
+            let is_hosts =
+                |start: usize, size| self.state.allocations.may_be_host_memory(start..start + size);
+            // Anything may lie between the rows.
+            let mut rows = region.slices(depth).flat_map(|slice| row_starts(slice, height));
+            side != Side::Device
+                && (is_hosts(start, end - start) || rows.all(|row| is_hosts(row.addr(), width)))
+        };
         Error::InvalidValue.unless(match self.allocation(region.start) {
+            Some(allocation) if end <= allocation.start + allocation.size => true,
             // A host buffer may be registered only in part.
-            Some(allocation) if allocation.kind == Kind::Registered && side != Side::Device => true,
-            Some(allocation) => end <= allocation.start + allocation.size,
-            None => side != Side::Device && !region.start.is_null(),
+            Some(allocation) => allocation.kind == Kind::Registered && is_hosts(),
+            None => is_hosts(),
         })
+    }
+
+    pub(super) fn check_transfer(&self, &Transfer { to, from, extent, direction }: &Transfer) -> Result {
+        if extent.contains(&0) {
+            return Ok(());
+        }
+        self.check_region(to, extent, direction.to)?;
+        self.check_region(from, extent, direction.from)
+    }
+
+    pub(super) fn check_fill(&self, &Fill { to, element_bytes, extent, .. }: &Fill) -> Result {
+        if extent.contains(&0) {
+            return Ok(());
+        }
+        Error::InvalidValue.unless((to.start.addr() | to.row_pitch).is_multiple_of(element_bytes))?;
+        self.check_region(to, extent, Side::Device)
     }
 
     fn is_device_memory(&self, region: Region) -> bool {
@@ -97,19 +141,15 @@ impl Context {
     ///
     /// # Safety
     /// A region in memory that the runtime does not know is valid.
-    pub unsafe fn copy(
-        &mut self,
-        Transfer { to, from, extent, direction }: Transfer,
-        is_blocking: bool,
-    ) -> Result {
+    pub(super) unsafe fn copy(&mut self, transfer: Transfer, is_blocking: bool) -> Result {
+        self.check_transfer(&transfer)?;
+        let Transfer { to, from, extent, .. } = transfer;
         if extent.contains(&0) {
             return Ok(());
         }
-        self.check_region(to, extent, direction.to)?;
-        self.check_region(from, extent, direction.from)?;
         let [width, height, depth] = join_rows(extent, &[to, from]);
         let mut slices = to.slices(depth).zip(from.slices(depth)).filter(|(to, from)| to != from);
-        // SAFETY: each row is in an allocation or covered by the caller's promise, until the wait below.
+        // SAFETY: each row is in an allocation, whose freeing waits, or is the caller's until the wait below.
         // NVIDIA's driver is done with pageable memory when it returns.
         let queued = slices.try_for_each(|(to, from)| unsafe {
             if height > 1 && self.cuda().is_some_and(|cuda| cuda.copy_rows(to, from, [width, height]).is_ok())
@@ -132,16 +172,39 @@ impl Context {
         if self.cuda().is_some() {
             self.finish()?;
         }
-        // SAFETY: the caller's promise, which covers the wait.
+        // SAFETY: the caller's ranges are valid until this returns, which is after the wait.
         unsafe { self.device.copy(to, from, size) }?;
         self.finish()
     }
 
-    pub fn fill(&mut self, to: Region, byte: u8, extent: Extent) -> Result {
+    /// Stores an address in a device variable, while no kernel runs.
+    pub(super) fn store_address(&mut self, place: *mut u8, address: usize) -> Result {
+        let size = size_of_val(&address);
+        self.check_region(Region::rows(place, size), [size, 1, 1], Side::Device)?;
+        // SAFETY: the place has just been found in an allocation.
+        unsafe { self.copy_now(place, (&raw const address).cast(), size) }
+    }
+
+    /// Fills in the chosen stream.
+    pub(super) fn fill(&mut self, fill: Fill) -> Result {
+        self.check_fill(&fill)?;
+        let Fill { to, value, element_bytes, extent } = fill;
+        let element = &value.to_le_bytes()[..element_bytes];
         if extent.contains(&0) {
             return Ok(());
+        } else if element.iter().all(|&byte| byte == element[0]) {
+            return self.fill_bytes(to, element[0], extent);
         }
-        self.check_region(to, extent, Side::Device)?;
+        let mut slice = spare_memory::buffer(extent[0] * extent[1])?;
+        slice.chunks_exact_mut(element_bytes).for_each(|place| place.copy_from_slice(element));
+        let from = Region::rows(slice.as_mut_ptr(), extent[0]);
+        let direction = Direction { from: Side::Host, to: Side::Device };
+        // SAFETY: each slice reads the whole buffer, which outlives a blocking copy.
+        unsafe { self.copy(Transfer { to, from, extent, direction }, true) }
+    }
+
+    /// The region is checked, and not empty.
+    fn fill_bytes(&mut self, to: Region, byte: u8, extent: Extent) -> Result {
         let [width, height, depth] = join_rows(extent, &[to]);
         // SAFETY: each row is in an allocation, and freeing one waits for the device.
         to.slices(depth).try_for_each(|to| unsafe {

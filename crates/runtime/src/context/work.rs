@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use super::graph::Reservation;
-use super::{BLOCKING, Context, Direction, Handle, Region, Side};
+use super::{BLOCKING, Context, Fill, Handle, Transfer};
 use crate::device::Launch;
 use crate::error::Result;
 
@@ -33,25 +33,6 @@ pub enum Choice {
     Switch,
 }
 
-#[derive(Clone, Copy)]
-pub struct Transfer {
-    pub to: Region,
-    pub from: Region,
-    /// Bytes, rows and slices.
-    pub extent: [usize; 3],
-    pub direction: Direction,
-}
-
-#[derive(Clone, Copy)]
-pub struct Fill {
-    pub to: Region,
-    /// Its low `element_bytes` bytes are repeated.
-    pub value: u32,
-    pub element_bytes: usize,
-    /// Bytes, rows and slices.
-    pub extent: [usize; 3],
-}
-
 pub enum HostCall {
     Function(extern "C" fn(*mut c_void), usize),
     /// Also told its stream, and that nothing has failed.
@@ -65,16 +46,10 @@ pub struct SavedLaunch {
     _addresses: Vec<*const u8>,
 }
 
-// SAFETY: it points only into values that it owns and never changes.
+// SAFETY: it points only to a kernel's constant tables, and into values that it owns and never changes.
 unsafe impl Send for SavedLaunch {}
-// SAFETY: as above.
+// SAFETY: nothing changes through a shared reference to it.
 unsafe impl Sync for SavedLaunch {}
-
-impl Fill {
-    pub fn bytes(to: Region, byte: u8, extent: [usize; 3]) -> Fill {
-        Fill { to, value: byte.into(), element_bytes: 1, extent }
-    }
-}
 
 impl HostCall {
     pub fn run(&self) {
@@ -87,12 +62,13 @@ impl HostCall {
 
 impl Context {
     /// # Safety
-    /// The arguments suit the kernel.
+    /// As for [`Context::launch`].
     pub unsafe fn save_launch(&self, launch: &Launch) -> Result<Work> {
-        self.check_launch(launch)?;
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.check_launch(launch) }?;
         let copy = |(index, size): (usize, usize)| {
             let mut value = vec![0u128; size.div_ceil(size_of::<u128>())];
-            // SAFETY: the caller's promise, and the vector has room.
+            // SAFETY: the argument is not null, so it has its parameter's size, and so has the vector.
             unsafe { ptr::copy_nonoverlapping(*launch.args.add(index), value.as_mut_ptr().cast(), size) };
             value
         };
@@ -103,19 +79,35 @@ impl Context {
         Ok(Work::Launch(Arc::new(SavedLaunch { launch, _values: values, _addresses: addresses })))
     }
 
-    /// Adds `work` to the graph that the stream is capturing, or else does it.
+    /// Refuses a node whose memory is wrong when it is made. A launch checks that again.
+    pub fn check_work(&self, work: &Work) -> Result {
+        match work {
+            Work::Copy(transfer) => self.check_transfer(transfer),
+            Work::Fill(fill) => self.check_fill(fill),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds the copy to the graph that the stream is capturing, or else does it.
     ///
     /// # Safety
-    /// As for [`Context::perform`], whenever the work is done.
-    pub unsafe fn submit(&mut self, stream: Handle, work: Work) -> Result {
+    /// The program's own memory that it names is valid, whenever it is done.
+    pub unsafe fn submit_copy(&mut self, stream: Handle, transfer: Transfer) -> Result {
         let (stream, is_blocking) = if stream == BLOCKING { (0, true) } else { (stream, false) };
-        match (self.is_capturing(stream)?, work) {
-            (true, work) => self.capture(stream, work),
-            // SAFETY: the caller's promise.
-            (false, Work::Copy(transfer)) if is_blocking => unsafe { self.copy(transfer, true) },
-            // SAFETY: as above.
-            (false, work) => unsafe { self.perform(stream, &work) },
+        if self.is_capturing(stream)? {
+            return self.capture(stream, Work::Copy(transfer));
         }
+        self.choose_stream(stream)?;
+        // SAFETY: the caller vouches for the program's own memory.
+        unsafe { self.copy(transfer, is_blocking) }
+    }
+
+    /// Adds the fill to the graph that the stream is capturing, or else does it.
+    pub fn submit_fill(&mut self, stream: Handle, fill: Fill) -> Result {
+        if self.is_capturing(stream)? {
+            return self.capture(stream, Work::Fill(fill));
+        }
+        self.choose_stream(stream).and_then(|()| self.fill(fill))
     }
 
     /// Does the device's part. The caller runs a node's bodies and host functions, without the lock.
@@ -127,27 +119,14 @@ impl Context {
         match work {
             // SAFETY: they were copied from arguments that suit the kernel.
             Work::Launch(saved) => unsafe { self.launch(&saved.launch) },
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller vouches for the program's own memory.
             &Work::Copy(transfer) => unsafe { self.copy(transfer, false) },
-            &Work::Fill(fill) => self.fill_elements(fill),
+            &Work::Fill(fill) => self.fill(fill),
             &Work::RecordEvent(event) => self.record_event(event),
             &Work::WaitEvent(event) => self.await_event(event),
             Work::Allocate(memory) => self.set_live(memory, true),
             Work::Free(memory) => self.set_live(memory, false),
             Work::Nothing | Work::Host(_) | Work::Child | Work::Conditional(..) => Ok(()),
         }
-    }
-
-    fn fill_elements(&mut self, Fill { to, value, element_bytes, extent }: Fill) -> Result {
-        let element = &value.to_le_bytes()[..element_bytes];
-        if extent.contains(&0) || element.iter().all(|&byte| byte == element[0]) {
-            return self.fill(to, element[0], extent);
-        }
-        self.check_region(to, extent, Side::Device)?;
-        let mut bytes = element.repeat(extent[0] / element_bytes * extent[1]);
-        let from = Region::rows(bytes.as_mut_ptr(), extent[0]);
-        let direction = Direction { from: Side::Host, to: Side::Device };
-        // SAFETY: each slice reads the whole vector, and the destination is an allocation.
-        unsafe { self.copy(Transfer { to, from, extent, direction }, true) }
     }
 }

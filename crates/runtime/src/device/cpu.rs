@@ -2,17 +2,21 @@
 
 mod grid;
 mod pool;
+mod recovery;
+mod snapshot;
+mod stack;
 mod stall;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::{ptr, slice, thread};
+use std::{ptr, thread};
 
 use super::{Description, Device, Launch, MAX_BLOCK_THREADS, MAX_SHARED_BYTES, Memory};
 use crate::error::{Error, Result};
 use crate::libc;
 use crate::module::Module;
 use pool::Pool;
+use snapshot::Snapshot;
 
 pub const NAME: &str = "kernc CPU device";
 
@@ -24,12 +28,15 @@ struct Cpu {
     pool: Pool,
     /// By module. The variables live in the program's own data, so a reset has to put them back.
     first_values: BTreeMap<usize, Snapshot>,
+    /// What has ended a kernel. As on a GPU, a wait reports it, and not the launch.
+    fault: Option<Error>,
 }
 
 pub fn open() -> Box<dyn Device> {
     let processors = thread::available_parallelism().map_or(1, NonZero::get);
     let description = Description {
         name: NAME.into(),
+        has_compiler: false,
         memory_bytes: (libc::sysconf(libc::SC_PHYS_PAGES) * libc::sysconf(libc::SC_PAGESIZE)) as usize,
         processors: processors as u32,
         // The clock counts nanoseconds.
@@ -40,7 +47,8 @@ pub fn open() -> Box<dyn Device> {
         has_shared_memory: true,
         reaches_host_memory: true,
     };
-    Box::new(Cpu { description, pool: Pool::new(processors), first_values: BTreeMap::new() })
+    recovery::catch_faults();
+    Box::new(Cpu { description, pool: Pool::new(processors), first_values: BTreeMap::new(), fault: None })
 }
 
 impl Device for Cpu {
@@ -49,30 +57,30 @@ impl Device for Cpu {
     }
 
     /// Fresh memory on a GPU is nearly always zero, and programs come to rely on that.
-    fn allocate(&mut self, size: usize, _: Memory) -> Option<*mut u8> {
-        let start = Some(libc::calloc(1, size)).filter(|start| !start.is_null())?;
+    fn allocate(&mut self, size: usize, _: Memory) -> Result<*mut u8> {
+        let start = libc::allocate(size)?;
         let skipped = start.align_offset(HUGE_PAGE_BYTES);
         let huge_pages = size.saturating_sub(skipped) / HUGE_PAGE_BYTES;
         if huge_pages > 0 {
             // SAFETY: the range is inside the allocation, and the advice changes no byte.
             unsafe { libc::madvise(start.add(skipped), huge_pages * HUGE_PAGE_BYTES, libc::MADV_HUGEPAGE) };
         }
-        Some(start)
+        Ok(start)
     }
 
     unsafe fn free(&mut self, start: *mut u8, _: Memory) {
-        // SAFETY: it came from `calloc`.
+        // SAFETY: the caller gives up what `allocate` had from the C library.
         unsafe { libc::free(start) }
     }
 
     unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for both ranges, which may overlap.
         unsafe { ptr::copy(from, to, size) };
         Ok(())
     }
 
     unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for the range.
         unsafe { ptr::write_bytes(to, byte, size) };
         Ok(())
     }
@@ -85,7 +93,9 @@ impl Device for Cpu {
         Ok(module.variables().map(|variable| variable.on_cpu).collect())
     }
 
-    fn unload(&mut self) {}
+    fn unload(&mut self) -> Result {
+        Ok(())
+    }
 
     unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {
         if let Some(reason) = launch.kernel.cpu_refusal() {
@@ -93,48 +103,14 @@ impl Device for Cpu {
             let reason = format_args!("cannot launch {name} on the CPU device: {reason}");
             return Err(Error::NoKernelImageForDevice.because(reason));
         }
-        // SAFETY: the caller's promise.
-        unsafe { self.pool.run(launch, services) }
+        if self.fault.is_none() {
+            // SAFETY: the caller vouches for the arguments and the services.
+            self.fault = unsafe { self.pool.run(launch, services) }?;
+        }
+        Ok(())
     }
 
     fn finish(&mut self) -> Result {
-        Ok(())
+        self.fault.take().map_or(Ok(()), Err)
     }
-}
-
-const PIECE_BYTES: usize = 4096;
-static ZEROS: [u8; PIECE_BYTES] = [0; PIECE_BYTES];
-
-/// The pieces of a module's variables that are not all zero, by address.
-struct Snapshot(BTreeMap<usize, Box<[u8]>>);
-
-impl Snapshot {
-    fn take(module: Module) -> Snapshot {
-        let pieces = pieces(module).filter_map(|(start, size)| {
-            // SAFETY: it is part of a variable, and no kernel is running.
-            let bytes = unsafe { slice::from_raw_parts(start, size) };
-            (*bytes != ZEROS[..size]).then(|| (start.addr(), bytes.into()))
-        });
-        Snapshot(pieces.collect())
-    }
-
-    fn restore(&self, module: Module) {
-        for (start, size) in pieces(module) {
-            let first = self.0.get(&start.addr()).map_or(&ZEROS[..size], |bytes| bytes);
-            // SAFETY: it is part of a variable, no kernel is running, and what has changed is writable.
-            unsafe {
-                if slice::from_raw_parts(start, size) != first {
-                    ptr::copy_nonoverlapping(first.as_ptr(), start, size);
-                }
-            }
-        }
-    }
-}
-
-fn pieces(module: Module) -> impl Iterator<Item = (*mut u8, usize)> {
-    module.variables().flat_map(|variable| {
-        let size = variable.size as usize;
-        let piece = move |offset| (variable.on_cpu.wrapping_add(offset), PIECE_BYTES.min(size - offset));
-        (0..size).step_by(PIECE_BYTES).map(piece)
-    })
 }

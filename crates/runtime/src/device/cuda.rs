@@ -10,6 +10,7 @@ mod streams;
 
 use std::collections::BTreeMap;
 use std::ptr;
+use std::sync::Arc;
 
 use super::{Description, Device, Launch, Memory};
 use crate::error::{Error, Result};
@@ -29,8 +30,8 @@ pub struct Cuda {
     driver: &'static Functions,
     pub gpu: Gpu,
     description: Description,
-    /// The primary context, which NVIDIA's own runtime and libraries use too.
-    context: Handle,
+    /// The primary context, which NVIDIA's own runtime and libraries use too; or why a reset has left none.
+    context: Result<Handle>,
     /// Where work goes.
     stream: Handle,
     objects: Objects,
@@ -39,12 +40,12 @@ pub struct Cuda {
 /// What lives in the driver's context, and ends with it.
 #[derive(Default)]
 struct Objects {
-    /// By the address of their PTX. A failure is kept, since compiling again would be slow.
+    /// By the address of their PTX. A refusal is kept, since compiling again would be slow.
     modules: BTreeMap<usize, Result<Handle>>,
     /// By kernel.
     entries: BTreeMap<usize, kernels::Entry>,
     /// The driver's streams and events, by the handles that programs know.
-    handles: BTreeMap<usize, Handle>,
+    handles: BTreeMap<usize, Arc<streams::Owned>>,
     /// What was last asked for each thread's stack.
     stack_bytes: usize,
 }
@@ -85,6 +86,7 @@ impl Gpu {
     fn description(self) -> Result<Description> {
         Ok(Description {
             name: self.name(),
+            has_compiler: false,
             // SAFETY: it stores a `size_t`.
             memory_bytes: get(|bytes| unsafe { (self.driver.device_memory)(bytes, self.ordinal) })?,
             processors: self.attribute(ffi::MULTIPROCESSOR_COUNT)? as u32,
@@ -110,7 +112,7 @@ impl Gpu {
 pub fn open(gpu: Gpu) -> Result<Box<dyn Device>> {
     let (description, context) = (gpu.description()?, gpu.retain_context()?);
     let objects = Objects::default();
-    Ok(Box::new(Cuda { driver: gpu.driver, gpu, description, context, stream: 0, objects }))
+    Ok(Box::new(Cuda { driver: gpu.driver, gpu, description, context: Ok(context), stream: 0, objects }))
 }
 
 impl Cuda {
@@ -118,8 +120,9 @@ impl Cuda {
     /// process may have made another context current since the last call.
     pub fn enter(&mut self) -> Result {
         self.stream = 0;
-        // SAFETY: the context is retained, or null.
-        unsafe { (self.driver.set_context)(self.context) }.check()
+        let context = self.context?;
+        // SAFETY: the context is retained.
+        unsafe { (self.driver.set_context)(context) }.check()
     }
 }
 
@@ -132,9 +135,9 @@ impl Device for Cuda {
         Some(self)
     }
 
-    fn allocate(&mut self, size: usize, memory: Memory) -> Option<*mut u8> {
+    fn allocate(&mut self, size: usize, memory: Memory) -> Result<*mut u8> {
         // SAFETY: each stores an address.
-        let allocated = get(|start| unsafe {
+        get(|start| unsafe {
             match memory {
                 Memory::Device => (self.driver.allocate)(start, size),
                 Memory::Managed => (self.driver.allocate_managed)(start, size, ffi::MEM_ATTACH_GLOBAL),
@@ -142,8 +145,7 @@ impl Device for Cuda {
                     (self.driver.allocate_host)(start, size, ffi::HOST_MEMORY_MAPPED)
                 }
             }
-        });
-        allocated.ok()
+        })
     }
 
     unsafe fn free(&mut self, start: *mut u8, memory: Memory) {
@@ -151,17 +153,18 @@ impl Device for Cuda {
             Memory::Device | Memory::Managed => self.driver.free,
             Memory::Mapped | Memory::Host => self.driver.free_host,
         };
-        // SAFETY: the caller's promise. It fails only after a fault, and the reset frees everything then.
+        // SAFETY: the caller gives up an allocation of that kind. This fails only after a fault, and the reset
+        // frees everything then.
         let _ = unsafe { free(start) };
     }
 
     unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps both ranges valid until the copy is done, and the chosen stream is alive.
         unsafe { (self.driver.copy)(to, from, size, self.stream) }.check()
     }
 
     unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps the range valid until the fill is done, and the chosen stream is alive.
         unsafe { (self.driver.fill)(to, byte, size, self.stream) }.check()
     }
 
@@ -169,23 +172,29 @@ impl Device for Cuda {
         let ptx = module.ptx();
         let address = |variable: Variable| {
             let (handle, name) = (self.compile(ptx)?, variable.ptx_name());
-            self.variable(handle, name).map_err(|_| {
-                Error::InvalidSymbol.because(format_args!("the device code has no variable {name:?}"))
+            self.variable(handle, name).map_err(|error| match error {
+                Error::SymbolNotFound => {
+                    Error::InvalidSymbol.because(format_args!("the device code has no variable {name:?}"))
+                }
+                _ => error,
             })
         };
         module.variables().map(address).collect()
     }
 
     /// Starts a new context, since a fault spoils one for good.
-    fn unload(&mut self) {
-        self.objects = Objects::default();
-        // SAFETY: nothing of the old context is used again. Without a new one, every later call fails.
-        unsafe {
-            let _ = (self.driver.release_context)(self.gpu.ordinal);
-            let _ = (self.driver.reset_context)(self.gpu.ordinal);
+    fn unload(&mut self) -> Result {
+        let _no_thread_waits = streams::end_waits();
+        (self.objects, self.stream) = (Objects::default(), 0);
+        if self.context.is_ok() {
+            // SAFETY: the context is retained, and no handle of it is left, here or in a `Wait`.
+            unsafe {
+                let _ = (self.driver.release_context)(self.gpu.ordinal);
+                let _ = (self.driver.reset_context)(self.gpu.ordinal);
+            }
         }
-        self.context = self.gpu.retain_context().unwrap_or(0);
-        let _ = self.enter();
+        self.context = self.gpu.retain_context();
+        self.enter()
     }
 
     unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {
@@ -207,7 +216,7 @@ impl Device for Cuda {
     }
 
     fn finish(&mut self) -> Result {
-        // SAFETY: it takes nothing.
+        // SAFETY: it takes nothing, and fails if no context is current.
         unsafe { (self.driver.synchronize_context)() }.check()
     }
 }

@@ -5,7 +5,7 @@ mod adapter;
 mod ffi;
 
 use std::collections::BTreeMap;
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString};
 use std::fmt::Display;
 use std::ptr;
 
@@ -43,10 +43,12 @@ struct Entry {
 }
 
 fn check(status: Status, error: Error, doing: impl Display) -> Result {
-    match status {
-        0 => Ok(()),
-        _ => Err(error.because(format_args!("cannot {doing}: the OpenCL driver gave error {status}"))),
-    }
+    let error = match status {
+        0 => return Ok(()),
+        ffi::MEM_OBJECT_ALLOCATION_FAILURE | ffi::OUT_OF_HOST_MEMORY => Error::MemoryAllocation,
+        _ => error,
+    };
+    Err(error.because(format_args!("cannot {doing}: the OpenCL driver gave error {status}")))
 }
 
 /// Calls a function that returns its status through a pointer.
@@ -81,7 +83,11 @@ pub fn open(adapter: Adapter) -> Result<Box<dyn Device>> {
 }
 
 impl OpenCl {
-    fn build(&mut self, spirv: &[u32]) -> Result<Handle> {
+    /// The first use builds it.
+    fn program(&mut self, spirv: &[u32]) -> Result<Handle> {
+        if let Some(&program) = self.programs.get(&spirv.as_ptr().addr()) {
+            return Ok(program);
+        }
         let (cl, device) = (self.cl, self.adapter.device);
         // SAFETY: the length is that of the words.
         let program = create(Error::InvalidKernelImage, "load the device code", |status| unsafe {
@@ -104,17 +110,10 @@ impl OpenCl {
         Err(Error::NoKernelImageForDevice.because(reason))
     }
 
-    /// # Safety
-    /// `name` is a C string.
-    unsafe fn create_kernel(
-        &self,
-        program: Handle,
-        name: *const c_char,
-        doing: impl Display,
-    ) -> Result<Handle> {
-        // SAFETY: the caller's promise.
+    fn create_kernel(&self, program: Handle, name: &CStr, doing: impl Display) -> Result<Handle> {
+        // SAFETY: the program is built, and the name is a C string.
         create(Error::InvalidDeviceFunction, doing, |status| unsafe {
-            (self.cl.create_kernel)(program, name, status)
+            (self.cl.create_kernel)(program, name.as_ptr(), status)
         })
     }
 
@@ -124,10 +123,10 @@ impl OpenCl {
         let mut addresses = vec![ptr::null_mut::<u8>(); count];
         let size = size_of_val(&*addresses);
         let name = CString::new(abi::ADDRESS_KERNEL).unwrap_or_default();
-        let buffer = self.allocate(size, Memory::Device).ok_or(Error::MemoryAllocation)?;
+        let buffer = self.allocate(size, Memory::Device)?;
         // SAFETY: the kernel fills the buffer, which is freed, like the kernel, once the queue is empty.
         unsafe {
-            let stored = self.create_kernel(program, name.as_ptr(), doing).and_then(|kernel| {
+            let stored = self.create_kernel(program, &name, doing).and_then(|kernel| {
                 let queued = check((self.cl.set_pointer_arg)(kernel, 0, buffer), error, doing)
                     .and_then(|()| check(self.enqueue(kernel, [1; 3], [1; 3]), error, doing))
                     .and_then(|()| self.copy(addresses.as_mut_ptr().cast(), buffer, size));
@@ -145,19 +144,18 @@ impl OpenCl {
         let Entry { handle, revision } = match self.entries.get(&kernel.id()) {
             Some(&entry) => entry,
             None => {
-                let built = self.programs.get(&kernel.spirv().as_ptr().addr()).copied();
-                let program = built.map_or_else(|| self.build(kernel.spirv()), Ok)?;
-                // SAFETY: a kernel's name is a C string.
-                Entry { handle: unsafe { self.create_kernel(program, kernel.name, &doing) }?, revision: 0 }
+                let program = self.program(kernel.spirv())?;
+                let handle = self.create_kernel(program, kernel.c_name(), &doing)?;
+                *self.entries.entry(kernel.id()).or_insert(Entry { handle, revision: 0 })
             }
         };
-        self.entries.insert(kernel.id(), Entry { handle, revision: self.revision });
         if revision != self.revision && !self.allocations.is_empty() {
             let starts: Vec<usize> = self.allocations.keys().copied().collect();
             let (name, size) = (ffi::KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(&*starts));
             // SAFETY: each is a live allocation.
             let status = unsafe { (self.cl.set_exec_info)(handle, name, size, starts.as_ptr()) };
             check(status, Error::LaunchOutOfResources, doing)?;
+            self.entries.insert(kernel.id(), Entry { handle, revision: self.revision });
         }
         Ok(handle)
     }
@@ -165,7 +163,7 @@ impl OpenCl {
     /// # Safety
     /// The kernel's arguments are set.
     unsafe fn enqueue(&self, kernel: Handle, global: [usize; 3], local: [usize; 3]) -> Status {
-        // SAFETY: the caller's promise; each size has three dimensions.
+        // SAFETY: the caller has set the arguments, and each size has three dimensions.
         unsafe { (self.cl.launch)(self.queue, kernel, 3, 0, global.as_ptr(), local.as_ptr(), 0, 0, 0) }
     }
 
@@ -179,35 +177,33 @@ impl Device for OpenCl {
         &self.description
     }
 
-    fn allocate(&mut self, size: usize, memory: Memory) -> Option<*mut u8> {
+    fn allocate(&mut self, size: usize, memory: Memory) -> Result<*mut u8> {
         let flags = match memory {
-            Memory::Host => return Some(libc::calloc(1, size)).filter(|start| !start.is_null()),
+            Memory::Host => return libc::allocate(size),
             Memory::Device => ffi::MEM_READ_WRITE,
             Memory::Mapped | Memory::Managed => ffi::MEM_READ_WRITE | ffi::MEM_SVM_FINE_GRAIN_BUFFER,
         };
         // SAFETY: the context is open.
         let start = unsafe { (self.cl.allocate)(self.context, flags, size, 0) };
-        if start.is_null() {
-            return None;
-        }
+        Error::MemoryAllocation.unless(!start.is_null())?;
         self.allocations.insert(start.expose_provenance(), size);
         self.revision += 1;
-        Some(start)
+        Ok(start)
     }
 
     unsafe fn free(&mut self, start: *mut u8, memory: Memory) {
         if memory == Memory::Host {
-            // SAFETY: it came from `calloc`.
+            // SAFETY: the caller gives up what `allocate` had from the C library.
             return unsafe { libc::free(start) };
         }
         self.allocations.remove(&start.addr());
         self.revision += 1;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller gives up an allocation of this context, which no queued work uses.
         unsafe { (self.cl.free)(self.context, start) }
     }
 
     unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps both ranges valid until the queue is finished.
         let status = unsafe { (self.cl.copy)(self.queue, 0, to, from, size, 0, 0, 0) };
         check(status, Error::InvalidValue, "copy memory")
     }
@@ -216,11 +212,11 @@ impl Device for OpenCl {
         if !self.is_allocated(to.addr()) {
             // Drivers fill only what they allocated as shared virtual memory, which a variable is not.
             let bytes = vec![byte; size];
-            // SAFETY: the caller's promise, and `bytes` outlives the copy.
+            // SAFETY: the caller vouches for `to`, and `bytes` outlives the wait below.
             unsafe { self.copy(to, bytes.as_ptr(), size) }?;
             return self.finish();
         }
-        // SAFETY: the caller's promise; the driver copies the pattern before it returns.
+        // SAFETY: the caller keeps the range valid, and the driver copies the pattern before it returns.
         let status = unsafe { (self.cl.fill)(self.queue, to, &byte, 1, size, 0, 0, 0) };
         check(status, Error::InvalidValue, "fill memory")
     }
@@ -228,19 +224,20 @@ impl Device for OpenCl {
     fn load(&mut self, module: Module) -> Result<Vec<*mut u8>> {
         match module.variables().len() {
             0 => Ok(Vec::new()),
-            count => self.build(module.spirv()).and_then(|program| self.variable_addresses(program, count)),
+            count => self.program(module.spirv()).and_then(|program| self.variable_addresses(program, count)),
         }
     }
 
-    fn unload(&mut self) {
+    fn unload(&mut self) -> Result {
         while let Some((_, entry)) = self.entries.pop_first() {
             // SAFETY: this was its only reference.
             unsafe { (self.cl.release_kernel)(entry.handle) };
         }
         while let Some((_, program)) = self.programs.pop_first() {
-            // SAFETY: as above.
+            // SAFETY: it has left the table, and its kernels are released.
             unsafe { (self.cl.release_program)(program) };
         }
+        Ok(())
     }
 
     unsafe fn launch(&mut self, launch: &Launch, services: *mut u8) -> Result {

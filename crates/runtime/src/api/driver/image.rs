@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use crate::api::array::{cudaFreeArray, cudaMalloc3DArray};
 use crate::api::texture::{cudaCreateSurfaceObject, cudaCreateTextureObject, cudaDestroyTextureObject};
 use crate::api::transfer::{Extent, PitchedPtr, copy};
-use crate::api::{LAST_ERROR, Out, Status, status};
+use crate::api::{Out, Status, status};
 use crate::context::{self, BLOCKING, Context, Format, Handle, Region, Resource, Sampler};
 use crate::error::{Error, Result};
 
@@ -156,12 +156,12 @@ driver! {
     cuMemcpy2DAsync(rectangle: Option<&Rectangle>, stream: Handle) = described(rectangle, |it| {
         let extent = [it.width, it.height, 1];
         let regions = |context: &mut Context| Ok((it.to.region(context, extent)?, it.from.region(context, extent)?));
-        // SAFETY: the caller's promise.
+        // SAFETY: the program vouches for the rows of each end that is its own memory.
         unsafe { copy(stream, extent, ANY_DIRECTION, regions) }
     });
-    // SAFETY: the caller's promise.
+    // SAFETY: CUDA asks the same of both functions' pointers.
     cuMemcpy2D(rectangle: Option<&Rectangle>) = unsafe { cuMemcpy2DAsync(rectangle, BLOCKING) };
-    // SAFETY: the caller's promise.
+    // SAFETY: CUDA asks the same of both functions' pointers.
     cuMemcpy2DUnaligned(rectangle: Option<&Rectangle>) = unsafe { cuMemcpy2D(rectangle) };
 
     cuTexObjectCreate(object: Out<usize>, resource: Option<&DriverResource>, sampler: Option<&DriverSampler>, view: *const c_void) =

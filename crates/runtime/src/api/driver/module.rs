@@ -4,11 +4,12 @@ use std::ffi::{CStr, OsStr, c_char, c_void};
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
-use crate::api::launch::{
-    __kernc_best_block_size, Dim3, cudaFuncSetAttribute, cudaFuncSetCacheConfig, cudaLaunchCooperativeKernel,
-    cudaLaunchKernel, cudaOccupancyMaxActiveBlocksPerMultiprocessor, kernel_attribute,
+use crate::api::function::{
+    __kernc_best_block_size, cudaFuncSetAttribute, cudaFuncSetCacheConfig,
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor, kernel_attribute,
 };
-use crate::api::{LAST_ERROR, Out, Status, answer, call, status, store};
+use crate::api::launch::{Dim3, cudaLaunchCooperativeKernel, cudaLaunchKernel};
+use crate::api::{Out, Status, answer, call, status, store};
 use crate::context::{self, Handle, WARP_SIZE, image_bytes};
 use crate::error::{Error, Result};
 
@@ -20,18 +21,18 @@ const BUFFER_POINTER: usize = 1;
 const BUFFER_SIZE: usize = 2;
 
 driver! {
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null or a C string.
     cuModuleLoad(module: Out<Handle>, path: *const c_char) = answer(module, |context| context.load_library(&read(unsafe { name(path) }?)?));
-    // SAFETY: the caller's promise.
+    // SAFETY: the program passes null, a whole file or PTX's text.
     cuModuleLoadData(module: Out<Handle>, image: *const u8) = answer(module, |context| context.load_library(unsafe { image_bytes(image) }?));
-    // SAFETY: the caller's promise.
+    // SAFETY: CUDA asks the same of both functions' images.
     cuModuleLoadFatBinary(module: Out<Handle>, image: *const u8) = unsafe { cuModuleLoadData(module, image) };
     cuModuleUnload(module: Handle) = call(|context| context.unload_library(module));
     cuModuleGetFunction(function: Out<usize>, module: Handle, text: *const c_char) =
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes null or a C string.
         answer(function, |context| Ok(context.library_kernel(module, unsafe { name(text) }?)?.id()));
     cuModuleGetGlobal(start: Out<usize>, size: Out<usize>, module: Handle, text: *const c_char) = call(|context| {
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes null or a C string.
         let variable = context.library_variable(module, unsafe { name(text) }?)?;
         store(start, variable.0).or(store(size, variable.1))
     });
@@ -57,13 +58,13 @@ driver! {
         function: Function, gx: u32, gy: u32, gz: u32, x: u32, y: u32, z: u32, shared_bytes: u32, stream: Handle,
         args: *const *const u8, extra: *const [usize; 2]
     ) =
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes null or a closed list.
         match unsafe { packed_arguments(function, extra) } {
             Err(error) => status(Err(error)),
             Ok(Some(_)) if !args.is_null() => status(Err(Error::InvalidValue)),
             Ok(packed) => {
                 let args = packed.as_ref().map_or(args, Vec::as_ptr);
-                // SAFETY: the caller's promise.
+                // SAFETY: the program vouches for `args`, or for a buffer that has been found long enough.
                 unsafe { cudaLaunchKernel(function, Dim3([gx, gy, gz]), Dim3([x, y, z]), args, shared_bytes as usize, stream) }
             }
         };
@@ -71,7 +72,7 @@ driver! {
         function: Function, gx: u32, gy: u32, gz: u32, x: u32, y: u32, z: u32, shared_bytes: u32, stream: Handle,
         args: *const *const u8
     ) =
-        // SAFETY: the caller's promise.
+        // SAFETY: the program passes a value for each parameter.
         unsafe { cudaLaunchCooperativeKernel(function, Dim3([gx, gy, gz]), Dim3([x, y, z]), args, shared_bytes as usize, stream) };
 }
 
@@ -79,7 +80,7 @@ driver! {
 /// `text` is null, or a C string that outlives the call.
 unsafe fn name<'a>(text: *const c_char) -> Result<&'a [u8]> {
     Error::InvalidValue.unless(!text.is_null())?;
-    // SAFETY: the caller's promise.
+    // SAFETY: `text` is not null, so the caller vouches for the string.
     Ok(unsafe { CStr::from_ptr(text) }.to_bytes())
 }
 
@@ -108,7 +109,7 @@ unsafe fn packed_arguments(
 ) -> Result<Option<Vec<*const u8>>> {
     let kernel = context::kernel(function).map_err(|_| Error::InvalidResourceHandle)?;
     let (mut buffer, mut size) = (None, 0);
-    // SAFETY: the caller's promise.
+    // SAFETY: each pair is read only after its key has been seen not to be `END`, and a size's value is its address.
     unsafe {
         while !extra.is_null() && *extra.cast::<usize>() != END {
             match *extra {

@@ -1,6 +1,6 @@
 //! Which memory a kernel may use, and what an address outside it is near.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::ptr;
 use std::sync::Mutex;
@@ -10,40 +10,11 @@ use crate::context::memory::{Allocation, Allocations, Kind};
 use crate::device::Launch;
 use crate::loader;
 
-/// How much freed memory is held back, so that its addresses stay unused.
-const QUARANTINE_BYTES: usize = 256 << 20;
 /// An address further than this from every object is said to be near none.
 const NEAR: usize = 1 << 20;
 
 /// What kernels have allocated, by address: its size, and whether it is freed.
 static HEAP: Mutex<BTreeMap<usize, (usize, bool)>> = Mutex::new(BTreeMap::new());
-
-/// Freed allocations, the oldest first.
-#[derive(Default)]
-pub struct Quarantine {
-    held: VecDeque<Allocation>,
-    bytes: usize,
-}
-
-impl Quarantine {
-    /// Gives back those that no longer fit. The latest always stays.
-    pub fn hold(&mut self, allocation: Allocation) -> Vec<Allocation> {
-        let mut expired = Vec::new();
-        self.bytes += allocation.size;
-        while self.bytes > QUARANTINE_BYTES
-            && let Some(oldest) = self.held.pop_front()
-        {
-            self.bytes -= oldest.size;
-            expired.push(oldest);
-        }
-        self.held.push_back(allocation);
-        expired
-    }
-
-    pub fn into_held(self) -> impl Iterator<Item = Allocation> {
-        self.held.into_iter()
-    }
-}
 
 pub(super) fn note_in_heap(start: usize, size: usize) {
     let mut heap = HEAP.lock().unwrap();
@@ -117,7 +88,6 @@ const OUT_OF_BOUNDS: &str = "out of bounds";
 pub(super) struct Bounds<'a> {
     pub launch: &'a Launch,
     pub allocations: &'a Allocations,
-
     pub heap: Range<usize>,
 }
 
@@ -166,8 +136,7 @@ impl Bounds<'_> {
         if is_valid {
             return Ok(None);
         }
-        let freed =
-            self.allocations.quarantine.held.iter().map(|&it| Object { is_freed: true, ..Object::of(it) });
+        let freed = self.allocations.quarantine.held().map(|it| Object { is_freed: true, ..Object::of(it) });
         let objects = self.allocated_around(access.address).chain(freed).chain(shared);
         let nearest = objects.filter(|it| it.size > 0).min_by_key(|it| it.distance(access.address));
         Err(nearest.filter(|it| it.distance(access.address) < NEAR).map_or_else(
@@ -198,7 +167,7 @@ impl Bounds<'_> {
         let (bottom, top) = (ptr::from_ref(&here).addr(), block.stack_top);
         let frames = self.launch.kernel.frame_bytes as usize * self.launch.block_threads();
         let arguments = self.launch.kernel.params().iter().enumerate().map(|(index, param)| {
-            // SAFETY: there is an address for each parameter.
+            // SAFETY: the launch is running, so it has an address for each parameter.
             (unsafe { *self.launch.args.add(index) }.addr(), param.size as usize)
         });
         let all = [(bottom, top.saturating_sub(bottom)), (block.table().frames.addr(), frames)]

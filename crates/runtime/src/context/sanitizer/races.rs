@@ -143,6 +143,7 @@ impl Races {
 }
 
 fn contents<'a>(access: Access) -> &'a [u8] {
-    // SAFETY: it is within the shared memory of the block that this thread of the host runs.
+    // SAFETY: `access_shared` is given only accesses that lie in the shared memory of this host thread's block,
+    // and its kernel is stopped until the event returns.
     unsafe { slice::from_raw_parts(access.address as *const u8, access.size) }
 }

@@ -1,13 +1,14 @@
 //! The blocks of one launch, and how threads share them out.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::thread::{self, Thread};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::stall::{Running, stall};
+use super::{recovery, stack};
 use crate::abi;
 use crate::device::Launch;
+use crate::error::Error;
 
 /// Enough chunks for each thread to even out blocks of unequal cost.
 const CHUNKS_PER_THREAD: u64 = 16;
@@ -15,13 +16,15 @@ const CHUNKS_PER_THREAD: u64 = 16;
 /// A narrower block is quicker thread by thread.
 const MIN_LANES: u32 = 3;
 
+/// What a kernel may take of the stack besides its variables: spilled registers, and each lane's copy.
+const STACK_MARGIN: usize = 512 << 10;
+
 /// Blocks are taken in rising order, so a block that waits for an earlier one makes progress.
 pub struct Grid {
     run_block: unsafe extern "C" fn(*const abi::Block),
     args: *const *const u8,
     services: *mut u8,
-    /// It waits until the grid is done.
-    launcher: Thread,
+    pub stack_bytes: usize,
     grid_dim: [u32; 3],
     block_dim: [u32; 3],
     /// The lines of static shared memory, dynamic shared memory and frames.
@@ -29,14 +32,20 @@ pub struct Grid {
     blocks: u64,
     chunk: u64,
     next: AtomicU64,
+    /// The blocks that have ended, or that will never start.
     done: AtomicU64,
+    /// Where the launcher sleeps until all are done.
+    ending: (Mutex<()>, Condvar),
+    /// Why the first block was abandoned, after which no other starts.
+    pub fault: OnceLock<Error>,
     /// How many threads were started for this grid alone.
     pub extra_threads: AtomicU64,
 }
 
-// SAFETY: the arguments are only read, and only while the launching thread waits.
+// SAFETY: only blocks use the two pointers, while the launcher waits. They read the arguments, and change the
+// services atomically.
 unsafe impl Send for Grid {}
-// SAFETY: as above.
+// SAFETY: as for `Send`; every other field is `Sync`.
 unsafe impl Sync for Grid {}
 
 #[derive(Clone)]
@@ -50,7 +59,9 @@ struct Line {
 pub struct Scratch(Vec<Line>);
 
 impl Grid {
-    pub fn new(launch: &Launch, services: *mut u8, threads: usize) -> Grid {
+    /// # Safety
+    /// The arguments and the services suit the kernel, and live until the grid is done or all threads have let go of it.
+    pub unsafe fn new(launch: &Launch, services: *mut u8, threads: usize) -> Grid {
         let kernel = launch.kernel;
         let (run_block, frame_bytes) = match kernel.run_lanes.filter(|_| suits_lanes(launch)) {
             Some(run_lanes) => (run_lanes, kernel.lane_frame_bytes),
@@ -58,12 +69,12 @@ impl Grid {
         };
         let frames = (frame_bytes as usize).saturating_mul(launch.block_threads());
         let bytes = [kernel.static_shared_bytes as usize, launch.dynamic_shared_bytes, frames];
-        let blocks: u64 = launch.grid.iter().map(|&size| u64::from(size)).product();
+        let blocks = launch.blocks();
         Grid {
             run_block,
             args: launch.args,
             services,
-            launcher: thread::current(),
+            stack_bytes: kernel.stack_bytes as usize + STACK_MARGIN,
             grid_dim: launch.grid,
             block_dim: launch.block,
             lines: bytes.map(|bytes| bytes.div_ceil(size_of::<Line>())),
@@ -77,6 +88,8 @@ impl Grid {
             extra_threads: AtomicU64::new(0),
             next: AtomicU64::new(0),
             done: AtomicU64::new(0),
+            ending: Default::default(),
+            fault: OnceLock::new(),
         }
     }
 
@@ -96,13 +109,18 @@ impl Grid {
         self.next.load(Ordering::Relaxed) < self.blocks
     }
 
-    /// Works on it from another thread than the launcher.
+    /// Sleeps until the grid is done.
+    pub fn wait(&self) {
+        drop(self.ending.1.wait_while(self.ending.0.lock().unwrap(), |()| !self.is_done()));
+    }
+
+    /// Works on it from another thread than the launcher, if this one has the memory.
     pub fn help(self: &Arc<Self>, scratch: &mut Scratch) {
-        if self.reserve(scratch) {
-            // SAFETY: the scratch is reserved, and the launcher waits until the grid is done.
-            unsafe { self.work(scratch) };
+        if stack::has_room(self.stack_bytes) && self.reserve(scratch) {
+            self.work(scratch);
             if self.is_done() {
-                self.launcher.unpark();
+                drop(self.ending.0.lock());
+                self.ending.1.notify_one();
             }
         }
     }
@@ -117,12 +135,9 @@ impl Grid {
         fits
     }
 
-    /// Runs blocks until none is left to take.
-    ///
-    /// # Safety
-    /// `scratch` is reserved, and the launch's arguments live until the grid is done.
-    pub unsafe fn work(self: &Arc<Self>, scratch: &mut Scratch) {
-        let lines = scratch.0.as_mut_ptr();
+    /// Runs blocks until none is left to take. `scratch` has been reserved.
+    pub fn work(self: &Arc<Self>, scratch: &mut Scratch) {
+        let lines = scratch.0[..self.lines.iter().sum()].as_mut_ptr();
         let block = abi::Block {
             args: self.args,
             static_shared: lines.cast(),
@@ -143,14 +158,26 @@ impl Grid {
                 return;
             }
             let end = self.blocks.min(first + self.chunk);
-            for index in first..end {
-                let row = index / width;
-                let block = running.start([index % width, row % height, row / height].map(|at| at as u32));
-                // SAFETY: the grid is not done, so the arguments live; the buffers are this thread's.
-                unsafe { (self.run_block)(block) };
-            }
-            self.done.fetch_add(end - first, Ordering::Release);
+            let run_chunk = || {
+                for index in first..end {
+                    let row = index / width;
+                    let block =
+                        running.start([index % width, row % height, row / height].map(|at| at as u32));
+                    // SAFETY: the grid is not done, so by `new` the arguments live. The buffers are this thread's.
+                    unsafe { (self.run_block)(block) };
+                }
+            };
+            // SAFETY: neither the loop above, nor a kernel, nor `stall` where it gives up owns anything.
+            let dropped =
+                unsafe { recovery::attempt(run_chunk) }.map_or_else(|error| self.fail(error), |()| 0);
+            self.done.fetch_add(end - first + dropped, Ordering::Release);
         }
+    }
+
+    /// Keeps the remaining blocks from starting, and counts them.
+    fn fail(&self, error: Error) -> u64 {
+        self.fault.get_or_init(|| error);
+        self.blocks.saturating_sub(self.next.swap(self.blocks, Ordering::Relaxed))
     }
 }
 

@@ -3,18 +3,18 @@
 //! The launcher starts on the blocks at once and waits only for blocks that others have taken, so
 //! a short launch never waits for a thread to wake.
 
-use std::hint;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{hint, mem};
 
 use super::grid::{Grid, Scratch};
+use super::stack;
 use crate::device::Launch;
 use crate::error::{Error, Result};
 
 /// Only the pages that a kernel touches take memory.
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 16 << 20;
 
 /// How long a thread polls before it sleeps: about the cost of sleeping and being woken.
 const POLL_TIME: Duration = Duration::from_micros(50);
@@ -46,24 +46,47 @@ impl Pool {
         Pool { threads, board: None, scratch: Scratch::default() }
     }
 
+    /// Gives the fault that has ended the kernel, if one has.
+    ///
     /// # Safety
-    /// The arguments suit the kernel.
-    pub unsafe fn run(&mut self, launch: &Launch, services: *mut u8) -> Result {
-        let grid = Arc::new(Grid::new(launch, services, self.threads));
+    /// The arguments and the services suit the kernel.
+    pub unsafe fn run(&mut self, launch: &Launch, services: *mut u8) -> Result<Option<Error>> {
+        // SAFETY: they outlive this call, which lasts until the grid is done if any thread has been given it.
+        let grid = Arc::new(unsafe { Grid::new(launch, services, self.threads) });
+        let name = || launch.kernel.name();
+        let lacks = |what: &str| {
+            Error::LaunchOutOfResources.because(format_args!("cannot launch {}: no {what}", name()))
+        };
         if !grid.reserve(&mut self.scratch) {
-            let name = launch.kernel.name();
-            let reason = format_args!("cannot launch {name}: no memory for the local variables of a block");
-            return Err(Error::LaunchOutOfResources.because(reason));
+            return Err(lacks("memory for the local variables of a block"));
         }
-        if grid.blocks() > 1 && self.threads > 1 {
-            self.board.get_or_insert_with(|| Board::start(self.threads - 1)).post(&grid);
+        let board = (grid.blocks() > 1 && self.threads > 1)
+            .then(|| self.board.get_or_insert_with(|| Board::start(self.threads - 1)).clone());
+        let (own, mut scratch) = (grid.clone(), mem::take(&mut self.scratch));
+        let lead = move || {
+            board.inspect(|board| board.post(&own));
+            own.work(&mut scratch);
+            scratch
+        };
+        self.scratch = if stack::has_room(grid.stack_bytes) {
+            lead()
+        } else {
+            let stand_in = stack::start_thread(grid.stack_bytes, lead);
+            stand_in.ok_or_else(|| lacks("stack for its local variables"))?.join().expect("a panic aborts")
+        };
+        if !poll(|| grid.is_done()) {
+            grid.wait();
         }
-        // SAFETY: the scratch is reserved, and this call lasts until the grid is done.
-        unsafe { grid.work(&mut self.scratch) };
-        while !poll(|| grid.is_done()) {
-            thread::park();
-        }
-        Ok(())
+        Ok(grid.fault.get().map(|&fault| match fault {
+            Error::IllegalAddress => fault.because(format_args!(
+                "{} has used an address that is not in memory; --sanitize finds the place",
+                name()
+            )),
+            _ => fault.because(format_args!(
+                "the blocks of {} wait for each other, and the system allows no more threads",
+                name()
+            )),
+        }))
     }
 }
 
@@ -72,7 +95,8 @@ impl Board {
         let board = Arc::new(Board::default());
         for _ in 0..workers {
             let board = board.clone();
-            start_worker(move || board.serve());
+            // Where the system allows no more threads, fewer do the work.
+            stack::start_thread(STACK_BYTES, move || board.serve());
         }
         board
     }
@@ -105,11 +129,6 @@ impl Board {
             job.inspect(|grid| grid.help(&mut scratch));
         }
     }
-}
-
-/// Where the system allows no more threads, fewer do the work.
-pub fn start_worker(work: impl FnOnce() + Send + 'static) {
-    let _ = thread::Builder::new().name("kernc-device".into()).stack_size(STACK_BYTES).spawn(work);
 }
 
 /// Whether `condition` came to hold within [`POLL_TIME`].

@@ -4,7 +4,6 @@
 //! version that CUDA 12's `cuda.h` calls, and CUDA 11's drivers have them all.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::ptr;
 
 use crate::error::{Error, Result};
 use crate::libc;
@@ -132,13 +131,11 @@ libc::library! {
 
 impl Functions {
     pub fn name_of(&self, status: Status) -> String {
-        let mut name = ptr::null();
-        // SAFETY: it stores a C string that lives for ever, or fails.
-        unsafe {
-            match (self.error_name)(status, &mut name).check() {
-                Ok(()) => CStr::from_ptr(name).to_string_lossy().into(),
-                Err(_) => format!("error {}", status.0),
-            }
+        // SAFETY: it stores a pointer.
+        match get(|name| unsafe { (self.error_name)(status, name) }) {
+            // SAFETY: the driver's names are C strings that live for ever.
+            Ok(name) if !name.is_null() => unsafe { CStr::from_ptr(name) }.to_string_lossy().into(),
+            _ => format!("error {}", status.0),
         }
     }
 }

@@ -36,14 +36,14 @@ fn close_cycles(driver: &ffi::Functions, module: Handle) -> Result {
     let Ok(kernel) = kernel else { return Ok(()) };
     // SAFETY: the kernel has no parameters.
     unsafe { (driver.launch)(kernel, 1, 1, 1, 1, 1, 1, 0, 0, ptr::null_mut(), ptr::null_mut()) }.check()?;
-    // SAFETY: it takes nothing.
+    // SAFETY: it takes nothing, and fails if no context is current.
     unsafe { (driver.synchronize_context)() }.check()
 }
 
 impl Cuda {
     pub(super) fn compile(&mut self, ptx: &'static CStr) -> Result<Handle> {
         let (driver, major) = (self.driver, self.gpu.attribute(ffi::COMPUTE_CAPABILITY_MAJOR)?);
-        *self.objects.modules.entry(ptx.as_ptr().addr()).or_insert_with(|| {
+        let compiled = *self.objects.modules.entry(ptx.as_ptr().addr()).or_insert_with(|| {
             let mut text = ptx.to_bytes_with_nul().to_vec();
             if major >= 7 {
                 target_volta(&mut text);
@@ -68,7 +68,11 @@ impl Cuda {
                 )
             })?;
             close_cycles(driver, module).map(|()| module)
-        })
+        });
+        if compiled == Err(Error::MemoryAllocation) {
+            self.objects.modules.remove(&ptx.as_ptr().addr());
+        }
+        compiled
     }
 
     pub(super) fn variable(&self, module: Handle, name: &CStr) -> Result<*mut u8> {
@@ -118,25 +122,25 @@ impl Cuda {
     /// By `CUfunction_attribute`, whose numbers are those of `cudaFuncAttribute` too.
     pub fn kernel_attribute(&mut self, kernel: Kernel, attribute: u32) -> Result<i32> {
         let function = self.entry(kernel)?.function;
-        // SAFETY: the function is loaded.
+        // SAFETY: `entry` gives a function of a loaded module, and this stores an `int`.
         get(|value| unsafe { (self.driver.function_attribute)(value, attribute, function) })
     }
 
     pub fn set_kernel_attribute(&mut self, kernel: Kernel, attribute: u32, value: i32) -> Result {
         let function = self.entry(kernel)?.function;
-        // SAFETY: the function is loaded.
+        // SAFETY: `entry` gives a function of a loaded module, and the driver checks the numbers.
         unsafe { (self.driver.set_function_attribute)(function, attribute, value) }.check()
     }
 
     pub fn set_cache_config(&mut self, kernel: Kernel, config: u32) -> Result {
         let function = self.entry(kernel)?.function;
-        // SAFETY: the function is loaded.
+        // SAFETY: `entry` gives a function of a loaded module, and the driver checks the numbers.
         unsafe { (self.driver.set_cache_config)(function, config) }.check()
     }
 
     pub fn blocks_per_processor(&mut self, kernel: Kernel, threads: i32, shared_bytes: usize) -> Result<i32> {
         let function = self.entry(kernel)?.function;
-        // SAFETY: the function is loaded.
+        // SAFETY: `entry` gives a function of a loaded module, and this stores an `int`.
         get(|blocks| unsafe { (self.driver.occupancy)(blocks, function, threads, shared_bytes) })
     }
 

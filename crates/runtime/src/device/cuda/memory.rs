@@ -22,7 +22,7 @@ impl Cuda {
         [width, height]: [usize; 2],
     ) -> Result {
         let rectangle = Rectangle { from: Rows::at(from.0, from.1), to: Rows::at(to.0, to.1), width, height };
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps each row valid until it is copied, and the driver reads the description at once.
         unsafe { (self.driver.copy_rows)(&rectangle, self.stream) }.check()
     }
 
@@ -34,7 +34,7 @@ impl Cuda {
         byte: u8,
         [width, height]: [usize; 2],
     ) -> Result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps each row valid until it is filled.
         unsafe { (self.driver.fill_rows)(to.0, to.1, byte, width, height, self.stream) }.check()
     }
 

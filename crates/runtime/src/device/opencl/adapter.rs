@@ -48,7 +48,7 @@ pub fn adapters() -> Vec<Adapter> {
     // SAFETY: `list` passes a buffer of the size that it states.
     let platforms = ffi::list(|size, items, needed| unsafe { (cl.get_platforms)(size, items, needed) });
     let devices = platforms.into_iter().flat_map(|platform| {
-        // SAFETY: as above.
+        // SAFETY: the platform is the loader's own, and `list` passes a buffer of the size that it states.
         ffi::list(|size, items, needed| unsafe {
             (cl.get_devices)(platform, ffi::DEVICE_TYPE_ALL, size, items, needed)
         })
@@ -86,6 +86,7 @@ impl Adapter {
         let svm = self.number(ffi::DEVICE_SVM_CAPABILITIES);
         Description {
             name: self.name(),
+            has_compiler: true,
             memory_bytes: self.number(ffi::DEVICE_GLOBAL_MEM_SIZE) as usize,
             processors: self.number(ffi::DEVICE_MAX_COMPUTE_UNITS) as u32,
             clock_khz: (self.number(ffi::DEVICE_MAX_CLOCK_FREQUENCY) as u32).saturating_mul(1000),

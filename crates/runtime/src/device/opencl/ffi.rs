@@ -10,6 +10,9 @@ pub type Status = i32;
 /// A callback, a list of events or of properties: the device passes none.
 pub type Unused = usize;
 
+pub const MEM_OBJECT_ALLOCATION_FAILURE: Status = -4;
+pub const OUT_OF_HOST_MEMORY: Status = -6;
+
 pub const DEVICE_TYPE_GPU: u64 = 1 << 2;
 pub const DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
 
