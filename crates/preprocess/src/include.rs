@@ -11,6 +11,7 @@ use kernc_intern::Symbol;
 use kernc_source::{File, Options, TokenKind, libraries, packages};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::encoding::encoding_fault;
 use crate::lexer::{Lexeme, Lexer};
 use crate::macros::{Macro, MacroKind};
 use crate::places::Place;
@@ -48,22 +49,6 @@ impl SearchPath {
             }
         }
         Self { folders, results: FxHashMap::default() }
-    }
-}
-
-/// Why `text` is not source code.
-fn encoding_fault(text: &[u8]) -> Option<&'static str> {
-    let start = &text[..text.len().min(1024)];
-    match start {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("is encoded in UTF-32; save it as UTF-8"),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..0x7f, 0, 1..0x7f, 0, ..] | [0, 1..0x7f, 0, 1..0x7f, ..] => {
-            Some("is encoded in UTF-16; save it as UTF-8")
-        }
-        _ if memchr::memchr_iter(0, start).count() > 2 => Some("is a binary file, not source code"),
-        _ if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') => {
-            Some("ends its lines with carriage returns alone; save it with LF or CRLF")
-        }
-        _ => None,
     }
 }
 
@@ -227,6 +212,7 @@ impl<'a> Reader<'a> {
             Ok(text) => text,
             Err(reason) => return self.fatal(at, format!("cannot read '{}': {reason}", path.display())),
         };
+        self.has_foreign_text |= !found.is_system && !text.is_ascii();
         match encoding_fault(text) {
             Some(fault) => self.fatal(at, format!("'{}' {fault}", path.display())),
             None => self.enter_text(Some(found), Symbol::from_bytes(path.as_os_str().as_bytes()), text, at),

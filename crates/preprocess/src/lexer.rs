@@ -164,12 +164,18 @@ impl<'a> Lexer<'a> {
         Lexeme { kind, flags, parameter: 0, text, place: self.base + start as u32 }
     }
 
-    /// Reads again a literal, a digraph or a token before a backslash, removing line splices.
+    /// Reads again a literal, a digraph or a token before a backslash, removing line splices and escapes.
     #[cold]
     fn unusual(&mut self, start: usize) -> Lexeme {
         let text = self.text;
         let mut spelling = &text[start..self.at];
         let (mut kind, _, mut is_digraph) = scan::token(text, start, self.dialect);
+        if (kind == TokenKind::Identifier || text[start] == b'\\')
+            && let Some((name, end)) = crate::encoding::escaped_name(text, start)
+        {
+            self.at = end;
+            return self.lexeme(TokenKind::Identifier, Symbol::from_bytes(&name), start);
+        }
         let is_raw =
             spelling.iter().position(|&byte| byte == b'"').is_some_and(|at| spelling[..at].ends_with(b"R"));
         let next = after_splices(text, self.at);

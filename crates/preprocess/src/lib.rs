@@ -9,6 +9,7 @@ mod condition;
 mod define;
 mod directive;
 pub mod editor;
+mod encoding;
 mod expand;
 mod group;
 mod header;

@@ -90,6 +90,8 @@ pub(crate) struct Reader<'a> {
     pub tokens: Vec<Token>,
     pub record: Record,
     pub open_brackets: isize,
+    /// Whether a user's file has bytes beyond ASCII.
+    pub has_foreign_text: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -108,6 +110,7 @@ impl<'a> Reader<'a> {
             tokens: Vec::new(),
             record: Record { environment, ..Record::default() },
             open_brackets: 0,
+            has_foreign_text: false,
         }
     }
 
@@ -127,6 +130,7 @@ impl<'a> Reader<'a> {
                 None => self.leave_file(),
             }
         }
+        self.check_names();
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod caches;
 mod cmake;
+mod depfiles;
 mod install;
 mod manual;
 
@@ -16,7 +17,7 @@ use crate::process::succeed;
 type Workflow = fn(&Path, &Path) -> Result<()>;
 
 /// The longest come first.
-pub const ALL: [(&str, Workflow); 8] = [
+pub const ALL: [(&str, Workflow); 10] = [
     ("install/git", install::from_git),
     ("install/crates", install::from_crates),
     ("cmake/ninja", cmake::with_ninja),
@@ -25,6 +26,8 @@ pub const ALL: [(&str, Workflow); 8] = [
     ("manual/getting-started", |kernc, dir| manual::follow("docs/getting-started.md", kernc, dir)),
     ("caches/ccache", caches::ccache),
     ("caches/sccache", caches::sccache),
+    ("depfiles/make", depfiles::with_make),
+    ("depfiles/ninja", depfiles::with_ninja),
 ];
 
 pub fn run(workflow: Workflow, kernc: &Path) -> Result<()> {

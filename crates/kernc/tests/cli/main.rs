@@ -3,6 +3,7 @@
 mod building;
 mod debugging;
 mod farms;
+mod files;
 mod incremental;
 mod linking;
 mod messages;

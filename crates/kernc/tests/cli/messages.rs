@@ -76,16 +76,3 @@ fn people_see_only_the_first_errors() {
         [20, 30, 2, 30]
     );
 }
-
-#[test]
-fn files_from_windows_compile_and_have_the_right_places() {
-    let project = Project::new(&[]);
-    project.write(
-        "a.c",
-        b"\xEF\xBB\xBF#define N \\\r\n 3\r\nint main(void) {\r\n\t/* caf\xE9 */ return N;\r\n}\r\n",
-    );
-    assert_eq!(project.kernc("run a.c").status, 3);
-    project.write("b.c", b"\xEF\xBB\xBFint a = one;\r\nint b = two;\r\n");
-    let stderr = project.kernc("check --message-format=short b.c").stderr;
-    assert!(stderr.starts_with("b.c:1:9: error") && stderr.contains("\nb.c:2:9: error"), "{stderr}");
-}
