@@ -48,6 +48,7 @@ pub(crate) struct Inlined {
     pub constants: Vec<Symbol>,
     /// Whether PTX gets other code.
     tests_target: bool,
+    refusal: Option<String>,
 }
 
 pub(crate) fn options(db: &dyn Db, function: Function) -> Options {
@@ -129,6 +130,7 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
     let (mut shared, mut constants, mut tests_target) = (own.shared.clone(), own.constants.clone(), false);
     let policy =
         inlining_policy(db, function, side).filter(|_| side == Side::Device || !own.callees.is_empty());
+    let mut refusal = None;
     let mut changed = policy.and_then(|policy| {
         let mut known: FxHashMap<Symbol, Function> = own.callees.iter().copied().collect();
         let mut bodies = FxHashMap::default();
@@ -143,8 +145,15 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
             })
         };
         let mut round = |body: &mut ir::Function| {
-            let (has_inlined, has_tested) =
-                (passes::inline(body, &mut callee, policy), body.resolve_target(is_ptx));
+            let has_inlined = passes::inline(body, &mut callee, policy);
+            if has_inlined
+                && policy == Policy::Everything
+                && let Err(why) = passes::check_inlined_size(body)
+            {
+                refusal = Some(why);
+                return false;
+            }
+            let has_tested = body.resolve_target(is_ptx);
             tests_target |= has_tested;
             (has_inlined || has_tested)
                 .then(|| optimize(body, opt_level(db, function, side), "inlining"))
@@ -160,20 +169,34 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
             body
         })
     });
+    if refusal.is_some() {
+        return Inlined { refusal, ..Inlined::default() };
+    }
     if let Some(goal) = goal(db, function, side) {
         passes::tune(changed.get_or_insert_with(|| own.lowered.definition.clone()), goal);
     }
     let body = changed.as_ref().unwrap_or(&own.lowered.definition);
     let (references, calls_through_pointers) =
         (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
-    Inlined { function: changed, references, calls_through_pointers, shared, constants, tests_target }
+    Inlined {
+        function: changed,
+        references,
+        calls_through_pointers,
+        shared,
+        constants,
+        tests_target,
+        refusal,
+    }
 }
 
 /// Like [`final_ir`], for PTX.
 pub(crate) fn ptx_ir(db: &dyn Db, function: Function) -> Result<ir::Function, String> {
     let differs = inlined(db, function, Side::Device).tests_target;
-    let own = differs.then(|| take_in_callees(db, function, Side::Device, true).function).flatten();
-    own.map_or_else(|| final_ir(db, function, Side::Device).cloned(), Ok)
+    match differs.then(|| take_in_callees(db, function, Side::Device, true)) {
+        Some(Inlined { refusal: Some(why), .. }) => Err(why),
+        Some(Inlined { function: Some(own), .. }) => Ok(own),
+        _ => final_ir(db, function, Side::Device).cloned(),
+    }
 }
 
 /// Whether all calls that inlining has left, which are mostly recursive, have constant arguments alone.
@@ -187,9 +210,10 @@ fn should_unfold(body: &ir::Function) -> bool {
 
 /// The IR that back ends take, unless the function cannot be lowered.
 pub(crate) fn final_ir(db: &dyn Db, function: Function, side: Side) -> Result<&ir::Function, String> {
-    match &inlined(db, function, side).function {
-        Some(inlined) => Ok(inlined),
-        None => lowered(db, function, side)
+    match inlined(db, function, side) {
+        Inlined { refusal: Some(why), .. } => Err(why.clone()),
+        Inlined { function: Some(inlined), .. } => Ok(inlined),
+        _ => lowered(db, function, side)
             .as_ref()
             .map(|own| &own.lowered.definition)
             .map_err(|(_, why)| why.clone()),

@@ -99,14 +99,17 @@ impl<'u> Scope<'u> {
     }
 
     /// `function` with its callees in it.
-    pub fn inlined(&self, function: &ir::Function) -> Joined {
+    pub fn inlined(&self, function: &ir::Function) -> Result<Joined, String> {
         let _work = work::begin(function.name);
         let mut callee = |name| match self.get(name)?.0 {
             Item::Function(callee) => Some(callee),
             Item::Global(_) => None,
         };
         let mut function = function.clone();
-        passes::inline(&mut function, &mut callee, Policy::Everything);
+        if passes::inline(&mut function, &mut callee, Policy::Everything) {
+            let refusal = |why| format!("cannot compile '{}': {why}", demangled(function.name));
+            passes::check_inlined_size(&function).map_err(refusal)?;
+        }
         let mut for_ptx = Some(function.clone());
         for_ptx.take_if(|it| !it.resolve_target(true));
         function.resolve_target(false);
@@ -121,7 +124,7 @@ impl<'u> Scope<'u> {
             Item::Global(global) if global.space == AddressSpace::Local => Some(global.clone()),
             _ => None,
         });
-        Joined::intern(JoinedData { shared: shared.collect(), function, references, for_ptx, constants })
+        Ok(Joined::intern(JoinedData { shared: shared.collect(), function, references, for_ptx, constants }))
     }
 
     /// The first name that `function` uses as something other than it is defined as.

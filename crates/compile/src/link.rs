@@ -36,7 +36,7 @@ pub fn link_device_code(
         module.functions.iter().map(|it| (it.ir.name, it.function)).collect();
     let find = &|name| match scope.get(name)?.0 {
         Item::Function(function) => Some(Found::Function(
-            bodies.get(&name).copied().unwrap_or_else(|| Body::Joined(scope.inlined(function))),
+            bodies.get(&name).copied().or_else(|| scope.inlined(function).ok().map(Body::Joined))?,
         )),
         Item::Global(global) => Some(Found::Global(Cow::Borrowed(global))),
     };
@@ -93,7 +93,9 @@ fn gather<'u>(db: &Database, workers: &Workers, scope: &Scope<'u>, errors: &mut 
         });
         let mut references = Vec::new();
         for (&(item, file), joined) in wave.iter().zip(joined) {
-            if let Some(joined) = joined {
+            if let Some(Err(refusal)) = joined {
+                errors.push(refusal);
+            } else if let Some(Ok(joined)) = joined {
                 let (ir, own) = (&joined.data().function, &joined.data().references);
                 module.functions.push(Member { function: Body::Joined(joined), ir, references: own });
                 references.extend(own.iter().map(|&name| (name, ir.name, file)));

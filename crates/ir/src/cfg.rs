@@ -228,13 +228,19 @@ pub struct Loops {
     innermost: Vec<Option<Block>>,
     parents: Vec<Option<Block>>,
     headers: Vec<Block>,
+    /// For a header, the numbers of its loop and of those inside it, which follow it.
+    spans: Vec<std::ops::Range<u32>>,
 }
 
 impl Loops {
     pub fn new(cfg: &Cfg, dominators: &Dominators) -> Self {
         let count = cfg.positions.len();
-        let mut loops =
-            Self { innermost: vec![None; count], parents: vec![None; count], headers: Vec::new() };
+        let mut loops = Self {
+            innermost: vec![None; count],
+            parents: vec![None; count],
+            headers: Vec::new(),
+            spans: Vec::new(),
+        };
         let mut stack = Vec::new();
         for &header in cfg.reverse_postorder().iter().rev() {
             stack.extend(cfg.predecessors(header).iter().filter(|&&it| dominators.dominates(header, it)));
@@ -258,7 +264,28 @@ impl Loops {
             }
         }
         loops.headers.reverse();
+        loops.number();
         loops
+    }
+
+    fn number(&mut self) {
+        self.spans = vec![0..0; if self.headers.is_empty() { 0 } else { self.parents.len() }];
+        // Inner loops first: each is placed behind its earlier siblings, relative to its parent.
+        let mut outermost = 0;
+        for header in self.headers.iter().rev() {
+            let size = self.spans[header.index()].end + 1;
+            let taken = match self.parents[header.index()] {
+                Some(parent) => &mut self.spans[parent.index()].end,
+                None => &mut outermost,
+            };
+            let start = std::mem::replace(taken, *taken + size);
+            self.spans[header.index()] = start..start + size;
+        }
+        for header in &self.headers {
+            let first = self.parents[header.index()].map_or(0, |parent| self.spans[parent.index()].start + 1);
+            let span = &mut self.spans[header.index()];
+            *span = first + span.start..first + span.end;
+        }
     }
 
     /// Outer loops come before those inside them.
@@ -276,6 +303,7 @@ impl Loops {
     }
 
     pub fn contains(&self, header: Block, block: Block) -> bool {
-        self.around(block).any(|it| it == header)
+        self.innermost(block)
+            .is_some_and(|inner| self.spans[header.index()].contains(&self.spans[inner.index()].start))
     }
 }

@@ -32,7 +32,7 @@ mod unroll_partly;
 mod vectors;
 
 pub use compact::compact;
-pub use inline::{Policy, inline};
+pub use inline::{Policy, check_inlined_size, inline};
 pub use tune::{Goal, tune};
 
 use crate::cfg::{Cfg, Dominators};

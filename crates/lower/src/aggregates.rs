@@ -11,6 +11,9 @@ use crate::places::Place;
 /// better, since the passes can see through them.
 const MOST_STORED_CONSTANTS: usize = 32;
 
+/// A larger one is mostly zeros, which would take room in the output.
+const MAX_IMAGE_BYTES: usize = 1 << 26;
+
 /// The bytes of a constant aggregate, and how many scalars made them.
 #[derive(Default)]
 struct Image {
@@ -134,7 +137,7 @@ impl Lowering<'_> {
                 bytes[start.min(end)..end].fill(0);
             };
             match value.kind {
-                _ if part.bits.is_some() => false,
+                _ if part.bits.is_some() || end() > MAX_IMAGE_BYTES => false,
                 ExprKind::Scalar(bits) if part.count == 1 => {
                     let end = end();
                     image.bytes.resize(end.max(image.bytes.len()), 0);

@@ -19,6 +19,8 @@ struct Block {
     open: usize,
     namespace: Option<u32>,
     extern_c: bool,
+    /// Each part of `namespace a::b` counts.
+    depth: usize,
 }
 
 impl Outliner<'_> {
@@ -36,7 +38,7 @@ impl Outliner<'_> {
                 }
                 at += 1;
             } else if let Some(block) = self.block(at, outer, &mut outline.namespaces) {
-                if blocks.len() == MAX_DEPTH {
+                if block.depth > MAX_DEPTH {
                     outline.errors.push((at as u32, format!("namespaces nest more than {MAX_DEPTH} deep")));
                     at = self.after(block.open);
                 } else {
@@ -80,29 +82,37 @@ impl Outliner<'_> {
     fn block(&self, at: usize, outer: Block, namespaces: &mut Vec<Namespace>) -> Option<Block> {
         let keyword = self.keyword(at).filter(|_| self.dialect.is_cxx())?;
         if keyword == Keyword::Extern && self.kind(at + 1) == String && self.kind(at + 2) == LBrace {
-            return Some(Block { open: at + 2, extern_c: self.is(at + 1, sym!("\"C\"")), ..outer });
+            return Some(Block {
+                open: at + 2,
+                extern_c: self.is(at + 1, sym!("\"C\"")),
+                depth: outer.depth + 1,
+                ..outer
+            });
         }
         let mut is_inline = keyword == Keyword::Inline;
         let mut at = at + usize::from(is_inline);
         (self.keyword(at) == Some(Keyword::Namespace)).then_some(())?;
         let first = namespaces.len();
-        let mut parent = outer.namespace;
+        let (mut parent, mut depth) = (outer.namespace, outer.depth);
         let mut start = at + 1;
         at = self.attributes(start);
         loop {
             let (name, token) = (self.name(at), at as u32);
             at = self.attributes(at + usize::from(name.is_some()));
-            namespaces.push(Namespace {
-                parent,
-                name,
-                token,
-                is_inline,
-                abi_tags: self.abi_tags(start..at, name),
-            });
-            parent = Some(namespaces.len() as u32 - 1);
+            depth += 1;
+            if depth <= MAX_DEPTH {
+                namespaces.push(Namespace {
+                    parent,
+                    name,
+                    token,
+                    is_inline,
+                    abi_tags: self.abi_tags(start..at, name),
+                });
+                parent = Some(namespaces.len() as u32 - 1);
+            }
             match self.kind(at) {
-                LBrace => return Some(Block { open: at, namespace: parent, ..outer }),
-                ColonColon if name.is_some() && namespaces.len() - first < MAX_DEPTH => {
+                LBrace => return Some(Block { open: at, namespace: parent, depth, ..outer }),
+                ColonColon if name.is_some() => {
                     is_inline = self.keyword(at + 1) == Some(Keyword::Inline);
                     at += 1 + usize::from(is_inline);
                     start = at;

@@ -26,7 +26,13 @@ const HOT_CALLER_INSTS: usize = 6_000;
 /// A caller with this many instructions takes in only the callees that must be inlined.
 const LARGE_INSTS: usize = 50_000;
 /// A caller with this many takes in none.
-const MAX_INSTS: usize = 2_000_000;
+const MAX_INSTS: usize = 1_000_000;
+/// Host code gains so many for each of its own beyond a first allowance: from any callees, and from those
+/// that must be inlined. Calls that branch at each level would otherwise fill every function on the way.
+const GROWTH: usize = 32;
+const FORCED_GROWTH: usize = 512;
+/// And it follows calls so deep, or each function of a long chain would hold all the rest.
+const MAX_HOST_DEPTH: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Policy {
@@ -46,8 +52,9 @@ pub fn inline<F: Deref<Target = Function>>(
     policy: Policy,
 ) -> bool {
     let _span = tracing::info_span!("inline").entered();
-    let mut inliner = Inliner { callee, policy, needs_kernel: FxHashMap::default() };
-    let mut bodies = vec![Body { function: function.name, caller: None, unwinding: None }];
+    let mut inliner =
+        Inliner { callee, policy, own_size: function.insts.len(), needs_kernel: FxHashMap::default() };
+    let mut bodies = vec![Body { function: function.name, caller: None, depth: 0, unwinding: None }];
     let mut body_of_block = vec![Some(0); function.blocks.len()];
     let mut is_in_loop: Vec<bool> = blocks_in_loops(function);
     let mut next = 0;
@@ -64,7 +71,8 @@ pub fn inline<F: Deref<Target = Function>>(
                 std::iter::successors(Some(body), |&it| bodies[it].caller).map(|it| bodies[it].function);
             if let Op::Call(name, ref signature) = function[value].op
                 && !callers.any(|caller| caller == name)
-                && let Some(callee) = inliner.choose(name, signature, function.insts.len(), is_hot)
+                && let Some(callee) =
+                    inliner.choose(name, signature, function.insts.len(), bodies[body].depth, is_hot)
             {
                 let own = if invoked == Some(value) {
                     Unwinding::take(&mut function[block].terminator)
@@ -83,7 +91,12 @@ pub fn inline<F: Deref<Target = Function>>(
                         .for_each(|it| unwinding.enclose(function, Block(it as u32)));
                 }
                 body_of_block.resize(function.blocks.len(), Some(bodies.len()));
-                bodies.push(Body { function: name, caller: Some(body), unwinding });
+                bodies.push(Body {
+                    function: name,
+                    caller: Some(body),
+                    depth: bodies[body].depth + 1,
+                    unwinding,
+                });
                 continue;
             }
             function[block].insts.push(value);
@@ -98,11 +111,17 @@ pub fn inline<F: Deref<Target = Function>>(
         }
     }
     // Until the bodies are joined to their calls, nothing would fold across them.
-    if bodies.len() > 1 {
+    if bodies.len() > 1 && check_inlined_size(function).is_ok() {
         verify_after("inline", function);
         run_pass!(simplify_flow(function, false));
     }
     bodies.len() > 1
+}
+
+/// Whether [`inline`] had room for all that had to be inlined.
+pub fn check_inlined_size(function: &Function) -> Result<(), String> {
+    let message = || format!("it exceeds {MAX_INSTS} instructions once its callees are inlined");
+    if function.insts.len() < MAX_INSTS { Ok(()) } else { Err(message()) }
 }
 
 /// The function's own body, or one that was inlined.
@@ -110,6 +129,7 @@ struct Body {
     function: Symbol,
     /// The index of the body that called it.
     caller: Option<usize>,
+    depth: usize,
     unwinding: Option<Unwinding>,
 }
 
@@ -167,21 +187,35 @@ impl Unwinding {
 struct Inliner<'c, F> {
     callee: &'c mut dyn FnMut(Symbol) -> Option<F>,
     policy: Policy,
+    own_size: usize,
     needs_kernel: FxHashMap<Symbol, bool>,
 }
 
 impl<F: Deref<Target = Function>> Inliner<'_, F> {
-    fn choose(&mut self, name: Symbol, signature: &Signature, caller_size: usize, is_hot: bool) -> Option<F> {
+    fn choose(
+        &mut self,
+        name: Symbol,
+        signature: &Signature,
+        caller_size: usize,
+        depth: usize,
+        is_hot: bool,
+    ) -> Option<F> {
         let callee = (self.callee)(name).filter(|callee| callee.signature == *signature)?;
         let has_room = callee.inlining == Inlining::Allowed && caller_size < LARGE_INSTS;
-        let wanted = callee.inlining == Inlining::Always
-            || match self.policy {
-                Policy::Small if is_hot && caller_size < HOT_CALLER_INSTS => {
-                    has_room && (is_tiny(&callee) || is_small(&callee))
-                }
-                Policy::Small => has_room && is_tiny(&callee),
-                Policy::Everything => has_room || self.reaches_kernel_need(name),
-            };
+        let is_forced = callee.inlining == Inlining::Always;
+        let wanted = match self.policy {
+            Policy::Small if is_forced => caller_size < LARGE_INSTS + FORCED_GROWTH * self.own_size,
+            Policy::Small
+                if depth >= MAX_HOST_DEPTH || caller_size >= HOT_CALLER_INSTS + GROWTH * self.own_size =>
+            {
+                false
+            }
+            Policy::Small if is_hot && caller_size < HOT_CALLER_INSTS => {
+                has_room && (is_tiny(&callee) || is_small(&callee))
+            }
+            Policy::Small => has_room && is_tiny(&callee),
+            Policy::Everything => is_forced || has_room || self.reaches_kernel_need(name),
+        };
         (wanted && caller_size < MAX_INSTS && can_inline(&callee)).then_some(callee)
     }
 

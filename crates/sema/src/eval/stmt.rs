@@ -53,9 +53,9 @@ impl<'a> Evaluator<'a, '_> {
         let db = self.cx.db;
         let is_constexpr = function.entity().decl(db).specifiers.contains(kernc_hir::Specifiers::CONSTEXPR);
         match *function {
+            _ if self.depth >= MAX_CALL_DEPTH => give_up("constant evaluation hit its limit of nested calls"),
             _ if synthesized_kind(db, function).is_some() => Ok(()),
             _ if !is_constexpr && !self.calls_anything => refuse("it calls a function that is not constexpr"),
-            _ if self.depth >= MAX_CALL_DEPTH => give_up("constant evaluation hit its limit of nested calls"),
             FunctionData::Declared(entity)
                 if function_definition(db, entity, ()).is_some_and(|it| {
                     self.calls_anything || entity.is_instantiated() || !self.cx.precedes(it.source.item)

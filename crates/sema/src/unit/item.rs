@@ -103,7 +103,9 @@ impl<'db> Checker<'db> {
                 // A second definition has been reported, and its members are not the class's.
                 let is_its_own = |&class: &Entity| {
                     !decl.is_definition()
-                        || class_definition(db, class, ()).value.is_some_and(|it| it.source == entity.source)
+                        || class_definition(db, class, ())
+                            .value
+                            .is_some_and(|it| (it.source, it.decl) == (entity.source, entity.decl))
                 };
                 if let Some(class) = ty.as_class().filter(|_| defines).filter(is_its_own) {
                     self.check_members(class, decl.is_definition(), roots);
