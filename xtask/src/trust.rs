@@ -7,6 +7,7 @@ mod csmith;
 mod cxx;
 mod edits;
 mod kernels;
+mod limits;
 mod random;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ const CHECKS: &[Check] = &[
     Check { name: "cxx", short: 60, run: cxx::run },
     Check { name: "edits", short: 12, run: edits::run },
     Check { name: "kernels", short: 12, run: kernels::run },
+    Check { name: "limits", short: limits::GROUPS, run: limits::run },
     Check { name: "mutants", short: 4, run: crash::compiler::run },
     Check { name: "parser", short: 1, run: crash::parser::run },
     Check { name: "server", short: 4, run: crash::server::run },
