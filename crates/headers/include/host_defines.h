@@ -10,6 +10,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, managed))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
 #define __declspec(...) __attribute__((declspec, __VA_ARGS__))
 #else
 #define __host__

@@ -117,7 +117,7 @@ impl Outliner<'_> {
                     context.is_friend = true;
                     at + 1
                 }
-                Some(Keyword::Type | Keyword::Concept) => {
+                Some(Keyword::Type) => {
                     has_type = true;
                     at + 1
                 }
@@ -134,7 +134,7 @@ impl Outliner<'_> {
                 // These start another declaration, so a `;` is missing.
                 Some(Keyword::Template | Keyword::Using | Keyword::Namespace) if has_type => return at,
                 Some(Keyword::Template) => self.template_head(at, &mut context),
-                Some(Keyword::Requires) => self.requires_clause(at),
+
                 Some(Keyword::Using) => return self.using(at + 1, context),
                 Some(Keyword::Namespace) => {
                     if let Some(name) = self.name(at + 1).filter(|_| self.kind(at + 2) == Eq) {
@@ -173,31 +173,6 @@ impl Outliner<'_> {
         };
         let has_parameters = context.templating != Templating::Instantiation;
         has_parameters.then(|| self.template_parameters(at + 1)).flatten().unwrap_or(at + 1)
-    }
-
-    /// `requires`, then primary expressions joined by `&&` and `||`.
-    fn requires_clause(&mut self, mut at: usize) -> usize {
-        loop {
-            at += 1;
-            if self.keyword(at) == Some(Keyword::Requires) {
-                at += 1;
-                if self.kind(at) == LParen {
-                    at = self.after(at);
-                }
-                if self.kind(at) == LBrace {
-                    at = self.after(at);
-                }
-            } else if self.kind(at) == LParen {
-                at = self.after(at);
-            } else {
-                let path = self.path(at);
-                let is_trait = path.is_plain() && self.kind(path.end) == LParen;
-                at = if is_trait { self.after(path.end) } else { path.end };
-            }
-            if !matches!(self.kind(at), AmpAmp | PipePipe) {
-                return at;
-            }
-        }
     }
 
     fn using(&mut self, mut at: usize, context: Context) -> usize {
@@ -353,7 +328,7 @@ impl Outliner<'_> {
                 ) => {
                     return at;
                 }
-                (_, Some(Keyword::Requires)) => self.requires_clause(at),
+
                 (_, Some(Keyword::Class | Keyword::Enum)) => {
                     self.mention(at);
                     at + 1

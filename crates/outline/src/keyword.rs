@@ -21,14 +21,14 @@ pub(crate) enum Keyword {
     Asm,
     Catch,
     Class,
-    Concept,
+
     Enum,
     Extern,
     Friend,
     Inline,
     Namespace,
     Operator,
-    Requires,
+
     StaticAssert,
     Template,
     Try,
@@ -94,18 +94,14 @@ const CXX: &[(Keyword, &str)] = &[
     (Using, "using"),
 ];
 
-const CXX_20: &[(Keyword, &str)] =
-    &[(Specifier, "consteval constinit"), (Type, "char8_t"), (Concept, "concept"), (Requires, "requires")];
-
 /// A dialect's keywords, indexed by symbol.
 pub(crate) fn keywords(dialect: Dialect) -> &'static [Option<Keyword>] {
-    static TABLES: [OnceLock<Vec<Option<Keyword>>>; 5] = [const { OnceLock::new() }; 5];
+    static TABLES: [OnceLock<Vec<Option<Keyword>>>; 4] = [const { OnceLock::new() }; 4];
     let (index, first, second): (_, _, &[_]) = match dialect.language {
         Language::C => (0, C, &[]),
         Language::OpenCl if dialect.is_opencl_2() => (1, OPENCL, OPENCL_2),
         Language::OpenCl => (2, OPENCL, &[]),
-        _ if dialect.version > 201703 => (3, CXX, CXX_20),
-        _ => (4, CXX, &[]),
+        _ => (3, CXX, &[]),
     };
     TABLES[index].get_or_init(|| {
         let mut table = Vec::new();

@@ -179,7 +179,7 @@ pub(crate) fn token(text: &[u8], start: usize, dialect: Dialect) -> (TokenKind, 
 }
 
 fn number(text: &[u8], start: usize, dialect: Dialect) -> (TokenKind, usize) {
-    let has_separators = dialect.is_cxx() || dialect.version > 201710;
+    let has_separators = dialect.is_cxx();
     let mut at = start + 1;
     loop {
         match byte(text, at) {

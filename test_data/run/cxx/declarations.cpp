@@ -21,6 +21,19 @@ struct Aligned {
 static_assert(__builtin_offsetof(Aligned, second) == 16 && alignof(Aligned) == 64);
 static_assert(alignof(int __attribute__((aligned(32)))) == 32);
 
+template <class... T> struct alignas(T...) Widest {};
+template <int... N> struct alignas(N...) Strictest {};
+static_assert(alignof(Widest<char, long, int>) == 8 && alignof(Strictest<2, 32>) == 32 && alignof(Widest<>) == 1);
+
+struct Outer {
+    template <class T> struct Box { Box(T) {} };
+    Box(int) -> Box<long>;
+};
+static_assert(same<decltype(Outer::Box(1)), Outer::Box<long>> && same<decltype(Outer::Box(1.0)), Outer::Box<double>>);
+
+int pair[] = {3, 4};
+auto [left, right] = pair;
+
 extern int nowhere;
 auto chosen() {
     if constexpr (sizeof(int) == 4) return 1;
@@ -81,5 +94,7 @@ int main() {
     auto (&array)[2] = numbers.values;
     auto Numbers::*member = &Numbers::begin;
     CHECK(function(array[1]) == -2 && numbers.*member == 3);
+    pair[0] = 0;
+    CHECK(left == 3 && right == 4);
     CHECK(first_seen(5) == 5 && first_seen(6) == 5);
 }

@@ -187,6 +187,7 @@ impl Lowering<'_> {
             self.error(list.pos(), "a structured binding must be the only declaration in its group");
             return None;
         };
+        self.tree.decls[object].specifiers |= Specifiers::DECOMPOSED;
         Some(StmtKind::Bindings {
             object,
             names: identifiers(list.syntax()).map(|leaf| self.text(leaf)).collect(),

@@ -163,6 +163,8 @@ bitflags::bitflags! {
         const PACK = 1 << 15;
         /// C's `auto`.
         const AUTO = 1 << 16;
+        /// The object whose parts a structured binding names.
+        const DECOMPOSED = 1 << 17;
     }
 }
 

@@ -4,7 +4,6 @@ use kernc_hir::{self as hir, DeclKind, ExprKind as Syntax, TemplateArg};
 use kernc_intern::Symbol;
 use kernc_source::{Db, Warning};
 
-use super::align_of;
 use crate::checker::{Checked, Checker, cyclic};
 use crate::model::*;
 use crate::names::{Binding, Resolved, Want};
@@ -339,10 +338,16 @@ impl Checker<'_> {
         let align = match attribute.args.first() {
             None => 16,
             Some(&TemplateArg::Type(written)) => {
-                let ty = self.resolve_type(written);
-                self.require_complete(ty, "the operand of 'alignas'", attribute.pos)
-                    .then(|| align_of(self.db, ty))?
-                    .into()
+                let types = self.resolve_types(written);
+                let align = |ty| {
+                    self.require_complete(ty, "the operand of 'alignas'", attribute.pos)
+                        .then(|| self.written_alignment(written, ty))
+                };
+                types.into_iter().filter_map(align).max()?.into()
+            }
+            Some(&TemplateArg::Expr(pack)) if let Syntax::Pack(pattern) = self.tree[pack].kind => {
+                let each = self.expand(attribute.pos, |cx| cx.constant_int(pattern));
+                each.into_iter().filter_map(|(align, _)| align).max().filter(|&align| align != 0)?
             }
             Some(TemplateArg::Expr(_)) => self.int_argument(attribute, 0).filter(|&align| align != 0)?,
         };

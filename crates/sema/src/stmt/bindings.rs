@@ -61,6 +61,19 @@ impl<'db> Checker<'db> {
         self.sequence(start, elements)
     }
 
+    /// The type and value of a structured binding's object, if `init` is an array and that is copied.
+    pub(super) fn copied_array(&mut self, declared: Ty, init: &Init, pos: Pos) -> Option<(Ty, ExprId)> {
+        let only = match init {
+            Init::Copy(only) => only,
+            Init::Direct(args) if let [only] = &args[..] => only,
+            Init::Braces(Operand::List(list)) if let [only] = &list.elements[..] => &only.value,
+            _ => return None,
+        };
+        let array = only.as_expr().filter(|&only| self.ty(only).is_array() && !declared.is_reference())?;
+        let (ty, array) = (self.ty(array).qualified(declared.qualifiers()), self.materialize(array));
+        Some((ty, self.copy_of(ty, array, pos)))
+    }
+
     pub(super) fn anonymous_union(&mut self, id: DeclId, out: &mut Vec<Stmt>) {
         let (ty, pos) = (self.tag_type(id), self.tree[id].pos);
         let value = self.initialize(ty, Init::Default, pos);
@@ -105,23 +118,7 @@ impl<'db> Checker<'db> {
         if decl.specifiers.intersects(kernc_hir::Specifiers::STATIC | kernc_hir::Specifiers::THREAD_LOCAL) {
             self.error(pos, "a structured binding cannot have a storage class");
         }
-        let written = decl.initializer();
-        let init = given.or_else(|| written.map(|written| self.check_init(written)));
-        let only = match &init {
-            Some(Init::Copy(Operand::Expr(only))) => Some(*only),
-            Some(Init::Direct(args)) if let [only] = &args[..] => only.as_expr(),
-            Some(Init::Braces(Operand::List(list))) if let [only] = &list.elements[..] => {
-                only.value.as_expr()
-            }
-            _ => None,
-        };
-        let (ty, value) = match only.filter(|&only| self.ty(only).is_array() && !declared.is_reference()) {
-            Some(array) => {
-                let (ty, array) = (self.ty(array).qualified(declared.qualifiers()), self.materialize(array));
-                (ty, self.copy_of(ty, array, pos))
-            }
-            None => self.variable_init(decl, declared, init),
-        };
+        let (ty, value) = self.variable_init(decl, declared, given);
         let local = self.add_object(None, ty, pos);
         self.jumps.guarded.push(local);
         out.push(Stmt::Local(local, Some(value)));

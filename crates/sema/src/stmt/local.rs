@@ -143,6 +143,11 @@ impl Checker<'_> {
         let written = decl.initializer();
         let mut init =
             given.or_else(|| written.map(|written| self.check_init(written))).unwrap_or(Init::Default);
+        if decl.specifiers.contains(Specifiers::DECOMPOSED)
+            && let Some(copy) = self.copied_array(ty, &init, decl.pos)
+        {
+            return copy;
+        }
         if ty.has_auto()
             && let DeclKind::Value { ty: stated, .. } = decl.kind
         {

@@ -6,7 +6,7 @@ use kernc_outline::NameKind;
 use super::args::{packs, placeholders, placeholders_from};
 use super::matching::{Deduction, is_more_specialized};
 use crate::checker::Checker;
-use crate::decls::{class_definition, declared_type};
+use crate::decls::{class_definition, declared_type, members};
 use crate::expr::{Arguments, Callee, Candidate, Operand, is_explicit};
 use crate::init::Init;
 use crate::items::{View, attached, item_namespace, tree};
@@ -122,6 +122,10 @@ impl Checker<'_> {
     fn written_guides(&self, template: Entity) -> Vec<Entity> {
         let db = self.db;
         let Some(name) = template.decl(db).identifier() else { return Vec::new() };
+        let is_guide = |decl: &hir::Decl| matches!(decl.kind, DeclKind::DeductionGuide(_));
+        if let Some(class) = template.scope.as_class() {
+            return members(db, class, |decl, _| is_guide(decl) && decl.identifier() == Some(name));
+        }
         let view = if self.scope.is_instantiated() { View::around(self.source.item) } else { self.view() };
         let mut guides = Vec::new();
         for &item in attached(db, view, name, NameKind::DeductionGuide) {
@@ -129,7 +133,7 @@ impl Checker<'_> {
             let roots = tree(db, item.head()).roots.iter().filter(|_| scope == template.scope);
             guides.extend(roots.map(|&decl| Entity::new(scope, item.head(), decl)));
         }
-        guides.retain(|guide| matches!(guide.decl(db).kind, DeclKind::DeductionGuide(_)));
+        guides.retain(|guide| is_guide(guide.decl(db)));
         guides
     }
 

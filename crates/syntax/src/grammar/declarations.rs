@@ -220,8 +220,8 @@ impl Parser<'_> {
         let Some(name) = path.and_then(|path| path.name) else { return };
         let is_function = declarator.function.is_some();
         let is_hidden = match context.place {
-            // A field of a C struct, or a constructor.
-            Place::Member { name: class, .. } => !self.is_cxx() || (is_function && class == Some(name)),
+            // A field of a C struct, a constructor or a deduction guide.
+            Place::Member { .. } => !self.is_cxx() || (is_function && !specifiers.has_type),
             // The oracle knows all of a function's overloads.
             Place::File => is_function && !specifiers.is_typedef && !context.is_template,
             _ => false,

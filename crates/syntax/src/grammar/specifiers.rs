@@ -13,7 +13,7 @@ use crate::scopes::Owner;
 pub(super) struct SpecifierInfo {
     pub is_typedef: bool,
     pub is_friend: bool,
-    has_type: bool,
+    pub has_type: bool,
     /// Whether the type is given by keywords alone, and so holds no parameter pack.
     pub is_basic: bool,
     /// A constructor, a destructor, a conversion function or a deduction guide follows.
