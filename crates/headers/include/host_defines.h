@@ -11,6 +11,7 @@
 #define __managed__ __attribute__((device, managed))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#define __maxnreg__(count) __attribute__((maxnreg(count)))
 #define __declspec(...) __attribute__((declspec, __VA_ARGS__))
 #else
 #define __host__
@@ -20,6 +21,7 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __maxnreg__(count)
 #endif
 
 /* __noinline__ is a keyword: the system's headers write it inside __attribute__. */
@@ -27,7 +29,6 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
-#define __maxnreg__(count)
 #define __device_builtin__
 #define CUDARTAPI
 #define CUDART_CB

@@ -81,6 +81,8 @@ pub struct Kernel {
     pub max_threads: Option<u32>,
     /// From `__launch_bounds__`: how many blocks should fit a multiprocessor.
     pub min_blocks: Option<u32>,
+    /// From `__maxnreg__`.
+    pub max_registers: Option<u32>,
     /// Whether it runs a block for `enqueue_kernel`, and so takes a `Generic` pointer to the literal.
     pub is_block: bool,
 }

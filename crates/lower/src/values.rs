@@ -213,7 +213,7 @@ impl Lowering<'_> {
 
     pub fn update(&mut self, target: ExprId, old_local: LocalId, new: ExprId) -> Updated {
         // In `x += f()` the call comes first, since it may change `x`.
-        let early = self.other_operand(new, old_local).map(|operand| (operand, self.value(operand)));
+        let early = self.body.right_operand(new, old_local).map(|operand| (operand, self.value(operand)));
         let ty = self.body[target].ty;
         let place = self.place(target);
         let old = self.load(&place, ty);
@@ -223,22 +223,6 @@ impl Lowering<'_> {
         let new = self.value(new);
         let new = self.store(&place, new, ty);
         Updated { place, old, new }
-    }
-
-    /// The right operand, if `new` combines `old` with one.
-    fn other_operand(&self, new: ExprId, old: LocalId) -> Option<ExprId> {
-        let unconverted = |mut id: ExprId| {
-            while let ExprKind::Convert(operand) | ExprKind::Load(operand) = self.body[id].kind {
-                id = operand;
-            }
-            &self.body[id].kind
-        };
-        match *unconverted(new) {
-            ExprKind::Arithmetic(_, left, right) | ExprKind::Offset { pointer: left, index: right, .. } => {
-                (*unconverted(left) == ExprKind::Local(old)).then_some(right)
-            }
-            _ => None,
-        }
     }
 
     fn line(&mut self, site: Site) -> Value {

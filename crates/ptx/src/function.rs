@@ -184,7 +184,7 @@ impl<'f> Emitter<'f> {
 
     fn write_declarations(&self, body: &mut String) -> fmt::Result {
         if let Some(kernel) = &self.function.kernel {
-            match (kernel.max_threads, self.options.max_registers) {
+            match (kernel.max_threads, kernel.max_registers.or(self.options.max_registers)) {
                 (Some(threads), _) => {
                     writeln!(body, ".maxntid {threads}, 1, 1")?;
                     kernel

@@ -328,7 +328,8 @@ impl<'t> Body<'t> {
         if header.eat("kernel") {
             let max_threads = header.optional_number("max_threads")?;
             let min_blocks = header.optional_number("min_blocks")?;
-            function.kernel = Some(Kernel { max_threads, min_blocks, ..Kernel::default() });
+            let max_registers = header.optional_number("max_registers")?;
+            function.kernel = Some(Kernel { max_threads, min_blocks, max_registers, ..Kernel::default() });
         }
         header.expect("{")?;
         header.end()?;

@@ -260,6 +260,7 @@ impl Display for Function {
         if let Some(kernel) = &self.kernel {
             kernel.max_threads.map_or(Ok(()), |count| write!(f, " max_threads {count}"))?;
             kernel.min_blocks.map_or(Ok(()), |count| write!(f, " min_blocks {count}"))?;
+            kernel.max_registers.map_or(Ok(()), |count| write!(f, " max_registers {count}"))?;
         }
         writeln!(f, " {{")?;
         for (index, slot) in self.slots.iter().enumerate() {

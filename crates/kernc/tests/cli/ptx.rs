@@ -28,6 +28,13 @@ fn instructions_name_their_state_spaces() {
 }
 
 #[test]
+fn a_kernel_states_its_own_limit_of_registers() {
+    let project = Project::new(&[("a.cu", "__global__ void __maxnreg__(48) k(int *p) { *p = 1; }")]);
+    assert_has(&project, "-maxrregcount=40", &[".maxnreg 48"]);
+    assert_has(&project, "-rdc=true -o a.ptx", &[".maxnreg 48"]);
+}
+
+#[test]
 fn flags_choose_the_target_and_the_precision() {
     let project = Project::new(&[("a.cu", SOURCE)]);
     assert_has(&project, "", &[".version 6.3\n.target sm_60\n", "div.rn.f32", "sqrt.rn.f32", "fma.rn.f32"]);

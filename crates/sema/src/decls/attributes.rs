@@ -10,8 +10,10 @@ use crate::names::{Binding, Resolved, Want};
 
 const MAX_ALIGNMENT: i128 = 1 << 28;
 /// As in clang, these are ignored with a warning where they do not apply.
-const CUDA_ATTRIBUTES: [&str; 6] = ["constant", "device", "global", "host", "launch_bounds", "shared"];
-const INCOMPATIBLE: [[&str; 2]; 5] = [
+const CUDA_ATTRIBUTES: [&str; 7] =
+    ["constant", "device", "global", "host", "launch_bounds", "maxnreg", "shared"];
+const INCOMPATIBLE: [[&str; 2]; 6] = [
+    ["launch_bounds", "maxnreg"],
     ["global", "device"],
     ["global", "host"],
     ["shared", "constant"],
@@ -64,6 +66,7 @@ pub(crate) struct Attributes {
     pub vector_type_hint: Option<Ty>,
     pub max_threads: Option<u32>,
     pub min_blocks: Option<u32>,
+    pub max_registers: Option<u32>,
 }
 
 impl Attributes {
@@ -97,6 +100,7 @@ impl Attributes {
         self.vector_type_hint = self.vector_type_hint.or(other.vector_type_hint);
         self.max_threads = self.max_threads.or(other.max_threads);
         self.min_blocks = self.min_blocks.or(other.min_blocks);
+        self.max_registers = self.max_registers.or(other.max_registers);
     }
 }
 
@@ -157,6 +161,9 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
         "launch_bounds" => rule(function, 1..=3, |cx, attribute, all| {
             [all.max_threads, all.min_blocks] = cx.launch_bounds(attribute);
         }),
+        "maxnreg" => {
+            rule(function, 1..=1, |cx, attribute, all| all.max_registers = cx.positive_argument(attribute, 0))
+        }
         "global" | "host" => rule(function, 0..=0, READ_ELSEWHERE),
         "device" => rule(function | variable, 0..=0, READ_ELSEWHERE),
         "managed" => rule(variable, 0..=0, |_, _, all| all.managed = true),
@@ -362,18 +369,16 @@ impl Checker<'_> {
     }
 
     fn sizes(&mut self, attribute: &hir::Attribute) -> Option<[u32; 3]> {
-        let mut sizes = [0; 3];
-        for (index, size) in sizes.iter_mut().enumerate() {
-            *size = self.int_argument(attribute, index)?.try_into().unwrap_or(0);
-            if *size == 0 {
-                self.error(
-                    attribute.pos,
-                    format!("'{}' attribute must be greater than 0", attribute.spelling),
-                );
-                return None;
-            }
+        let mut size = |index| self.positive_argument(attribute, index);
+        Some([size(0)?, size(1)?, size(2)?])
+    }
+
+    fn positive_argument(&mut self, attribute: &hir::Attribute, index: usize) -> Option<u32> {
+        let value = u32::try_from(self.int_argument(attribute, index)?).ok().filter(|&value| value > 0);
+        if value.is_none() {
+            self.error(attribute.pos, format!("'{}' attribute must be greater than 0", attribute.spelling));
         }
-        Some(sizes)
+        value
     }
 
     fn vector_hint(&mut self, attribute: &hir::Attribute) -> Option<Ty> {

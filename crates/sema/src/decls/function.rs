@@ -9,8 +9,8 @@ use super::redeclaration::declarations;
 use super::special::implicit_signature;
 use super::synthesized::{inferred_target, is_constexpr};
 use super::{
-    Attributes, declared_type, function_naming, is_internal, redeclarations, synthesized_kind,
-    validate_attributes,
+    Attributes, declared_type, function_naming, has_internal_type, is_internal, redeclarations,
+    synthesized_kind, validate_attributes,
 };
 use crate::checker::Checked;
 use crate::expr::{invoke_name, literal_pointer};
@@ -200,7 +200,7 @@ pub(crate) fn function_linkage(db: &dyn Db, function: Function) -> Linkage {
     let specifiers = || declarations(db, function).map(|declaration| declaration.decl(db).specifiers);
     let is_inline =
         specifiers().any(|specifiers| specifiers.intersects(Specifiers::INLINE | Specifiers::CONSTEXPR));
-    if is_static(db, function) || is_internal(db, function) {
+    if is_static(db, function) || (is_internal(db, function) && !has_c_linkage(db, function)) {
         Linkage::Internal
     } else if attributes.weak {
         Linkage::Weak
@@ -211,7 +211,19 @@ pub(crate) fn function_linkage(db: &dyn Db, function: Function) -> Linkage {
                 || decl.templates.iter().any(|head| !head.is_empty())
                 || decl.specifiers.contains(Specifiers::INLINE)
         };
-        if is_inline || definition.is_some_and(is_shared) { Linkage::Shared } else { Linkage::External }
+        // Another unit's function with this link name takes another type. No header can name such a one.
+        let takes_internal = || {
+            function.source.item.is_user()
+                && as_function(declared_type(db, function, ()).value)
+                    .params
+                    .iter()
+                    .any(|&ty| has_internal_type(db, ty))
+        };
+        match is_inline || definition.is_some_and(is_shared) {
+            true if takes_internal() => Linkage::Internal,
+            true => Linkage::Shared,
+            false => Linkage::External,
+        }
     } else {
         // C's inline definition is no external one: a private copy serves. GNU's is the other way round.
         let is_only_inline = match attributes.gnu_inline {
@@ -258,6 +270,7 @@ fn kernel(db: &dyn Db, declaration: Entity, ty: &FunctionType, attributes: &Attr
         vector_type_hint: attributes.vector_type_hint.and_then(hint),
         max_threads: attributes.max_threads,
         min_blocks: attributes.min_blocks,
+        max_registers: attributes.max_registers,
         is_block: false,
     }
 }

@@ -6,6 +6,7 @@ use kernc_hir::{self as hir, DeclKind, Specifiers, TypeKind};
 use kernc_intern::{Symbol, sym};
 use kernc_source::Db;
 
+use super::variable::variable_linkage;
 use super::{declared_type, function_linkage, variable_info};
 use crate::model::*;
 
@@ -145,7 +146,27 @@ pub(crate) fn is_internal(db: &dyn Db, entity: Entity) -> bool {
         Parent::Class(class) => is_internal_type(db, TyKind::Class(class).into()),
         Parent::Function(function) => function_linkage(db, function) != Linkage::Shared,
     };
-    by_scope || entity.args.iter().flatten().any(|arg| arg.any_type(&|ty| is_internal_type(db, ty)))
+    by_scope || entity.args.iter().flatten().any(|arg| is_internal_arg(db, arg))
+}
+
+fn is_internal_arg(db: &dyn Db, arg: &Arg) -> bool {
+    let is_own = |pointer: &StoredPointer| match pointer.target {
+        Addressable::Function(function) => function_linkage(db, function) == Linkage::Internal,
+        Addressable::Variable(variable) => match *variable {
+            VariableData::Declared(entity) => {
+                variable_linkage(db, entity, declared_type(db, entity, ()).value) == Linkage::Internal
+            }
+            VariableData::Local(function, ..) => function_linkage(db, function) != Linkage::Shared,
+            VariableData::Table(..) => false,
+        },
+        Addressable::Literal(_) => false,
+    };
+    match arg {
+        Arg::Pack(args) => args.iter().any(|arg| is_internal_arg(db, arg)),
+        Arg::Template(template) => is_internal(db, *template),
+        Arg::Constant(value, _) if value.pointers.iter().any(is_own) => true,
+        _ => arg.any_type(&|ty| is_internal_type(db, ty)),
+    }
 }
 
 fn is_internal_tag(db: &dyn Db, tag: Entity) -> bool {

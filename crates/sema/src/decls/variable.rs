@@ -150,15 +150,10 @@ pub(crate) fn variable_attributes(db: &dyn Db, variable: Entity) -> Attributes {
     attributes
 }
 
-#[salsa::tracked]
-fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
-    let definition = variable_definition(db, variable, ()).value;
-    let (ty, storage, naming) =
-        (variable_type(db, variable, ()).value, storage(db, variable), naming(db, variable));
-    let attributes = variable_attributes(db, variable);
+pub(super) fn variable_linkage(db: &dyn Db, variable: Entity, ty: Ty) -> Linkage {
+    let (parent, is_cxx) = (naming(db, variable).parent, variable.dialect().is_cxx());
     let specifiers: Specifiers = declarations(db, variable).map(|other| other.decl(db).specifiers).collect();
-    let is_cxx = variable.dialect().is_cxx();
-    let is_member = matches!(naming.parent, Parent::Class(_));
+    let is_member = matches!(parent, Parent::Class(_));
     let is_exported = specifiers.intersects(Specifiers::EXTERN | Specifiers::EXTERN_C | Specifiers::INLINE)
         || variable.args.is_some();
     // A sampler is only ever used as a constant.
@@ -168,21 +163,24 @@ fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
         || (is_cxx && ty.is_const() && !ty.is_volatile() && !is_exported);
     let is_shared =
         is_member && declarations(db, variable).all(|declaration| declaration.decl(db).parent.is_some());
-    let linkage = match () {
-        _ if (is_private && !is_member)
-            || is_internal(db, variable)
-            || matches!(naming.parent, Parent::Function(_)) =>
-        {
-            Linkage::Internal
-        }
-        _ if attributes.weak => Linkage::Weak,
+    match () {
+        _ if (is_private && !is_member) || matches!(parent, Parent::Function(_)) => Linkage::Internal,
+        _ if is_internal(db, variable) && !has_c_linkage(db, variable) => Linkage::Internal,
+        _ if variable_attributes(db, variable).weak => Linkage::Weak,
         _ if is_shared || variable.is_instantiated() || specifiers.contains(Specifiers::INLINE) => {
             Linkage::Shared
         }
         _ => Linkage::External,
-    };
+    }
+}
 
-    let is_plain = match is_cxx {
+#[salsa::tracked]
+fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
+    let definition = variable_definition(db, variable, ()).value;
+    let (ty, storage, naming) =
+        (variable_type(db, variable, ()).value, storage(db, variable), naming(db, variable));
+    let (attributes, linkage) = (variable_attributes(db, variable), variable_linkage(db, variable, ty));
+    let is_plain = match variable.dialect().is_cxx() {
         true => {
             linkage != Linkage::Internal && declarations(db, variable).any(|other| has_c_linkage(db, other))
         }

@@ -207,11 +207,17 @@ impl<'a> Evaluator<'a, '_> {
                 self.write(place, expr.ty, value).map(|()| (place, None))
             }
             ExprKind::Update { place, old, new, yields_old } => {
+                let operand = frame
+                    .body
+                    .right_operand(new, old)
+                    .map(|id| Ok((id, self.value(frame, id)?)))
+                    .transpose()?;
                 let place = self.place(frame, place)?;
                 let before = self.read(place, expr.ty)?;
                 let holder = self.allocate(expr.ty);
                 frame.locals.insert(old, holder);
                 self.write(holder.into(), expr.ty, before.clone())?;
+                self.evaluated = operand;
                 let after = self.value(frame, new)?;
                 self.write(place, expr.ty, after).map(|()| (place, yields_old.then_some(before)))
             }
@@ -338,6 +344,9 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     pub(super) fn value(&mut self, frame: &mut Frame<'a>, id: ExprId) -> Outcome<Value> {
+        if let Some((_, value)) = self.evaluated.take_if(|(early, _)| *early == id) {
+            return Ok(value);
+        }
         let (body, expr) = (frame.body, &frame.body[id]);
         let number = self.number(expr.ty);
         let truth = |holds: bool| Value::Scalar(holds.into());

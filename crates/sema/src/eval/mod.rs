@@ -71,6 +71,8 @@ struct Evaluator<'a, 'db> {
     is_strict: bool,
     /// The aggregate whose part was begun last.
     destination: Pointer,
+    /// The right operand of the compound assignment that is under way.
+    evaluated: Option<(ExprId, Value)>,
     steps: u64,
     depth: u32,
 }
@@ -91,6 +93,7 @@ impl Checker<'_> {
             calls_anything,
             is_strict,
             destination: Base::Null.into(),
+            evaluated: None,
             steps: 0,
             depth: 0,
         };

@@ -137,8 +137,10 @@ impl Checker<'_> {
         } else if self.body[expr].is_place()
             && (is_related || matches!(kind, CastKind::CStyle | CastKind::Reinterpret))
         {
+            let category = self.body[expr].category;
             let place = self.set_category(expr, Category::LValue);
             let address = self.take_address(place, pos);
+            self.set_category(place, category);
             match adjustment {
                 Some(bytes) if bytes != 0 => self.offset_pointer(address, bytes, to),
                 _ => self.derive(address, ExprKind::Convert(address), to),

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use kernc_hir::{DeclKind, Pos};
 use kernc_source::Warning;
+use rustc_hash::FxHashMap;
 
 use super::Init;
 use crate::checker::Checker;
@@ -41,14 +42,21 @@ struct Filling {
     elements: VecDeque<Element>,
     parts: Vec<Part>,
     may_grow: bool,
+    /// The member of each union so far, by the union's offset and type.
+    active: FxHashMap<(u64, Ty), u64>,
     pos: Pos,
 }
 
 impl Checker<'_> {
     pub(super) fn aggregate_initialize(&mut self, ty: Ty, list: List) -> ExprId {
         let may_grow = std::mem::take(&mut self.may_fill_flexible_array) && !ty.is_array();
-        let mut filling =
-            Filling { elements: list.elements.into(), parts: Vec::new(), may_grow, pos: list.pos };
+        let mut filling = Filling {
+            elements: list.elements.into(),
+            parts: Vec::new(),
+            may_grow,
+            active: FxHashMap::default(),
+            pos: list.pos,
+        };
         let length = self.fill(ty, 0, true, &mut filling);
         if let Some(extra) = filling.elements.front() {
             let (pos, message) = (
@@ -122,6 +130,10 @@ impl Checker<'_> {
             let Some(member) = members.get(index) else { break };
             if !is_union {
                 self.fill_omitted(&members, end..index, offset, filling);
+            } else if filling.active.insert((offset, ty), index).is_some_and(|earlier| earlier != index) {
+                // Nothing remains of the member that was designated before.
+                let value = self.value(ExprKind::Zero, ty.unqualified(), filling.pos);
+                filling.parts.push(Part { offset, bits: None, count: 1, value });
             }
             self.fill_member(member, offset + member.offset, count, filling);
             (index, is_first) = (index + count, false);
@@ -216,10 +228,26 @@ impl Checker<'_> {
                 let value =
                     filling.elements.pop_front().map_or(Init::Default, |element| Init::Copy(element.value));
                 let value = self.initialize(member.ty, value, pos);
-                return filling.parts.push(Part { offset, bits: member.bits, count, value });
+                return self.add_part(Part { offset, bits: member.bits, count, value }, filling);
             }
         }
         filling.elements.pop_front();
+    }
+
+    /// In C, the value for a range of elements is evaluated once.
+    fn add_part(&mut self, part: Part, filling: &mut Filling) {
+        if part.count == 1 || self.dialect.is_cxx() || self.constant(part.value, None).is_ok() {
+            return filling.parts.push(part);
+        }
+        let ty = self.ty(part.value);
+        let pointer = self.automatic(ty).pointer();
+        let whole = self.value(ExprKind::Destination, pointer, filling.pos);
+        let first = self.offset_pointer(whole, part.offset as i64, pointer);
+        let first = self.deref(first, filling.pos);
+        let value = self.derive(first, ExprKind::Load(first), ty);
+        let rest =
+            Part { offset: part.offset + size_of(self.db, ty), bits: None, count: part.count - 1, value };
+        filling.parts.extend([Part { count: 1, ..part }, rest]);
     }
 
     /// Members that the list skips are zero, unless C++ gives them an initializer or a constructor.

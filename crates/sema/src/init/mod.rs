@@ -255,6 +255,12 @@ impl Checker<'_> {
         let user = if is_direct { UserConversions::Explicit } else { UserConversions::Implicit };
         let values = |list: List| list.elements.into_iter().map(|element| element.value).collect::<Vec<_>>();
         match (ty.kind(), only) {
+            (&TyKind::Class(class), _)
+                if (is_copy || list.elements.is_empty() && !self.has_default_constructor(class))
+                    && let Some(value) = self.construct_from_whole_list(class, &list, is_direct) =>
+            {
+                value
+            }
             (_, Some(only)) if is_copy || self.is_string_for(ty, only) => {
                 self.initialize_from(ty, only.into(), user)
             }
@@ -307,6 +313,15 @@ impl Checker<'_> {
                 self.initialize_from(ty, values(list).remove(0), user)
             }
         }
+    }
+
+    fn has_default_constructor(&mut self, class: Entity) -> bool {
+        let all = &special_members(self.db, class, ()).value;
+        all.is_plain(DefaultConstructor)
+            || !all.of(DefaultConstructor).is_empty()
+            || self
+                .choose_special(TyKind::Class(class).into(), DefaultConstructor, Qualifiers::empty())
+                .is_some()
     }
 
     fn is_string_for(&self, ty: Ty, expr: ExprId) -> bool {

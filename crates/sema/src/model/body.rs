@@ -75,6 +75,24 @@ impl Stmt {
     }
 }
 
+impl Body {
+    /// The right operand of the compound assignment that these parts of an `ExprKind::Update` come from.
+    pub fn right_operand(&self, new: ExprId, old: LocalId) -> Option<ExprId> {
+        let unconverted = |mut id: ExprId| {
+            while let ExprKind::Convert(operand) | ExprKind::Load(operand) = self[id].kind {
+                id = operand;
+            }
+            &self[id].kind
+        };
+        match *unconverted(new) {
+            ExprKind::Arithmetic(_, left, right) | ExprKind::Offset { pointer: left, index: right, .. } => {
+                (*unconverted(left) == ExprKind::Local(old)).then_some(right)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Index<ExprId> for Body {
     type Output = Expr;
 
@@ -257,7 +275,8 @@ pub enum ExprKind {
     /// The value is evaluated first. An aggregate is then copied, up to its class's `data_size`.
     Assign(ExprId, ExprId),
     /// Reads `place` into the scalar or vector local `old`, evaluates `new`, and stores that. The
-    /// result is the place, or its new value, or if `yields_old` its old one.
+    /// result is the place, or its new value, or if `yields_old` its old one. Its `Body::right_operand`
+    /// is evaluated before all of that.
     Update {
         place: ExprId,
         old: LocalId,

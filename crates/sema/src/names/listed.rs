@@ -42,6 +42,7 @@ impl Among {
             let member = &tree[id];
             match &member.kind {
                 _ if member.specifiers.contains(Specifiers::FRIEND) => continue,
+                DeclKind::DeductionGuide(_) => continue,
                 DeclKind::Using if inherits_constructors(member) => continue,
                 DeclKind::Class { body: None, is_standalone: false, .. }
                 | DeclKind::Enum { enumerators: None, is_standalone: false, .. } => continue,
