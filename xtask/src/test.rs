@@ -3,8 +3,8 @@
 mod bundle;
 mod case;
 mod diagnostics;
-mod ptx;
-mod simulator;
+pub mod ptx;
+pub mod simulator;
 mod suites;
 mod workflows;
 

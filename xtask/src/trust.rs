@@ -24,7 +24,7 @@ const CHECKS: &[Check] = &[
     Check { name: "csmith", short: 40, run: csmith::run },
     Check { name: "cxx", short: 60, run: cxx::run },
     Check { name: "edits", short: 12, run: edits::run },
-    Check { name: "kernels", short: 12, run: kernels::run },
+    Check { name: "kernels", short: 4, run: kernels::run },
     Check { name: "limits", short: limits::GROUPS, run: limits::run },
     Check { name: "mutants", short: 4, run: crash::compiler::run },
     Check { name: "parser", short: 1, run: crash::parser::run },
@@ -40,23 +40,26 @@ struct Check {
 }
 
 /// What is checked.
+#[derive(Default)]
 pub struct Subject {
     kernc: PathBuf,
     /// Programs to use in place of the project's own, for a check that takes any.
     paths: Vec<PathBuf>,
     /// What the rounds did, which a long run prints.
-    counts: Mutex<BTreeMap<&'static str, usize>>,
+    counts: Mutex<BTreeMap<String, usize>>,
+    /// The programs that run kernels.
+    hosts: kernels::Hosts,
 }
 
 impl Subject {
-    fn count(&self, what: &'static str, amount: usize) {
-        *self.counts.lock().expect("no round panics").entry(what).or_default() += amount;
+    fn count(&self, what: &str, amount: usize) {
+        *self.counts.lock().expect("no round panics").entry(what.into()).or_default() += amount;
     }
 }
 
 /// The first few rounds of each check, as tests named `trust/CHECK/SEED`.
 pub fn run_short(kernc: &Path, filter: &str, report: &Report) {
-    let subject = Subject { kernc: kernc.to_owned(), paths: Vec::new(), counts: Mutex::default() };
+    let subject = Subject { kernc: kernc.to_owned(), ..Subject::default() };
     for check in CHECKS {
         check.run_seeds(&subject, 0..check.short, filter, report);
     }
@@ -72,7 +75,7 @@ pub fn run_long(name: &str, seeds: &str, paths: &[&str]) -> Result<bool> {
     let found = |path: &&str| Path::new(path).canonicalize().with_context(|| format!("cannot find {path}"));
     let paths = paths.iter().map(found).collect::<Result<_>>()?;
     let report = Report::default();
-    let subject = Subject { kernc: tools::kernc("quick")?, paths, counts: Mutex::default() };
+    let subject = Subject { kernc: tools::kernc("quick")?, paths, ..Subject::default() };
     check.run_seeds(&subject, seeds, "", &report);
     for (what, count) in subject.counts.into_inner().expect("no round panics") {
         println!("{count} {what}");

@@ -11,8 +11,11 @@ use anyhow::{Result, anyhow};
 use super::suites::CUDA;
 use crate::tools;
 
-/// The folder where it has the driver's name.
+/// The folder where it has the driver's name: `$SIMULATOR`, or else that of a fresh build.
 static FOLDER: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+    if let Some(folder) = tools::variable("SIMULATOR") {
+        return Ok(folder.canonicalize()?);
+    }
     let outputs = tools::build("kernc-simulator", "quick")?;
     let folder = outputs.join("simulator");
     fs::create_dir_all(&folder)?;

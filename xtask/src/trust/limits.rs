@@ -50,7 +50,9 @@ impl Shape {
 
     fn program(&self, count: usize) -> String {
         let repeated = |part: &str| -> String {
-            (0..count).map(|i| part.replace("@i", &i.to_string()).replace("@j", &(i + 1).to_string())).collect()
+            (0..count)
+                .map(|i| part.replace("@i", &i.to_string()).replace("@j", &(i + 1).to_string()))
+                .collect()
         };
         let text = self.text.replace("@N", &count.to_string());
         let parts = text.split('`').enumerate();
@@ -80,9 +82,14 @@ pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
             let (dir, text) = (TempDir::new()?, shape.program(count));
             let source = dir.path().join(&shape.file_name);
             fs::write(&source, &text)?;
-            let result = if usage == "lsp" { edit(kernc, &source, &text) } else { build(kernc, usage, &source, error) };
+            let result = if usage == "lsp" {
+                edit(kernc, &source, &text)
+            } else {
+                build(kernc, usage, &source, error)
+            };
             if let Err(fault) = result {
-                faults += &format!("{}, {usage}: {fault:.600}\n", dir.keep().join(&shape.file_name).display());
+                faults +=
+                    &format!("{}, {usage}: {fault:.600}\n", dir.keep().join(&shape.file_name).display());
             }
         }
     }
@@ -92,7 +99,9 @@ pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
 
 fn limited(kernc: &Path, seconds: u64) -> Command {
     let set_limits = move || {
-        for (resource, most) in [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_AS, MAX_BYTES), (libc::RLIMIT_CORE, 0)] {
+        for (resource, most) in
+            [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_AS, MAX_BYTES), (libc::RLIMIT_CORE, 0)]
+        {
             // SAFETY: the pointer is to a temporary that outlives the call.
             unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
         }
@@ -115,7 +124,13 @@ fn build(kernc: &Path, usage: &str, source: &Path, error: Option<&str>) -> Resul
         (Some(0), _) => error.is_none() || !builds,
         _ => false,
     };
-    ensure!(is_right, "expected {}, but got {}\n{}", error.unwrap_or("success"), output.status, output.stderr);
+    ensure!(
+        is_right,
+        "expected {}, but got {}\n{}",
+        error.unwrap_or("success"),
+        output.status,
+        output.stderr
+    );
     if builds && error.is_none() && source.extension().is_some_and(|it| it != "cl") {
         succeed(Command::new(program).env("KERNC_DEVICE", "cpu"))?;
     }
