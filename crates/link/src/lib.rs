@@ -78,14 +78,20 @@ pub fn link(request: &Request) -> Result<Vec<u8>, String> {
             }
         });
     }
-    let linked = run(&arguments(request, inputs, &path)?);
+    let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
+    let arguments = arguments(request, inputs, &path)?;
+    // Of several errors, the linker gives the one that a thread found last.
+    let linked = run(&arguments, threads).or_else(|_| run(&arguments, 1));
     linked.map_err(|error| messages::explain(&error.to_string(), &memory_files))?;
     std::fs::read(path).map_err(|error| format!("cannot link: {error}"))
 }
 
-fn run(arguments: &[String]) -> libwild::error::Result {
-    let mut args = libwild::Args::new(|| arguments.iter())?;
-    args.parse(|| arguments.iter())?;
+fn run(arguments: &[String], threads: usize) -> libwild::error::Result {
+    // A stated number also keeps the linker from trusting make's jobserver descriptors, which may be stale.
+    let threads = format!("--threads={threads}");
+    let all = || arguments[..1].iter().chain([&threads]).chain(&arguments[1..]);
+    let mut args = libwild::Args::new(all)?;
+    args.parse(all)?;
     libwild::run(args)
 }
 
@@ -98,9 +104,6 @@ fn arguments(request: &Request, inputs: Vec<String>, output: &str) -> Result<Vec
     let mut all: Vec<String> =
         words("ld --eh-frame-hdr --gc-sections --hash-style=gnu --update-in-place -o").collect();
     all.push(output.into());
-    // A stated number also keeps the linker from trusting make's jobserver descriptors, which may be stale.
-    let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
-    all.push(format!("--threads={threads}"));
     if flags.shared {
         all.push("-shared".into());
     } else {

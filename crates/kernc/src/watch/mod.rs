@@ -45,8 +45,7 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
         .sources()
         .flat_map(|source| environment::standard_dirs(invocation, source.language))
         .flatten();
-    let tracker =
-        Arc::new(Tracker::new(watcher, standard_dirs.collect()).map_err(|error| error.to_string())?);
+    let tracker = Arc::new(Tracker::new(watcher, standard_dirs.collect()));
     let (loader_tracker, follower_tracker) = (tracker.clone(), tracker.clone());
     // A file is watched before it is read, so that no save can fall between the two.
     let loader = Arc::new(move |path: &Path| {

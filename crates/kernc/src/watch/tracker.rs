@@ -12,7 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::output::MAX_LINKS;
 
 pub struct Tracker {
-    current_dir: PathBuf,
     /// What is under these is taken not to change.
     standard_dirs: Vec<PathBuf>,
     state: Mutex<State>,
@@ -27,21 +26,22 @@ struct State {
 }
 
 impl Tracker {
-    pub fn new(watcher: RecommendedWatcher, standard_dirs: Vec<PathBuf>) -> std::io::Result<Self> {
+    pub fn new(watcher: RecommendedWatcher, standard_dirs: Vec<PathBuf>) -> Self {
         let state =
             State { watcher, folders: FxHashSet::default(), entries: FxHashMap::default(), error: None };
-        Ok(Self { current_dir: std::env::current_dir()?, standard_dirs, state: Mutex::new(state) })
+        Self { standard_dirs, state: Mutex::new(state) }
     }
 
-    /// Follows `path` as the kernel would, and watches each link on the way and the entry where it
-    /// ends: the file, or the first name that is missing.
+    /// Follows `path` as the kernel would, and watches each folder and link on the way, and the entry
+    /// where it ends: the file, or the first name that is missing.
     pub fn track(&self, path: &Path) {
         if self.standard_dirs.iter().any(|dir| path.starts_with(dir)) {
             return;
         }
         let names = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
         let mut state = self.state.lock();
-        let mut folder = self.current_dir.clone();
+        // It may have been renamed. Once it is deleted, only absolute paths lead anywhere.
+        let mut folder = std::env::current_dir().unwrap_or_else(|_| "/".into());
         let mut rest = names(path);
         let mut links = 0;
         while let Some(name) = rest.pop() {
@@ -52,14 +52,14 @@ impl Tracker {
                 continue;
             }
             let entry = folder.join(&name);
-            let is_passed = || !rest.is_empty() && entry.symlink_metadata().is_ok_and(|entry| entry.is_dir());
-            // The second look is for a folder that appeared just before the watch began.
-            if !is_passed() {
-                state.watch(&folder, &entry, path);
-            }
-            if is_passed() {
+            // The watch comes first, so that no change falls between it and the look.
+            state.watch(&folder);
+            if !rest.is_empty() && entry.symlink_metadata().is_ok_and(|entry| entry.is_dir()) {
                 folder = entry;
-            } else if let Ok(target) = entry.read_link()
+                continue;
+            }
+            state.remember(&folder, &entry, path);
+            if let Ok(target) = entry.read_link()
                 && links < MAX_LINKS
             {
                 links += 1;
@@ -98,18 +98,23 @@ impl Tracker {
 }
 
 impl State {
-    fn watch(&mut self, folder: &Path, entry: &Path, asked: &Path) {
+    fn watch(&mut self, folder: &Path) {
         if !self.folders.contains(folder) {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Ok(()) => _ = self.folders.insert(folder.to_owned()),
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
                     self.error = Some(error.to_string())
                 }
-                // The folder has just gone, or may not be listed: the one above tells when that changes.
-                Err(_) => {
-                    return folder.parent().into_iter().for_each(|parent| self.watch(parent, folder, asked));
-                }
+                Err(_) => {}
             }
+        }
+    }
+
+    fn remember(&mut self, folder: &Path, entry: &Path, asked: &Path) {
+        if let Some(parent) = folder.parent().filter(|_| !self.folders.contains(folder)) {
+            // The folder has just gone, or may not be listed: the one above tells when that changes.
+            self.watch(parent);
+            return self.remember(parent, folder, asked);
         }
         let paths = self.entries.entry(entry.to_owned()).or_default();
         if !paths.iter().any(|path| path == asked) {

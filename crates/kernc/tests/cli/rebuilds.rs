@@ -85,3 +85,18 @@ static_assert(Done<Late>::value == 2);\n";
     ];
     check(&[("a.cpp", source)], "", &edits);
 }
+
+#[test]
+fn a_link_reports_the_same_of_many_errors() {
+    let project =
+        Project::new(&[("main.c", "int a0(), b0(), c0();\nint main() { return a0() + b0() + c0(); }\n")]);
+    for file in ["a", "b", "c"] {
+        let function = |n| format!("int no_{file}{n}(); int {file}{n}() {{ return no_{file}{n}(); }}\n");
+        project.write(&format!("{file}.c"), (0..100).map(function).collect::<String>());
+    }
+    project.succeeds("-c main.c a.c b.c c.c");
+    let link = || project.kernc("main.o a.o b.o c.o").stderr;
+    let first = link();
+    assert!(first.contains("undefined reference to 'no_"), "{first}");
+    (0..10).for_each(|_| assert_eq!(link(), first));
+}

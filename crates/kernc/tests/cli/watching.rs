@@ -119,6 +119,23 @@ fn it_follows_headers_that_change_appear_and_are_shadowed() {
 }
 
 #[test]
+fn it_follows_a_tree_that_is_replaced_far_above_a_header() {
+    let source = format!("#include <value.h>\n{}", kernel("VALUE"));
+    let (old, new) = ("lib/deep/include/value.h", "next/deep/include/value.h");
+    let project = Project::new(&[("a.cl", &source), (old, "#define VALUE 1\n"), (new, "#define VALUE 2\n")]);
+    let args = "-I lib/deep/include a.cl";
+    let watch = project.watch(args);
+    watch.good_build();
+    project.rename("lib", "former");
+    assert!(!watch.build().ok);
+    project.rename("next", "lib");
+    watch.good_build();
+    project.write(old, "#define VALUE 3\n");
+    watch.good_build();
+    project.assert_as_clean_build(args, "a.spv");
+}
+
+#[test]
 fn it_follows_a_link_and_its_target() {
     let project = Project::new(&[("one/a.cl", &kernel("1")), ("two/a.cl", &kernel("2"))]);
     symlink("one/a.cl", project.path("a.cl")).unwrap();

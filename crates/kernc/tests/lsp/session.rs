@@ -32,6 +32,16 @@ fn diagnostics_follow_the_buffer_on_both_sides() {
 }
 
 #[test]
+fn a_cycle_leaves_no_error_behind() {
+    let text = "extern const int p, q;\nconstexpr int base() { return q; }\nconst int p = base();\nconst int q = p;\nchar sized[q];\n";
+    let mut client = Client::new(&[("a.cpp", text)]);
+    let cycle = client.diagnostics("a.cpp", 4);
+    assert!(cycle.iter().any(|it| it.contains("depends on itself")), "{cycle:?}");
+    client.edit("a.cpp", "return q", "return 1");
+    client.diagnostics("a.cpp", 0);
+}
+
+#[test]
 fn a_header_takes_the_flags_of_a_source_that_includes_it() {
     let commands = r#"[
         {"directory": "@DIR@/build", "file": "../src/k.cu", "command": "ccache nvcc -forward-unknown-to-host-compiler --options-file flags.rsp \"--generate-code=arch=compute_80,code=[sm_80]\" --no-such-flag -x cu -c ../src/k.cu -o k.o"},
