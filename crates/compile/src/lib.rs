@@ -93,7 +93,11 @@ fn compile_once(db: &Database, workers: &Workers, unit: Unit, emit: Emit) -> Com
         return Compiled { output: None, diagnostics };
     }
     let mut errors = Errors { db, unit: Some(unit), list: Vec::new() };
+    if !matches!(emit, Emit::Nothing | Emit::Dependencies | Emit::Preprocessed) {
+        module::report_other_memories(db, unit, &mut errors);
+    }
     let output = match emit {
+        _ if !errors.list.is_empty() => Vec::new(),
         Emit::Nothing | Emit::Dependencies => Vec::new(),
         Emit::Preprocessed => preprocess::preprocessed_text(db, unit),
         Emit::Tree => sema::syntax_text(db, unit).into_bytes(),

@@ -191,6 +191,24 @@ impl<'db> Definitions<'db> {
     }
 }
 
+/// Declarations in two namespaces can have one link name. Their code would disagree about its address space.
+pub(crate) fn report_other_memories(db: &dyn Db, unit: Unit, errors: &mut Errors) {
+    let program = sema::program(db, unit);
+    let mut storages = FxHashMap::default();
+    for &(variable, _) in program.variables.iter().filter(|(_, on)| *on == Side::Device) {
+        let (name, info) = (lower::variable_symbol(db, variable), sema::variable_info(db, variable));
+        if matches!(info.storage, Storage::Device | Storage::Constant | Storage::Shared)
+            && *storages.entry(name).or_insert(info.storage) != info.storage
+        {
+            errors.add(
+                Side::Device,
+                info.site,
+                format!("'{name}' is also declared in another kind of memory"),
+            );
+        }
+    }
+}
+
 /// Whether each kernel that uses `global` can have one of its own.
 pub(crate) fn can_copy(global: &Global, known_to_host: &FxHashSet<Symbol>) -> bool {
     global.space == AddressSpace::Local

@@ -131,7 +131,13 @@ impl Lowering<'_> {
 
     fn template_params(&mut self, node: ast::TemplateParams) -> Vec<DeclId> {
         let lower = |param| match param {
-            ast::TemplateParam::Param(param) => self.param(param),
+            ast::TemplateParam::Param(param) => {
+                let param = self.param(param);
+                if let DeclKind::Value { ty, .. } = self.tree[param].kind {
+                    self.allow_auto(ty);
+                }
+                param
+            }
             ast::TemplateParam::TypeParam(param) => {
                 let params = param.template_params().map(|params| self.template_params(params));
                 let default = param.type_name().map(|ty| self.type_name(Some(ty), ty.pos()));
@@ -204,6 +210,9 @@ impl Lowering<'_> {
         let mut declared = Declared { attributes: specified.attributes.clone(), ..Declared::default() };
         let ty = self.declarator(node.declarator(), specified.ty, &mut declared);
         let ty = self.or_error(ty, start);
+        if !specified.is_typedef && (self.dialect.is_cxx() || node.initializer().is_some()) {
+            self.allow_auto(ty);
+        }
         self.attributes_of(node, &mut declared.attributes);
         let bit_width = node.width().map(|width| self.expr(width));
         let has_bindings = || node.declarator().is_some_and(|it| it.binding_list().is_some());
@@ -265,6 +274,9 @@ impl Lowering<'_> {
                 continue;
             };
             match params.iter().find(|&&param| name_of(param) == Some(name)) {
+                _ if self.tree[decl].has_initializer() => {
+                    self.error(self.tree[decl].pos, format!("parameter '{name}' cannot be initialized"));
+                }
                 Some(&param) => self.tree.decls[param] = self.tree[decl].clone(),
                 None => self.error(self.tree[decl].pos, format!("parameter named '{name}' is missing")),
             }

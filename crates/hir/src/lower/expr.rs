@@ -180,7 +180,7 @@ impl Lowering<'_> {
             ast::Expr::NewExpr(new) => ExprKind::New {
                 global: new.global().is_some(),
                 placement: new.placement().map(|args| self.exprs(args.exprs())).unwrap_or_default(),
-                ty: self.type_name(new.type_name(), pos),
+                ty: self.deducible_type_name(new.type_name(), pos),
                 init: new.new_init().and_then(ast::NewInit::initializer).map(|init| self.initializer(init)),
             },
             ast::Expr::DeleteExpr(delete) => ExprKind::Delete {

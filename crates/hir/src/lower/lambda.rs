@@ -16,6 +16,7 @@ impl Lowering<'_> {
         self.attributes_of(node, &mut attributes);
         let auto = self.add_type(TypeKind::Auto, pos);
         let unqualified = self.function_type(suffix, Some(auto), &mut attributes);
+        self.allow_auto(unqualified);
         let TypeKind::Function(mut function) = self.tree[unqualified].kind.clone() else { return None };
         let specifiers: Specifiers = suffix.syntax().leaves().map(|leaf| specifier(leaf.kind)).collect();
         function.qualifiers.set(Qualifiers::CONST, !specifiers.contains(Specifiers::MUTABLE));

@@ -7,6 +7,7 @@ mod decl;
 mod expr;
 mod lambda;
 mod name;
+mod placement;
 mod specifiers;
 mod stmt;
 mod ty;
@@ -15,7 +16,7 @@ use kernc_intern::Symbol;
 use kernc_source::{Dialect, Token};
 use kernc_syntax::{Leaf, Parse};
 
-use crate::{Pos, Tree};
+use crate::{Pos, Tree, TypeId};
 
 struct Lowering<'a> {
     tokens: &'a [Token],
@@ -23,15 +24,24 @@ struct Lowering<'a> {
     tree: Tree,
     /// The `__label__`s in scope, each with a name that no other label has.
     local_labels: Vec<(Symbol, Symbol)>,
+    /// Each `auto` that is not yet known to be in a place for one.
+    stray_autos: Vec<TypeId>,
 }
 
 pub(crate) fn lower(parse: Parse, tokens: &[Token], dialect: Dialect) -> Tree {
-    let mut lowering = Lowering { tokens, dialect, tree: Tree::default(), local_labels: Vec::new() };
+    let mut lowering = Lowering {
+        tokens,
+        dialect,
+        tree: Tree::default(),
+        local_labels: Vec::new(),
+        stray_autos: Vec::new(),
+    };
     let mut roots = Vec::new();
     for decl in parse.root().decls() {
         lowering.root_decl(decl, &mut roots);
     }
     let body = parse.root().function_body().map(|body| lowering.body(body));
+    lowering.report_misplaced();
     let mut errors = parse.errors;
     errors.append(&mut lowering.tree.errors);
     errors.sort_by_key(|error| error.0);

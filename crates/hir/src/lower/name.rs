@@ -43,14 +43,16 @@ impl Lowering<'_> {
             return Some(Name::Destructor(self.text(destructor.name()?)));
         }
         if let Some(conversion) = ast::ConversionName::cast(node) {
-            return Some(Name::Conversion(self.type_name(conversion.type_name(), conversion.pos())));
+            return Some(Name::Conversion(
+                self.deducible_type_name(conversion.type_name(), conversion.pos()),
+            ));
         }
         if let Some(decltype) = ast::Decltype::cast(node) {
             let kind = match decltype.auto() {
                 Some(_) => TypeKind::DecltypeAuto,
                 None => TypeKind::Decltype(self.child_expr(decltype.expr(), decltype)),
             };
-            return Some(Name::Type(self.add_type(kind, decltype.pos())));
+            return Some(Name::Type(self.add_written_type(kind, decltype.pos())));
         }
         // The kind spells a token that was split, as in `operator<<<T>`.
         let words = ast::OperatorName::cast(node)?.syntax().leaves().map(|leaf| match leaf.kind.spelling() {

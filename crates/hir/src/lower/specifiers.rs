@@ -225,7 +225,7 @@ impl Lowering<'_> {
         }
         let pos = first.map_or(start, |leaf| leaf.pos);
         let kind = self.keyword_type(words);
-        let mut ty = words.named.unwrap_or_else(|| self.add_type(kind, pos));
+        let mut ty = words.named.unwrap_or_else(|| self.add_written_type(kind, pos));
         if words.is_complex {
             ty = self.add_type(TypeKind::Complex(ty), pos);
         }

@@ -23,8 +23,12 @@ impl Lowering<'_> {
         self.tree.types.alloc(Type { kind, pos })
     }
 
+    /// The parser lets a constructor and its kin go without a type, before it knows whether they are functions.
     pub(super) fn or_error(&mut self, ty: Option<TypeId>, pos: Pos) -> TypeId {
-        ty.unwrap_or_else(|| self.add_type(TypeKind::Error, pos))
+        ty.unwrap_or_else(|| {
+            self.error(pos, "a type specifier is required for all declarations");
+            self.add_type(TypeKind::Error, pos)
+        })
     }
 
     /// `pos` is for a type that is missing.
@@ -32,6 +36,13 @@ impl Lowering<'_> {
         let mut attributes = Vec::new();
         let ty = self.bare_type_name(node, pos, &mut attributes);
         if attributes.is_empty() { ty } else { self.add_type(TypeKind::Attributed(ty, attributes), pos) }
+    }
+
+    /// One that may be `auto`.
+    pub(super) fn deducible_type_name(&mut self, node: Option<ast::TypeName>, pos: Pos) -> TypeId {
+        let ty = self.type_name(node, pos);
+        self.allow_auto(ty);
+        ty
     }
 
     /// A type name whose attributes go to the declaration that it is a part of.
@@ -140,6 +151,7 @@ impl Lowering<'_> {
                     "function with trailing return type must specify return type 'auto'",
                 );
             }
+            result.into_iter().for_each(|leading| self.allow_auto(leading));
             result = Some(self.bare_type_name(Some(trailing), node.pos(), attributes));
         }
         let function = FunctionType {

@@ -148,3 +148,16 @@ fn a_program_loads_a_module() {
     assert!(outcome.stderr.contains("PTX and NVIDIA's binaries cannot be loaded"), "{outcome:?}");
     assert!(project.kernc("-fatbin managed.cu").stderr.contains("__managed__ variable, such as 'shared'"));
 }
+
+#[test]
+fn one_name_cannot_be_in_two_memories() {
+    let source = "namespace other { extern \"C\" __device__ int name[2]; }
+        extern \"C\" { __shared__ int name; }
+        __global__ void copy() { other::name[1] = name; }\n";
+    let outcome = Project::new(&[("a.cu", source)]).kernc("-c a.cu");
+    assert!(
+        outcome.stderr.contains("'name' is also declared in another kind of memory"),
+        "{}",
+        outcome.stderr
+    );
+}

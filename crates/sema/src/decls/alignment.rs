@@ -22,6 +22,8 @@ impl Checker<'_> {
     /// A typedef can change the alignment, which the canonical type does not show.
     pub fn written_alignment(&mut self, written: hir::TypeId, ty: Ty) -> u32 {
         match &self.tree[written].kind {
+            // A typedef that names itself would be followed for ever.
+            _ if ty.has_error() => {}
             hir::TypeKind::Qualified(inner, _) | hir::TypeKind::Array { element: inner, .. } => {
                 return self.written_alignment(*inner, ty);
             }

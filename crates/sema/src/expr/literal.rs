@@ -89,14 +89,12 @@ impl Checker<'_> {
         self.place(ExprKind::Literal(Literal::intern(literal)), ty.into(), pos)
     }
 
-    /// The text of a string literal, for an attribute or a message.
+    /// The text of a string literal, for an attribute or a message. As in GCC, a null character ends it.
     pub fn string_text(&self, expr: hir::ExprId) -> Option<String> {
         let hir::ExprKind::String(spellings) = &self.tree[expr].kind else { return None };
         let (_, units) = literal::string(spellings.iter().map(|spelling| spelling.as_bytes())).ok()?;
-        Some(
-            String::from_utf8_lossy(&units.into_iter().map(|unit| unit as u8).collect::<Vec<_>>())
-                .into_owned(),
-        )
+        let bytes: Vec<_> = units.into_iter().map(|unit| unit as u8).take_while(|&byte| byte != 0).collect();
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     pub fn is_string(&self, expr: ExprId) -> bool {

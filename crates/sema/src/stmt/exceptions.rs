@@ -96,7 +96,6 @@ impl Checker<'_> {
     fn handler_parameter(&mut self, id: DeclId, caught: LocalId) -> Option<(Variable, (LocalId, ExprId))> {
         let (decl, pos) = (&self.tree[id], self.tree[id].pos);
         let written = self.type_of_decl(decl);
-        let written = self.reject_auto(written, "a handler", pos);
         let ty =
             if written.is_array() || written.as_function().is_some() { decayed(written) } else { written };
         let (local, object) = (self.add_local(decl.identifier(), ty), ty.without_reference().unqualified());

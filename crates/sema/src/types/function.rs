@@ -83,11 +83,11 @@ impl Checker<'_> {
         for &id in &written.params {
             let decl = &self.tree[id];
             let is_pack = decl.specifiers.contains(Specifiers::PACK);
-            let resolve = |cx: &mut Self| {
-                let ty = cx.param_type(decl);
-                cx.reject_auto(ty, "a function's parameter before C++20", decl.pos)
+            let types = if is_pack {
+                self.expand_types(decl.pos, |cx| cx.param_type(decl))
+            } else {
+                vec![self.param_type(decl)]
             };
-            let types = if is_pack { self.expand_types(decl.pos, resolve) } else { vec![resolve(self)] };
             if let [ty] = types[..]
                 && ty.is_void()
             {

@@ -39,13 +39,6 @@ impl Checker<'_> {
             }
             _ => self.resolve_type(written),
         };
-        let ty = match decl.kind {
-            DeclKind::Typedef(_) => self.reject_auto(ty, "a typedef", decl.pos),
-            _ if decl.is_instance_member() && ty.as_function().is_none() => {
-                self.reject_auto(ty, "a field", decl.pos)
-            }
-            _ => ty,
-        };
         let ty = self.apply_type_attributes(ty, &decl.attributes);
         if decl.specifiers.contains(Specifiers::CONSTEXPR) { ty.qualified(Qualifiers::CONST) } else { ty }
     }
@@ -126,15 +119,6 @@ impl Checker<'_> {
         };
         self.unsupported(*pos, what);
         Ty::error()
-    }
-
-    /// For a place where nothing deduces `auto`.
-    pub fn reject_auto(&mut self, ty: Ty, what: &str, pos: Pos) -> Ty {
-        if ty.has_auto() && !ty.has_error() {
-            self.invalid_type(pos, format!("'auto' is not allowed in {what}"))
-        } else {
-            ty
-        }
     }
 
     pub fn invalid_type(&mut self, pos: Pos, message: impl Into<String>) -> Ty {

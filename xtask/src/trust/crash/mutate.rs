@@ -17,10 +17,11 @@ const OTHER_KEYWORDS: &str = "if else for while do switch case default return br
 type Mutation = fn(&mut Mutator) -> Option<Change>;
 
 /// Each with its share of the draws.
-const MUTATIONS: [(usize, Mutation); 15] = [
+const MUTATIONS: [(usize, Mutation); 16] = [
     (20, |it| it.replace_operand()),
     (12, |it| it.replace_type()),
     (10, |it| it.replace_name()),
+    (6, |it| it.refer_to_itself()),
     (8, |it| it.replace_number()),
     (4, |it| it.replace_operator()),
     (8, |it| it.add_specifier()),
@@ -100,6 +101,10 @@ impl Program {
     fn is_declared(&self, index: usize) -> bool {
         let stars = usize::from(matches!(self.before(index), "*" | "&"));
         self.is_name(index) && self.is_type(index.wrapping_sub(1 + stars))
+    }
+
+    fn is_introduced(&self, index: usize) -> bool {
+        self.is_name(index) && lists("struct class union enum using namespace", self.before(index))
     }
 
     fn starts_operand(&self, index: usize) -> bool {
@@ -226,10 +231,8 @@ impl Mutator<'_> {
         if self.random.percent(70) {
             return self.put_entry(at..at + 1, words::TYPES);
         }
-        let is_defined =
-            |it: &Program, index| matches!(it.before(index), "struct" | "class" | "union" | "enum");
         let other =
-            self.anywhere(|it, index| it.is_name(index) && (it.is_type(index) || is_defined(it, index)))?;
+            self.anywhere(|it, index| it.is_name(index) && (it.is_type(index) || it.is_introduced(index)))?;
         self.put(at..at + 1, self.program.token(other))
     }
 
@@ -240,6 +243,18 @@ impl Mutator<'_> {
             false => self.anywhere(Program::is_name)?,
         };
         self.put(at..at + 1, self.program.token(other))
+    }
+
+    /// Puts in the name of one of the last few declarations, or of the next, and so often makes a cycle.
+    fn refer_to_itself(&mut self) -> Option<Change> {
+        let program = self.program;
+        let at =
+            self.anywhere(|it, index| it.is_type(index) || it.is_name(index) || it.starts_operand(index))?;
+        let mut declared =
+            (0..at + 3).rev().filter(|&it| program.is_declared(it) || program.is_introduced(it));
+        let name = program.token(declared.nth(self.random.below(4))?);
+        let reference = self.random.pick(&entries(words::REFERENCES)).replace('@', name);
+        self.put(at..at + 1, &reference)
     }
 
     fn replace_number(&mut self) -> Option<Change> {

@@ -47,6 +47,11 @@ printf("%d", @)  min(@, $)  atomicAdd(&@, $)  __shfl_sync(-1, @, $)  __syncthrea
 __is_empty(decltype(@))  __is_constructible(decltype(@), decltype($))  @<<<1, 1>>>($)
 "#;
 
+/// Here `@` is a name that is declared nearby.
+pub const REFERENCES: &str = "
+@  @  @  @  @  @  @()  @{}  sizeof(@)  __typeof__(@)  decltype(@())  @::@  @<@>  struct @  struct @ {}
+";
+
 pub const OPERATORS: &str = "
 +  -  *  /  %  &  |  ^  <<  >>  <  >  <=  ==  !=  &&  ||  =  +=  -=  *=  /=  %=  &=  |=  <<=  >>=  ,  .  ->  ::  .*  ->*
 ";
