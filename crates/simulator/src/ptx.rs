@@ -4,6 +4,7 @@ mod decode;
 mod float;
 mod integer;
 mod lex;
+mod modifiers;
 mod parse;
 
 use std::collections::BTreeMap;

@@ -12,6 +12,7 @@ use crate::model::{Arithmetic, Number};
 pub(super) type Typed = (u128, Arithmetic);
 
 // Rust's own library lacks these, or computes them less exactly.
+// SAFETY: these are the C library's signatures, and each is defined for every argument.
 unsafe extern "C" {
     safe fn acosh(x: f64) -> f64;
     safe fn asinh(x: f64) -> f64;

@@ -77,7 +77,7 @@ impl Context {
             };
             Code::InvalidValue.unless(!args.is_null())?;
             params.resize(offset as usize, 0);
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller has an argument for this parameter, and so of its size.
             params.extend(unsafe { slice::from_raw_parts(*args.add(index), size as usize) });
         }
         let (kernel, stack_limit) = (Arc::clone(&function.kernel), self.stack_limit);
@@ -90,7 +90,7 @@ impl Context {
     /// # Safety
     /// `image` is a C string.
     unsafe fn load(&mut self, image: *const c_char) -> std::result::Result<Handle, String> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches for the string.
         let module = ptx::parse(&unsafe { CStr::from_ptr(image) }.to_string_lossy(), &mut self.memory)?;
         if module.target > COMPUTE_CAPABILITY {
             return Err(format!("sm_{} is newer than this GPU", module.target));
@@ -163,14 +163,14 @@ functions! {
         if extra != 0 {
             misuse("packed arguments are not simulated");
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the driver's API asks for an argument for each parameter.
         unsafe { context.launch(Launch { function, blocks: [gx, gy, gz], threads: [x, y, z], shared_bytes, stream, args }, false) }
     }
     cuLaunchCooperativeKernel(
         function: Handle, gx: u32, gy: u32, gz: u32, x: u32, y: u32, z: u32, shared_bytes: u32, stream: Handle,
         args: *const *const u8
     ) in context {
-        // SAFETY: the caller's promise.
+        // SAFETY: the driver's API asks for an argument for each parameter.
         unsafe { context.launch(Launch { function, blocks: [gx, gy, gz], threads: [x, y, z], shared_bytes, stream, args }, true) }
     }
 }

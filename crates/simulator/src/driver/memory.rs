@@ -70,7 +70,7 @@ impl Context {
         let source = locate(&self.memory, from, size).ok_or(Code::InvalidValue)?;
         locate(&self.memory, to, size).ok_or(Code::InvalidValue)?;
         let waits = self.memory.is_pageable(to);
-        // SAFETY: the caller's promise.
+        // SAFETY: the source is pageable, so the caller vouches for it.
         let staged = (self.memory.is_pageable(from) && !waits)
             .then(|| unsafe { std::slice::from_raw_parts(source, size as usize) }.to_vec());
         let ticket = self.submit(stream, move |memory| {
@@ -79,7 +79,7 @@ impl Context {
                 .map(|it| it.as_ptr())
                 .or(locate(memory, from, size).map(|it| it.cast_const()));
             let (source, target) = source.zip(locate(memory, to, size)).ok_or_else(gone)?;
-            // SAFETY: both ranges are the driver's, or still covered by the caller's promise.
+            // SAFETY: each range is staged or the driver's, or else pageable, and then the caller is still waiting.
             unsafe { ptr::copy(source, target, size as usize) };
             Ok(())
         })?;
@@ -139,13 +139,13 @@ functions! {
     }
 
     cuMemcpyAsync(to: u64, from: u64, size: u64, stream: Handle) in context {
-        // SAFETY: the caller's promise.
+        // SAFETY: the driver's API asks for `size` valid bytes at a pageable end.
         unsafe { context.copy(to, from, size, stream) }
     }
     cuMemcpy2DAsync_v2(copy: Option<&Memcpy2D>, stream: Handle) in context {
         let Memcpy2D { source, destination, width_in_bytes, height } = copy.ok_or(Code::InvalidValue)?;
         Code::InvalidValue.unless(*width_in_bytes <= source.pitch.min(destination.pitch))?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the driver's API asks for valid rows at a pageable end.
         (0..*height).try_for_each(|row| unsafe { context.copy(destination.row(row)?, source.row(row)?, *width_in_bytes, stream) })
     }
     cuMemsetD8Async(to: u64, byte: u8, size: u64, stream: Handle) in context { context.fill(to, byte, size, stream) }

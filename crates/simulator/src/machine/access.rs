@@ -8,7 +8,7 @@ use crate::ptx::{Access, Op, Space};
 /// # Safety
 /// `size` bytes are readable.
 unsafe fn load(place: *const u8, size: u64) -> u64 {
-    // SAFETY: the caller's promise.
+    // SAFETY: each arm reads the caller's `size` bytes, since a type has 1, 2, 4 or 8.
     unsafe {
         match size {
             1 => place.read().into(),
@@ -22,7 +22,7 @@ unsafe fn load(place: *const u8, size: u64) -> u64 {
 /// # Safety
 /// `size` bytes are writable.
 unsafe fn store(place: *mut u8, size: u64, value: u64) {
-    // SAFETY: the caller's promise.
+    // SAFETY: each arm writes the caller's `size` bytes, since a type has 1, 2, 4 or 8.
     unsafe {
         match size {
             1 => place.write(value as u8),
@@ -58,9 +58,9 @@ impl Warp {
                 let (place, size) = (self.place(around, lane, access, 1, op)?, access.ty.bytes());
                 let extend = access.ty.extender();
                 let [b, c] = from.map(|operand| extend(self.read(module, lane, operand)));
-                // SAFETY: the place has one element, and is in a space that can be written.
+                // SAFETY: the place has one element.
                 let old = extend(unsafe { load(place, size) });
-                // SAFETY: as above.
+                // SAFETY: the place has one element, and is in a space that can be written.
                 unsafe { store(place, size, function(old, b, c, 0)) };
                 self.write(lane, *to, old);
             }

@@ -1,65 +1,12 @@
 //! Reads one instruction, and emits the operations that it stands for.
 
 use super::lex::{Number, Result};
+use super::modifiers::Modifiers;
 use super::parse::{Name, Parser};
 use super::{
     Access, Barrier, CARRY, Collective, Exchange, Instruction, Op, Operand, Reduction, Register, SINK,
     SPECIAL_REGISTERS, Scalar, Slot, Space, TEMPORARIES, Type, WARP_SIZE, float, integer,
 };
-
-/// Hints, and orders and scopes, which cannot matter where one thread runs at a time.
-const WITHOUT_EFFECT: [&str; 24] = [
-    "ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc", "weak", "volatile", "relaxed", "acquire", "release",
-    "acq_rel", "sc", "cta", "gpu", "sys", "gl", "uni", "aligned", "sync", "noftz", "L1",
-];
-
-/// What follows an opcode. One that nobody takes is an error.
-pub struct Modifiers<'a> {
-    words: Vec<&'a str>,
-    pub types: Vec<Type>,
-}
-
-impl<'a> Modifiers<'a> {
-    pub fn has(&self, word: &str) -> bool {
-        self.words.contains(&word)
-    }
-
-    pub fn pick(&mut self, choices: &[&str]) -> Option<&'a str> {
-        let index = self.words.iter().position(|word| choices.contains(word))?;
-        Some(self.words.remove(index))
-    }
-
-    pub fn take(&mut self, word: &str) -> bool {
-        self.pick(&[word]).is_some()
-    }
-
-    /// Takes the first.
-    pub fn pop(&mut self) -> Option<&'a str> {
-        (!self.words.is_empty()).then(|| self.words.remove(0))
-    }
-
-    fn space(&mut self) -> Space {
-        match self.pick(&["global", "shared", "local", "const", "param"]) {
-            Some("global") => Space::Global,
-            Some("shared") => Space::Shared,
-            Some("local") => Space::Local,
-            Some("const") => Space::Const,
-            Some(_) => Space::Param,
-            None => Space::Generic,
-        }
-    }
-
-    fn reduction(&mut self) -> Option<Reduction> {
-        Some(match self.pick(&["add", "popc", "min", "max", "and", "all", "or", "any", "xor"])? {
-            "add" | "popc" => Reduction::Add,
-            "min" => Reduction::Min,
-            "max" => Reduction::Max,
-            "and" | "all" => Reduction::And,
-            "or" | "any" => Reduction::Or,
-            _ => Reduction::Xor,
-        })
-    }
-}
 
 /// An instruction that computes one value from up to four.
 pub struct Semantics {
@@ -105,13 +52,9 @@ impl<'a> Parser<'a> {
             opcode = self.tokens.next()?;
         }
         let args = self.args(";")?;
-        let mut words = opcode.split('.').map(|word| word.split("::").next().unwrap_or(word));
-        let name = words.next().unwrap_or(opcode);
-        let (types, words): (Vec<_>, _) = words.partition(|word| Type::parse(word).is_some());
-        let modifiers = Modifiers { words, types: types.into_iter().filter_map(Type::parse).collect() };
+        let (name, modifiers) = Modifiers::of(opcode);
         let mut decoder = Decoder { parser: self, guard, modifiers, temporaries: TEMPORARIES };
-        let is_known = decoder.decode(name, &args)?.is_some()
-            && decoder.modifiers.words.iter().all(|word| *word == "L2" || WITHOUT_EFFECT.contains(word));
+        let is_known = decoder.decode(name, &args)?.is_some() && decoder.modifiers.are_without_effect();
         if is_known { Ok(()) } else { Err(format!("'{opcode}' is not simulated")) }
     }
 

@@ -6,7 +6,8 @@ use std::cmp::Ordering;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
-use super::decode::{Modifiers, Semantics};
+use super::decode::Semantics;
+use super::modifiers::Modifiers;
 use super::{Class, Scalar, Type, integer};
 
 const NEAREST: Round = Round::NearestTiesToEven;

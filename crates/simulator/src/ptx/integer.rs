@@ -1,6 +1,7 @@
 //! What the instructions on integers and bits compute.
 
-use super::decode::{Modifiers, Semantics};
+use super::decode::Semantics;
+use super::modifiers::Modifiers;
 use super::{Class, Scalar, Type};
 
 /// The whole value, whether it was extended with a sign or without.
