@@ -93,6 +93,12 @@ pub trait Device: Send {
     /// Readies a module, with its variables at their first values, and gives their addresses.
     fn load(&mut self, module: Module) -> Result<Vec<*mut u8>>;
 
+    /// Names the word that a thread sets when it fails an assertion, for a device on which that ends no others.
+    ///
+    /// # Safety
+    /// It stays allocated until the next call of this, or of [`Device::unload`].
+    unsafe fn watch_for_failure(&mut self, _word: *const u32) {}
+
     /// Forgets every loaded module.
     fn unload(&mut self) -> Result;
 

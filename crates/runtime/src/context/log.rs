@@ -7,6 +7,7 @@
 //! On an NVIDIA GPU it is in the host's memory, since nothing can be copied from there after a trap.
 
 use std::ffi::CStr;
+use std::mem::offset_of;
 
 use super::format::format;
 use super::{Context, Kind, PRINTF_BUFFER_LIMIT};
@@ -36,23 +37,42 @@ pub struct Log {
     start: usize,
     capacity: u32,
     pub may_have_records: bool,
+    /// The address of each module's [`VARIABLE`].
+    variables: Vec<usize>,
 }
 
 impl Context {
     /// Points a module's [`VARIABLE`] at the buffer. All modules share one, which keeps output in order.
     pub(super) fn connect_log(&mut self, variable: *mut u8) -> Result {
-        let start = match &self.state.log {
-            Some(log) => log.start,
-            None => {
-                let words = MAX_WORDS.min(self.state.limits[PRINTF_BUFFER_LIMIT] / WORD);
-                let kind = if self.cuda().is_some() { Kind::Pinned } else { Kind::Device };
-                let start = self.allocate_own(size_of::<Header>() + words * WORD, kind)?.expose_provenance();
-                self.clear_log(start, words as u32)?;
-                self.state.log = Some(Log { start, capacity: words as u32, may_have_records: false });
-                start
-            }
+        let mut log = match self.state.log.take() {
+            Some(log) => log,
+            None => self.new_log(self.state.limits[PRINTF_BUFFER_LIMIT])?,
         };
+        log.variables.push(variable.expose_provenance());
+        let start = self.state.log.insert(log).start;
         self.store_address(variable, start)
+    }
+
+    fn new_log(&mut self, bytes: usize) -> Result<Log> {
+        let words = MAX_WORDS.min(bytes / WORD);
+        let kind = if self.cuda().is_some() { Kind::Pinned } else { Kind::Device };
+        let start = self.allocate_own(size_of::<Header>() + words * WORD, kind)?.expose_provenance();
+        self.clear_log(start, words as u32)?;
+        // SAFETY: a log is freed only after a newer one has got here, or by a reset, which unloads the device.
+        unsafe { self.device.watch_for_failure((start + offset_of!(Header, failure)) as *const u32) };
+        Ok(Log { start, capacity: words as u32, may_have_records: false, variables: Vec::new() })
+    }
+
+    /// Prints what the buffer holds, if there is one yet, and puts another in its place.
+    pub(super) fn resize_log(&mut self, bytes: usize) -> Result {
+        if self.state.log.is_none() {
+            return Ok(());
+        }
+        self.synchronize()?;
+        let new = self.new_log(bytes)?;
+        let Some(old) = self.state.log.replace(new) else { return Ok(()) };
+        old.variables.into_iter().try_for_each(|variable| self.connect_log(variable as *mut u8))?;
+        self.free_own(old.start)
     }
 
     /// For an NVIDIA GPU, whose other streams may be running: waits for them only if there is output.

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr;
 
-use super::{Context, HEAP_LIMIT, Kind, STACK_LIMIT};
+use super::{Context, HEAP_LIMIT, Kind, PRINTF_BUFFER_LIMIT, STACK_LIMIT};
 use crate::abi::{self, HEAP_UNIT};
 use crate::device::{Launch, MAX_BLOCK_THREADS};
 use crate::error::{Error, Result};
@@ -162,6 +162,9 @@ impl Context {
         if which == HEAP_LIMIT && value != self.state.limits[which] {
             Error::MemoryAllocation.unless(value <= self.description().memory_bytes)?;
             self.drop_heap()?;
+        }
+        if which == PRINTF_BUFFER_LIMIT && value != self.state.limits[which] {
+            self.resize_log(value)?;
         }
         self.state.limits[which] = value;
         Ok(())

@@ -30,6 +30,8 @@ struct Cpu {
     first_values: BTreeMap<usize, Snapshot>,
     /// What has ended a kernel. As on a GPU, a wait reports it, and not the launch.
     fault: Option<Error>,
+    /// The address that [`Device::watch_for_failure`] gave, or 0.
+    failure_word: usize,
 }
 
 pub fn open() -> Box<dyn Device> {
@@ -48,7 +50,13 @@ pub fn open() -> Box<dyn Device> {
         reaches_host_memory: true,
     };
     recovery::catch_faults();
-    Box::new(Cpu { description, pool: Pool::new(processors), first_values: BTreeMap::new(), fault: None })
+    Box::new(Cpu {
+        description,
+        pool: Pool::new(processors),
+        first_values: BTreeMap::new(),
+        fault: None,
+        failure_word: 0,
+    })
 }
 
 impl Device for Cpu {
@@ -93,7 +101,12 @@ impl Device for Cpu {
         Ok(module.variables().map(|variable| variable.on_cpu).collect())
     }
 
+    unsafe fn watch_for_failure(&mut self, word: *const u32) {
+        self.failure_word = word.expose_provenance();
+    }
+
     fn unload(&mut self) -> Result {
+        self.failure_word = 0;
         Ok(())
     }
 
@@ -104,8 +117,8 @@ impl Device for Cpu {
             return Err(Error::NoKernelImageForDevice.because(reason));
         }
         if self.fault.is_none() {
-            // SAFETY: the caller vouches for the arguments and the services.
-            self.fault = unsafe { self.pool.run(launch, services) }?;
+            // SAFETY: the caller vouches for the arguments and the services, and has for the watched word.
+            self.fault = unsafe { self.pool.run(launch, services, self.failure_word as *mut u32) }?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The blocks of one launch, and how threads share them out.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
@@ -24,6 +25,8 @@ pub struct Grid {
     run_block: unsafe extern "C" fn(*const abi::Block),
     args: *const *const u8,
     services: *mut u8,
+    /// Null, or the word that a failed assertion sets.
+    failure: *mut u32,
     pub stack_bytes: usize,
     grid_dim: [u32; 3],
     block_dim: [u32; 3],
@@ -42,8 +45,8 @@ pub struct Grid {
     pub extra_threads: AtomicU64,
 }
 
-// SAFETY: only blocks use the two pointers, while the launcher waits. They read the arguments, and change the
-// services atomically.
+// SAFETY: only blocks use the pointers, while the launcher waits. They read the arguments, and reach the rest
+// as threads of a GPU do.
 unsafe impl Send for Grid {}
 // SAFETY: as for `Send`; every other field is `Sync`.
 unsafe impl Sync for Grid {}
@@ -60,8 +63,9 @@ pub struct Scratch(Vec<Line>);
 
 impl Grid {
     /// # Safety
-    /// The arguments and the services suit the kernel, and live until the grid is done or all threads have let go of it.
-    pub unsafe fn new(launch: &Launch, services: *mut u8, threads: usize) -> Grid {
+    /// The arguments and the services suit the kernel, and `failure` is null or a word. All three live until
+    /// the grid is done, if any thread works on it.
+    pub unsafe fn new(launch: &Launch, services: *mut u8, failure: *mut u32, threads: usize) -> Grid {
         let kernel = launch.kernel;
         let (run_block, frame_bytes) = match kernel.run_lanes.filter(|_| suits_lanes(launch)) {
             Some(run_lanes) => (run_lanes, kernel.lane_frame_bytes),
@@ -74,6 +78,7 @@ impl Grid {
             run_block,
             args: launch.args,
             services,
+            failure,
             stack_bytes: kernel.stack_bytes as usize + STACK_MARGIN,
             grid_dim: launch.grid,
             block_dim: launch.block,
@@ -103,6 +108,17 @@ impl Grid {
 
     pub fn blocks_done(&self) -> u64 {
         self.done.load(Ordering::Acquire)
+    }
+
+    /// Whether a thread has ended with an error, so that those who wait for it would wait for ever.
+    ///
+    /// # Safety
+    /// The caller is running a block.
+    pub unsafe fn has_lost_a_thread(&self) -> bool {
+        let words = [self.failure, self.services.wrapping_add(offset_of!(abi::Services, failure)).cast()];
+        // SAFETY: the grid is not done, so by `new` both words live. Kernels store each of them whole.
+        let is_set = |word| unsafe { AtomicU32::from_ptr(word) }.load(Ordering::Relaxed) != 0;
+        (!self.failure.is_null() && is_set(words[0])) || (!self.services.is_null() && is_set(words[1]))
     }
 
     pub fn has_blocks_to_take(&self) -> bool {

@@ -49,10 +49,15 @@ impl Pool {
     /// Gives the fault that has ended the kernel, if one has.
     ///
     /// # Safety
-    /// The arguments and the services suit the kernel.
-    pub unsafe fn run(&mut self, launch: &Launch, services: *mut u8) -> Result<Option<Error>> {
+    /// The arguments and the services suit the kernel, and `failure` is null or a word.
+    pub unsafe fn run(
+        &mut self,
+        launch: &Launch,
+        services: *mut u8,
+        failure: *mut u32,
+    ) -> Result<Option<Error>> {
         // SAFETY: they outlive this call, which lasts until the grid is done if any thread has been given it.
-        let grid = Arc::new(unsafe { Grid::new(launch, services, self.threads) });
+        let grid = Arc::new(unsafe { Grid::new(launch, services, failure, self.threads) });
         let name = || launch.kernel.name();
         let lacks = |what: &str| {
             Error::LaunchOutOfResources.because(format_args!("cannot launch {}: no {what}", name()))
@@ -77,7 +82,8 @@ impl Pool {
         if !poll(|| grid.is_done()) {
             grid.wait();
         }
-        Ok(grid.fault.get().map(|&fault| match fault {
+        // What has made a thread fail is the context's to report.
+        Ok(grid.fault.get().filter(|&&fault| fault != Error::Assert).map(|&fault| match fault {
             Error::IllegalAddress => fault.because(format_args!(
                 "{} has used an address that is not in memory; --sanitize finds the place",
                 name()

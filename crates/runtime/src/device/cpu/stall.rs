@@ -1,7 +1,7 @@
 //! Keeps a grid going whose blocks spin until later ones have run.
 //!
 //! A block that spins while no other ends starts one more thread, which takes the next blocks. If the system
-//! keeps refusing that, or another block has faulted, the block is abandoned.
+//! keeps refusing that, or a thread has failed, the block is abandoned.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -90,7 +90,9 @@ pub unsafe extern "C" fn stall(block: *const abi::Block) {
     if running.stalls.get() != 0 {
         return;
     }
-    if let Err(error) = running.seek_help() {
+    // SAFETY: this thread is running a block.
+    let is_whole = !unsafe { running.grid.has_lost_a_thread() };
+    if let Err(error) = Error::Assert.unless(is_whole).and_then(|()| running.seek_help()) {
         // SAFETY: a kernel runs inside `attempt`, and this frame holds only a reference.
         unsafe { recovery::abandon(error) }
     }
