@@ -9,6 +9,7 @@ mod edits;
 mod kernels;
 mod limits;
 mod random;
+mod runtime;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -28,6 +29,7 @@ const CHECKS: &[Check] = &[
     Check { name: "limits", short: limits::GROUPS, run: limits::run },
     Check { name: "mutants", short: 4, run: crash::compiler::run },
     Check { name: "parser", short: 1, run: crash::parser::run },
+    Check { name: "runtime", short: 6, run: runtime::run },
     Check { name: "server", short: 4, run: crash::server::run },
 ];
 
