@@ -13,7 +13,7 @@ use crate::model::*;
 /// How many checkers may be open at once. An instantiation takes about two.
 const MAX_DEPTH: u32 = 4096;
 /// How many may be opened for one thing that a user's body or declaration asks.
-const MAX_WORK: u32 = 1 << 20;
+const MAX_WORK: u32 = 1 << 19;
 /// The levels of an item and of a body in it, whose work is as long as their text.
 const OWN_LEVELS: u32 = 2;
 pub(crate) const MAX_PACK_LENGTH: usize = 1 << 18;

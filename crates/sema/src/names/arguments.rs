@@ -3,12 +3,16 @@
 use kernc_hir::Specifiers;
 use kernc_intern::Symbol;
 use kernc_source::Db;
+use rustc_hash::FxHashSet;
 
 use super::{Binding, Want, namespace_bindings};
 use crate::checker::Checker;
 use crate::decls::{bases, class_definition, same_function};
 use crate::items::View;
 use crate::model::*;
+
+/// Nearly every call has fewer, which is not worth a table.
+const MAX_SCANNED: usize = 32;
 
 /// The classes and enums that are associated with a type.
 fn associate(db: &dyn Db, ty: Ty, all: &mut Vec<Entity>) {
@@ -20,8 +24,16 @@ fn associate(db: &dyn Db, ty: Ty, all: &mut Vec<Entity>) {
         false
     });
     let mut pending = found.into_inner();
+    let mut seen = FxHashSet::default();
+    let mut is_new = |entity: Entity, all: &[Entity]| {
+        if all.len() < MAX_SCANNED {
+            return !all.contains(&entity);
+        }
+        seen.extend(all[seen.len()..].iter().copied());
+        !seen.contains(&entity)
+    };
     while let Some(entity) = pending.pop() {
-        if !all.contains(&entity) {
+        if is_new(entity, all) {
             all.push(entity);
             pending.extend(bases(db, entity, ()).value.iter().map(|base| base.class));
         }

@@ -19,8 +19,8 @@ const MAX_INSTANTIATION_DEPTH: u32 = 1024;
 /// How many a unit may need in all.
 const MAX_INSTANTIATIONS: usize = 1 << 17;
 
-/// Each instantiation repeats its template's errors, so this is far more than are shown.
-const MAX_REPEATED_ERRORS: usize = 10_000;
+/// So many errors show how they were reached.
+const MAX_EXPLAINED: usize = 100;
 
 #[derive(Clone, Copy)]
 struct Need {
@@ -42,7 +42,8 @@ struct Walk<'db> {
     constructors: Vec<((i128, usize), Function)>,
     initialized: FxHashSet<Variable>,
     instantiations: usize,
-    errors: usize,
+    /// Many instantiations may repeat one.
+    errors: FxHashSet<(Site, String)>,
     has_ended: bool,
 }
 
@@ -63,7 +64,7 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
         constructors: Vec::new(),
         initialized: FxHashSet::default(),
         instantiations: 0,
-        errors: 0,
+        errors: FxHashSet::default(),
         has_ended: false,
     };
     let mut destructors = Vec::new();
@@ -249,10 +250,14 @@ impl Walk<'_> {
 
     /// Reports a problem with the chain of uses that led to it.
     fn report(&mut self, problem: &Problem, mut index: usize) {
-        self.errors += usize::from(problem.is_error());
-        self.has_ended |= problem.is_fatal || self.errors > MAX_REPEATED_ERRORS;
+        if problem.is_error() && !self.errors.insert((problem.site, problem.message.clone())) {
+            return;
+        }
+        self.has_ended |= problem.is_fatal || self.errors.len() > super::MAX_ERRORS;
         let mut problem = problem.clone();
-        while let Need { target, from: Some((user, site)), .. } = self.visited[index] {
+        while let Need { target, from: Some((user, site)), .. } = self.visited[index]
+            && self.errors.len() <= MAX_EXPLAINED
+        {
             if let Addressable::Function(function) = target {
                 let how = if function.entity().is_instantiated() { "in instantiation of" } else { "in" };
                 problem.add_note(site, || {
