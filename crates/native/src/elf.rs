@@ -38,11 +38,7 @@ pub struct Alias {
 }
 
 /// A position-independent object. The names of `functions` and `globals` must be distinct.
-pub fn write_object(functions: &[&Code], globals: &[&Global], directives: &Directives) -> Vec<u8> {
-    write_debuggable_object(functions, globals, directives, DebugInfo { units: &[], position: &|_| None })
-}
-
-pub fn write_debuggable_object(
+pub fn write_object(
     functions: &[&Code],
     globals: &[&Global],
     directives: &Directives,

@@ -30,7 +30,7 @@ use object::elf::{R_X86_64_PLT32, R_X86_64_REX_GOTPCRELX, R_X86_64_TLSGD};
 
 pub use code::Code;
 use code::{Referent, Relocation, UNKNOWN_ADDRESS, encode_frame};
-pub use elf::{Alias, Directives, write_debuggable_object, write_object};
+pub use elf::{Alias, Directives, write_object};
 pub use lanes::{LANES, compile_lanes};
 use translate::{calls_setjmp, translate};
 

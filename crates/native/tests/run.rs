@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use kernc_link::{Input, Request, System};
+use kernc_native::dwarf::DebugInfo;
 use kernc_native::{Code, Directives, clif, compile, write_object};
 
 /// Functions whose names start with `init` are constructors.
@@ -18,6 +19,7 @@ fn object(text: &str, opt_level: u8) -> Vec<u8> {
         &Vec::from_iter(&code),
         &Vec::from_iter(&module.globals),
         &Directives { constructors, ..Directives::default() },
+        DebugInfo { units: &[], position: &|_| None },
     )
 }
 

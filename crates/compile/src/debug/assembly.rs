@@ -27,7 +27,7 @@ pub(crate) fn write_object(
     }
     let units: Vec<_> = host.into_iter().chain(device).collect();
     let debug = DebugInfo { units: &units, position: &|point| kernc_lower::position(db, point) };
-    kernc_native::write_debuggable_object(functions, globals, directives, debug)
+    kernc_native::write_object(functions, globals, directives, debug)
 }
 
 /// One description for a link, since it inlines the functions of one unit into another's.
