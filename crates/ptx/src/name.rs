@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use kernc_intern::Symbol;
 
 /// What the assembler takes for something else.
-const RESERVED: [&str; 5] = ["_", "WARP_SZ", "generic", "function_name", "inlined_at"];
+const RESERVED: [&str; 6] = ["_", "A7", "WARP_SZ", "generic", "function_name", "inlined_at"];
 
 /// A byte that cannot stand for itself becomes `$` and its code.
 pub fn identifier(name: Symbol) -> impl Display {

@@ -155,4 +155,7 @@ USES("mov.u64 d0, %%current_graph_exec;")
 USES("add.f32x2 d0, d1, d2;")
 USES("ld.global.v8.u32 {r0, r1, r2, r3, r4, r5, r6, r7}, [d0];")
 
+// The assembler has meanings of its own for these names.
+__device__ int _, A7, WARP_SZ, generic, function_name, inlined_at;
+
 int main() {}
