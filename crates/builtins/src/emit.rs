@@ -20,7 +20,7 @@ use std::ops::{Deref, DerefMut};
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, BinaryOp, Builder, Conversion, Intrinsic, Op, Scalar, Signature, Type, Value, Values,
+    Access, BinaryOp, Builder, Conversion, Flags, Intrinsic, Op, Scalar, Signature, Type, Value, Values,
 };
 use kernc_source::Side;
 
@@ -163,6 +163,7 @@ impl Call<'_, '_> {
             named_params: self.builtin.variadic.then_some(self.builtin.params.len() as u32),
             ..Signature::plain(args.iter().map(|&arg| self.ty(arg)), result)
         };
-        self.push(Op::Call(Symbol::new(name), Box::new(signature)), args, result)
+        let call = self.push(Op::Call(Symbol::new(name), Box::new(signature)), args, result);
+        if result.is_float() { self.flag(call, Flags::LIBRARY) } else { call }
     }
 }

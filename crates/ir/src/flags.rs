@@ -18,6 +18,8 @@ bitflags::bitflags! {
         const READ_ONLY = 1 << 5;
         /// On `FDiv` and `Intrinsic::Math`: it may be as inexact as CUDA's fast intrinsic, such as `__expf`.
         const APPROXIMATE = 1 << 6;
+        /// On a `Call` that gives a float: a callee with the name of a math function is the C library's.
+        const LIBRARY = 1 << 7;
     }
 }
 

@@ -58,6 +58,18 @@ fn a_driver_gets_as_many_copies_as_a_hint_counts() {
 }
 
 #[test]
+fn only_the_librarys_pow_becomes_a_product() {
+    for (flag, calls) in [("library", 0), ("", 1)] {
+        let body = format!(
+            "%x: f64 = load align 8 %in
+             %square: f64 = call @pow(f64, f64) -> f64 {flag} %x, 2.0:f64
+             store align 8 %out, %square"
+        );
+        assert_counts(&tuned(Goal::Host, &body), &[("call", calls), ("fmul", 1 - calls)]);
+    }
+}
+
+#[test]
 fn an_unrolled_array_becomes_values() {
     let fill =
         repeat("", "16:i32", "%element: ptr.private = ptradd %array, %bytes\nstore align 4 %element, %i");

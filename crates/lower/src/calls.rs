@@ -1,6 +1,6 @@
 //! Calls, and variable arguments on both ends of one.
 
-use kernc_ir::{Access, Op, Passing, Terminator, Type, Value, Values};
+use kernc_ir::{Access, Flags, Op, Passing, Terminator, Type, Value, Values};
 use kernc_sema::{self as sema, ExprId, ExprKind, Function, FunctionType, Ty};
 
 use crate::function::Lowering;
@@ -113,6 +113,9 @@ impl Lowering<'_> {
             }
         };
         let value = self.builder.push(op, &values, result_type);
+        if result_type.is_float() && info.is_some_and(|info| info.plain_name.is_some() && !info.is_defined) {
+            self.builder.flag(value, Flags::LIBRARY);
+        }
         match callee {
             Callee::Direct(function) | Callee::Virtual(function, _) => self.catch_from(Some(function)),
             _ if ty.noexcept => {}

@@ -248,8 +248,10 @@ impl Numbering<'_> {
 
     /// A call of the C library.
     pub(super) fn fold_call(&mut self, call: Value) -> Option<Value> {
-        let Inst { op: Op::Call(name, _), ref args, ty, .. } = self.function[call] else { return None };
-        (ty.is_float() && args.iter().all(|&arg| self.ty(arg) == ty)).then_some(())?;
+        let Inst { op: Op::Call(name, _), ref args, ty, flags, .. } = self.function[call] else {
+            return None;
+        };
+        (flags.contains(Flags::LIBRARY) && args.iter().all(|&arg| self.ty(arg) == ty)).then_some(())?;
         let math = match name.as_str() {
             "pow" | "powf" => "pow",
             "logl" => "log",
