@@ -391,7 +391,15 @@ impl Outliner<'_> {
                 at = self.after(at);
             }
         }
+        self.forget_bodies_after(start);
         self.bodies.push(start as u32..at as u32);
         at
+    }
+
+    /// A name or a `<` is read ahead to see what it is, which notes the bodies of any class in it too soon.
+    pub fn forget_bodies_after(&mut self, at: usize) {
+        while self.bodies.last().is_some_and(|body| body.end as usize > at) {
+            self.bodies.pop();
+        }
     }
 }

@@ -49,6 +49,7 @@ impl Outliner<'_> {
                 self.item_is_template = self.keyword(at) == Some(Keyword::Template);
                 let start = at;
                 at = self.declaration(start, Scope::Namespace).min(self.tokens.len());
+                self.forget_bodies_after(at);
                 let Block { namespace, extern_c, .. } = outer;
                 let (bodies, names) = (take(&mut self.bodies), take(&mut self.names));
                 outline.items.push(Item {

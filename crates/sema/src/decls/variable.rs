@@ -174,7 +174,23 @@ pub(super) fn variable_linkage(db: &dyn Db, variable: Entity, ty: Ty) -> Linkage
     }
 }
 
-#[salsa::tracked]
+/// An attribute can ask for the alignment of its own variable. The attribute's query reports that.
+fn cyclic_variable(db: &dyn Db, _: salsa::Id, variable: Entity, _: ()) -> VariableInfo {
+    db.generations().end_current();
+    VariableInfo {
+        naming: naming(db, variable),
+        plain_name: None,
+        section: None,
+        ty: Ty::error(),
+        align: 1,
+        storage: Storage::Host,
+        linkage: Linkage::Internal,
+        is_defined: false,
+        site: variable.site(db),
+    }
+}
+
+#[salsa::tracked(cycle_result = cyclic_variable)]
 fn merged_variable(db: &dyn Db, variable: Entity, _: ()) -> VariableInfo {
     let definition = variable_definition(db, variable, ()).value;
     let (ty, storage, naming) =

@@ -15,7 +15,9 @@ use crate::trust::Subject;
 use crate::trust::random::Random;
 use crate::{root, tools};
 
-const INPUTS: usize = 20_000;
+const INPUTS: usize = 10_000;
+/// In a round that goes on from earlier finds, since it first has to run those again.
+const INPUTS_AFTER_FINDS: usize = 100_000;
 /// Short inputs run sooner, and reach the same code.
 const MAX_BYTES: usize = 400;
 /// How many pieces of the tests and headers a round starts from.
@@ -42,9 +44,12 @@ pub fn run(subject: &Subject, seed: u64) -> Result<()> {
     let dir = TempDir::new()?;
     write_pieces(&dir.path().join("pieces"), &mut Random(seed))?;
     fs::write(dir.path().join("words"), dictionary())?;
+    let finds = subject.paths.iter().map(|folder| Ok(folder.read_dir()?.count())).sum::<Result<usize>>()?;
+    let inputs = if subject.paths.is_empty() { INPUTS } else { INPUTS_AFTER_FINDS };
+    let runs = PIECES + finds + inputs;
     let mut command = Command::new(fuzzer);
     // A seed of 0 would be a random one.
-    command.args([format!("-seed={}", seed + 1), format!("-runs={INPUTS}"), format!("-max_len={MAX_BYTES}")]);
+    command.args([format!("-seed={}", seed + 1), format!("-runs={runs}"), format!("-max_len={MAX_BYTES}")]);
     command
         .args(["-dict=words", "-timeout=60", "-reload=0", "-verbosity=0"])
         .args(&subject.paths)
@@ -56,7 +61,7 @@ pub fn run(subject: &Subject, seed: u64) -> Result<()> {
         let printed = String::from_utf8_lossy(&output.stderr);
         bail!("{command:?}\n{}\n{printed}\nthe input is in {}", output.status, dir.keep().display());
     }
-    subject.count("inputs", INPUTS);
+    subject.count("inputs", inputs);
     Ok(())
 }
 
