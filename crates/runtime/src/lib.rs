@@ -9,6 +9,7 @@ pub mod device;
 pub mod error;
 mod libc;
 pub mod module;
+mod stack;
 
 #[cfg(any(archive, test))]
 mod api;

@@ -8,7 +8,7 @@ use super::quarantine::Quarantine;
 use super::{Context, managed};
 use crate::device::{Device, Memory};
 use crate::error::{Error, Result};
-use crate::{libc, spare_memory};
+use crate::{libc, spare_memory, stack};
 
 pub const ALIGNMENT: usize = 256;
 
@@ -100,6 +100,10 @@ impl Allocations {
     /// Whether `range` can be the program's own memory: it is mapped, and clear of what the device has
     /// allocated, margins and lately freed memory included.
     pub fn may_be_host_memory(&self, range: Range<usize>) -> bool {
+        // Most small copies are of a local variable, for which a system call would be most of the cost.
+        if stack::holds(&range) {
+            return true;
+        }
         let mut near = self.around(range.end - 1).chain(self.quarantine.latest()).filter_map(|it| it.backing);
         !near.any(|it| it.start < range.end && range.start < it.start + it.size) && libc::is_mapped(range)
     }

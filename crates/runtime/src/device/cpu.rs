@@ -4,7 +4,6 @@ mod grid;
 mod pool;
 mod recovery;
 mod snapshot;
-mod stack;
 mod stall;
 
 use std::collections::BTreeMap;

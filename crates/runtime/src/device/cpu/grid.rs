@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
+use super::recovery;
 use super::stall::{Running, stall};
-use super::{recovery, stack};
-use crate::abi;
 use crate::device::Launch;
 use crate::error::Error;
+use crate::{abi, stack};
 
 /// Enough chunks for each thread to even out blocks of unequal cost.
 const CHUNKS_PER_THREAD: u64 = 16;

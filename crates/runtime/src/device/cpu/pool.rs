@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use std::{hint, mem};
 
 use super::grid::{Grid, Scratch};
-use super::stack;
 use crate::device::Launch;
 use crate::error::{Error, Result};
+use crate::stack;
 
 /// Only the pages that a kernel touches take memory.
 const STACK_BYTES: usize = 16 << 20;

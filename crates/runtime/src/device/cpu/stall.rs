@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
 use super::grid::{Grid, Scratch};
-use super::{recovery, stack};
-use crate::abi;
+use super::recovery;
 use crate::error::{Error, Result};
+use crate::{abi, stack};
 
 const STALLS_BETWEEN_CHECKS: u32 = 16;
 const PATIENCE: Duration = Duration::from_millis(1);

@@ -19,9 +19,8 @@ unsafe extern "C" {
 /// What a new thread takes of its own stack, for its thread-local variables and first frames.
 const START_BYTES: usize = 1 << 20;
 
-/// Every address, if the system does not say.
-fn own_stack() -> Range<usize> {
-    let (mut attributes, mut bottom, mut size) = (Attributes::default(), 0, usize::MAX);
+fn own_stack() -> Option<Range<usize>> {
+    let (mut attributes, mut bottom, mut size) = (Attributes::default(), 0, 0);
     // SAFETY: the thread is alive, and the attributes are used only once they are initialized.
     unsafe {
         if pthread_getattr_np(pthread_self(), &mut attributes) == 0 {
@@ -29,15 +28,28 @@ fn own_stack() -> Range<usize> {
             pthread_attr_destroy(&mut attributes);
         }
     }
-    bottom..bottom + size
+    (size > 0).then_some(bottom..bottom + size)
+}
+
+/// The calling thread's stack, if the system says where it is, and a place in the caller's frames.
+fn stack_and_place() -> (Option<Range<usize>>, usize) {
+    thread_local!(static STACK: OnceCell<Option<Range<usize>>> = const { OnceCell::new() });
+    let stack = STACK.with(|stack| stack.get_or_init(own_stack).clone());
+    let here = (&raw const stack).addr();
+    (stack, here)
 }
 
 /// A coroutine's stack is not its thread's, and is taken to be too small.
 pub fn has_room(bytes: usize) -> bool {
-    thread_local!(static STACK: OnceCell<Range<usize>> = const { OnceCell::new() });
-    let here = (&raw const bytes).addr();
-    let stack = STACK.with(|stack| stack.get_or_init(own_stack).clone());
-    stack.contains(&here) && here - stack.start >= bytes
+    let (stack, here) = stack_and_place();
+    stack.is_none_or(|stack| stack.contains(&here) && here - stack.start >= bytes)
+}
+
+/// Whether `range` is among the frames of the calling thread, and so is mapped.
+#[cfg(any(archive, test))]
+pub fn holds(range: &Range<usize>) -> bool {
+    let (stack, here) = stack_and_place();
+    stack.is_some_and(|stack| stack.contains(&here) && here <= range.start && range.end <= stack.end)
 }
 
 /// `None` if the system allows no further thread with so much room.
