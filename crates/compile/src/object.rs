@@ -109,20 +109,21 @@ pub(crate) fn add_device<'db>(
     let ptx = source.parts();
     let needs_ptx = ptx::users_of_inline_ptx(device);
     let mut tables = Tables::new(device.functions.iter().filter(|it| !it.is_kernel()).map(|it| it.ir));
+    let images = |name| Images { spirv: &spirv.kernels[&name], ptx: &ptx.kernels[&name] };
+    tables.reserve(spirv.kernels.keys().copied().map(images));
     for member in &device.functions {
         let name = member.ir.name;
-        let images = || Images { spirv: &spirv.kernels[&name], ptx: &ptx.kernels[&name] };
         let code = if needs_ptx.contains(&name) {
             let stand_in = refused_code(db, name, ());
             if member.is_kernel() {
-                tables.add_kernel(member.ir, on_host.contains(&name), images(), Err("inline PTX"), None);
+                tables.add_kernel(member.ir, on_host.contains(&name), images(name), Err("inline PTX"), None);
             }
             Ok(stand_in)
         } else if member.is_kernel() {
             cpu_kernel_code(db, member.function, ()).as_ref().map(|on_cpu| {
                 let on_lanes = cpu_lane_code(db, member.function, ()).as_ref().ok();
                 functions.extend(on_lanes.map(|it| &it.code));
-                tables.add_kernel(member.ir, on_host.contains(&name), images(), Ok(on_cpu), on_lanes);
+                tables.add_kernel(member.ir, on_host.contains(&name), images(name), Ok(on_cpu), on_lanes);
                 &on_cpu.code
             })
         } else {

@@ -136,6 +136,18 @@ impl Tables {
         }
     }
 
+    /// Makes room at once for what can be megabytes.
+    pub fn reserve<'a>(&mut self, images: impl Iterator<Item = Images<'a>>) {
+        let (mut spirv_bytes, mut ptx_bytes) = (0, 0);
+        for Images { spirv, ptx } in images {
+            spirv_bytes += if let Part::Own(bytes) = spirv { bytes.len() } else { 0 };
+            ptx_bytes += if let ptx::Part::Own(text) = ptx { text.len() } else { 0 };
+        }
+        self.own_modules.0.bytes.reserve(spirv_bytes);
+        // The names go there too.
+        self.strings.0.bytes.reserve(ptx_bytes + ptx_bytes / 4);
+    }
+
     /// Its stub has its name.
     pub fn add_kernel(
         &mut self,

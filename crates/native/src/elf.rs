@@ -16,6 +16,9 @@ use crate::dwarf::{self, Base, DebugInfo};
 use crate::exceptions::ExceptionTable;
 use crate::stub::Stub;
 
+/// A constant this large gets a section of its own, which saves copying it. Device code is the usual one.
+const MIN_BORROWED_BYTES: u64 = 64 << 10;
+
 /// What an object says about symbols, besides defining them.
 #[derive(Default)]
 pub struct Directives {
@@ -115,8 +118,8 @@ impl Section {
     }
 }
 
-struct Writer {
-    object: Object<'static>,
+struct Writer<'g> {
+    object: Object<'g>,
     /// With its name, if that is not the usual one.
     sections: FxHashMap<(Section, Option<Symbol>), SectionId>,
     /// The section that some definitions ask for.
@@ -128,7 +131,7 @@ struct Writer {
     cxx_frame: Option<u64>,
 }
 
-impl Writer {
+impl<'g> Writer<'g> {
     fn new(directives: &Directives) -> Self {
         let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
         // Without it, linkers make the stack executable.
@@ -234,13 +237,24 @@ impl Writer {
         self.relocate(frames, field, elf::R_X86_64_PC32, section_start, offset as i64);
     }
 
-    fn add_global(&mut self, global: &Global) {
-        let symbol = self.symbol(Referent::Symbol(global.name));
-        let section = self.section_for(global.name, symbol, global.linkage, Section::of(global));
+    fn add_global(&mut self, global: &'g Global) {
+        let (symbol, kind) = (self.symbol(Referent::Symbol(global.name)), Section::of(global));
+        let is_borrowed = kind == Section::ReadOnly
+            && global.linkage != Linkage::Shared
+            && !self.placed.contains_key(&global.name)
+            && global.size >= MIN_BORROWED_BYTES
+            && global.bytes.len() as u64 == global.size;
+        let section = match is_borrowed {
+            true => add_section(&mut self.object, kind, None, 0),
+            false => self.section_for(global.name, symbol, global.linkage, kind),
+        };
         // Even empty objects have addresses of their own.
         let (size, align) = (global.size.max(1), u64::from(global.align.max(1)));
         let contents = self.object.section_mut(section);
-        let start = if contents.is_bss() {
+        let start = if is_borrowed {
+            contents.set_data(&global.bytes[..], align);
+            0
+        } else if contents.is_bss() {
             contents.append_bss(size, align)
         } else {
             let start = contents.append_data(&global.bytes, align);
