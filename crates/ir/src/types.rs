@@ -146,6 +146,8 @@ pub struct Aggregate {
     /// Each scalar inside with its offset, for the ABI to classify. Empty above 16 bytes, except in a
     /// complex `long double`.
     pub scalars: Vec<(u32, Type)>,
+    /// Whether it holds only padding. It then never takes room on the host's stack.
+    pub is_blank: bool,
 }
 
 /// How one argument or the result crosses a call.
@@ -165,6 +167,10 @@ pub enum Passing {
 }
 
 impl Passing {
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Aggregate(aggregate) if aggregate.is_blank)
+    }
+
     /// The type of the value that stands for it in the IR.
     pub fn value_type(&self) -> Type {
         match self {

@@ -53,12 +53,17 @@ impl Lowering<'_> {
             }
             ExprKind::Call { callee, ref args } => {
                 // The callee may only assume a private, aligned place, unless it must have this one.
-                let fits = self.is_private(to) && to.access.align >= self.cx.align_of(ty);
+                // It may also write the tail padding, where a derived class keeps other things.
+                let fits = self.is_private(to)
+                    && to.access.align >= self.cx.align_of(ty)
+                    && [0, self.cx.size_of(ty)].contains(&self.cx.data_size(ty));
                 if fits || self.cx.passes_by_address(ty) {
                     self.call(callee, args, ty, Some(to));
                     return;
                 }
-                self.place(id)
+                let result = self.slot_for(ty);
+                self.call(callee, args, ty, Some(&result));
+                result
             }
             ExprKind::Comma(first, second) => {
                 self.discard(first);

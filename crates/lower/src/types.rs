@@ -105,13 +105,27 @@ impl<'db> Context<'db> {
             if size <= REGISTER_PAIR || ty.as_complex().is_some() {
                 self.collect_scalars(ty, 0, &mut scalars);
             }
-            return Passing::Aggregate(Aggregate { size: size as u32, align: self.align_of(ty), scalars });
+            let (align, is_blank) = (self.align_of(ty), self.is_blank(ty));
+            return Passing::Aggregate(Aggregate { size: size as u32, align, scalars, is_blank });
         }
         let value = self.value_type(ty);
         if value == Type::I8 || value == Type::I16 {
             Passing::Narrow { ty: value, signed: self.is_signed(ty) }
         } else {
             Passing::Value(value)
+        }
+    }
+
+    fn is_blank(self, ty: Ty) -> bool {
+        match *ty.kind() {
+            TyKind::Array(element, length) => length == Some(0) || self.is_blank(element),
+            TyKind::Class(class) => {
+                let layout = sema::layout(self.db, class);
+                !layout.is_dynamic
+                    && layout.fields.iter().all(|field| self.is_blank(field.ty))
+                    && layout.bases.iter().all(|&(base, _)| self.is_blank(TyKind::Class(base).into()))
+            }
+            _ => false,
         }
     }
 
@@ -133,6 +147,8 @@ impl<'db> Context<'db> {
                 for &(base, at) in &layout.bases {
                     self.collect_scalars(TyKind::Class(base).into(), offset + at, scalars);
                 }
+                let unnamed = layout.unnamed_bit_fields.iter().cloned().flatten();
+                scalars.extend(unnamed.map(|byte| ((offset + byte) as u32, Type::I8)));
                 for field in &layout.fields {
                     let at = offset + field.offset;
                     match field.bits {

@@ -71,7 +71,7 @@ impl Eightbyte {
 }
 
 fn classify_aggregate(aggregate: &Aggregate) -> Class {
-    if aggregate.size > 16 {
+    if aggregate.size > 16 && !aggregate.is_blank {
         return if aggregate.scalars.is_empty() { Class::Memory } else { Class::ComplexX87 };
     }
     let mut eightbytes = [Eightbyte::Padding; 2];
@@ -165,6 +165,9 @@ impl Layout {
                 return Place::Registers(parts);
             }
         }
+        if passing.is_blank() {
+            return Place::Registers(Parts::new());
+        }
         let (size, align) = stack_room(passing);
         let offset = self.stack_size.next_multiple_of(align);
         self.stack_size = offset.saturating_add(size);
@@ -188,7 +191,7 @@ mod tests {
     const F80: Type = Type::scalar(Scalar::F80);
 
     fn aggregate(size: u32, align: u32, scalars: &[(u32, Type)]) -> Passing {
-        Passing::Aggregate(Aggregate { size, align, scalars: scalars.to_vec() })
+        Passing::Aggregate(Aggregate { size, align, scalars: scalars.to_vec(), is_blank: scalars.is_empty() })
     }
 
     fn registers(types: &[clif::Type]) -> Parts {

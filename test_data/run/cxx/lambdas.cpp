@@ -90,5 +90,11 @@ int main() {
   assert(global(1) == 2 && pointer(2) == 4 && widened(5) == 25 && remembers() == 1 && (+remembers)() == 2);
   int (*takes_class)(Counted) = [](Counted c) { return c.value; };
   assert(takes_class(8) == 8);
+  // The pointer's function hands its parameters on as they are.
+  struct Fixed { const Fixed *self = this; Fixed() {} Fixed(Fixed &&) = delete; };
+  bool (*takes_fixed)(Fixed) = [](Fixed f) { return f.self == &f; };
+  int &(*takes_reference)(int &, const int) = [](auto &to, const int more) -> int & { return to += more; };
+  int total = 1;
+  assert(takes_fixed({}) && &takes_reference(total, 2) == &total && total == 3);
   assert(Counted::live == 0);
 }

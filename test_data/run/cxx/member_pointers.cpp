@@ -24,6 +24,9 @@ const char label[] = "ab";
 template <int (*F)(int), int &Counter, const char *Text, void *Null = nullptr> int mixed() { return F(++Counter) + Text[1] + !Null; }
 static_assert(Right().*&Right::r == 2);
 
+struct HalfSet { int Left::*field; int set = 1; } half_set, half_sets[2];
+struct Sharing : virtual Holder {} sharing;
+
 int main() {
   Both both;
   int Both::*field = &Right::r;
@@ -32,7 +35,8 @@ int main() {
   assert(both.shared == 9 && both.*static_cast<int Right::*>(field) == 2);
   field = static_cast<int Right::*>(nullptr);
   assert(!field && field == nullptr && &Left::l && !lone && !zeroed.field && !zeroed.more[1] && !Holder{}.more[0] && !Holder().field);
-  assert(!Started().field);
+  assert(!Started().field && !Sharing().field);
+  assert(half_set.set == 1 && !half_set.field && !half_sets[1].field && !sharing.field);
 
   int (Both::*method)() const = &Right::get;
   int (Both::*none)() const = 0;

@@ -50,7 +50,11 @@ template <class A> A &&moved(A &value) { return static_cast<A &&>(value); }
 #ifdef SUPPORT
 namespace std { int uncaught_exceptions() noexcept; }
 
-static unsigned state, steps, fuse, serials;
+static unsigned state, steps, fuse, serials, destroyed;
+
+// An object that is destroyed twice or never shows a fault without any comparison.
+extern "C" int fflush(void *);
+__attribute__((destructor)) static void check_balance() { if (destroyed != serials) fflush(nullptr), __builtin__exit(UNBALANCED); }
 
 void note(const char *what, int number) noexcept {
   static unsigned long unwound;
@@ -87,7 +91,7 @@ static void begin_life(T *object, const char *how, int from) {
 T::T(int number) { begin_life(this, "make", number); }
 T::T(const T &other) { begin_life(this, "copy", serial_of(other)); }
 T::T(T &&other) { begin_life(this, "move", serial_of(other)); }
-T::~T() { note("destroy", serial_of(*this)); self = nullptr; }
+T::~T() { note("destroy", serial_of(*this)); self = nullptr; destroyed++; }
 T &T::operator=(const T &other) { note("assign", serial_of(*this)); other.get(); return *this; }
 T::operator bool() const { return get() % 2; }
 int T::get() const { return step(serial_of(*this)); }

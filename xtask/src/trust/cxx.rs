@@ -10,20 +10,23 @@ mod passing;
 mod signatures;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::Subject;
 use super::random::Random;
 use crate::judges::GCC;
-use crate::process::{compare, succeed};
+use crate::process::{self, compare, succeed};
 use crate::root;
 
 const HALVES: [&str; 2] = ["first", "second"];
+/// The status of a program that has destroyed an object twice or never, as GCC 12 does in some aggregates.
+const UNBALANCED: i32 = 77;
+const MAX_ATTEMPTS: usize = 10;
 const ANY_LEVEL: &[&[&str]] = &[&["-O0"], &["-O0", "-g"], &["-O2", "-g"], &["-O2"], &["-O2"]];
 
 /// What a program is about.
@@ -32,13 +35,15 @@ struct Topic {
     header: &'static str,
     generate: fn(&mut Random, &mut Program),
     levels: &'static [&'static [&'static str]],
+    halves: &'static [&'static str],
     /// The object of what the header defines under `SUPPORT`, which all rounds share.
     support: OnceLock<Vec<u8>>,
 }
 
 static CLASSES: Topic = Topic::new("classes.h", classes::generate, ANY_LEVEL);
 static LIFETIMES: Topic = Topic::new("lifetimes.h", lifetimes::generate, ANY_LEVEL);
-static LOOPS: Topic = Topic::new("loops.h", loops::generate, &[&["-O2"]]);
+/// A second half would show nothing more of the optimizer.
+static LOOPS: Topic = Topic::new("loops.h", loops::generate, &[&["-O2"]]).in_one_piece();
 static PASSING: Topic = Topic::new("passing.h", passing::generate, ANY_LEVEL);
 static SIGNATURES: Topic = Topic::new("signatures.h", signatures::generate, &[&["-O0"]]);
 /// Seeds take these in turn.
@@ -51,7 +56,12 @@ impl Topic {
         generate: fn(&mut Random, &mut Program),
         levels: &'static [&'static [&'static str]],
     ) -> Self {
-        Self { header, generate, levels, support: OnceLock::new() }
+        Self { header, generate, levels, halves: &HALVES, support: OnceLock::new() }
+    }
+
+    const fn in_one_piece(mut self) -> Self {
+        self.halves = &[HALVES[0]];
+        self
     }
 
     fn write_support(&self, gcc: &Path, dir: &Path) -> Result<()> {
@@ -61,7 +71,14 @@ impl Topic {
         }
         let header = root().join("test_data/support/cxx").join(self.header);
         let flags = ["-std=gnu++17", "-O1", "-w", "-DSUPPORT", "-c", "-x", "c++"];
-        succeed(Command::new(gcc).args(flags).arg(header).arg("-o").arg(&object))?;
+        succeed(
+            Command::new(gcc)
+                .args(flags)
+                .arg(format!("-DUNBALANCED={UNBALANCED}"))
+                .arg(header)
+                .arg("-o")
+                .arg(&object),
+        )?;
         let bytes = fs::read(object)?;
         self.support.get_or_init(|| bytes);
         Ok(())
@@ -88,12 +105,18 @@ impl Program {
         self.halves[random.below(2)] += &format!("{head} {{\n{body}}}\n");
     }
 
-    fn text(&self, header: &str) -> String {
+    fn text(&self, topic: &Topic) -> String {
         let Self { declarations, in_both, halves: [first, second], run } = self;
+        let definitions = match topic.halves {
+            [_] => format!("{first}{second}int main() {{ first::run(); }}"),
+            _ => format!(
+                "#ifdef IS_first\n{first}namespace second {{ void run(); }}\n\
+                 int main() {{ first::run(); second::run(); }}\n#else\n{second}#endif"
+            ),
+        };
         format!(
-            "#include \"cxx/{header}\"\n\
-             {declarations}\nnamespace HALF {{\n{in_both}\nvoid run() {{\n{run}}}\n}}\n#ifdef IS_first\n{first}\
-             namespace second {{ void run(); }}\nint main() {{ first::run(); second::run(); }}\n#else\n{second}#endif\n"
+            "#include \"cxx/{}\"\n{declarations}namespace HALF {{\n{in_both}void run() {{\n{run}}}\n}}\n{definitions}\n",
+            topic.header
         )
     }
 }
@@ -105,49 +128,68 @@ fn expand(form: &str, mut part: impl FnMut(char) -> String) -> String {
     pieces.fold(start, |text, piece| text + &part(piece.as_bytes()[0].into()) + &piece[1..])
 }
 
-pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
+pub fn run(subject: &Subject, seed: u64) -> Result<()> {
     let (gcc, dir) = (GCC.clone()?, TempDir::new()?);
-    let (mut program, mut random) = (Program::default(), Random(seed));
-    let topic = TOPICS[seed as usize % TOPICS.len()];
-    (topic.generate)(&mut random, &mut program);
-    fs::write(dir.path().join("seeded.cpp"), program.text(topic.header))?;
-    topic.write_support(&gcc, dir.path())?;
-    let level = random.pick(topic.levels);
-    check(kernc, &gcc, dir.path(), level).with_context(|| format!("{level:?} in {}", dir.keep().display()))
+    let round = Round { subject, gcc, dir: dir.path().into(), topic: TOPICS[seed as usize % TOPICS.len()] };
+    round.check(Random(seed)).with_context(|| format!("in {}", dir.keep().display()))
 }
 
-fn check(kernc: &Path, gcc: &Path, dir: &Path, level: &[&str]) -> Result<()> {
-    let compile = |compiler: &Path, half: &str| {
+struct Round<'a> {
+    subject: &'a Subject,
+    gcc: PathBuf,
+    dir: PathBuf,
+    topic: &'a Topic,
+}
+
+impl Round<'_> {
+    fn check(&self, mut random: Random) -> Result<()> {
+        self.topic.write_support(&self.gcc, &self.dir)?;
+        let expected = self.write_program(&mut random)?;
+        let level = random.pick(self.topic.levels);
+        for ours in self.topic.halves {
+            let mut command = self.compile(&self.subject.kernc, ours);
+            let theirs =
+                self.topic.halves.iter().filter(|&half| half != ours).map(|half| format!("{half}.o"));
+            succeed(
+                command.args(level).args(theirs).args(["support.o", "-o", ours]).env("KERNC_VERIFY", "1"),
+            )?;
+            let actual = process::run(&mut Command::new(self.dir.join(ours)))?;
+            compare(expected.as_bytes(), actual.stdout.as_bytes())
+                .with_context(|| format!("./{ours}, built with {level:?}, differs from ./expected"))?;
+            ensure!(actual.status.success(), "./{ours} ended with {}", actual.status);
+        }
+        Ok(())
+    }
+
+    /// Returns what it prints when GCC compiles all of it.
+    fn write_program(&self, random: &mut Random) -> Result<String> {
+        for _ in 0..MAX_ATTEMPTS {
+            let mut program = Program::default();
+            (self.topic.generate)(random, &mut program);
+            fs::write(self.dir.join("seeded.cpp"), program.text(self.topic))?;
+            // The system's linker would take a quarter of the round.
+            let mut link = Command::new(&self.subject.kernc);
+            for half in self.topic.halves {
+                // Like kernc, GCC then elides only the copies that it must.
+                let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
+                succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o")))?;
+                link.arg(format!("{half}.o"));
+            }
+            succeed(link.current_dir(&self.dir).args(["support.o", "-o", "expected"]))?;
+            let output = process::run(&mut Command::new(self.dir.join("expected")))?;
+            if output.status.code() != Some(UNBALANCED) {
+                ensure!(output.status.success(), "./expected ended with {}", output.status);
+                return Ok(output.stdout);
+            }
+            self.subject.count("programs replaced, since GCC leaks an object", 1);
+        }
+        bail!("GCC leaks an object in each of {MAX_ATTEMPTS} programs")
+    }
+
+    fn compile(&self, compiler: &Path, half: &str) -> Command {
         let mut command = Command::new(compiler);
-        command.current_dir(dir).args(["-w", "seeded.cpp", "-I"]).arg(root().join("test_data/support"));
+        command.current_dir(&self.dir).args(["-w", "seeded.cpp", "-I"]).arg(root().join("test_data/support"));
         command.arg(format!("-DHALF={half}")).arg(format!("-DIS_{half}"));
         command
-    };
-    let output = |program: &str| succeed(&mut Command::new(dir.join(program)));
-    for half in HALVES {
-        // Like kernc, GCC then elides only the copies that it must.
-        let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
-        succeed(compile(gcc, half).args(flags).arg(format!("{half}.o")))?;
     }
-    // The system's linker would take a quarter of the round.
-    succeed(Command::new(kernc).current_dir(dir).args([
-        "first.o",
-        "second.o",
-        "support.o",
-        "-o",
-        "expected",
-    ]))?;
-    let expected = output("expected")?;
-    for (ours, theirs) in HALVES.into_iter().zip(HALVES.into_iter().rev()) {
-        let mut command = compile(kernc, ours);
-        succeed(
-            command
-                .args(level)
-                .args([&format!("{theirs}.o"), "support.o", "-o", ours])
-                .env("KERNC_VERIFY", "1"),
-        )?;
-        compare(expected.as_bytes(), output(ours)?.as_bytes())
-            .with_context(|| format!("./{ours} differs from ./expected"))?;
-    }
-    Ok(())
 }

@@ -164,13 +164,13 @@ impl<'t> Words<'t> {
             Ok(Passing::InPlace)
         } else if self.eat("aggregate") {
             let (size, align) = (self.number_after("(")?, self.number_after("align")?);
-            let mut scalars = Vec::new();
+            let (is_blank, mut scalars) = (self.eat("blank"), Vec::new());
             while !self.eat(")") {
                 let offset = self.number_after(",")?;
                 self.expect(":")?;
                 scalars.push((offset, self.ty()?));
             }
-            Ok(Passing::Aggregate(Aggregate { size, align, scalars }))
+            Ok(Passing::Aggregate(Aggregate { size, align, scalars, is_blank }))
         } else {
             self.ty().map(Passing::Value)
         }

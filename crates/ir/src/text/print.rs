@@ -57,6 +57,7 @@ impl Display for Passing {
             Passing::Narrow { ty, signed } => write!(f, "{} {ty}", if *signed { "sext" } else { "zext" }),
             Passing::Aggregate(aggregate) => {
                 write!(f, "aggregate({} align {}", aggregate.size, aggregate.align)?;
+                f.write_str(if aggregate.is_blank { " blank" } else { "" })?;
                 aggregate.scalars.iter().try_for_each(|(offset, ty)| write!(f, ", {offset}: {ty}"))?;
                 f.write_str(")")
             }

@@ -229,8 +229,10 @@ impl Translator<'_> {
         if let [destination] = *destination {
             let address = match layout.result {
                 Class::Memory => self.receive_register(types::I64),
-                Class::ComplexX87 => self.temporary(32, 16),
-                _ => self.temporary(16, 16),
+                _ => {
+                    let (size, align) = stack_room(&function.signature.result);
+                    self.temporary(size.max(16), align.max(16))
+                }
             };
             self.set(destination, address);
         }

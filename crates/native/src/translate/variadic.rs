@@ -52,7 +52,10 @@ impl Translator<'_> {
 
     /// The address of the next argument.
     pub(super) fn va_arg(&mut self, list: Value, passing: &Passing) -> Value {
-        let Class::Registers(parts) = classify(passing) else { return self.next_on_stack(list, passing) };
+        let parts = match classify(passing) {
+            Class::Registers(parts) if !parts.is_empty() => parts,
+            _ => return self.next_on_stack(list, passing),
+        };
         let (in_registers, on_stack, done) = (self.new_block(), self.new_block(), self.new_block());
         let (integers, floats) = count_registers(&parts);
         let limits = [
@@ -96,6 +99,9 @@ impl Translator<'_> {
     fn next_on_stack(&mut self, list: Value, passing: &Passing) -> Value {
         let (size, align) = stack_room(passing);
         let address = self.ins().load(types::I64, PLAIN, list, NEXT_ON_STACK);
+        if passing.is_blank() {
+            return address;
+        }
         let address = if align > 8 { self.align_up(address, align) } else { address };
         let next = self.offset(address, size);
         self.ins().store(PLAIN, next, list, NEXT_ON_STACK);

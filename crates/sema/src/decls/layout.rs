@@ -203,10 +203,13 @@ impl Builder<'_, '_> {
                 if width > 0 {
                     self.note_data_member();
                 }
-                return decl
-                    .name
-                    .is_some()
-                    .then_some((start / 8, Some(Bits { start: (start % 8) as u8, width: width as u8 })));
+                if decl.name.is_some() {
+                    return Some((start / 8, Some(Bits { start: (start % 8) as u8, width: width as u8 })));
+                }
+                if width > 0 || self.layout.is_union {
+                    self.layout.unnamed_bit_fields.push(start / 8..(start + width.max(1)).div_ceil(8));
+                }
+                return None;
             }
         };
         self.cx.error(decl.pos, problem);

@@ -216,13 +216,10 @@ impl Checker<'_> {
             let is_null_type = to.pointee().is_some_and(Ty::is_void) && !is_void;
             Some((x.rank.max(y.rank), !is_void, is_null_type))
         };
-        // Pointers to pointers meet with `const` at the level between.
-        let guarded = [a, b].map(|ty| {
-            ty.pointee().filter(|to| to.is_pointer()).map(|to| to.qualified(Qualifiers::CONST).pointer())
-        });
+        let combined = a.pointee().zip(b.pointee()).and_then(|(a, b)| combine_qualifiers(a, b));
         [a, b]
             .into_iter()
-            .chain(guarded.into_iter().flatten())
+            .chain(combined.map(Ty::pointer))
             .filter_map(widened)
             .filter(|to| cost(to).is_some())
             .min_by_key(cost)
@@ -257,4 +254,14 @@ impl Checker<'_> {
         let distance = self.value(ExprKind::Distance { left, right, stride }, Arithmetic::Long, pos);
         Some(variable.map_or(distance, |stride| self.binary(Div, distance, stride.into(), pos)))
     }
+}
+
+/// The type with the qualifiers of both at each level of pointers, and `const` above any that differs ([conv.qual]).
+fn combine_qualifiers(a: Ty, b: Ty) -> Option<Ty> {
+    let both = a.qualifiers() | (b.qualifiers() & CV);
+    if a.unqualified() == b.unqualified() {
+        return Some(a.qualified(both));
+    }
+    let (&TyKind::Pointer(a), &TyKind::Pointer(b)) = (a.kind(), b.kind()) else { return None };
+    Some(combine_qualifiers(a, b)?.pointer().qualified(both | Qualifiers::CONST))
 }

@@ -96,24 +96,29 @@ impl Checker<'_> {
 
     /// The zero-initialized value of a type, if that is not all zero bytes.
     pub fn null_member_pointers(&mut self, ty: Ty, pos: Pos) -> Option<ExprId> {
+        let is_base = ty.as_class().is_some_and(|class| self.constructed_base == Some(class));
+        self.nulls_in(ty, is_base, pos)
+    }
+
+    fn nulls_in(&mut self, ty: Ty, is_base: bool, pos: Pos) -> Option<ExprId> {
         let mut parts = Vec::new();
         match *ty.kind() {
             TyKind::MemberPointer { .. } if !is_to_function(ty) => {
                 let null = self.int(NULL_FIELD, Arithmetic::Long, pos);
                 return Some(self.words(&[null], ty, pos));
             }
-            TyKind::Array(element, Some(count @ 1..)) => parts.push(Part {
-                offset: 0,
-                bits: None,
-                count,
-                value: self.null_member_pointers(element, pos)?,
-            }),
+            TyKind::Array(element, Some(count @ 1..)) => {
+                parts.push(Part { offset: 0, bits: None, count, value: self.nulls_in(element, false, pos)? })
+            }
             TyKind::Class(class) if self.dialect.is_cxx() => {
                 let layout = layout(self.db, class);
-                let bases = layout.bases.iter().map(|&(base, offset)| (TyKind::Class(base).into(), offset));
-                let fields = layout.fields.iter().map(|field| (field.ty, field.offset));
-                for (ty, offset) in bases.chain(fields).take(if layout.is_union { 1 } else { usize::MAX }) {
-                    let value = self.null_member_pointers(ty, pos);
+                let bases = layout.bases.iter().chain(layout.virtual_bases.iter().filter(|_| !is_base));
+                let bases = bases.map(|&(base, offset)| (TyKind::Class(base).into(), offset, true));
+                let fields = layout.fields.iter().map(|field| (field.ty, field.offset, false));
+                for (ty, offset, is_base) in
+                    bases.chain(fields).take(if layout.is_union { 1 } else { usize::MAX })
+                {
+                    let value = self.nulls_in(ty, is_base, pos);
                     parts.extend(value.map(|value| Part { offset, bits: None, count: 1, value }));
                 }
             }
@@ -133,6 +138,12 @@ impl Checker<'_> {
         if let ExprKind::Construct { zeroed, .. } = &mut self.body.exprs[value.0 as usize].kind {
             *zeroed = false;
         }
+        self.build_over(null, value)
+    }
+
+    /// Builds `value` in an object that holds `null` already.
+    pub fn build_over(&mut self, null: ExprId, value: ExprId) -> ExprId {
+        let (ty, pos) = (self.ty(value), self.pos(value));
         let bytes = self.value(
             ExprKind::Bitcast(null),
             TyKind::Array(Arithmetic::UChar.into(), Some(size_of(self.db, ty))),

@@ -212,6 +212,8 @@ pub struct Layout {
     pub virtual_primary: Option<Entity>,
     /// In order of declaration, without unnamed bit-fields.
     pub fields: Vec<Field>,
+    /// The bytes of those, which GCC passes as it does integers.
+    pub unnamed_bit_fields: Vec<std::ops::Range<u64>>,
 }
 
 impl Layout {

@@ -58,7 +58,8 @@ impl Checker<'_> {
         self.initialize_with(class, inits, pos, out);
     }
 
-    fn forward(&mut self, param: LocalId, is_by_address: bool, pos: Pos) -> ExprId {
+    /// A parameter as the argument of another call, without a copy or a move.
+    pub fn forward(&mut self, param: LocalId, is_by_address: bool, pos: Pos) -> ExprId {
         let place = self.local_place(param, pos);
         if is_by_address {
             self.through_reference(place)

@@ -74,7 +74,11 @@ impl Checker<'_> {
         let is_on_device = self.side == kernc_source::Side::Device;
         let mut initial = InitialValue::default();
         let mut init = None;
-        let constant = self.constant(value, Some(variable));
+        // A constructor leaves alone what it does not initialize, which in a static object starts as null.
+        let is_constructed = !decl.has_initializer() && self.body[value].kind != ExprKind::Uninitialized;
+        let null = is_constructed.then(|| self.null_member_pointers(ty, pos)).flatten();
+        let whole = null.map_or(value, |null| self.build_over(null, value));
+        let constant = self.constant(whole, Some(variable));
         // Each work-group has its own local memory, so its address is no constant.
         let is_local = |pointer: &StoredPointer| {
             pointer.ty.pointee().and_then(Ty::address_space) == Some(AddressSpace::Local)

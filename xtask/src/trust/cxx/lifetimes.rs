@@ -38,13 +38,12 @@ const PRVALUES: [&str; 9] = [
 ];
 const TRACERS: [&str; 6] = ["$o", "$o", "$t.with($n)", "($t << $t)", "$t.itself()", "($v = $t)"];
 /// Each declares the variable `$x`.
-const DECLARATIONS: [&str; 13] = [
+const DECLARATIONS: [&str; 12] = [
     "$y $x = $o;",
     "$y $x = $p;",
     "$y $x(($p));",
     "$y $x;",
     "$y &&$x = $p;",
-    "$y &&$x = ((void)$n, $p);",
     "static $y $x = $p;",
     "thread_local $y $x = $p;",
     "$y $x_all[3] = {$e, $e}, &$x = $x_all[1];",
@@ -53,7 +52,7 @@ const DECLARATIONS: [&str; 13] = [
     "$y $x_all[2]; auto [$x, $x_other] = $x_all;",
     "auto $x_keeper = [x = $p]() mutable -> $y & { return x; }; auto $x_copy = $x_keeper; $y &$x = $x_copy();",
 ];
-const STATEMENTS: [&str; 16] = [
+const STATEMENTS: [&str; 17] = [
     "(void)$n;",
     "(void)$n;",
     "(void)$a;",
@@ -61,6 +60,7 @@ const STATEMENTS: [&str; 16] = [
     "if ($c) $j",
     "if ($c) $j",
     "const T &$x = $m;",
+    "T &&$x = ((void)$n, T($n));",
     "Holder $x{T($n)}; $x.held.get();",
     "Loud{$#}, $n;",
     "[&] { $y $x = $p; Loud $x_loud{$#}; $y $x_last; }();",
@@ -297,14 +297,12 @@ impl Generator<'_> {
             definitions.push(format!("{name}::{name}() : {name}({}", self.fill("$n) { $n; }", 0, 1)));
             members += &format!("  {name}(int);\n  {name}();\n");
         }
-        if self.random.percent(40) {
+        // GCC 12 skips the destructor of an inner aggregate, if a later element throws.
+        if !is_aggregate && self.random.percent(60) {
             let bodies = ["{ note(\"end\", $#); }", "{ try { $n; } catch (...) {} }"];
             let body = self.choose(&bodies[..if self.has_open_order { 1 } else { 2 }], 0, 2);
             definitions.push(format!("{name}::~{name}() {body}"));
-            members += &format!(
-                "  {}~{name}();\n",
-                if is_aggregate { "" } else { self.random.pick(&["", "virtual "]) }
-            );
+            members += &format!("  {}~{name}();\n", self.random.pick(&["", "virtual "]));
         }
         let colon = if bases.is_empty() { "" } else { " : " };
         program.declarations += &format!("struct {name}{colon}{} {{\n{members}}};\n", bases.join(", "));

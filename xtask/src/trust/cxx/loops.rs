@@ -406,7 +406,7 @@ pub(super) fn generate(random: &mut Random, program: &mut Program) {
         program.define(generator.random, &head, &body);
         let word = generator.random.pick(&["global", "words[MIDDLE + 1]", "records[MIDDLE].a"]);
         program.run += &format!(
-            "  for (int i = 0; i < 12; i++) report(\"f{number}\", f{number}(words + MIDDLE + i % 2, words + MIDDLE + i % 3, \
+            "  for (int i = 0; i < 18; i++) report(\"f{number}\", f{number}(words + MIDDLE + i % 2, words + MIDDLE + i % 3, \
              reserved + MIDDLE, records + MIDDLE, {word}, records[i], i * 7 % 10, i % 9 - 4));\n"
         );
     }

@@ -201,6 +201,8 @@ impl Generator<'_> {
         for filler in [COMMON[1], COMMON[2]] {
             params.splice(0..0, vec![Type::simple(filler); self.random.pick(&[0, 0, 0, 0, 3, 4, 6, 7])]);
         }
+        // GCC's `va_start` miscounts after a class with nothing but padding.
+        params.retain(|ty| !is_variadic || ty.name == EMPTY.0 || !ty.show("").is_empty());
         let named = if is_variadic { self.random.below(params.len() + 1) } else { params.len() };
         let rest = params.split_off(named);
         let is_promoted = |ty: &Type| {

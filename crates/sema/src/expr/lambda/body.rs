@@ -5,7 +5,7 @@ use kernc_hir::Pos;
 use super::closure_functions;
 use crate::checker::Checker;
 use crate::decls::{FieldPlace, layout};
-use crate::expr::{Operand, Overloads};
+use crate::expr::Overloads;
 use crate::model::*;
 use crate::names::Binding;
 
@@ -74,28 +74,21 @@ impl Checker<'_> {
         let (db, decl) = (self.db, invoker.decl(self.db));
         let pos = decl.pos;
         self.declare_own_params(decl);
-        let params = self.body.params.clone();
-        let forward = |param| {
-            let is_lvalue =
-                matches!(self.declared_local_type(param).kind(), TyKind::Reference { rvalue: false, .. });
-            let place = self.automatic_variable(&Binding::Local(param), pos);
-            Operand::Expr(
-                self.set_category(place, if is_lvalue { Category::LValue } else { Category::XValue }),
-            )
-        };
-        let args = params.into_iter().map(forward).collect();
         let object = self.value(ExprKind::Uninitialized, TyKind::Class(class), pos);
+        let object = self.materialize(object);
+        let mut args = vec![self.address_of(object)];
+        for param in self.body.params.clone() {
+            args.push(self.forward(param, self.jumps.by_address.contains(&param), pos));
+        }
         let operator = closure_functions(db, class)[0].with_args(invoker.args.clone());
         let result =
             self.deduced_signature(operator.into()).as_function().map_or_else(Ty::error, |ty| ty.result);
         if let Some(own) = &mut self.function {
             own.result = result;
         }
-        let call = self.call_function(operator.into(), Some(object), args, pos);
-        out.push(match result.is_void() {
-            true => Stmt::Expr(call),
-            false => Stmt::Return(Some(self.initialize(result, crate::init::Init::Copy(call.into()), pos))),
-        });
+        let callee = self.method_place(operator.into(), object, pos);
+        let call = self.value(ExprKind::Call { callee, args }, result.unqualified(), pos);
+        out.push(if result.is_void() { Stmt::Expr(call) } else { Stmt::Return(Some(call)) });
     }
 
     /// A lambda without captures as the address of `invoker`.
