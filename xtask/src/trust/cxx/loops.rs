@@ -42,7 +42,7 @@ const VALUES: [&str; 26] = [
 ];
 const CONDITIONS: [&str; 9] = [
     "$v < $v",
-    "int($v) <= int($v)",
+    "(int)$v <= (int)$v",
     "$v % 4 == 0",
     "$v & 1",
     "$i < $i",

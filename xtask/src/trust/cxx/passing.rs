@@ -154,9 +154,13 @@ impl Generator<'_> {
             is_plain: true,
             is_overaligned: false,
         };
-        let (base, is_union) = (self.any_type(40), self.random.percent(15));
+        let (mut base, is_union) = (self.any_type(40), self.random.percent(15));
         let mut bases = String::new();
         if base.can_be_base && !is_union {
+            // Whether a prvalue becomes the base or is copied to it is up to the compiler, so there is none.
+            if base.value.ends_with('}') {
+                base.value.drain(..base.name.len());
+            }
             whole.include(&base, &format!("static_cast<const {} &>($v)", base.name));
             bases = format!(": {} ", base.name);
         }

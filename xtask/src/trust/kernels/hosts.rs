@@ -87,6 +87,8 @@ impl Host {
         if let Device::BareDriver(_) = device {
             command.envs(POCL_SETTINGS);
         }
+        // PoCL leaves files in the working folder when it fails.
+        command.current_dir(dir.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(dir.path().join("errors"))?);
         Ok(Self { child: command.spawn()?, requests: 0, dir })
     }
