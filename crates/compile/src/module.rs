@@ -133,10 +133,10 @@ impl<'db> Module<'db> {
         errors: &mut Errors,
     ) -> &'db [Symbol] {
         let references = &inlined(db, function, side).references;
-        if let Ok(ir) = final_ir(db, function, side) {
-            self.functions.push(Member { function: Body::Written(function), ir, references });
-        } else if let Err((site, message)) = lowered(db, function, side) {
-            errors.add(side, *site, message);
+        match (final_ir(db, function, side), lowered(db, function, side)) {
+            (Ok(ir), _) => self.functions.push(Member { function: Body::Written(function), ir, references }),
+            (_, Err((site, message))) => errors.add(side, *site, message),
+            (Err(why), _) => errors.cannot_compile(side, Body::Written(function), &why),
         }
         references
     }
