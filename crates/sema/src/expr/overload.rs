@@ -87,9 +87,17 @@ impl Checker<'_> {
         let FunctionData::Declared(entity) = *function.original() else { return None };
         let default_in = |declaration: Entity| {
             let tree = declaration.tree(self.db);
-            let DeclKind::Value { init: Some(hir::Initializer::Copy(value)), .. } =
-                tree[*declaration.decl(self.db).function_type(tree)?.params.get(index)?].kind
-            else {
+            let written = &declaration.decl(self.db).function_type(tree)?.params;
+            // A pack stands for any number of parameters, so what follows one is counted from the end.
+            let is_pack = |&param: &hir::DeclId| tree[param].specifiers.contains(Specifiers::PACK);
+            let param = match written.iter().position(is_pack) {
+                Some(pack) if pack <= index => {
+                    let later = signature(self.db, function).as_function()?.params.len() - index - 1;
+                    written.iter().rev().take_while(|param| !is_pack(param)).nth(later)?
+                }
+                _ => written.get(index)?,
+            };
+            let DeclKind::Value { init: Some(hir::Initializer::Copy(value)), .. } = tree[*param].kind else {
                 return None;
             };
             Some((declaration.with_args(entity.args.clone()), value))
@@ -257,13 +265,45 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether it is no template's, and no conversion could be better than any of its own.
+    fn beats_any_template(&self, candidate: &Candidate, args: &[Operand]) -> bool {
+        let is_perfect = |(arg, conversion): (&Operand, &Conversion)| {
+            arg.as_expr().is_some_and(|arg| {
+                conversion.compare(&Conversion::EXACT).is_eq()
+                    && conversion.added_qualifiers == 0
+                    && (conversion.binds_rvalue != Some(false) || self.body[arg].category == Category::LValue)
+                    && self.ty(arg).as_function().is_none()
+            })
+        };
+        matches!(candidate.callee, Callee::Function(it) if matches!(*it, FunctionData::Declared(it) if it.args.is_none()))
+            && candidate.preference > Preference::WrongSide
+            && !candidate.has_object
+            && args.iter().rev().zip(candidate.conversions.iter().rev()).all(is_perfect)
+    }
+
     pub fn resolve_overload(
         &mut self,
         callees: impl IntoIterator<Item = Callee>,
         call: Arguments<'_>,
     ) -> Result<Candidate, Unresolved> {
-        let mut viable: Vec<_> =
-            callees.into_iter().filter_map(|callee| self.candidate(callee, call)).collect();
+        let (mut viable, mut templates) = (Vec::new(), SmallVec::<[(usize, Callee); 8]>::new());
+        for callee in callees {
+            match callee {
+                Callee::Function(function) if matches!(*function, FunctionData::Declared(entity) if entity.is_template(self.db)) => {
+                    templates.push((viable.len(), callee))
+                }
+                _ => viable.extend(self.candidate(callee, call)),
+            }
+        }
+        // As in GCC, which is what ends a recursion of signatures at a plain overload.
+        if !templates.is_empty() && !viable.iter().any(|plain| self.beats_any_template(plain, call.args)) {
+            let plain_count = viable.len();
+            for (place, template) in templates {
+                if let Some(candidate) = self.candidate(template, call) {
+                    viable.insert(place + viable.len() - plain_count, candidate);
+                }
+            }
+        }
         // What a using-declaration brings in counts as a member of the class that has it, whose own hides it only if they are alike.
         let nearest = viable.iter().filter(|it| it.has_object).map(|it| it.conversions[0].distance).min();
         for candidate in viable.iter_mut().filter(|it| it.has_object) {
