@@ -117,6 +117,9 @@ int main() {
   constexpr bool folded = is_constant();
   const bool *volatile stored = &folded;
   assert(*stored && !is_constant());
+  const int integer = is_constant();
+  const double real = is_constant();
+  assert(integer == 1 && real == 0);
   static int calls;
   struct Local { static int call() { return ++calls; } };
   assert(Local::call() == 1 && calls == 1);

@@ -365,7 +365,7 @@ impl<'a> Evaluator<'a, '_> {
                 ),
                 ExprKind::Line => Value::Scalar(crate::line(this.cx.db, expr.site).into()),
                 ExprKind::Destination => Value::Pointer(this.destination),
-                ExprKind::IsConstantEvaluated => truth(true),
+                ExprKind::IsConstantEvaluated => truth(this.is_manifest),
                 // Nothing reads a literal that has no captures.
                 ExprKind::Block(index) if body.blocks[index as usize].captures.is_empty() => NOTHING,
                 ExprKind::Load(place) if expr.ty.is_reference() => this.referent(frame, place)?,

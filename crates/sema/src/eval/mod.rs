@@ -69,6 +69,8 @@ struct Evaluator<'a, 'db> {
     calls_anything: bool,
     /// Whether undefined behaviour is refused. In C and on a device, whatever can be folded is.
     is_strict: bool,
+    /// What `std::is_constant_evaluated` gives.
+    is_manifest: bool,
     /// The aggregate whose part was begun last.
     destination: Pointer,
     /// The right operand of the compound assignment that is under way.
@@ -80,6 +82,15 @@ struct Evaluator<'a, 'db> {
 impl Checker<'_> {
     /// The bytes of a value, which initializes `variable` if there is one.
     pub fn constant(&self, value: ExprId, variable: Option<Variable>) -> Outcome<Literal> {
+        self.evaluate(value, variable, true)
+    }
+
+    /// The bytes that a value would have when the program runs, where the language asks for no constant.
+    pub fn folded(&self, value: ExprId) -> Outcome<Literal> {
+        self.evaluate(value, None, false)
+    }
+
+    fn evaluate(&self, value: ExprId, variable: Option<Variable>, is_manifest: bool) -> Outcome<Literal> {
         if self.body.problems.last().is_some_and(|problem| problem.is_fatal) {
             return refuse(expr::BROKEN);
         }
@@ -92,6 +103,7 @@ impl Checker<'_> {
             own: None,
             calls_anything,
             is_strict,
+            is_manifest,
             destination: Base::Null.into(),
             evaluated: None,
             steps: 0,

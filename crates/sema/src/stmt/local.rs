@@ -239,7 +239,8 @@ impl Checker<'_> {
         }
         let is_constexpr = decl.specifiers.contains(Specifiers::CONSTEXPR);
         if !ty.has_error() && !ty.is_volatile() && (is_constexpr || (ty.is_const() && !ty.is_aggregate())) {
-            match self.constant(value, None) {
+            let is_usable_in_constants = is_constexpr || self.integer(ty).is_some();
+            match if is_usable_in_constants { self.constant(value, None) } else { self.folded(value) } {
                 Ok(constant) => {
                     self.local_constants.insert(local, constant);
                     // What has been computed is not computed again, by functions that this side may lack.
