@@ -49,6 +49,9 @@ impl Lowering<'_> {
         {
             name = Symbol::new(&format!("{namespace}::{name}"));
         }
-        Some(Attribute { name, spelling, args: self.arguments(attribute.arguments()), pos: word.pos })
+        let mut nodes = attribute.syntax().elements().filter_map(|element| element.into_node());
+        let is_malformed = nodes.any(|node| node.kind() == SyntaxKind::Skipped);
+        let args = self.arguments(attribute.arguments());
+        Some(Attribute { name, spelling, args, is_malformed, pos: word.pos })
     }
 }

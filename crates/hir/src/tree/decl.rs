@@ -176,8 +176,9 @@ pub struct Attribute {
     pub name: Symbol,
     /// As it was written, for messages.
     pub spelling: Symbol,
-    /// An undeclared word, as in `format(printf, 1, 2)`, is an `ExprKind::Name`. Arguments that do
-    /// not parse are dropped without an error.
+    /// An undeclared word, as in `format(printf, 1, 2)`, is an `ExprKind::Name`.
     pub args: Vec<TemplateArg>,
+    /// Its arguments do not parse, which an unknown attribute's need not.
+    pub is_malformed: bool,
     pub pos: Pos,
 }

@@ -260,6 +260,8 @@ impl Checker<'_> {
                 } else {
                     self.error(pos, message)
                 }
+            } else if attribute.is_malformed {
+                self.error(pos, format!("the arguments of the '{name}' attribute are no expressions"));
             } else if !rule.args.contains(&attribute.args.len()) {
                 self.error(pos, format!("'{name}' attribute cannot take {} arguments", attribute.args.len()));
             } else {

@@ -14,9 +14,11 @@ impl Checker<'_> {
         let (Some(hint), Some(unroll)) = (attributes.iter().find(is_hint), last_loop(checked)) else {
             return;
         };
-        if hint.args.is_empty() {
+        if hint.args.is_empty() && !hint.is_malformed {
             *unroll = Unroll::Fully;
-        } else if let Some(count @ 1..) = self.attempt(|cx| cx.int_argument(hint, 0)).flatten() {
+        } else if !hint.is_malformed
+            && let Some(count @ 1..) = self.attempt(|cx| cx.int_argument(hint, 0)).flatten()
+        {
             *unroll = u16::try_from(count).map_or(Unroll::Fully, Unroll::By);
         }
     }
