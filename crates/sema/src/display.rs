@@ -6,6 +6,7 @@ use kernc_source::Db;
 use rustc_hash::FxHashMap;
 
 use crate::decls::{function_naming, naming};
+use crate::limits::is_abandoned;
 use crate::model::*;
 
 /// After so many specializations and function types, one that comes again is only referred to.
@@ -88,6 +89,10 @@ impl<'db> Writer<'db> {
     }
 
     fn declaration(&self, ty: Ty, declarator: String) -> String {
+        // Each level would describe a deeper type.
+        if is_abandoned() {
+            return join("...", &declarator);
+        }
         if let Some(number) = self.repetition(ty) {
             return join(&format!("(repeated type {number})"), &declarator);
         }

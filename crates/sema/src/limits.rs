@@ -61,6 +61,11 @@ pub(crate) fn is_limit_passed() -> bool {
     STATE.with(|state| state.passed.get().is_some())
 }
 
+/// Whether this is one of the many levels that a passed limit ends, whose own errors nobody sees.
+pub(crate) fn is_abandoned() -> bool {
+    is_limit_passed() && STATE.with(|state| state.depth.get() > OWN_LEVELS)
+}
+
 impl Checker<'_> {
     /// Runs something that can lead to itself without end, so that `is_too_deep` notices.
     pub fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

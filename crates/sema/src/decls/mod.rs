@@ -112,7 +112,8 @@ impl Checker<'_> {
     /// The type of an alias or function template's specialization, which is substituted at `pos`.
     pub fn substituted_type(&mut self, entity: Entity, pos: kernc_hir::Pos) -> Ty {
         let db = self.db;
-        let checked = self.substituted(entity, || declared_type(db, entity, ()), resolve_declared_type);
+        let checked =
+            self.deeper(|cx| cx.substituted(entity, || declared_type(db, entity, ()), resolve_declared_type));
         self.adopt(&checked.problems, entity, pos);
         checked.value
     }
