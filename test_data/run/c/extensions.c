@@ -19,6 +19,7 @@ int main(void) {
     CHECK(MAX(i++, 2) == 3 && i == 4 && MAX(1, 2.5) == 2.5 && sum_or_error(1, 2) == 3 && sum_or_error(1, -5) == -5);
     CHECK(({ struct pair p = {i, 2}; p.b++; p; }).b == 3);
     CHECK(1 + ({ int n = 0; again: if (++n < 5) goto again; n; }) == 6);
+    CHECK(({ int n = 1; if (i) goto last; n = 2; last: n + 1; }) == 2);
     for (i = 0;; i++) i += ({ if (i > 6) break; if (i == 2) continue; 1; });
     CHECK(i == 7);
 

@@ -210,7 +210,12 @@ impl Checker<'_> {
         };
         let mut result = None;
         let statements = self.scoped(|cx, out| {
-            for (index, &child) in children.iter().enumerate() {
+            for (index, mut child) in children.iter().copied().enumerate() {
+                // The last expression gives the value even if it has labels.
+                while let kind @ &StmtKind::Label(_, then) = &cx.tree[child].kind {
+                    out.extend(cx.label_statement(kind, cx.tree[child].pos).map(Stmt::Label));
+                    child = then;
+                }
                 match cx.tree[child].kind {
                     StmtKind::Expr(last) if index + 1 == children.len() => {
                         let last = cx.check_unconverted(last);
