@@ -1,4 +1,4 @@
-//! NVIDIA's libraries that kernc does not have, so that a program which needs one is told which.
+//! Libraries of other compilers and toolkits that kernc does not have, so that a program which needs one is told which.
 
 /// A library's name, its headers, and what follows `-l` for it. A `*` ends the start of a name.
 const MISSING: &[(&str, &str, &str)] = &[
@@ -37,6 +37,13 @@ const MISSING: &[(&str, &str, &str)] = &[
     ),
     ("the tensor core API (wmma)", "mma.h", ""),
     ("CUDA's graphics interoperability", "cuda_gl_interop.h cudaGL.h cuda_egl_interop.h cudaEGL.h", ""),
+    (
+        "the x86 intrinsics",
+        "immintrin.h x86intrin.h mmintrin.h xmmintrin.h emmintrin.h pmmintrin.h tmmintrin.h smmintrin.h \
+         nmmintrin.h wmmintrin.h",
+        "",
+    ),
+    ("C's atomic types", "stdatomic.h", ""),
 ];
 
 pub(crate) fn lists(patterns: &str, name: &str) -> bool {

@@ -187,7 +187,10 @@ impl Builder<'_, '_> {
             }
             Err(_) => format!("bit-field has negative width ({width})"),
             Ok(0) if decl.name.is_some() => "named bit-field has zero width".into(),
-            Ok(width) if width > unit.min(64) => {
+            Ok(width) if width > 64 && width <= unit => {
+                "bit-fields wider than 64 bits are not supported".into()
+            }
+            Ok(width) if width > unit => {
                 format!("width of bit-field ({width} bits) exceeds the width of its type")
             }
             Ok(width) => {

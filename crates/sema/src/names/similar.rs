@@ -13,6 +13,8 @@ use crate::model::*;
 
 /// For one body. Each takes a look at every name.
 const MAX_HINTS: usize = 100;
+const CXX20_KEYWORDS: [&str; 8] =
+    ["char8_t", "co_await", "co_return", "co_yield", "concept", "consteval", "constinit", "requires"];
 
 /// The namespaces that a search visits if it finds nothing.
 pub(crate) fn visited(search: impl FnOnce(&dyn Fn(Namespace) -> Vec<()>) -> Vec<()>) -> Vec<Namespace> {
@@ -47,6 +49,9 @@ impl Checker<'_> {
         // Nobody reads the errors of a failed substitution.
         if self.attempts > 0 || !self.source.item.is_user() || self.problem_count() > MAX_HINTS {
             return String::new();
+        }
+        if self.dialect.is_cxx() && CXX20_KEYWORDS.contains(&name) {
+            return "; it is C++20, which kernc does not support".into();
         }
         let (std, symbol) = (Namespace::std(), Symbol::new(name));
         let in_std = format!("std::{name}");

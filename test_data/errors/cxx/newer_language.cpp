@@ -1,0 +1,3 @@
+// What kernc lacks is named.
+
+char8_t letter; // error: it is C++20
