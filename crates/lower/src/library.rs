@@ -1,7 +1,7 @@
 //! The functions of the C library that optimized host code does in a few instructions instead of a call.
 
-use kernc_intern::Symbol;
-use kernc_ir::{Access, Conversion, Intrinsic, Op, Predicate, Type, Value};
+use kernc_intern::{Symbol, sym};
+use kernc_ir::{Access, Conversion, Inst, Intrinsic, Op, Predicate, Type, Value};
 use kernc_sema::FunctionInfo;
 
 use crate::function::Lowering;
@@ -34,9 +34,7 @@ impl Lowering<'_> {
             }
             ("sqrt", [_], _) if is_real => {
                 let root = math(stem);
-                if !options.fast_math {
-                    self.call_if_nan(root, name, args);
-                }
+                self.set_errno_for(root);
                 Some(root)
             }
             ("memcpy", [Type::PTR, Type::PTR, Type::I64], Type::PTR) => {
@@ -52,14 +50,18 @@ impl Lowering<'_> {
         }
     }
 
-    /// Lets the library set `errno`.
-    fn call_if_nan(&mut self, result: Value, name: Symbol, args: &[Value]) {
-        let [failed, done] = std::array::from_fn(|_| self.new_block());
-        let (is_nan, ty) =
-            (self.builder.compare(Predicate::FUnordered, result, result), self.builder.ty(result));
-        self.builder.branch(is_nan, failed, done);
-        self.builder.block = failed;
-        self.builder.call(name, args, ty);
-        self.enter(done);
+    /// If `result` is a square root on the host, calls the library when that is a NaN, so that it sets `errno`.
+    pub fn set_errno_for(&mut self, result: Value) {
+        let &Inst { op: Op::Intrinsic(Intrinsic::Math(name)), ref args, ty, .. } =
+            &self.builder.function[result]
+        else {
+            return;
+        };
+        if name != sym!("sqrt") || !self.cx.is_host() || self.site.options().fast_math {
+            return;
+        }
+        let (callee, operand) = (if ty == Type::F32 { sym!("sqrtf") } else { name }, args[0]);
+        let is_nan = self.builder.compare(Predicate::FUnordered, result, result);
+        self.when(is_nan, |this| _ = this.builder.call(callee, &[operand], ty));
     }
 }

@@ -72,7 +72,8 @@ impl Lowering<'_> {
             ExprKind::Call { callee, ref args } => return self.call(callee, args, self.body[id].ty, None),
             ExprKind::Builtin(ref builtin, ref args) => {
                 let args: Values = args.iter().map(|&arg| self.value(arg)).collect();
-                return builtin.emit(&mut self.builder, self.cx.side, &args);
+                let result = builtin.emit(&mut self.builder, self.cx.side, &args);
+                return result.inspect(|&result| self.set_errno_for(result));
             }
             ExprKind::Initialize(place, value) => {
                 let place = self.place(place);

@@ -43,6 +43,8 @@ int main() {
   errno = 0;
   CHECK(sqrt(hidden(6.25)) == 2.5 && sqrtf(hidden(9.0f)) == 3 && errno == 0);
   CHECK(std::isnan(sqrt(hidden(-1.0))) && errno == EDOM);
+  errno = 0;
+  CHECK(std::isnan(std::sqrt(hidden(-1.0f))) && errno == EDOM);
   CHECK(floor(hidden(-1.5)) == -2 && ceilf(hidden(1.25f)) == 2 && fabs(hidden(-3.0)) == 3 && rint(hidden(2.5)) == 2);
   CHECK(abs(hidden(-4)) == 4 && labs(hidden(-5L << 40)) == 5L << 40 && copysign(hidden(2.0), -0.0) == -2);
   CHECK(std::pow(hidden(1.1f), 2) == pow(1.1f, hidden(2.0)) && hidden(3.0) / 4 == 0.75);
