@@ -31,6 +31,8 @@ use crate::{AddressSpace, Builtin, BuiltinType, ValueType};
 
 type Choices<T> = SmallVec<[T; 6]>;
 
+const PROMOTED: &[Arithmetic] = &[Int, UInt, Long, ULong, LongLong, ULongLong];
+
 pub(crate) fn expand(name: Symbol, found: Found, dialect: Dialect, overloads: &mut Vec<Builtin>) {
     let (types, variant) = (&found.row().types, found.variant);
     let elements = if variant.element.is_some() { variant.element.as_slice() } else { types.elements };
@@ -165,8 +167,8 @@ impl Instance {
             "floatC" => (Float, shape().coordinates().next_power_of_two()),
             "texel" => (element, if shape().is_depth { 1 } else { 4 }),
             "dimensions" => (Int, if shape().extent == Extent::Volume { 4 } else { 2 }),
-            "A" => return scalars(&[Int, UInt, Long, ULong, LongLong, ULongLong]),
-            "F" => return scalars(&[Int, Float, Double, LongDouble]),
+            "A" => return scalars(PROMOTED),
+            "F" => return scalars(&[PROMOTED, &[Float, Double, LongDouble]].concat()),
             "M" => {
                 return [2, 4, 8, 16]
                     .map(|n| ValueType::Number(integer(size, false), n))

@@ -41,6 +41,7 @@ int main(void) {
     CHECK(strtol("99999999999999999999x", &end, 10) > 0 && errno == ERANGE && *end == 'x');
     CHECK(fabs(sin(M_PI / 6) - 0.5) < 1e-15 && powf(real, 2) == 6.25f && lround(real) == 3 && HUGE_VAL > 1e308);
     CHECK(isinf(real / 0) && isfinite(real) && fpclassify(real * 1e-310) == FP_SUBNORMAL && isless(real, 3) && isnan(NAN));
+    CHECK(isless(real, -1ul) && isgreater(3u, real) && isless(-1LL, real) && !isless(16777216.0f, 16777217));
 
     FILE *file = tmpfile();
     struct stat status;

@@ -42,16 +42,13 @@ impl Format {
 }
 
 pub(crate) fn compare(call: &mut Call) -> Option<Value> {
-    let [mut x, mut y] = call.args();
-    if call.ty(x) != call.ty(y) || call.ty(x).is_int() {
-        let has_long_double = [x, y].iter().any(|&arg| call.ty(arg).scalar == Scalar::F80);
-        let common = if has_long_double { Type::scalar(Scalar::F80) } else { Type::F64 };
-        [x, y] = [x, y].map(|arg| {
-            let conversion =
-                if call.ty(arg).is_int() { Conversion::SignedToFloat } else { Conversion::FloatResize };
-            call.convert(conversion, arg, common)
-        });
-    }
+    // GNU's comparisons take mixed operands, and convert them as the operators do.
+    let floats = call.args.iter().map(|&arg| call.ty(arg)).filter(|ty| ty.is_float());
+    let common = floats.max_by_key(|ty| ty.bits()).unwrap_or(Type::F64);
+    let [x, y] = [0, 1].map(|index| {
+        let (arg, is_signed) = (call.args[index], call.is_signed(index));
+        call.convert_number(arg, is_signed, common, true)
+    });
     let holds = match call.stem() {
         "isequal" => call.compare(Predicate::FEq, x, y),
         "isnotequal" => call.compare(Predicate::FNe, x, y),
