@@ -1,6 +1,6 @@
 //! Checks the table as a whole, and the values that the arithmetic emitters compute.
 
-use kernc_ir::{Function, Linkage, Op, Passing, Signature, Terminator, passes, verify};
+use kernc_ir::{Function, Linkage, Op, Signature, Terminator, passes, verify};
 use kernc_source::Language;
 
 use super::*;
@@ -36,8 +36,7 @@ fn names() -> Vec<String> {
 
 /// A function that returns the builtin of what `arguments` gives.
 fn caller(builtin: &Builtin, side: Side, arguments: impl FnOnce(&mut Builder) -> Vec<Value>) -> Function {
-    let params = builtin.params.iter().map(|param| Passing::Value(param.ir())).collect();
-    let signature = Signature { params, result: Passing::Value(builtin.result.ir()), named_params: None };
+    let signature = Signature::plain(builtin.params.iter().map(|param| param.ir()), builtin.result.ir());
     let mut function = Function::new(builtin.name, Linkage::Internal, signature);
     let mut builder = Builder::new(&mut function);
     let args = arguments(&mut builder);

@@ -105,6 +105,20 @@ impl<'f> Builder<'f> {
         self.convert(conversion, value, to)
     }
 
+    /// The bytes of a number or a vector as another of the same size. Three lanes take the room of four.
+    pub fn reinterpret(&mut self, mut value: Value, to: Type) -> Value {
+        let from = self.ty(value);
+        if from.lanes == to.lanes {
+            return self.convert(Conversion::Bitcast, value, to);
+        }
+        let padded = |ty: Type| Type { lanes: ty.lanes.next_power_of_two(), ..ty };
+        if from.lanes == 3 {
+            value = self.push(Op::Shuffle([0, 1, 2, 2].into()), &[value, value], padded(from));
+        }
+        value = self.convert(Conversion::Bitcast, value, padded(to));
+        if to.lanes == 3 { self.push(Op::Shuffle([0, 1, 2].into()), &[value, value], to) } else { value }
+    }
+
     /// A lane of a vector, or a scalar itself.
     pub fn lane(&mut self, value: Value, lane: u8) -> Value {
         let ty = self.ty(value);

@@ -5,7 +5,7 @@ use kernc_sema::{ExprId, ExprKind, Literal, LiteralData, Part, Ty, TyKind};
 
 use crate::cleanups::{Action, Until};
 use crate::function::Lowering;
-use crate::places::Place;
+use crate::places::{Place, names_memory};
 
 /// An aggregate with more constants than this is copied from a global. Up to here stores are
 /// better, since the passes can see through them.
@@ -82,13 +82,8 @@ impl Lowering<'_> {
             }
             ExprKind::Bitcast(operand) => self.place(operand),
             ExprKind::VaArg(list) => self.next_argument(list, ty),
-            ExprKind::Local(_)
-            | ExprKind::Variable(_)
-            | ExprKind::Literal(_)
-            | ExprKind::Temporary { .. }
-            | ExprKind::Deref(_)
-            | ExprKind::Field { .. }
-            | ExprKind::Assign(..) => self.place(id),
+            ExprKind::Assign(..) => self.place(id),
+            ref kind if names_memory(kind) => self.place(id),
             _ => return self.unsupported("this expression is not supported as a class or an array"),
         };
         self.copy(to, &source, self.cx.data_size(ty));

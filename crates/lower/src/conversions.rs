@@ -47,14 +47,7 @@ impl Lowering<'_> {
             let place = self.place(operand);
             return self.load(&place, to);
         }
-        let mut value = self.value(operand);
-        // Three lanes take the room of four, but have fewer bits.
-        if source.lanes == 3 && target.lanes != 3 {
-            value = self.swizzle(value, &[0, 1, 2, 3]);
-        } else if source.lanes != 3 && target.lanes == 3 {
-            value = self.builder.convert(Conversion::Bitcast, value, Type { lanes: 4, ..target });
-            return self.swizzle(value, &[0, 1, 2]);
-        }
-        self.builder.convert(Conversion::Bitcast, value, target)
+        let value = self.value(operand);
+        self.builder.reinterpret(value, target)
     }
 }

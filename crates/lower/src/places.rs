@@ -37,6 +37,19 @@ impl Place {
     }
 }
 
+/// Whether an expression of this kind always stands for an object in memory.
+pub(crate) fn names_memory(kind: &ExprKind) -> bool {
+    matches!(
+        kind,
+        ExprKind::Local(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Literal(_)
+            | ExprKind::Temporary { .. }
+            | ExprKind::Deref(_)
+            | ExprKind::Field { .. }
+    )
+}
+
 impl Lowering<'_> {
     /// Evaluates a place. A value is put in a new slot.
     pub fn place(&mut self, id: ExprId) -> Place {

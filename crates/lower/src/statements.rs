@@ -185,7 +185,7 @@ impl Lowering<'_> {
         let done = self.destination();
         let mut cases = Vec::new();
         let mut targets: Vec<Target> = Vec::new();
-        for case in all_cases.iter().filter(|case| case.first <= case.last) {
+        for case in all_cases {
             let block = self.jumps.block(case.label);
             let span = case.last.abs_diff(case.first);
             if span < LONGEST_LISTED_RANGE && ty.bits() <= 64 {

@@ -6,7 +6,7 @@ use kernc_sema::{BinaryOp as Operator, ExprId, ExprKind, LocalId, Site};
 
 use crate::cleanups::Action;
 use crate::function::Lowering;
-use crate::places::Place;
+use crate::places::{Place, names_memory};
 
 /// What a compound assignment or an increment did.
 pub(crate) struct Updated {
@@ -176,14 +176,7 @@ impl Lowering<'_> {
                 let place = self.next_argument(list, expr.ty);
                 self.load(&place, expr.ty)
             }
-            ExprKind::Local(_)
-            | ExprKind::Variable(_)
-            | ExprKind::Literal(_)
-            | ExprKind::Temporary { .. }
-            | ExprKind::Deref(_)
-            | ExprKind::Field { .. }
-            | ExprKind::Swizzle(..)
-            | ExprKind::Lane(..) => {
+            ref kind if names_memory(kind) || matches!(kind, ExprKind::Swizzle(..) | ExprKind::Lane(..)) => {
                 let place = self.place(id);
                 self.load(&place, expr.ty)
             }

@@ -29,9 +29,7 @@ pub(crate) fn address(call: &mut Call) -> Option<Value> {
 
 /// An x86 instruction, on the values of `rax`, `rbx`, `rcx` and `rdx` that the argument points to.
 pub(crate) fn on_registers(call: &mut Call) -> Option<Value> {
-    let (name, args) = (Symbol::new(call.stem()), call.args);
-    call.intrinsic(Intrinsic::Instruction(name, None), args, Type::VOID);
-    None
+    call.finish_with(call.stem(), call.args)
 }
 
 /// The address of the C library's function whose name follows the prefix.

@@ -1,6 +1,6 @@
 //! Conversions and reinterpretations.
 
-use kernc_ir::{Conversion, Intrinsic, Op, Predicate, Rounding, Type, Value};
+use kernc_ir::{Intrinsic, Predicate, Rounding, Type, Value};
 
 use super::Call;
 
@@ -51,20 +51,7 @@ pub(super) fn clamp(call: &mut Call, mut x: Value, from_signed: bool, to: Type, 
     call.resize(x, to, from_signed)
 }
 
-/// `as_type`. Three lanes take the room of four.
+/// `as_type`.
 pub(crate) fn reinterpret(call: &mut Call) -> Option<Value> {
-    let [mut x] = call.args();
-    let (from, to) = (call.ty(x), call.result());
-    if from.lanes == to.lanes {
-        return Some(call.bits_to_result(x));
-    }
-    let padded = |ty: Type| Type { lanes: ty.lanes.next_power_of_two(), ..ty };
-    if from.lanes == 3 {
-        x = call.push(Op::Shuffle([0, 1, 2, 2].into()), &[x, x], padded(from));
-    }
-    x = call.convert(Conversion::Bitcast, x, padded(to));
-    if to.lanes == 3 {
-        x = call.push(Op::Shuffle([0, 1, 2].into()), &[x, x], to);
-    }
-    Some(x)
+    Some(call.builder.reinterpret(call.args[0], call.result()))
 }
