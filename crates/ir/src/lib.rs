@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod cfg;
+mod edges;
 mod effects;
 mod flags;
 mod function;

@@ -1,7 +1,7 @@
-//! A function's loops, as the transforms need them.
+//! A function's loops and blocks, as the transforms need them.
 
 use kernc_ir::cfg::{Cfg, Dominators, Loops};
-use kernc_ir::{Block, Builder, Function, Inst};
+use kernc_ir::{Block, Function, Inst, Terminator};
 
 pub struct Flow {
     pub cfg: Cfg,
@@ -32,16 +32,9 @@ impl Flow {
 
     /// Leads all back edges of a loop through one new, empty block.
     pub fn add_latch(&self, function: &mut Function, header: Block) -> Block {
-        let latch = function.add_block();
-        for &from in self.cfg.predecessors(header).iter().filter(|&&it| self.dominators.dominates(header, it))
-        {
-            let edges = function[from].terminator.targets_mut().iter_mut();
-            edges.filter(|edge| edge.block == header).for_each(|edge| edge.block = latch);
-        }
-        let carried = function[header].params.clone();
-        let args: Vec<_> =
-            carried.iter().map(|&param| function.add_param(latch, function[param].ty)).collect();
-        Builder::at(function, latch).jump(header, &args);
+        let latch = function.add_block_before(header);
+        let back = self.cfg.predecessors(header).iter().filter(|&&it| self.dominators.dominates(header, it));
+        back.for_each(|&from| function.redirect(from, header, latch));
         latch
     }
 }
@@ -51,4 +44,9 @@ pub fn blocks_with(function: &Function, test: impl Fn(&Inst) -> bool) -> Vec<Blo
         .block_ids()
         .filter(|&it| function[it].insts.iter().any(|&value| test(&function[value])))
         .collect()
+}
+
+/// The blocks at which a thread of the kernel ends.
+pub fn returning_blocks(kernel: &Function) -> Vec<Block> {
+    kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect()
 }

@@ -71,11 +71,7 @@ fn make_pointers_global(kernel: &mut Function) {
     for (index, param) in kernel.params().to_vec().into_iter().enumerate() {
         if kernel[param].ty == Type::PTR {
             kernel.signature.params[index] = Passing::Value(GLOBAL);
-            let specific = kernel.add_param(Function::ENTRY, GLOBAL);
-            kernel[Function::ENTRY].params.swap_remove(index);
-            kernel[param].op = Op::Convert(Conversion::AddressSpace);
-            kernel[param].args.push(specific);
-            kernel[Function::ENTRY].insts.insert(0, param);
+            kernel.retype_param(Function::ENTRY, index, GLOBAL, Conversion::AddressSpace);
         }
     }
 }

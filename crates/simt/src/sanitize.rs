@@ -3,10 +3,11 @@
 use kernc_intern::Symbol;
 use kernc_ir::{
     AddressSpace, AtomicOp, Block, Builder, Function, Global, Inst, Intrinsic, Op, Ordering, Point, Position,
-    Simt, Terminator, Type, Value,
+    Simt, Type, Value,
 };
 
 use crate::emit::Emit;
+use crate::flow::returning_blocks;
 use crate::rename::device_name;
 use crate::rewrite::prepend;
 use crate::services::GLOBAL;
@@ -54,10 +55,8 @@ pub(crate) fn watch_kernel(kernel: &mut Function, size_of: Sizes) {
         let args = [builder.rank(), text(builder, name)];
         tell(builder, "start", &args);
     });
-    for block in kernel.block_ids() {
-        if kernel[block].terminator == Terminator::Return(None) {
-            tell(&mut Builder::at(kernel, block), "end", &[]);
-        }
+    for block in returning_blocks(kernel) {
+        tell(&mut Builder::at(kernel, block), "end", &[]);
     }
 }
 

@@ -8,6 +8,7 @@ use kernc_ir::{
 use crate::cell::Cell;
 use crate::dispatch::split_entry;
 use crate::emit::Emit;
+use crate::flow::returning_blocks;
 use crate::rewrite::replace_intrinsics;
 
 pub const GLOBAL: Type = Type::ptr(AddressSpace::Global);
@@ -103,8 +104,7 @@ pub fn count_ticks(builder: &mut Builder<'_>) -> Value {
 
 /// Has each thread hold one of the runtime's stacks while it runs: the first free one after its own number.
 pub fn borrow_stack(kernel: &mut Function) {
-    let returns: Vec<Block> =
-        kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect();
+    let returns = returning_blocks(kernel);
     let start = split_entry(kernel);
     let [probe, retry, found] = [(); 3].map(|()| kernel.add_block());
     let none_left = failing_block(kernel, Failure::NoStack);

@@ -112,11 +112,7 @@ fn narrow_truths(function: &mut Function, incoming: &[Edges]) -> bool {
                 };
                 function[from].terminator.targets_mut()[target].args[index] = truth;
             }
-            let truth = function.add_param(block, Type::BOOL);
-            function[block].params.swap_remove(index);
-            function[param].op = Op::Convert(Conversion::ZeroExtend);
-            function[param].args.push(truth);
-            function[block].insts.insert(0, param);
+            function.retype_param(block, index, Type::BOOL, Conversion::ZeroExtend);
             changed = true;
         }
     }

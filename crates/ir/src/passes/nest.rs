@@ -2,7 +2,7 @@
 
 use super::prune;
 use crate::cfg::{Cfg, Dominators, Loops};
-use crate::{Block, Builder, Function, Target, Terminator, Value, Values};
+use crate::{Block, Function, Terminator, Value};
 
 pub(super) struct Nest {
     pub cfg: Cfg,
@@ -49,12 +49,12 @@ impl Nest {
             predecessors.filter(|&block| !self.dominators.dominates(header, block)).collect();
         if let [only] = outside[..] {
             if !matches!(function[only].terminator, Terminator::Jump(_)) {
-                split_edge(function, only, header);
+                function.split_edge(only, header);
             }
             return;
         }
-        let preheader = add_block_before(function, header);
-        outside.into_iter().for_each(|block| redirect(function, block, header, preheader));
+        let preheader = function.add_block_before(header);
+        outside.into_iter().for_each(|block| function.redirect(block, header, preheader));
     }
 
     /// The loops with one back edge, the outer ones first.
@@ -103,28 +103,4 @@ impl Loop {
         let edge = function[block].terminator.targets().iter().find(|it| it.block == self.header);
         &edge.expect("it leads to the header").args
     }
-}
-
-/// Makes the edges from `block` to `old` lead to `new`.
-pub(super) fn redirect(function: &mut Function, block: Block, old: Block, new: Block) {
-    for target in function[block].terminator.targets_mut().iter_mut().filter(|it| it.block == old) {
-        target.block = new;
-    }
-}
-
-/// A new block that hands its parameters on to `next`.
-pub(super) fn add_block_before(function: &mut Function, next: Block) -> Block {
-    let (block, params) = (function.add_block(), function[next].params.clone());
-    let args: Values = params.iter().map(|&it| function.add_param(block, function[it].ty)).collect();
-    Builder::at(function, block).jump(next, &args);
-    block
-}
-
-/// Puts a new block on the one edge between two.
-pub(super) fn split_edge(function: &mut Function, from: Block, to: Block) -> Block {
-    let between = function.add_block();
-    let edge = function[from].terminator.targets_mut().iter_mut().find(|it| it.block == to);
-    let onward = std::mem::replace(edge.expect("there is an edge"), Target::from(between));
-    function[between].terminator = Terminator::Jump(onward);
-    between
 }

@@ -3,7 +3,7 @@
 //! A round then takes one jump. And the body is sure to run once the loop is entered, so loads can leave it.
 
 use super::duplicate::{close_regions, duplicate};
-use super::nest::{Nest, add_block_before, redirect};
+use super::nest::Nest;
 use crate::{Function, Op};
 
 const MAX_TEST_INSTS: usize = 24;
@@ -26,11 +26,11 @@ pub(super) fn rotate_loops(function: &mut Function) -> bool {
     close_regions(function, chosen.iter().map(|(it, _)| std::slice::from_ref(&it.header)));
     for (it, stay) in &chosen {
         let body = function[it.header].terminator.targets()[*stay].block;
-        let header = add_block_before(function, body);
+        let header = function.add_block_before(body);
         function[header].unroll = std::mem::take(&mut function[it.header].unroll);
-        redirect(function, it.header, body, header);
+        function.redirect(it.header, body, header);
         let guard = duplicate(function, &[it.header])[&it.header];
-        redirect(function, it.preheader, it.header, guard);
+        function.redirect(it.preheader, it.header, guard);
     }
     nest.has_new_blocks || !chosen.is_empty()
 }

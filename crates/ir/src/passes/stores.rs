@@ -1,7 +1,7 @@
 //! Moves a store that every round makes to one address behind its loop, if nothing in the loop looks there.
 
 use super::alias::{Aliasing, touches_memory};
-use super::nest::{Nest, split_edge};
+use super::nest::Nest;
 use crate::{Function, Op, Value};
 
 /// Each store is compared with each access of its loop.
@@ -39,7 +39,7 @@ pub(super) fn sink_stores(function: &mut Function) -> bool {
     let changed = nest.has_new_blocks || !sunk.is_empty();
     for (it, last, exit, stores) in sunk {
         it.blocks.iter().for_each(|&block| function[block].insts.retain(|value| !stores.contains(value)));
-        let after = split_edge(function, last, exit);
+        let after = function.split_edge(last, exit);
         function[after].insts = stores;
     }
     changed

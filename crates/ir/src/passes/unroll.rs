@@ -4,7 +4,7 @@
 
 use super::count::{Count, count_rounds};
 use super::duplicate::{close_regions, duplicate};
-use super::nest::{Loop, Nest, redirect};
+use super::nest::{Loop, Nest};
 use crate::{Block, Function, Op, Terminator, Unroll, Value};
 
 /// A larger array would not fit a GPU's registers.
@@ -69,7 +69,7 @@ pub(super) fn chain_copies(
     (0..count).fold(first, |previous, _| {
         let copies = duplicate(function, &it.blocks);
         decide(function, copies[&test.0], test.1);
-        redirect(function, previous, it.header, copies[&it.header]);
+        function.redirect(previous, it.header, copies[&it.header]);
         copies[&it.latch]
     })
 }

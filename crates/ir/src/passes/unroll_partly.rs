@@ -2,7 +2,7 @@
 //!
 //! The new loop tests once, so a GPU can start the loads of all those rounds together.
 
-use super::nest::{Loop, Nest, add_block_before, redirect};
+use super::nest::{Loop, Nest};
 use super::unroll::{can_copy, chain_copies, size};
 use crate::Predicate::{SLe, SLt, ULe, ULt};
 use crate::{BinaryOp, Block, Builder, Function, Op, Target, Terminator, Unroll, Value};
@@ -93,8 +93,8 @@ fn counter(function: &Function, nest: &Nest, it: &Loop) -> Option<Counter> {
 
 fn add_unrolled_loop(function: &mut Function, it: &Loop, counter: &Counter, copies: usize) {
     let &Counter { index, bound, step, is_signed, includes_bound, stay } = counter;
-    let (header, body) = (add_block_before(function, it.header), function.add_block());
-    redirect(function, it.preheader, it.header, header);
+    let (header, body) = (function.add_block_before(it.header), function.add_block());
+    function.redirect(it.preheader, it.header, header);
     let rest = function[header].terminator.targets()[0].clone();
     function[body].terminator = Terminator::Jump(rest.clone());
 
@@ -117,7 +117,7 @@ fn add_unrolled_loop(function: &mut Function, it: &Loop, counter: &Counter, copi
 
     function[it.header].unroll = Unroll::Allowed;
     let latch = chain_copies(function, it, body, copies, (it.header, stay));
-    redirect(function, latch, it.header, header);
+    function.redirect(latch, it.header, header);
     for block in [header, it.header] {
         function[block].unroll = Unroll::By(1);
     }

@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::cell::Cell;
 use crate::dispatch::{cut_back_edges, is_repeatable, restore_dominance, split_entry};
 use crate::emit::Emit;
-use crate::flow::Flow;
+use crate::flow::{Flow, returning_blocks};
 use crate::prepare::LOCAL;
 use crate::services::{Failure, has_failed, report};
 use crate::split::{live_into, split_at_waits};
@@ -66,8 +66,7 @@ pub fn run_in_rounds(kernel: &mut Function, flags: Symbol, warps: Option<&Warps>
     let cuts: Vec<_> =
         sites.iter().map(|site| (site.before, site.after)).chain(back_edges.iter().copied()).collect();
     let mut cells = carry_across(kernel, &cuts);
-    let returns: Vec<Block> =
-        kernel.block_ids().filter(|&it| kernel[it].terminator == Terminator::Return(None)).collect();
+    let returns = returning_blocks(kernel);
     let [dispatch, meeting, exit] = [(); 3].map(|()| kernel.add_block());
     kernel[exit].terminator = Terminator::Return(None);
 
