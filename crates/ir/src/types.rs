@@ -97,6 +97,11 @@ impl Type {
         matches!(self.scalar, Scalar::F16 | Scalar::F32 | Scalar::F64 | Scalar::F80)
     }
 
+    /// Whether a pass may select between such values and look at their bits, unlike with `F80` and opaque ones.
+    pub(crate) fn is_ordinary(self) -> bool {
+        !matches!(self.scalar, Scalar::Opaque(_) | Scalar::F80)
+    }
+
     pub fn address_space(self) -> Option<AddressSpace> {
         match self.scalar {
             Scalar::Ptr(space) => Some(space),

@@ -1,8 +1,9 @@
 //! Reshapes CUDA kernels for devices that are not NVIDIA GPUs, from IR to IR.
 //!
 //! The input is a kernel into which everything that [needs it](kernc_ir::Function::needs_kernel) is
-//! inlined, or [taken](CallGraph::take_in_callees). The output follows the runtime's `abi.rs`, and should go through `passes::optimize`:
-//! where a transform would have to rebuild SSA form, it uses slots and leaves that to promotion.
+//! inlined, or [taken](CallGraph::take_in_callees). The output follows the runtime's `abi.rs`, and should
+//! go through `passes::optimize`: where a transform would have to rebuild SSA form, it uses slots and leaves
+//! that to promotion.
 
 mod call_graph;
 mod calls;

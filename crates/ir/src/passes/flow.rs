@@ -2,7 +2,7 @@
 
 use super::{Aliases, prune, retain_params};
 use crate::cfg::Cfg;
-use crate::{Block, Builder, Conversion, Edges, Function, Op, Scalar, Target, Terminator, Type, Value};
+use crate::{Block, Builder, Conversion, Edges, Function, Op, Target, Terminator, Type, Value};
 
 /// An arm of a branch with at most this many cheap instructions runs unconditionally instead.
 const MAX_SPECULATED: usize = 3;
@@ -184,8 +184,8 @@ fn flatten_branches(function: &mut Function, cfg: &Cfg) -> bool {
     for &block in cfg.reverse_postorder().iter().rev() {
         let Terminator::Branch(condition, targets) = function[block].terminator.clone() else { continue };
         let [(first_arm, mut then), (second_arm, otherwise)] = targets.map(|it| short_arm(function, cfg, it));
-        let selectable = |&arg: &Value| !matches!(function[arg].ty.scalar, Scalar::Opaque(_) | Scalar::F80);
-        if then.block != otherwise.block || !then.args.iter().all(selectable) {
+
+        if then.block != otherwise.block || !then.args.iter().all(|&arg| function[arg].ty.is_ordinary()) {
             continue;
         }
         let mut builder = Builder::at(function, block);

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Aliases;
 use super::alias::strip_offsets;
 use crate::cfg::{Cfg, Dominators};
-use crate::{Block, Flags, Function, Inst, Op, Origin, Scalar, Terminator, Type, UnaryOp, Value, Values};
+use crate::{Block, Flags, Function, Inst, Op, Origin, Terminator, Type, UnaryOp, Value, Values};
 
 /// How far back a block is searched for an access that shows an address to be readable.
 const MAX_LOOK_BACK: usize = 48;
@@ -121,8 +121,7 @@ impl Numbering<'_> {
     fn load_both(&mut self, load: Value, version: Value) -> Option<Value> {
         let (address, ty) = (self.function[load].args[0], self.function[load].ty);
         let [condition, first, second] = self.choice(address)?;
-        let is_selectable = !matches!(ty.scalar, Scalar::Opaque(_) | Scalar::F80);
-        (is_selectable && self.is_readable(address, ty, 4)).then_some(())?;
+        (ty.is_ordinary() && self.is_readable(address, ty, 4)).then_some(())?;
         let [first, second] = [first, second].map(|address| {
             let copy = self.function.add_inst(Inst::new(
                 self.function[load].op.clone(),

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::Aliases;
-use super::slots::{Field, SlotUses, integer};
+use super::slots::{Field, SlotUses, integer, sort};
 use super::split::split_copies;
 use crate::cfg::{Cfg, Dominators};
-use crate::{BinaryOp, Block, Builder, Conversion, Function, Op, Scalar, Slot, Type, Value};
+use crate::{BinaryOp, Block, Builder, Conversion, Function, Op, Slot, Type, Value};
 
 /// Returns whether any slot went.
 pub(super) fn promote_slots(function: &mut Function, cfg: &Cfg, dominators: &Dominators) -> bool {
@@ -148,7 +148,7 @@ impl Promotion {
 
 /// One field for each run of overlapping ones, if every access can be had from those.
 fn partition(fields: &mut [Field]) -> Option<Vec<Field>> {
-    fields.sort_by_key(|field| (field.offset, std::cmp::Reverse(field.end())));
+    sort(fields);
     let (mut wholes, mut rest) = (Vec::new(), &*fields);
     while let Some(&first) = rest.first() {
         let (mut end, mut count) = (first.end(), 1);
@@ -175,7 +175,7 @@ enum View {
 }
 
 fn view(whole: Type, part: Field) -> Option<View> {
-    let is_plain = |ty: Type| !matches!(ty.scalar, Scalar::Opaque(_) | Scalar::F80) && ty.lanes != 3;
+    let is_plain = |ty: Type| ty.is_ordinary() && ty.lanes != 3;
     let (size, lane_size) = (u64::from(part.ty.size()), u64::from(whole.element().size()));
     if whole == part.ty {
         Some(View::Whole)

@@ -25,6 +25,11 @@ impl Field {
     }
 }
 
+/// By offset, the widest first.
+pub(super) fn sort(fields: &mut [Field]) {
+    fields.sort_by_key(|field| (field.offset, std::cmp::Reverse(field.end())));
+}
+
 /// The integer type of `bytes` bytes, up to eight.
 pub(super) fn integer(bytes: u64) -> Option<Type> {
     [Type::I8, Type::I16, Type::I32, Type::I64].into_iter().find(|ty| u64::from(ty.size()) == bytes)

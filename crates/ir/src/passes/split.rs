@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::slots::{Field, Place, SlotUses, integer};
+use super::slots::{Field, Place, SlotUses, integer, sort};
 use crate::cfg::Cfg;
 use crate::{Access, Builder, Function, Op, Type, Value};
 
@@ -46,9 +46,9 @@ pub(super) fn split_copies(function: &mut Function, cfg: &Cfg) -> SlotUses {
     SlotUses::new(function, cfg)
 }
 
-/// Sorts by offset, the widest first, and keeps one type for the same bytes.
+/// Sorts, and keeps one type for the same bytes.
 fn tidy(fields: &mut Vec<Field>) {
-    fields.sort_by_key(|field| (field.offset, std::cmp::Reverse(field.end())));
+    sort(fields);
     fields.dedup_by_key(|field| (field.offset, field.end()));
 }
 

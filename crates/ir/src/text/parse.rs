@@ -178,7 +178,7 @@ impl<'t> Words<'t> {
 
     fn signature(&mut self) -> Result<Signature> {
         let params = self.list(Self::passing)?;
-        let named_params = if self.eat("variadic") { Some(self.number()?) } else { None };
+        let named_params = self.optional_number("variadic")?;
         self.expect("->")?;
         Ok(Signature { params, named_params, result: self.passing()? })
     }
@@ -256,10 +256,9 @@ impl<'t> Words<'t> {
     fn intrinsic(&mut self, word: &str) -> Result<Intrinsic> {
         Ok(match word {
             "math" => Intrinsic::Math(Symbol::new(self.word()?)),
-            "math_in_memory" => Intrinsic::MathInMemory(
-                Symbol::new(self.word()?),
-                if self.eat("literal") { Some(self.number()?) } else { None },
-            ),
+            "math_in_memory" => {
+                Intrinsic::MathInMemory(Symbol::new(self.word()?), self.optional_number("literal")?)
+            }
             "convert" => Intrinsic::Convert {
                 from_signed: self.eat("from_signed"),
                 to_signed: self.eat("to_signed"),
@@ -275,10 +274,9 @@ impl<'t> Words<'t> {
             "printf" => Intrinsic::Printf,
             "async_copy" => Intrinsic::AsyncCopy(self.ty()?),
             "wait_events" => Intrinsic::WaitEvents,
-            "instruction" => Intrinsic::Instruction(
-                Symbol::new(self.word()?),
-                if self.eat("literal") { Some(self.number()?) } else { None },
-            ),
+            "instruction" => {
+                Intrinsic::Instruction(Symbol::new(self.word()?), self.optional_number("literal")?)
+            }
             "variable" => Intrinsic::Variable(Symbol::new(self.word()?)),
             "alloca" => Intrinsic::Alloca,
             "statement" => Intrinsic::Statement,

@@ -24,6 +24,10 @@ fn flag(set: bool, word: &str) -> impl Display {
     from_fn(move |f| if set { write!(f, " {word}") } else { Ok(()) })
 }
 
+fn number_after(word: &str, number: Option<u32>) -> impl Display {
+    from_fn(move |f| number.map_or(Ok(()), |number| write!(f, " {word} {number}")))
+}
+
 pub(super) fn link_name(name: Symbol) -> impl Display {
     from_fn(move |f| match name.as_str() {
         name if name.chars().all(is_word_char) => write!(f, "@{name}"),
@@ -68,11 +72,13 @@ impl Display for Passing {
 
 impl Display for Signature {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "({})", list(&self.params))?;
-        if let Some(named) = self.named_params {
-            write!(f, " variadic {named}")?;
-        }
-        write!(f, " -> {}", self.result)
+        write!(
+            f,
+            "({}){} -> {}",
+            list(&self.params),
+            number_after("variadic", self.named_params),
+            self.result
+        )
     }
 }
 
@@ -111,8 +117,7 @@ impl Display for Intrinsic {
         match *self {
             Intrinsic::Math(name) => write!(f, "math {}", name.as_str()),
             Intrinsic::MathInMemory(name, literal) => {
-                write!(f, "math_in_memory {}", name.as_str())?;
-                literal.map_or(Ok(()), |literal| write!(f, " literal {literal}"))
+                write!(f, "math_in_memory {name}{}", number_after("literal", literal))
             }
             Intrinsic::Convert { from_signed, to_signed, saturate, rounding } => {
                 let (from, to) = (flag(from_signed, "from_signed"), flag(to_signed, "to_signed"));
@@ -132,8 +137,7 @@ impl Display for Intrinsic {
             Intrinsic::AsyncCopy(ty) => write!(f, "async_copy {ty}"),
             Intrinsic::WaitEvents => f.write_str("wait_events"),
             Intrinsic::Instruction(name, literal) => {
-                write!(f, "instruction {}", name.as_str())?;
-                literal.map_or(Ok(()), |literal| write!(f, " literal {literal}"))
+                write!(f, "instruction {name}{}", number_after("literal", literal))
             }
             Intrinsic::Variable(name) => write!(f, "variable {}", name.as_str()),
             Intrinsic::Alloca => f.write_str("alloca"),
@@ -259,9 +263,9 @@ impl Display for Function {
             flag(self.kernel.is_some(), "kernel")
         )?;
         if let Some(kernel) = &self.kernel {
-            kernel.max_threads.map_or(Ok(()), |count| write!(f, " max_threads {count}"))?;
-            kernel.min_blocks.map_or(Ok(()), |count| write!(f, " min_blocks {count}"))?;
-            kernel.max_registers.map_or(Ok(()), |count| write!(f, " max_registers {count}"))?;
+            number_after("max_threads", kernel.max_threads).fmt(f)?;
+            number_after("min_blocks", kernel.min_blocks).fmt(f)?;
+            number_after("max_registers", kernel.max_registers).fmt(f)?;
         }
         writeln!(f, " {{")?;
         for (index, slot) in self.slots.iter().enumerate() {
