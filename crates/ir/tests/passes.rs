@@ -87,6 +87,28 @@ fn slots_stay_when_memory_can_be_seen() {
 }
 
 #[test]
+fn only_aligned_addresses_are_loaded_before_the_choice() {
+    for (offset, align, choice) in [(4, 4, "i32 = select"), (1, 4, "ptr = select"), (4, 1, "ptr = select")] {
+        let body = format!(
+            "$0 = slot 8 align 4
+            entry(%p: ptr, %n: i32):
+              %a: ptr.private = slot_address $0
+              %bytes: ptr = spacecast %a
+              %inside: ptr = ptradd %bytes, {offset}:i64
+              call @fill(ptr) -> void %bytes
+              %x: i32 = load align {align} %p
+              %holds: bool = slt %x, %n
+              %either: ptr = select %holds, %p, %inside
+              %r: i32 = load align 4 %either
+              return %r"
+        );
+        let mut function = function("(ptr, i32) -> i32 external", &body);
+        optimize(&mut function, 1);
+        assert!(function.to_string().contains(choice), "{function}");
+    }
+}
+
+#[test]
 fn short_circuit_becomes_branches() {
     check(
         "(i32) -> void external",

@@ -119,16 +119,12 @@ impl Numbering<'_> {
 
     /// Loads from both addresses of a select, as `std::max` gives, and selects the value instead.
     fn load_both(&mut self, load: Value, version: Value) -> Option<Value> {
-        let (address, ty) = (self.function[load].args[0], self.function[load].ty);
+        let Inst { op: Op::Load(access), ref args, ty, .. } = self.function[load] else { return None };
+        let address = args[0];
         let [condition, first, second] = self.choice(address)?;
-        (ty.is_ordinary() && self.is_readable(address, ty, 4)).then_some(())?;
+        (ty.is_ordinary() && self.is_readable(address, ty, access.align, 4)).then_some(())?;
         let [first, second] = [first, second].map(|address| {
-            let copy = self.function.add_inst(Inst::new(
-                self.function[load].op.clone(),
-                &[address],
-                ty,
-                self.origin,
-            ));
+            let copy = self.function.add_inst(Inst::new(Op::Load(access), &[address], ty, self.origin));
             self.load(copy, version)
         });
         self.chose_values = true;
@@ -141,21 +137,26 @@ impl Numbering<'_> {
         (offset == 0 && inst.op == Op::Select).then(|| [0, 1, 2].map(|index| inst.args[index]))
     }
 
-    /// Whether it is in a slot, or this block has just loaded from it.
-    fn is_readable(&self, address: Value, ty: Type, depth: u32) -> bool {
+    /// Whether it is in a slot, or this block has just loaded from it. A GPU also faults if it is not aligned.
+    fn is_readable(&self, address: Value, ty: Type, align: u32, depth: u32) -> bool {
         let function = &*self.function;
         if let Some([_, first, second]) = self.choice(address) {
-            return depth > 0 && [first, second].into_iter().all(|arm| self.is_readable(arm, ty, depth - 1));
+            return depth > 0
+                && [first, second].into_iter().all(|arm| self.is_readable(arm, ty, align, depth - 1));
         }
         let place = strip_offsets(function, address);
         if let Op::SlotAddress(slot) = function[place.0].op {
-            return u64::try_from(place.1)
-                .is_ok_and(|offset| offset + u64::from(ty.size()) <= function[slot].size);
+            let fits = |offset: u64| {
+                offset.is_multiple_of(align.into()) && offset + u64::from(ty.size()) <= function[slot].size
+            };
+            return align <= function[slot].align && u64::try_from(place.1).is_ok_and(fits);
         }
         let recent = function[self.block].insts.iter().rev().take(MAX_LOOK_BACK).map(|&it| &function[it]);
         let mut recent = recent.take_while(|inst| !inst.op.is_call());
         recent.any(|inst| {
-            matches!(inst.op, Op::Load(_)) && inst.ty == ty && strip_offsets(function, inst.args[0]) == place
+            matches!(inst.op, Op::Load(access) if !access.volatile && align <= access.align)
+                && inst.ty == ty
+                && strip_offsets(function, inst.args[0]) == place
         })
     }
 
