@@ -41,5 +41,5 @@ pub struct Code {
 const DYNAMIC_SHARED: &str = "__kernc_dynamic_shared";
 /// The runtime's `abi::SERVICES_POINTER`.
 const SERVICES_POINTER: &str = "__kernc_services_pointer";
-/// What the runtime launches once, in a module that has it.
+/// The runtime's `abi::CYCLES_KERNEL`, which it launches once in a module that has it.
 const CYCLES_KERNEL: &str = "__kernc_close_cycles";

@@ -63,6 +63,9 @@ pub struct Kernel {
 /// The variable in which a PTX module that needs the [`Services`] is given their address.
 pub const SERVICES_POINTER: &CStr = c"__kernc_services_pointer";
 
+/// The kernel, if a PTX module has it, that gives its variables the pointers that no initializer can.
+pub const CYCLES_KERNEL: &CStr = c"__kernc_close_cycles";
+
 pub const NEEDS_SERVICES: u64 = 1;
 pub const NEEDS_STACKS: u64 = 2;
 /// A block may spin until another has run.

@@ -6,10 +6,10 @@ mod array;
 mod capture;
 mod executable;
 mod exit;
-mod format;
 mod graph;
 mod launch;
 mod library;
+mod limits;
 mod lock;
 mod log;
 mod managed;
@@ -18,6 +18,7 @@ mod nested;
 mod occupancy;
 mod pool;
 mod quarantine;
+mod registry;
 mod sanitizer;
 mod services;
 mod stream;
@@ -27,12 +28,11 @@ mod work;
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::Mutex;
 use std::{env, mem};
 
 use crate::device::{self, Cuda, Description, Device};
 use crate::error::{Error, Result};
-use crate::module::{Kernel, Module};
+use crate::module::Module;
 use crate::spare_memory;
 pub use array::{Format, MAX_ARRAY_SIDE};
 pub use launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK_DIM, MAX_DYNAMIC_SHARED_MEMORY_SIZE, MAX_GRID_DIM};
@@ -42,6 +42,7 @@ pub use managed::register_managed;
 pub use memory::{ALIGNMENT, Kind};
 pub use occupancy::{BLOCKS_PER_PROCESSOR, WARP_SIZE};
 pub use pool::{DEFAULT_POOL, Pool};
+pub use registry::{kernel, register};
 use stream::PER_THREAD_STREAM;
 pub use stream::{BLOCKING, call_host, wait};
 pub use texture::{MAX_LINEAR_TEXELS, Resource, Sampler};
@@ -50,42 +51,6 @@ pub use work::{Choice, HostCall, Work};
 
 /// A stream, an event, or another object that programs know only by a pointer.
 pub type Handle = usize;
-
-const STACK_LIMIT: usize = 0;
-pub const PRINTF_BUFFER_LIMIT: usize = 1;
-const HEAP_LIMIT: usize = 2;
-
-/// By `cudaLimit`. Only the three above have an effect.
-const DEFAULT_LIMITS: [usize; 7] = [1024, 8 << 20, 8 << 20, 2, 2048, 64, 0];
-
-/// Filled by constructors before `main`, when no device should be opened yet.
-static REGISTRY: Mutex<Registry> =
-    Mutex::new(Registry { kernels: BTreeMap::new(), symbols: BTreeMap::new() });
-
-struct Registry {
-    /// By the address of the stub, or by `CUfunction`.
-    kernels: BTreeMap<usize, Kernel>,
-    /// A variable's module and index there, by the address of its shadow.
-    symbols: BTreeMap<usize, (Module, usize)>,
-}
-
-pub fn register(module: Module) {
-    exit::watch_main_thread();
-    let mut registry = REGISTRY.lock().unwrap();
-    // Units that instantiate the same template share a stub, and any copy of the kernel serves.
-    for kernel in module.kernels() {
-        registry.kernels.entry(kernel.stub.addr()).or_insert(kernel);
-        sanitizer::notice(kernel);
-    }
-    for (index, variable) in module.variables().enumerate().filter(|(_, variable)| !variable.shadow.is_null())
-    {
-        registry.symbols.entry(variable.shadow.addr()).or_insert((module, index));
-    }
-}
-
-pub fn kernel(stub: *const c_void) -> Result<Kernel> {
-    REGISTRY.lock().unwrap().kernels.get(&stub.addr()).copied().ok_or(Error::InvalidDeviceFunction)
-}
 
 pub struct Context {
     device: Box<dyn Device>,
@@ -117,7 +82,7 @@ pub struct State {
     pub textures: texture::Textures,
     /// By kernel, where a program has set it.
     dynamic_shared_limits: BTreeMap<usize, usize>,
-    pub limits: [usize; DEFAULT_LIMITS.len()],
+    pub limits: [usize; limits::DEFAULTS.len()],
     /// Hints that programs set and read back.
     pub device_flags: u32,
     pub cache_config: u32,
@@ -143,7 +108,7 @@ impl State {
             arrays: array::Arrays::default(),
             textures: texture::Textures::default(),
             dynamic_shared_limits: BTreeMap::new(),
-            limits: DEFAULT_LIMITS,
+            limits: limits::DEFAULTS,
             device_flags: 0,
             cache_config: 0,
             bank_config: 1,
@@ -186,7 +151,7 @@ impl Context {
             cuda.enter()?;
             managed::pin_all(cuda);
             if env::var_os("CUDA_MODULE_LOADING").is_some_and(|mode| mode == "EAGER") {
-                for &kernel in REGISTRY.lock().unwrap().kernels.values() {
+                for kernel in registry::kernels() {
                     // Only a launch of it has to fail.
                     let _ = cuda.preload(kernel);
                 }
@@ -251,8 +216,7 @@ impl Context {
 
     /// The device's address and the size of the variable whose shadow is `shadow`.
     pub fn symbol(&mut self, shadow: *const c_void) -> Result<(*mut u8, usize)> {
-        let found = REGISTRY.lock().unwrap().symbols.get(&shadow.addr()).copied();
-        let (module, index) = found.ok_or(Error::InvalidSymbol)?;
+        let (module, index) = registry::variable(shadow)?;
         if let Some((start, size)) = managed::find(shadow.addr()) {
             return Ok((start as *mut u8, size));
         }

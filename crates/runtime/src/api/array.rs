@@ -77,113 +77,55 @@ extern "C" fn cudaArrayGetInfo(
     })
 }
 
-fn rectangle(context: &Context, array: Handle, x: usize, y: usize, extent: [usize; 3]) -> Result<Region> {
-    context.array(array)?.region([x, y, 0], extent)
+/// One end of a copy.
+#[derive(Clone, Copy)]
+enum End {
+    /// A start and a pitch.
+    Memory(*mut u8, usize),
+    /// A rectangle of an array, by its corner.
+    Rectangle(Handle, usize, usize),
+    /// An array's bytes from a place on, which run on into the following rows.
+    Run(Handle, usize, usize),
 }
 
-/// `size` bytes from a place on, which run on into the following rows.
-fn run_of_bytes(context: &Context, array: Handle, x: usize, y: usize, size: usize) -> Result<Region> {
-    Ok(Region::rows(rectangle(context, array, x, y, [0, 1, 1])?.start, size))
+impl End {
+    fn region(self, context: &Context, extent: [usize; 3]) -> Result<Region> {
+        Ok(match self {
+            End::Memory(start, pitch) => Region::rows(start, pitch),
+            End::Rectangle(array, x, y) => context.array(array)?.region([x, y, 0], extent)?,
+            End::Run(array, x, y) => {
+                Region::rows(context.array(array)?.region([x, y, 0], [0, 1, 1])?.start, extent[0])
+            }
+        })
+    }
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy2DToArrayAsync(
-    to: Handle,
-    x: usize,
-    y: usize,
-    from: *mut u8,
-    pitch: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-    stream: Handle,
-) -> Status {
-    let (from, extent) = (Region::rows(from, pitch), [width, height, 1]);
-    // SAFETY: the program vouches for `height` rows of `from`, and the array is the runtime's.
-    unsafe { copy(stream, extent, kind, |context| Ok((rectangle(context, to, x, y, extent)?, from))) }
+/// Defines each copy by its destination, its source, its width and height, its kind and its stream.
+macro_rules! array_copies {
+    ($($name:ident($($arg:ident: $ty:ty),*) = $to:expr, $from:expr, [$width:expr, $height:expr], $kind:expr, $stream:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($arg: $ty),*) -> Status {
+            let extent = [$width, $height, 1];
+            let regions = |context: &mut Context| Ok(($to.region(context, extent)?, $from.region(context, extent)?));
+            // SAFETY: the program vouches for the rows of an end in memory, and an array is the runtime's.
+            unsafe { copy($stream, extent, $kind, regions) }
+        }
+    )*};
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpy2DFromArrayAsync(
-    to: *mut u8,
-    pitch: usize,
-    from: Handle,
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-    stream: Handle,
-) -> Status {
-    let (to, extent) = (Region::rows(to, pitch), [width, height, 1]);
-    // SAFETY: the program vouches for `height` rows of `to`, and the array is the runtime's.
-    unsafe { copy(stream, extent, kind, |context| Ok((to, rectangle(context, from, x, y, extent)?))) }
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaMemcpy2DArrayToArray(
-    to: Handle,
-    to_x: usize,
-    to_y: usize,
-    from: Handle,
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-    kind: u32,
-) -> Status {
-    let extent = [width, height, 1];
-    let regions =
-        |it: &mut Context| Ok((rectangle(it, to, to_x, to_y, extent)?, rectangle(it, from, x, y, extent)?));
-    // SAFETY: both are the runtime's own memory.
-    unsafe { copy(BLOCKING, extent, kind, regions) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyToArrayAsync(
-    to: Handle,
-    x: usize,
-    y: usize,
-    from: *mut u8,
-    size: usize,
-    kind: u32,
-    stream: Handle,
-) -> Status {
-    let from = Region::rows(from, size);
-    // SAFETY: the program vouches for `size` bytes of `from`, and the array is the runtime's.
-    unsafe { copy(stream, [size, 1, 1], kind, |context| Ok((run_of_bytes(context, to, x, y, size)?, from))) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn cudaMemcpyFromArrayAsync(
-    to: *mut u8,
-    from: Handle,
-    x: usize,
-    y: usize,
-    size: usize,
-    kind: u32,
-    stream: Handle,
-) -> Status {
-    let to = Region::rows(to, size);
-    // SAFETY: the program vouches for `size` bytes of `to`, and the array is the runtime's.
-    unsafe { copy(stream, [size, 1, 1], kind, |context| Ok((to, run_of_bytes(context, from, x, y, size)?))) }
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn cudaMemcpyArrayToArray(
-    to: Handle,
-    to_x: usize,
-    to_y: usize,
-    from: Handle,
-    x: usize,
-    y: usize,
-    size: usize,
-    kind: u32,
-) -> Status {
-    let regions =
-        |it: &mut Context| Ok((run_of_bytes(it, to, to_x, to_y, size)?, run_of_bytes(it, from, x, y, size)?));
-    // SAFETY: both are the runtime's own memory.
-    unsafe { copy(BLOCKING, [size, 1, 1], kind, regions) }
+array_copies! {
+    cudaMemcpy2DToArrayAsync(to: Handle, x: usize, y: usize, from: *mut u8, pitch: usize, width: usize, height: usize, kind: u32, stream: Handle) =
+        End::Rectangle(to, x, y), End::Memory(from, pitch), [width, height], kind, stream;
+    cudaMemcpy2DFromArrayAsync(to: *mut u8, pitch: usize, from: Handle, x: usize, y: usize, width: usize, height: usize, kind: u32, stream: Handle) =
+        End::Memory(to, pitch), End::Rectangle(from, x, y), [width, height], kind, stream;
+    cudaMemcpy2DArrayToArray(to: Handle, to_x: usize, to_y: usize, from: Handle, x: usize, y: usize, width: usize, height: usize, kind: u32) =
+        End::Rectangle(to, to_x, to_y), End::Rectangle(from, x, y), [width, height], kind, BLOCKING;
+    cudaMemcpyToArrayAsync(to: Handle, x: usize, y: usize, from: *mut u8, size: usize, kind: u32, stream: Handle) =
+        End::Run(to, x, y), End::Memory(from, size), [size, 1], kind, stream;
+    cudaMemcpyFromArrayAsync(to: *mut u8, from: Handle, x: usize, y: usize, size: usize, kind: u32, stream: Handle) =
+        End::Memory(to, size), End::Run(from, x, y), [size, 1], kind, stream;
+    cudaMemcpyArrayToArray(to: Handle, to_x: usize, to_y: usize, from: Handle, x: usize, y: usize, size: usize, kind: u32) =
+        End::Run(to, to_x, to_y), End::Run(from, x, y), [size, 1], kind, BLOCKING;
 }
 
 blocking_copies! {

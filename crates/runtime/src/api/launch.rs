@@ -77,30 +77,27 @@ unsafe extern "C" fn __kernc_launch(stub: *const c_void, args: *const *const u8)
     unsafe { launch(stub, configuration, args, false) };
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cudaLaunchKernel(
-    stub: *const c_void,
-    grid: Dim3,
-    block: Dim3,
-    args: *const *const u8,
-    shared_bytes: usize,
-    stream: Handle,
-) -> Status {
-    // SAFETY: the program passes a value for each parameter.
-    unsafe { launch(stub, Configuration { grid, block, shared_bytes, stream }, args, false) }
+/// Defines each function that launches, given whether it does so cooperatively.
+macro_rules! launches {
+    ($($name:ident = $is_cooperative:literal;)*) => {$(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(
+            stub: *const c_void,
+            grid: Dim3,
+            block: Dim3,
+            args: *const *const u8,
+            shared_bytes: usize,
+            stream: Handle,
+        ) -> Status {
+            // SAFETY: the program passes a value for each parameter.
+            unsafe { launch(stub, Configuration { grid, block, shared_bytes, stream }, args, $is_cooperative) }
+        }
+    )*};
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cudaLaunchCooperativeKernel(
-    stub: *const c_void,
-    grid: Dim3,
-    block: Dim3,
-    args: *const *const u8,
-    shared_bytes: usize,
-    stream: Handle,
-) -> Status {
-    // SAFETY: the program passes a value for each parameter.
-    unsafe { launch(stub, Configuration { grid, block, shared_bytes, stream }, args, true) }
+launches! {
+    cudaLaunchKernel = false;
+    cudaLaunchCooperativeKernel = true;
 }
 
 /// # Safety

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::slice;
 
-use super::{Context, Handle, REGISTRY};
+use super::{Context, Handle, registry};
 use crate::error::{Error, Result};
 use crate::module::{Kernel, Module};
 use crate::{abi, libc};
@@ -83,21 +83,17 @@ fn open(image: &[u8], handle: Handle) -> Result<Module> {
 }
 
 impl Context {
-    /// A kernel without a stub is known by its id, which is its `CUfunction`.
     pub fn load_library(&mut self, image: &[u8]) -> Result<Handle> {
         let handle = self.new_handle()?;
         let module = open(image, handle)?;
-        REGISTRY.lock().unwrap().kernels.extend(module.kernels().map(|kernel| (kernel.id(), kernel)));
+        registry::register_library(module);
         self.state.libraries.insert(handle, module);
         Ok(handle)
     }
 
     pub fn unload_library(&mut self, handle: Handle) -> Result {
         let module = self.state.libraries.remove(&handle).ok_or(Error::InvalidResourceHandle)?;
-        let mut registry = REGISTRY.lock().unwrap();
-        for kernel in module.kernels() {
-            registry.kernels.remove(&kernel.id());
-        }
+        registry::forget_library(module);
         Ok(())
     }
 

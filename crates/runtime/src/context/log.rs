@@ -6,13 +6,15 @@
 //!
 //! On an NVIDIA GPU it is in the host's memory, since nothing can be copied from there after a trap.
 
+mod format;
+
 use std::ffi::CStr;
 use std::mem::offset_of;
 
-use super::format::format;
-use super::{Context, Kind, PRINTF_BUFFER_LIMIT};
+use super::{Context, Kind, limits};
 use crate::error::{Error, Result, warn};
 use crate::{libc, spare_memory};
+use format::format;
 
 /// The pointer to the buffer, in each module that prints or asserts.
 pub const VARIABLE: &CStr = c"__kernc_device_log";
@@ -46,7 +48,7 @@ impl Context {
     pub(super) fn connect_log(&mut self, variable: *mut u8) -> Result {
         let mut log = match self.state.log.take() {
             Some(log) => log,
-            None => self.new_log(self.state.limits[PRINTF_BUFFER_LIMIT])?,
+            None => self.new_log(self.state.limits[limits::PRINTF_BUFFER])?,
         };
         log.variables.push(variable.expose_provenance());
         let start = self.state.log.insert(log).start;

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::ffi::CStr;
 
-use super::{Context, Kind, Work};
+use super::{Context, Kind, Work, limits};
 use crate::device::Launch;
 use crate::error::{Error, Result};
 use crate::module::Module;
@@ -16,7 +16,6 @@ use crate::spare_memory;
 /// The pointer to the queue, in each module that launches.
 pub const VARIABLE: &CStr = c"__kernc_device_queue";
 
-const PENDING_LAUNCH_LIMIT: usize = 4;
 /// As many bytes as a kernel's parameters may have.
 const BYTES_PER_LAUNCH: usize = 4096;
 const WORD: usize = 8;
@@ -49,7 +48,7 @@ struct Shape {
 impl Context {
     pub(super) fn connect_queue(&mut self, module: Module, variable: *mut u8) -> Result {
         if self.state.queue.start == 0 {
-            let capacity = self.state.limits[PENDING_LAUNCH_LIMIT].clamp(2048, 1 << 16) * BYTES_PER_LAUNCH;
+            let capacity = self.state.limits[limits::PENDING_LAUNCHES].clamp(2048, 1 << 16) * BYTES_PER_LAUNCH;
             let start = self.allocate_own(size_of::<Header>() + capacity, Kind::Device)?.expose_provenance();
             (self.state.queue.start, self.state.queue.capacity) = (start, capacity);
             self.clear_queue()?;

@@ -20,18 +20,22 @@ impl Context {
         }
     }
 
-    /// The largest of the blocks that give the most threads, and how many such blocks fill the device.
-    /// A `thread_limit` of 0 is none.
+    /// The sizes of block that are worth trying, the largest first. A `thread_limit` of 0 is none.
+    pub fn block_sizes(&self, kernel: Kernel, thread_limit: i32) -> impl Iterator<Item = i32> + use<> {
+        let most = self.max_block_threads(kernel) as i32;
+        let most = if thread_limit > 0 { most.min(thread_limit) } else { most };
+        (1..=(most / WARP_SIZE).max(1)).rev().map(move |warps| most.min(warps * WARP_SIZE))
+    }
+
+    /// The largest of those that give the most threads, and how many such blocks fill the device.
     pub fn best_block(
         &mut self,
         kernel: Kernel,
         shared_bytes: usize,
         thread_limit: i32,
     ) -> Result<(i32, i32)> {
-        let most = self.max_block_threads(kernel) as i32;
-        let most = if thread_limit > 0 { most.min(thread_limit) } else { most };
         let mut best = (0, 0);
-        for threads in (1..=(most / WARP_SIZE).max(1)).rev().map(|warps| most.min(warps * WARP_SIZE)) {
+        for threads in self.block_sizes(kernel, thread_limit) {
             let blocks = self.blocks_per_processor(kernel, threads, shared_bytes)?;
             if threads * blocks > best.0 * best.1 {
                 best = (threads, blocks);

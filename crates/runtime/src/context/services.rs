@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr;
 
-use super::{Context, HEAP_LIMIT, Kind, PRINTF_BUFFER_LIMIT, STACK_LIMIT};
+use super::{Context, Kind, limits};
 use crate::abi::{self, HEAP_UNIT};
 use crate::device::{Launch, MAX_BLOCK_THREADS};
 use crate::error::{Error, Result};
@@ -14,8 +14,6 @@ use crate::error::{Error, Result};
 const STACK_MARGIN: usize = 4;
 const GPU_STACK_MARGIN: usize = 2;
 const MIN_STACK_BYTES: usize = 8 << 10;
-/// CUDA's limit.
-const MAX_STACK_LIMIT: usize = 512 << 10;
 const STACK_ALIGN: usize = 128;
 /// The most threads that a GPU's processor holds at once.
 const THREADS_PER_PROCESSOR: usize = 2 * MAX_BLOCK_THREADS as usize;
@@ -107,12 +105,12 @@ impl Context {
 
     fn provide_stacks(&mut self, launch: &Launch) -> Result {
         if self.cuda().is_some() {
-            return self.size_gpu_stacks(self.state.limits[STACK_LIMIT]);
+            return self.size_gpu_stacks(self.state.limits[limits::STACK]);
         }
         let threads = launch.block_threads().saturating_mul(launch.blocks() as usize);
         let count = threads.min(self.description().processors as usize * THREADS_PER_PROCESSOR);
         // The odd step keeps the stacks' tops out of each other's cache sets.
-        let bytes = (STACK_MARGIN * self.state.limits[STACK_LIMIT])
+        let bytes = (STACK_MARGIN * self.state.limits[limits::STACK])
             .max(MIN_STACK_BYTES)
             .next_multiple_of(STACK_ALIGN)
             | STACK_ALIGN;
@@ -135,15 +133,15 @@ impl Context {
     }
 
     /// An NVIDIA GPU has stacks of its own, for so many threads that a wide margin would fill its memory.
-    fn size_gpu_stacks(&mut self, limit: usize) -> Result {
+    pub(super) fn size_gpu_stacks(&mut self, limit: usize) -> Result {
         self.on_cuda(|cuda| {
-            cuda.set_stack_bytes((GPU_STACK_MARGIN * limit).min(MAX_STACK_LIMIT))
+            cuda.set_stack_bytes((GPU_STACK_MARGIN * limit).min(limits::MAX_STACK_BYTES))
                 .or_else(|_| cuda.set_stack_bytes(limit))
         })
     }
 
     fn provide_heap(&mut self) -> Result {
-        let words = self.state.limits[HEAP_LIMIT].div_ceil(64 * HEAP_UNIT).max(1);
+        let words = self.state.limits[limits::HEAP].div_ceil(64 * HEAP_UNIT).max(1);
         let bitmap = (8 * words).next_multiple_of(HEAP_UNIT);
         let size = words.saturating_mul(64 * HEAP_UNIT).saturating_add(bitmap);
         let start = self.allocate_zeroed(size, bitmap)?;
@@ -153,24 +151,8 @@ impl Context {
         })
     }
 
-    pub fn set_limit(&mut self, which: usize, value: usize) -> Result {
-        Error::UnsupportedLimit.unless(which < self.state.limits.len())?;
-        Error::InvalidValue.unless(which != STACK_LIMIT || value <= MAX_STACK_LIMIT)?;
-        if which == STACK_LIMIT {
-            self.size_gpu_stacks(value)?;
-        }
-        if which == HEAP_LIMIT && value != self.state.limits[which] {
-            Error::MemoryAllocation.unless(value <= self.description().memory_bytes)?;
-            self.drop_heap()?;
-        }
-        if which == PRINTF_BUFFER_LIMIT && value != self.state.limits[which] {
-            self.resize_log(value)?;
-        }
-        self.state.limits[which] = value;
-        Ok(())
-    }
-
-    fn drop_heap(&mut self) -> Result {
+    /// The next kernel that needs a heap gets a new one.
+    pub(super) fn drop_heap(&mut self) -> Result {
         self.check_services()?;
         let abi::Services { heap_taken, heap_used, .. } = self.state.services.fields;
         if heap_used != 0 {

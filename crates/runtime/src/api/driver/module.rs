@@ -10,7 +10,7 @@ use crate::api::function::{
 };
 use crate::api::launch::{Dim3, cudaLaunchCooperativeKernel, cudaLaunchKernel};
 use crate::api::{Out, Status, answer, call, status, store};
-use crate::context::{self, Handle, WARP_SIZE, image_bytes};
+use crate::context::{self, Handle, image_bytes};
 use crate::error::{Error, Result};
 
 type Function = *const c_void;
@@ -90,13 +90,14 @@ fn read(path: &[u8]) -> Result<Vec<u8>> {
 
 /// The largest block, within `limit`, whose shared memory fits; else the smallest.
 fn fitting_block(function: Function, shared_for: extern "C" fn(i32) -> usize, limit: i32) -> Result<i32> {
-    let (most, room) = context::with(|context| {
+    let (sizes, room) = context::with(|context| {
         let kernel = context::kernel(function)?;
-        Ok((context.max_block_threads(kernel) as i32, context.max_dynamic_shared_bytes(kernel)))
+        Ok((context.block_sizes(kernel, limit), context.max_dynamic_shared_bytes(kernel)))
     })?;
-    let most = if limit > 0 { most.min(limit) } else { most };
-    let mut sizes = (1..=most / WARP_SIZE).rev().map(|warps| warps * WARP_SIZE);
-    Ok(sizes.find(|&size| shared_for(size) <= room).unwrap_or(most.min(WARP_SIZE)))
+    // The program's function runs without the lock.
+    sizes
+        .reduce(|larger, size| if shared_for(larger) <= room { larger } else { size })
+        .ok_or(Error::InvalidValue)
 }
 
 /// The address of each argument in the buffer that `extra` names, if it names one.

@@ -32,7 +32,7 @@ fn target_volta(ptx: &mut [u8]) {
 /// Gives variables the pointers that lead back to themselves, which no initializer in PTX can.
 fn close_cycles(driver: &ffi::Functions, module: Handle) -> Result {
     // SAFETY: the module is loaded, and the name is a C string.
-    let kernel = get(|kernel| unsafe { (driver.function)(kernel, module, c"__kernc_close_cycles".as_ptr()) });
+    let kernel = get(|kernel| unsafe { (driver.function)(kernel, module, abi::CYCLES_KERNEL.as_ptr()) });
     let Ok(kernel) = kernel else { return Ok(()) };
     // SAFETY: the kernel has no parameters.
     unsafe { (driver.launch)(kernel, 1, 1, 1, 1, 1, 1, 0, 0, ptr::null_mut(), ptr::null_mut()) }.check()?;
