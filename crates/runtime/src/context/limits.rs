@@ -29,6 +29,7 @@ impl Context {
                 Error::MemoryAllocation.unless(value <= self.description().memory_bytes)?;
                 self.drop_heap()?;
             }
+            PENDING_LAUNCHES => self.resize_queue(value)?,
             _ => {}
         }
         self.state.limits[which] = value;

@@ -4,7 +4,7 @@
 //! The queue is a [`Header`], then entries. Each is a [`Shape`] and 8-byte words: their count, the
 //! kernel's name as a C string, and the arguments, each of which starts a word.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::CStr;
 
 use super::{Context, Kind, Work, limits};
@@ -18,6 +18,8 @@ pub const VARIABLE: &CStr = c"__kernc_device_queue";
 
 /// As many bytes as a kernel's parameters may have.
 const BYTES_PER_LAUNCH: usize = 4096;
+/// The limit counts as no less than CUDA's default, and no more than this.
+const MAX_LAUNCHES: usize = 1 << 16;
 const WORD: usize = 8;
 const TAIL_STREAM: usize = 3;
 
@@ -25,8 +27,8 @@ const TAIL_STREAM: usize = 3;
 pub struct Queue {
     start: usize,
     capacity: usize,
-    /// The modules that have it.
-    modules: BTreeSet<usize>,
+    /// The address of each module's [`VARIABLE`], by module.
+    variables: BTreeMap<usize, usize>,
 }
 
 /// Both count bytes after it. More may be claimed than there are.
@@ -48,19 +50,37 @@ struct Shape {
 impl Context {
     pub(super) fn connect_queue(&mut self, module: Module, variable: *mut u8) -> Result {
         if self.state.queue.start == 0 {
-            let capacity = self.state.limits[limits::PENDING_LAUNCHES].clamp(2048, 1 << 16) * BYTES_PER_LAUNCH;
-            let start = self.allocate_own(size_of::<Header>() + capacity, Kind::Device)?.expose_provenance();
-            (self.state.queue.start, self.state.queue.capacity) = (start, capacity);
-            self.clear_queue()?;
+            self.new_queue(self.state.limits[limits::PENDING_LAUNCHES])?;
         }
-        self.state.queue.modules.insert(module.id());
+        self.state.queue.variables.insert(module.id(), variable.expose_provenance());
         self.store_address(variable, self.state.queue.start)
+    }
+
+    fn new_queue(&mut self, launches: usize) -> Result {
+        let least = limits::DEFAULTS[limits::PENDING_LAUNCHES];
+        let capacity = launches.clamp(least, MAX_LAUNCHES) * BYTES_PER_LAUNCH;
+        let start = self.allocate_own(size_of::<Header>() + capacity, Kind::Device)?.expose_provenance();
+        (self.state.queue.start, self.state.queue.capacity) = (start, capacity);
+        self.clear_queue()
+    }
+
+    /// Puts another queue in its place, if there is one yet. Every launch leaves it empty.
+    pub(super) fn resize_queue(&mut self, launches: usize) -> Result {
+        let old = self.state.queue.start;
+        if old == 0 {
+            return Ok(());
+        }
+        self.new_queue(launches)?;
+        for variable in self.state.queue.variables.clone().into_values() {
+            self.store_address(variable as *mut u8, self.state.queue.start)?;
+        }
+        self.free_own(old)
     }
 
     /// Runs what the last kernel of `module` has launched. Each child's own children come before its
     /// successor, which may be in its stream.
     pub(super) fn run_children(&mut self, module: Module) -> Result {
-        if !self.state.queue.modules.contains(&module.id()) {
+        if !self.state.queue.variables.contains_key(&module.id()) {
             return Ok(());
         }
         let mut pending = self.take_children(module)?;
