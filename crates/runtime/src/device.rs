@@ -87,7 +87,7 @@ pub trait Device: Send {
     unsafe fn copy(&mut self, to: *mut u8, from: *const u8, size: usize) -> Result;
 
     /// # Safety
-    /// The range is one that kernels can use, and stays valid until [`Device::finish`].
+    /// The range is allocated, registered or a variable's, and stays valid until [`Device::finish`].
     unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result;
 
     /// Readies a module, with its variables at their first values, and gives their addresses.

@@ -130,6 +130,14 @@ fn a_failing_driver_gives_errors() {
 }
 
 #[test]
+fn large_data_does_not_abort_a_process_without_memory() {
+    let program = Program::build(CASES);
+    program.check("cpu", "large_variable");
+    program.add_library("libOpenCL.so.1", include_str!("failing_drivers.c"));
+    assert!(program.command("opencl", "large_fill").env("FAILURE", "").status().unwrap().success());
+}
+
+#[test]
 fn a_fault_in_host_code_still_ends_the_process() {
     assert_eq!(Program::build(CASES).command("cpu", "host_fault").status().unwrap().signal(), Some(11));
 }

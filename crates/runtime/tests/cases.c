@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define OK(call) assert((call) == cudaSuccess)
@@ -329,6 +330,43 @@ static void failing_driver(void) {
   }
 }
 
+/* With 2 MB of addresses left, nothing that grows with the program's data ends the process. */
+static char large[(16 << 20) + 1];
+
+static void allow_little(struct rlimit *before) {
+  size_t pages;
+  FILE *file = fopen("/proc/self/statm", "r");
+  OK(cudaFree(NULL));
+  assert(file && fscanf(file, "%zu", &pages) == 1 && !fclose(file) && !getrlimit(RLIMIT_AS, before));
+  assert(!setrlimit(RLIMIT_AS, &(struct rlimit){pages * 4096 + (2 << 20), before->rlim_max}));
+}
+
+static void large_variable(void) {
+  static char shadow;
+  static const Variable variable = {&shadow, "large", large, sizeof large};
+  static const Module other = {NULL, 0, NULL, 0, &variable, 1};
+  size_t size;
+  struct rlimit before;
+  memset(large + 8192, 1, sizeof large - 8192);
+  __kernc_register_module(&other);
+  allow_little(&before);
+  FAILS(cudaErrorMemoryAllocation, cudaGetSymbolSize(&size, &shadow));
+  assert(!setrlimit(RLIMIT_AS, &before));
+  OK(cudaGetSymbolSize(&size, &shadow));
+
+  OK(cudaMemset(large, 2, size));
+  OK(cudaDeviceReset());
+  OK(cudaGetSymbolSize(&size, &shadow));
+  assert(large[8191] == 0 && large[8192] == 1 && large[size - 1] == 1);
+}
+
+static void large_fill(void) {
+  allow_little(&(struct rlimit){0});
+  OK(cudaHostRegister(large, sizeof large, 0));
+  OK(cudaMemset(large, 3, sizeof large));
+  assert(large[0] == 3 && !memcmp(large, large + 1, sizeof large - 1));
+}
+
 /* The handler that catches a kernel's faults leaves the host's alone. */
 static void host_fault(void) {
   OK(LAUNCH(ONE, ONE, 0, bump()));
@@ -340,5 +378,6 @@ int main(int argc, char **argv) {
 #define CASE(name) if (!strcmp(argv[1], #name)) return name(), 0;
   CASE(memory) CASE(host_memory) CASE(pitched) CASE(symbols) CASE(grids) CASE(threads) CASE(bad_launches)
   CASE(streams) CASE(properties) CASE(logging) CASE(no_device) CASE(failing_driver) CASE(host_fault)
+  CASE(large_variable) CASE(large_fill)
   return 2;
 }

@@ -93,10 +93,10 @@ impl Device for Cpu {
     }
 
     fn load(&mut self, module: Module) -> Result<Vec<*mut u8>> {
-        self.first_values
-            .entry(module.id())
-            .and_modify(|snapshot| snapshot.restore(module))
-            .or_insert_with(|| Snapshot::take(module));
+        match self.first_values.get(&module.id()) {
+            Some(snapshot) => snapshot.restore(module),
+            None => _ = self.first_values.insert(module.id(), Snapshot::take(module)?),
+        }
         Ok(module.variables().map(|variable| variable.on_cpu).collect())
     }
 

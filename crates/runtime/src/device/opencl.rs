@@ -19,6 +19,9 @@ use ffi::{Functions, Handle, Status};
 /// OpenCL refuses a `local` argument of no size.
 const MIN_DYNAMIC_SHARED_BYTES: usize = 16;
 
+/// A fill that the driver cannot do copies this much at a time.
+const FILL_BYTES: usize = 256 << 10;
+
 struct OpenCl {
     cl: &'static Functions,
     adapter: Adapter,
@@ -210,11 +213,13 @@ impl Device for OpenCl {
 
     unsafe fn fill(&mut self, to: *mut u8, byte: u8, size: usize) -> Result {
         if !self.is_allocated(to.addr()) {
-            // Drivers fill only what they allocated as shared virtual memory, which a variable is not.
-            let bytes = vec![byte; size];
-            // SAFETY: the caller vouches for `to`, and `bytes` outlives the wait below.
-            unsafe { self.copy(to, bytes.as_ptr(), size) }?;
-            return self.finish();
+            // Drivers fill only what they allocated as shared virtual memory, unlike a variable or the host's.
+            let bytes = vec![byte; size.min(FILL_BYTES)];
+            // SAFETY: each piece is in the caller's range, and `bytes` outlives the wait below.
+            let queued = (0..size).step_by(FILL_BYTES).try_for_each(|offset| unsafe {
+                self.copy(to.wrapping_add(offset), bytes.as_ptr(), FILL_BYTES.min(size - offset))
+            });
+            return queued.and(self.finish());
         }
         // SAFETY: the caller keeps the range valid, and the driver copies the pattern before it returns.
         let status = unsafe { (self.cl.fill)(self.queue, to, &byte, 1, size, 0, 0, 0) };
