@@ -17,7 +17,7 @@ pub fn write_archive(objects: &[Object]) -> Result<Vec<u8>, String> {
             offsets.push(members.len());
         }
         add_member(&mut members, &format!("/{}", names.len()), &object.bytes);
-        let name = object.name.trim_end_matches(')').rsplit(['/', '(']).next().unwrap_or_default();
+        let name = &object.file_name;
         // An object that is named after its source must not replace that when it is extracted.
         let suffix = if name.ends_with(".o") { "" } else { ".o" };
         names.extend(format!("{name}{suffix}/\n").bytes());

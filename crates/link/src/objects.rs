@@ -14,6 +14,8 @@ use crate::{Input, Request};
 pub struct Object<'a> {
     /// A path, or `ARCHIVE(MEMBER)`.
     pub name: String,
+    /// The last part of that path, or of the member's.
+    pub(crate) file_name: String,
     pub bytes: Cow<'a, [u8]>,
     /// Whether it is linked only if a symbol of its is needed.
     pub is_optional: bool,
@@ -27,7 +29,12 @@ pub struct Symbols<'a> {
     pub undefined: Vec<&'a str>,
 }
 
-impl Object<'_> {
+impl<'a> Object<'a> {
+    fn new(path: &Path, bytes: Cow<'a, [u8]>) -> Self {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        Self { name: path.display().to_string(), file_name, bytes, is_optional: false }
+    }
+
     /// Empty if it is no ELF file, which is for the linker to report.
     pub fn symbols(&self) -> Symbols<'_> {
         let (elf, mut symbols) = (ElfFile64::<LittleEndian>::parse(&*self.bytes), Symbols::default());
@@ -63,7 +70,7 @@ impl<'a> Request<'a> {
                 Input::File(path) => Some(path.clone()),
                 Input::Library(name) => self.find_library(name, is_static),
                 &Input::Memory { name, bytes } => {
-                    objects.push(Object { name: name.into(), bytes: bytes.into(), is_optional: false });
+                    objects.push(Object::new(Path::new(name), bytes.into()));
                     None
                 }
                 Input::Argument(option) => {
@@ -110,7 +117,7 @@ fn read(path: &Path, members_are_optional: bool, objects: &mut Vec<Object>) -> R
     };
     let bytes = load(path)?;
     let Ok(archive) = ArchiveFile::parse(&*bytes) else {
-        objects.push(Object { name: path.display().to_string(), bytes: bytes.into(), is_optional: false });
+        objects.push(Object::new(path, bytes.into()));
         return Ok(());
     };
     let damaged = |error| format!("cannot read the archive '{}': {error}", path.display());
@@ -122,8 +129,11 @@ fn read(path: &Path, members_are_optional: bool, objects: &mut Vec<Object>) -> R
         } else {
             member.data(&*bytes).map_err(damaged)?.to_vec()
         };
-        let name = format!("{}({})", path.display(), name.display());
-        objects.push(Object { name, bytes: contents.into(), is_optional: members_are_optional });
+        objects.push(Object {
+            name: format!("{}({})", path.display(), name.display()),
+            is_optional: members_are_optional,
+            ..Object::new(name, contents.into())
+        });
     }
     Ok(())
 }

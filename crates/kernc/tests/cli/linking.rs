@@ -35,6 +35,15 @@ fn device_symbols_take_what_they_need_from_archives() {
 }
 
 #[test]
+fn members_of_an_archive_keep_their_names() {
+    let project = Project::new(&[("first(1).c", "int first;\n"), ("second(1).c", "int second;\n")]);
+    project.succeeds("-lib first(1).c -o part.a");
+    project.succeeds("-lib part.a second(1).c -o whole.a");
+    let names = b"first(1).c.o/\nsecond(1).c.o/\n";
+    assert!(project.read("whole.a").windows(names.len()).any(|bytes| bytes == names));
+}
+
+#[test]
 fn device_code_can_be_linked_first() {
     let project = separate_objects();
     project.succeeds("-lib factor.o scaled.o -o parts.a");
