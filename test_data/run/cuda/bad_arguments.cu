@@ -79,6 +79,8 @@ static void graphs(char *device) {
     CUDA(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph));
     CHECK(status == cudaStreamCaptureStatusActive);
     REFUSED(cudaErrorIllegalState, cudaGraphDestroy(graph));
+    const char *name;
+    CHECK(!cuGetErrorName(cuStreamSynchronize(stream), &name) && !strcmp(name, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED"));
     // The capture ends with its stream.
     CUDA(cudaStreamDestroy(stream));
 }
