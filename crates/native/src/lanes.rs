@@ -59,17 +59,7 @@ pub fn compile_lanes(
     let plan = plan::Plan::new(function)?;
     let (machine, helpers) = select::select(function, &plan)?;
     let helpers: Result<Vec<Code>, _> = helpers.iter().map(|it| compile_helper(it.function())).collect();
-    let mut code = Code {
-        name: function.name,
-        linkage: function.linkage,
-        bytes: Vec::new(),
-        relocations: Vec::new(),
-        frame: Vec::new(),
-        exceptions: None,
-        map: Default::default(),
-    };
-    encode::encode(machine, &helpers?, &mut code);
-    Ok(code)
+    Ok(encode::encode(function, machine, &helpers?))
 }
 
 /// Whether a lane of this type has 64 bits, so that all lanes take two vectors. Any other has 32.

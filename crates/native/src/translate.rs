@@ -262,10 +262,7 @@ impl<'a> Translator<'a> {
     }
 
     fn known_int(&self, value: Value) -> Option<u64> {
-        match self.function[value].op {
-            Op::Const(bits) => bits.try_into().ok(),
-            _ => None,
-        }
+        self.function.constant(value)?.try_into().ok()
     }
 
     fn constant(&mut self, ty: Type, bits: u128) -> clif::Value {

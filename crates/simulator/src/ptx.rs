@@ -136,6 +136,11 @@ impl Space {
     pub fn window(self) -> u64 {
         0x8000_0000_0000 + ((self as u64) << 32)
     }
+
+    /// Whether a generic address is in that window.
+    pub fn holds(self, address: u64) -> bool {
+        address >> 32 == self.window() >> 32
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

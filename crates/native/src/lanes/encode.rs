@@ -4,6 +4,7 @@
 
 use cranelift_codegen::gimli::X86_64;
 use cranelift_codegen::gimli::write::{CallFrameInstruction, FrameDescriptionEntry};
+use kernc_ir::Function;
 use object::elf::R_X86_64_REX_GOTPCRELX;
 
 use super::allocate::{Allocation, Place, SCRATCH, allocate};
@@ -65,8 +66,8 @@ struct Encoder {
     save_area: i32,
 }
 
-/// Completes `code`, which is empty.
-pub fn encode(mut machine: Machine, helpers: &[Code], code: &mut Code) {
+/// `machine` has the instructions of `function`.
+pub fn encode(function: &Function, mut machine: Machine, helpers: &[Code]) -> Code {
     let Allocation { places, live_at_calls } = allocate(&mut machine);
     let save_bytes = if live_at_calls.is_empty() { 0 } else { 32 * VECTOR_BYTES as u32 };
     let mut encoder = Encoder {
@@ -91,10 +92,12 @@ pub fn encode(mut machine: Machine, helpers: &[Code], code: &mut Code) {
         }
     }
     parts.iter().for_each(|part| encoder.sequence(part));
-    encoder.finish(&machine, helpers, code);
-    let mut entry = FrameDescriptionEntry::new(UNKNOWN_ADDRESS, code.bytes.len() as u32);
+    encoder.finish(&machine, helpers);
+    let Encoder { bytes, relocations, map, .. } = encoder;
+    let mut entry = FrameDescriptionEntry::new(UNKNOWN_ADDRESS, bytes.len() as u32);
     unwind.into_iter().for_each(|(offset, rule)| entry.add_instruction(offset, rule));
-    code.frame = encode_frame(entry, false).1;
+    let frame = encode_frame(entry, false).1;
+    Code { name: function.name, linkage: function.linkage, bytes, relocations, frame, exceptions: None, map }
 }
 
 impl Encoder {
@@ -128,7 +131,8 @@ impl Encoder {
         }
     }
 
-    fn finish(mut self, machine: &Machine, helpers: &[Code], code: &mut Code) {
+    /// Appends the constants and the helpers, and fills in the distances.
+    fn finish(&mut self, machine: &Machine, helpers: &[Code]) {
         let mut append = |bytes: &[u8]| {
             self.bytes.resize(self.bytes.len().next_multiple_of(VECTOR_BYTES), 0xcc);
             self.bytes.extend_from_slice(bytes);
@@ -140,7 +144,7 @@ impl Encoder {
             let moved = |it: &Relocation| Relocation { offset: it.offset + start as u32, ..*it };
             self.relocations.extend(helper.relocations.iter().map(moved));
         }
-        for (end, goal) in self.distances {
+        for &(end, goal) in &self.distances {
             let goal = match goal {
                 Goal::Label(label) => self.labels[label.0 as usize],
                 Goal::Constants => constants,
@@ -149,7 +153,6 @@ impl Encoder {
             let field = self.bytes[..end].last_chunk_mut().expect("the field is there");
             *field = (i32::from_le_bytes(*field) + goal as i32 - end as i32).to_le_bytes();
         }
-        (code.bytes, code.relocations, code.map) = (self.bytes, self.relocations, self.map);
     }
 
     /// Leaves out the jumps that others make needless.

@@ -26,7 +26,7 @@ use super::serial::{Helper, MAX_ARGUMENTS, RESULT_ROW, argument_row};
 use super::shape::Shape;
 use super::{CrossLane, is_long};
 
-/// The thread that launches a kernel also runs it, and its stack may be small.
+/// The runtime leaves a kernel only so much of the stack beyond what its scalar code takes.
 const MAX_SLOT_BYTES: u64 = 128 << 10;
 
 /// The first four lanes and the others, if each has 64 bits. Otherwise, or if it is uniform, the two are one.

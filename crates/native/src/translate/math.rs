@@ -24,7 +24,6 @@ impl Translator<'_> {
         let exact = exact_name(name);
         let value = match types.first() {
             Some(&ty) if ty.is_int() && types.iter().all(|&other| other == ty) => self.int_math(exact, args),
-
             Some(&(Type::F32 | Type::F64)) => self.float_math(exact, types, args, result),
             _ => None,
         };
@@ -62,7 +61,6 @@ impl Translator<'_> {
             ("trunc", &[x]) => self.ins().trunc(x),
             ("rint", &[x]) => self.ins().nearest(x),
             ("copysign", &[x, y]) => self.ins().fcopysign(x, y),
-
             ("recip" | "rsqrt", &[x]) => {
                 let divisor = if name == "rsqrt" { self.ins().sqrt(x) } else { x };
                 let one = self.float(ty, 1.0);

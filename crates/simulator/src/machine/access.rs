@@ -90,7 +90,7 @@ impl Warp {
         let (space, address) = match access.space {
             Space::Generic => {
                 let windows = [Space::Shared, Space::Local, Space::Param];
-                let found = windows.into_iter().find(|space| given >> 32 == space.window() >> 32);
+                let found = windows.into_iter().find(|space| space.holds(given));
                 found.map_or((Space::Global, given), |space| (space, given - space.window()))
             }
             space => (space, given),

@@ -51,6 +51,7 @@ pub struct Warp {
 }
 
 impl Warp {
+    /// The fixed rows get their values in the order of [`SPECIAL_REGISTERS`].
     pub fn start(&mut self, grid: &Grid, block: u64, number: u64) {
         let first = number * WARP_SIZE as u64;
         self.live = Mask::MAX >> (WARP_SIZE as u64).saturating_sub(volume(grid.threads) - first);

@@ -352,14 +352,13 @@ impl<'a> Decoder<'_, 'a> {
             }
             ("isspacep", ..) => {
                 let space = self.modifiers.space();
-                let is_in = |space: Space, address: u64| address >> 32 == space.window() >> 32;
                 let bank = self.parser.module.bank;
                 let function: Scalar = match space {
-                    Space::Global => Box::new(move |a, _, _, _| {
-                        (!is_in(Space::Shared, a) && !is_in(Space::Local, a)).into()
-                    }),
+                    Space::Global => {
+                        Box::new(move |a, _, _, _| (!Space::Shared.holds(a) && !Space::Local.holds(a)).into())
+                    }
                     Space::Const => Box::new(move |a, _, _, _| (a >> 16 == bank >> 16).into()),
-                    _ => Box::new(move |a, _, _, _| is_in(space, a).into()),
+                    _ => Box::new(move |a, _, _, _| space.holds(a).into()),
                 };
                 Semantics { to: Type::PREDICATE, from: [Type::U64; 4], function }
             }

@@ -136,9 +136,7 @@ impl Writer<'_> {
         match ty {
             Type::I32 | Type::F32 => {}
             Type::I64 | Type::F64 => self.require(Capability::Int64Atomics),
-            _ => {
-                return unsupported(format!("an atomic operation on '{ty}'"));
-            }
+            _ => return unsupported(format!("an atomic operation on '{ty}'")),
         }
         let address = self.typed(inst.args[0], ty);
         let (scope, semantics) = (self.scope(scope), self.semantics(ordering));

@@ -40,7 +40,6 @@ impl Selector<'_> {
                 let sign = self.with_bits(x86::VANDPS, ty, y, sign_bit(ty));
                 self.both(x86::VORPS, magnitude, sign)
             }
-
             "recip" | "rsqrt" => {
                 let divisor = if name == "rsqrt" { self.float_math("sqrt", ty, [x; 3])? } else { x };
                 let one = self.splat(if is_long { 1_f64.to_bits() } else { 1_f32.to_bits().into() }, is_long);

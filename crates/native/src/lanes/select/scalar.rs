@@ -63,7 +63,6 @@ impl Selector<'_> {
             Op::Unary(UnaryOp::Not) => {
                 self.scalar_binary(BinaryOp::Xor, ty, a, Operand::Int(ty.mask() as i64))
             }
-
             Op::Convert(Conversion::SignExtend) if !self.plan.rules.is_positive(inst.args[0]) => {
                 let extended = self.sign_extended(function[inst.args[0]].ty, a);
                 self.truncated(ty, extended)
