@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{
-    self as ir, Access, AddressSpace, Builder, Conversion, Global, Linkage, Op, Passing, Terminator, Type,
+    self as ir, Access, AddressSpace, Builder, Conversion, Global, Linkage, Op, Terminator, Type,
 };
 use kernc_source::{Db, Diagnostic, Dialect, Side};
 use kernc_spirv::Fragment;
@@ -88,11 +88,7 @@ fn spirv(db: &dyn Db, dialect: Dialect, module: &Module) -> Spirv {
 /// The kernel that tells the runtime where a driver has put each variable, and stores the pointers that
 /// they start out with. The runtime runs it once, before any other.
 fn address_kernel(module: &Module) -> ir::Function {
-    let signature = ir::Signature {
-        params: vec![Passing::Value(Type::ptr(AddressSpace::Global))],
-        result: Passing::Value(Type::VOID),
-        named_params: None,
-    };
+    let signature = ir::Signature::plain([Type::ptr(AddressSpace::Global)], Type::VOID);
     let mut kernel =
         ir::Function::new(Symbol::new(kernc_runtime::abi::ADDRESS_KERNEL), Linkage::External, signature);
     let (name, type_name) = (sym!("addresses"), sym!("ulong*"));

@@ -1,9 +1,8 @@
-//! Tells the object writer what a program asks for its symbols, and starts `thread_local` variables.
+//! Tells the object writer what a program asks for its symbols.
 
-use kernc_intern::Symbol;
-use kernc_ir::{Global, Linkage};
-use kernc_lower::{self as lower, Lowered};
-use kernc_native::{Alias, Code, Directives};
+use kernc_ir::Linkage;
+use kernc_lower as lower;
+use kernc_native::{Alias, Directives};
 use kernc_sema::{self as sema, Addressable, Directive, Program};
 use kernc_source::{Db, Side};
 
@@ -56,12 +55,4 @@ pub(crate) fn gather(db: &dyn Db, program: &Program, host: &Module, errors: &mut
         }
     }
     all
-}
-
-/// The function that runs these initializers once in each thread, and its guard.
-#[salsa::tracked]
-pub(crate) fn thread_start_code(_db: &dyn Db, initializers: Vec<Symbol>, _: ()) -> (Code, Vec<Global>) {
-    let Lowered { mut definition, globals, .. } = lower::lower_thread_start(&initializers);
-    crate::definitions::optimize(&mut definition, 0, "lowering");
-    (kernc_native::compile(&definition, 0).expect("plain calls always compile"), globals)
 }

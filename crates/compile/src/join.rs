@@ -9,11 +9,9 @@ use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::definitions::{CUDA_DEVICE_LEVEL, optimize};
+use crate::names::{demangled, in_unit};
 use crate::relocatable::Relocatable;
 use crate::{debug, work};
-
-/// Follows a local name that another unit has too, and precedes the unit's number.
-const UNIT_MARK: &str = ".unit";
 
 /// A function that is ready for the back ends.
 #[derive(Debug, PartialEq, Eq)]
@@ -150,7 +148,7 @@ fn rename_locals(units: &mut [Relocatable]) {
     for (number, unit) in units.iter_mut().enumerate() {
         let renamed: FxHashMap<Symbol, Symbol> = (unit.definitions())
             .filter(|&(name, linkage)| linkage == Linkage::Internal && !taken.insert(name))
-            .map(|(name, _)| (name, Symbol::new(&format!("{name}{UNIT_MARK}{number}"))))
+            .map(|(name, _)| (name, in_unit(name, number)))
             .collect();
         let rename = |name: &mut Symbol| *name = renamed.get(name).copied().unwrap_or(*name);
         if let Some(description) = &mut unit.description {
@@ -172,19 +170,4 @@ fn rename_locals(units: &mut [Relocatable]) {
             }
         }
     }
-}
-
-/// The link name that it had in its own unit.
-pub(crate) fn written_name(name: Symbol) -> &'static str {
-    let parts = name.as_str().rsplit_once(UNIT_MARK).filter(|(_, number)| number.parse::<u32>().is_ok());
-    parts.map_or(name.as_str(), |(written, _)| written)
-}
-
-pub(crate) fn demangled(name: Symbol) -> String {
-    demangled_with(written_name(name), &Default::default())
-}
-
-pub(crate) fn demangled_with(name: &str, options: &cpp_demangle::DemangleOptions) -> String {
-    let symbol = cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
-    symbol.and_then(|symbol| symbol.demangle(options).ok()).unwrap_or_else(|| name.into())
 }

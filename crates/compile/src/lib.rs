@@ -20,7 +20,10 @@ mod debug;
 mod definitions;
 mod device;
 mod directives;
+mod errors;
+mod glue;
 mod join;
+mod names;
 mod lanes;
 mod link;
 mod module;
@@ -35,10 +38,10 @@ mod workers;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use kernc_preprocess as preprocess;
-use kernc_sema::{self as sema, ItemData, Site};
+use kernc_sema::{self as sema, ItemData};
 use kernc_source::{Database, Db, Diagnostic, File, Side, Unit};
 
-use crate::code::Body;
+use crate::errors::Errors;
 pub use crate::link::link_device_code;
 use crate::module::Module;
 pub use crate::relocatable::{DEVICE_IR_PREFIX, Relocatable};
@@ -165,38 +168,4 @@ fn check(db: &Database, workers: &Workers, unit: Unit) -> Vec<Diagnostic> {
         }
     });
     sema::diagnostics(db, unit).to_vec()
-}
-
-/// The errors that are found after checking.
-struct Errors<'db> {
-    db: &'db dyn Db,
-    /// `None` in a link.
-    unit: Option<Unit>,
-    list: Vec<Diagnostic>,
-}
-
-impl Errors<'_> {
-    fn add(&mut self, side: Side, site: Site, message: impl Into<String>) {
-        let pass = |unit| if side == Side::Device { preprocess::device_unit(self.db, unit) } else { unit };
-        let location = self.unit.and_then(|unit| sema::location(self.db, pass(unit), site));
-        let error = Diagnostic::error(message, location);
-        // Both sides, or two back ends, may find the same fault.
-        if !self.list.contains(&error) {
-            self.list.push(error);
-        }
-    }
-
-    /// A back end's refusal.
-    fn cannot_compile(&mut self, side: Side, body: Body, reason: &str) {
-        let message = |name| format!("cannot compile '{name}': {reason}");
-        match body {
-            Body::Written(function) => {
-                let name = sema::function_name(self.db, function).to_string();
-                self.add(side, sema::function_info(self.db, function).site, message(name));
-            }
-            Body::Joined(joined) => {
-                self.list.push(Diagnostic::error(message(join::demangled(joined.function.name)), None));
-            }
-        }
-    }
 }

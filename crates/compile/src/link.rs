@@ -2,22 +2,20 @@
 
 use std::borrow::Cow;
 
-use kernc_intern::{Symbol, sym};
-use kernc_ir::{self as ir, Access, Builder, Global, Linkage, Op, Predicate, Terminator, Type};
+use kernc_intern::Symbol;
 use kernc_native::Code;
 use kernc_source::{Database, Diagnostic, Dialect, Language, PtxOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Body, cpu_function_code, cpu_kernel_code, function_spirv, kernel_spirv};
-use crate::join::{Item, Scope, demangled};
+use crate::join::{Item, Scope};
+use crate::names::demangled;
 use crate::lanes::cpu_lane_code;
 use crate::module::{Member, Module};
 use crate::ptx::{self, Found};
-use crate::relocatable::{self, Relocatable};
+use crate::glue::{self, HostAddress};
+use crate::relocatable::Relocatable;
 use crate::{Compiled, Emit, Errors, Workers, debug, device, object};
-
-/// Where a unit's object keeps the address of a stub or a stand-in: an array, and an offset in it.
-type HostAddress = (Symbol, i64);
 
 /// Gives the module for [`Emit::Spirv`] or [`Emit::Ptx`], and else an object. Must not be called from a query.
 pub fn link_device_code(
@@ -133,12 +131,8 @@ fn write(db: &Database, units: &[Relocatable], source: &ptx::Source, errors: &mu
     let mut functions = Vec::new();
     let on_host = host_addresses.keys().copied().collect();
     let mut globals = object::add_device(source, &on_host, &mut functions, errors);
-    let registration = registration(&mut globals, &host_addresses);
-    let registrar = |unit: &Relocatable| {
-        procedure(Symbol::new(unit.registrar()), Linkage::External, |builder| {
-            object::call(builder, registration.name, &[], Type::VOID);
-        })
-    };
+    let registration = glue::link_registration(&mut globals, &host_addresses);
+    let registrar = |unit: &Relocatable| glue::registrar(Symbol::new(unit.registrar()), registration.name);
     let registrars: Vec<Code> = units.iter().map(registrar).collect();
     let functions: Vec<&Code> = functions.into_iter().chain(&registrars).chain([&registration]).collect();
     debug::write_object(
@@ -148,48 +142,4 @@ fn write(db: &Database, units: &[Relocatable], source: &ptx::Source, errors: &mu
         &kernc_native::Directives::default(),
         [None, debug::join(units.iter().filter_map(|unit| unit.description.as_ref()))],
     )
-}
-
-/// The function that registers the module when it is first called. Stubs and stand-ins may be local
-/// to their objects, so it also takes over the relocations in `globals` that name them.
-fn registration(globals: &mut Vec<Global>, host_addresses: &FxHashMap<Symbol, HostAddress>) -> Code {
-    let is_done = sym!("kernc.is_registered");
-    globals.push(relocatable::data(is_done, Linkage::Internal, vec![0; 8]));
-    procedure(sym!("kernc.register"), Linkage::Internal, |builder| {
-        let access = Access::aligned(8);
-        let address = |builder: &mut Builder, (name, offset)| {
-            let start = builder.push(Op::Address(name), &[], Type::PTR);
-            builder.offset(start, offset)
-        };
-        let flag = address(builder, (is_done, 0));
-        let (value, one) = (builder.load(Type::I64, flag, access), builder.int(Type::I64, 1));
-        let is_set = builder.compare(Predicate::Eq, value, one);
-        let [done, first] = [(); 2].map(|()| builder.function.add_block());
-        builder.branch(is_set, done, first);
-        builder.block = done;
-        builder.terminate(Terminator::Return(None));
-        builder.block = first;
-        builder.store(flag, one, access);
-        for global in globals {
-            for relocation in global.relocations.extract_if(.., |it| host_addresses.contains_key(&it.target))
-            {
-                global.read_only = false;
-                let entry = address(builder, host_addresses[&relocation.target]);
-                let target = builder.load(Type::PTR, entry, access);
-                let target = builder.offset(target, relocation.addend);
-                let field = address(builder, (global.name, relocation.offset as i64));
-                builder.store(field, target, access);
-            }
-        }
-        object::register_module(builder);
-    })
-}
-
-/// A host function without parameters or a result.
-fn procedure(name: Symbol, linkage: Linkage, build: impl FnOnce(&mut Builder)) -> Code {
-    let mut function = ir::Function::new(name, linkage, object::signature(0, Type::VOID));
-    let mut builder = Builder::new(&mut function);
-    build(&mut builder);
-    builder.terminate(Terminator::Return(None));
-    kernc_native::compile(&function, 0).expect("loads, stores and calls always compile")
 }

@@ -1,7 +1,7 @@
 //! Assembles a unit's ELF object: its host code, and for CUDA the code and tables of each device.
 
-use kernc_intern::{Symbol, sym};
-use kernc_ir::{self as ir, AddressSpace, Builder, Global, Linkage, Op, Passing, Terminator, Type, Value};
+use kernc_intern::Symbol;
+use kernc_ir::{AddressSpace, Global, Linkage};
 use kernc_native::Code;
 use kernc_runtime::abi;
 use kernc_sema as sema;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::{cpu_function_code, cpu_kernel_code, host_code};
 use crate::definitions::lowered_variable;
+use crate::glue::{Registration, refused_code, startup_code, thread_start_code};
 use crate::lanes::cpu_lane_code;
 use crate::module::Module;
 use crate::tables::{self, Images, Tables};
@@ -58,7 +59,7 @@ pub(crate) fn write(db: &dyn Db, unit: Unit, errors: &mut Errors) -> Vec<u8> {
     }
     let mut guards = &[][..];
     if !program.thread_constructors.is_empty() {
-        let (code, globals) = directives::thread_start_code(db, names(&program.thread_constructors), ());
+        let (code, globals) = thread_start_code(db, names(&program.thread_constructors), ());
         functions.push(code);
         guards = globals;
     }
@@ -150,15 +151,7 @@ fn sanitizer_texts(device: &Module, functions: &[&Code]) -> Vec<Global> {
     }
     let mut seen = FxHashSet::default();
     let names = functions.iter().flat_map(|code| code.references()).filter(|&name| seen.insert(name));
-    names.filter_map(|name| simt::report_text(name, crate::join::demangled)).collect()
-}
-
-/// Stands on the CPU device for a function that it never runs.
-#[salsa::tracked]
-fn refused_code(_db: &dyn Db, name: Symbol, _: ()) -> Code {
-    let mut function = ir::Function::new(simt::cpu_symbol(name), Linkage::Internal, signature(1, Type::VOID));
-    function[ir::Function::ENTRY].terminator = Terminator::Return(None);
-    kernc_native::compile(&function, 0).expect("an empty function always compiles")
+    names.filter_map(|name| simt::report_text(name, crate::names::demangled)).collect()
 }
 
 /// The name and size of each `__managed__` variable that the unit defines.
@@ -167,63 +160,4 @@ fn managed_variables(db: &dyn Db, program: &sema::Program) -> Vec<(Symbol, u64)>
         program.variables.iter().filter(|&&(it, side)| side == Side::Host && sema::is_managed(db, it));
     let globals = managed.filter_map(|&(variable, side)| lowered_variable(db, variable, side).as_ref());
     globals.map(|global| (global.definition.name, global.definition.size)).collect()
-}
-
-/// How the runtime learns of a unit's device code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Registration {
-    None,
-    OfModule,
-    /// A function that the link defines.
-    Through(Symbol),
-}
-
-/// The unit's first constructor. What it registers to run at exit runs last, in reverse order.
-#[salsa::tracked]
-fn startup_code(
-    _db: &dyn Db,
-    registration: Registration,
-    managed: Vec<(Symbol, u64)>,
-    destructors: Vec<Symbol>,
-) -> Code {
-    let mut function = ir::Function::new(sym!("kernc.startup"), Linkage::Internal, signature(0, Type::VOID));
-    let mut builder = Builder::new(&mut function);
-    let address = |builder: &mut Builder, name| builder.push(Op::Address(name), &[], Type::PTR);
-    match registration {
-        Registration::None => {}
-        Registration::OfModule => register_module(&mut builder),
-        Registration::Through(registrar) => call(&mut builder, registrar, &[], Type::VOID),
-    }
-    for (name, size) in managed {
-        let start = address(&mut builder, name);
-        let end = builder.offset(start, size as i64);
-        call(&mut builder, sym!("__kernc_register_managed"), &[start, end], Type::VOID);
-    }
-    for destructor in destructors {
-        let args = [
-            address(&mut builder, destructor),
-            builder.int(Type::PTR, 0),
-            address(&mut builder, sym!("__dso_handle")),
-        ];
-        call(&mut builder, sym!("__cxa_atexit"), &args, Type::I32);
-    }
-    builder.terminate(Terminator::Return(None));
-    kernc_native::compile(&function, 0).expect("calls with pointers always compile")
-}
-
-pub(crate) fn register_module(builder: &mut Builder) {
-    let module = builder.push(Op::Address(tables::module_symbol()), &[], Type::PTR);
-    call(builder, sym!("__kernc_register_module"), &[module], Type::VOID);
-}
-
-pub(crate) fn signature(pointers: usize, result: Type) -> ir::Signature {
-    ir::Signature {
-        params: vec![Passing::Value(Type::PTR); pointers],
-        result: Passing::Value(result),
-        named_params: None,
-    }
-}
-
-pub(crate) fn call(builder: &mut Builder, name: Symbol, pointers: &[Value], result: Type) {
-    builder.push(Op::Call(name, Box::new(signature(pointers.len(), result))), pointers, result);
 }

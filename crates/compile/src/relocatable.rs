@@ -48,22 +48,6 @@ fn registrar(hash: &str) -> Symbol {
     Symbol::new(&format!("kernc.needs_dlink.{hash}"))
 }
 
-/// A writable global of these bytes.
-pub(crate) fn data(name: Symbol, linkage: Linkage, bytes: Vec<u8>) -> Global {
-    Global {
-        name,
-        linkage,
-        space: AddressSpace::Generic,
-        size: bytes.len() as u64,
-        align: 8,
-        read_only: false,
-        thread_local: false,
-        in_constant_bank: false,
-        bytes,
-        relocations: Vec::new(),
-    }
-}
-
 /// The object's globals, and the function that its constructor has to call.
 pub(crate) fn write(
     db: &dyn Db,
@@ -71,7 +55,7 @@ pub(crate) fn write(
     on_host: &FxHashSet<Symbol>,
     device: &Module,
 ) -> (Vec<Global>, Symbol) {
-    let kernels = device.functions.iter().filter(|it| it.ir.kernel.is_some()).map(|it| it.ir.name);
+    let kernels = device.functions.iter().filter(|it| it.is_kernel()).map(|it| it.ir.name);
     let variables = device.device_variables.iter().map(|variable| variable.name);
     let mut text = format!("{HEADING}\n{}\n", write_options(unit.options.ptx));
     let mut relocations = Vec::new();
@@ -103,11 +87,11 @@ pub(crate) fn write(
     kernc_preprocess::user_tokens(db, unit).tokens.iter().for_each(|it| it.text.as_bytes().hash(&mut hasher));
     let hash = format!("{:016x}", hasher.finish());
 
+    let data = |name, linkage, bytes| Global { linkage, ..Global::constant(name, AddressSpace::Generic, bytes, 8) };
     // A shared global has a section of its own, which a program's link drops as unused.
     let text = data(Symbol::new(&format!("{DEVICE_IR_PREFIX}{hash}")), Linkage::Shared, text.into_bytes());
     let addresses = data(host_addresses(&hash), Linkage::External, vec![0; 8 * relocations.len()]);
-    let globals = [text, Global { relocations, ..addresses }];
-    (globals.map(|global| Global { read_only: true, ..global }).into(), registrar(&hash))
+    (vec![text, Global { relocations, ..addresses }], registrar(&hash))
 }
 
 /// As numbers, where 0 is none.

@@ -3,13 +3,13 @@
 use std::mem::offset_of;
 
 use kernc_intern::{Symbol, sym};
-use kernc_ir::{self as ir, AddressSpace, Global, Linkage, Passing, Relocation};
+use kernc_ir::{self as ir, AddressSpace, Global, Passing, Relocation};
 use kernc_runtime::abi::{self, Kernel, Module, Param, Variable};
 use kernc_simt::Needs;
 
 use crate::code::CpuKernelCode;
 use crate::device::Part;
-use crate::join::written_name;
+use crate::names::written_name;
 use crate::lanes::LaneCode;
 use crate::ptx;
 
@@ -26,18 +26,7 @@ struct Table(Global);
 
 impl Table {
     fn new(name: Symbol, bytes: Vec<u8>) -> Self {
-        Self(Global {
-            name,
-            linkage: Linkage::Internal,
-            space: AddressSpace::Generic,
-            size: 0,
-            align: 8,
-            read_only: true,
-            thread_local: false,
-            in_constant_bank: false,
-            bytes,
-            relocations: Vec::new(),
-        })
+        Self(Global::constant(name, AddressSpace::Generic, bytes, 8))
     }
 
     fn end(&self) -> Address {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use cpp_demangle::DemangleOptions;
 use kernc_intern::Symbol;
 
-use crate::join::written_name;
+use crate::names::{demangled_with, written_name};
 
 /// More do not fit on a line.
 const MAX_NAMED: usize = 4;
@@ -60,7 +60,7 @@ pub fn take_rebuilt() -> Rebuilt {
     }
     let options = DemangleOptions::new().no_params().no_return_type();
     let mut names: Vec<_> =
-        names.into_iter().map(|name| crate::join::demangled_with(name, &options)).collect();
+        names.into_iter().map(|name| demangled_with(name, &options)).collect();
     names.sort_unstable();
     names.dedup();
     Rebuilt::Named(names)

@@ -1,7 +1,7 @@
 //! Puts the source functions of `kernc/math` in place of the math operations that a target lacks.
 //!
 //! Each file there is a unit of its own, which is read when a function first needs it. So a program pays
-//! for the functions that it uses alone, and until now each was one operation to every pass.
+//! for the functions that it uses alone, and the passes before this see each as one operation.
 
 use std::borrow::Cow;
 use std::path::Path;
