@@ -78,8 +78,7 @@ fn publish(job: &Job, document: &Subject, workers: &Workers, output: &Output) ->
         let mut locator = Locator::new(&job.db, &job.files);
         let is_main = *locator.path(unit.main_file) == *document.path;
         let all = kernc_compile::compile(&job.db, workers, *unit, Emit::Nothing).diagnostics;
-        let shown =
-            all.iter().filter_map(|it| converted(&mut locator, it, it.is_error(), &document.path, is_main));
+        let shown = all.iter().filter_map(|it| converted(&mut locator, it, &document.path, is_main));
         Ok(shown.collect())
     };
     let diagnostics = match catch_unwind(AssertUnwindSafe(check)) {
@@ -106,10 +105,10 @@ fn at_start(message: &str, is_error: bool) -> Value {
 fn converted(
     locator: &mut Locator<'_>,
     diagnostic: &Diagnostic,
-    is_error: bool,
     path: &Path,
     is_main: bool,
 ) -> Option<Value> {
+    let is_error = diagnostic.is_error();
     let Some(location) = &diagnostic.location else { return Some(at_start(&diagnostic.message, is_error)) };
     let notes = || {
         diagnostic.notes.iter().filter_map(|note| Some((note.location.as_ref()?.span, note.message.clone())))

@@ -202,8 +202,7 @@ impl Search<'_> {
             pending.extend(
                 others
                     .extract_if(.., may_name_it)
-                    .map(|(path, options, _)| Unit::new(locator.db.file(&path, false), options))
-                    .map(|unit| locator.db.generations().current(unit)),
+                    .map(|(path, options, _)| self.workspace.unit(&path, options)),
             );
         }
 

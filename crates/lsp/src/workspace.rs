@@ -184,7 +184,10 @@ impl Workspace {
 
     /// As `didOpen` gives them, oldest first.
     pub fn open_documents(&self) -> Vec<Value> {
-        let item = |Document { path, version, text, .. }: &Document| json!({"uri": self.files.uris[path], "version": version, "text": String::from_utf8_lossy(&text.bytes)});
+        let item = |Document { path, version, text, .. }: &Document| {
+            let text = String::from_utf8_lossy(&text.bytes);
+            json!({"uri": self.files.uris[path], "version": version, "text": text})
+        };
         self.documents.iter().rev().map(item).collect()
     }
 

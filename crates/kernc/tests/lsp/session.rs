@@ -78,6 +78,17 @@ fn a_header_takes_the_flags_of_a_source_that_includes_it() {
 }
 
 #[test]
+fn files_of_flags_may_be_saved_on_windows() {
+    let commands = r#"[{"directory": "@DIR@", "file": "a.c", "command": "cc -DN=1 -c a.c"}]"#;
+    for (name, text) in [("compile_flags.txt", "-DN=1"), ("compile_commands.json", commands)] {
+        let text = format!("\u{feff}{text}\r\n");
+        let mut client =
+            Client::new(&[("a.c", "#ifdef N\n#warning defined\n#else\n#error\n#endif\n"), (name, &text)]);
+        assert!(client.diagnostics("a.c", 1)[0].starts_with("a.c:2:"), "{name}");
+    }
+}
+
+#[test]
 fn a_source_that_another_includes_is_read_as_part_of_it() {
     let mut client = Client::new(&[
         ("kernels.cu", "__device__ real x = y;"),

@@ -48,6 +48,7 @@ pub fn nearness(a: &Path, b: &Path) -> usize {
 impl Commands {
     pub fn read(path: &Path) -> Result<Self, String> {
         let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+        let text = text.trim_start_matches('\u{feff}');
         let folder = path.parent().unwrap_or(path);
         if path.extension().is_some_and(|extension| extension == "txt") {
             let arguments =
@@ -57,7 +58,7 @@ impl Commands {
                 common: Some(Rc::new(Command { directory: folder.into(), arguments })),
             });
         }
-        let entries: Vec<Value> = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        let entries: Vec<Value> = serde_json::from_str(text).map_err(|error| error.to_string())?;
         let read = |(index, it)| {
             entry(it, folder)
                 .ok_or_else(|| format!("entry {} lacks its directory, file or command", index + 1))

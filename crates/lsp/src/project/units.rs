@@ -69,8 +69,12 @@ impl Workspace {
     }
 
     fn on_its_own(&self, path: &Path, origin: &Path) -> Result<Unit, String> {
-        let configuration = self.configuration(path, origin)?;
-        Ok(Unit::new(self.db.file(path, false), configuration.options))
+        Ok(self.unit(path, self.configuration(path, origin)?.options))
+    }
+
+    /// In the current generation, since an earlier one may have stale memos.
+    pub fn unit(&self, main_file: &Path, options: Options) -> Unit {
+        self.db.generations().current(Unit::new(self.db.file(main_file, false), options))
     }
 
     pub fn unit_of(&self, path: &Path) -> Result<Unit, String> {

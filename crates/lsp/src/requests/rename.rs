@@ -142,7 +142,9 @@ pub fn rename(cx: &mut Context<'_>) -> Reply {
     let (db, old) =
         (&cx.workspace.db, cursor.written.index_at(cursor.offset).map(|index| cursor.written.tokens[index]));
     let (old, new_name) = (old.ok_or(Refusal::invalid("name"))?, Symbol::new(new));
-    let is_identifier = matches!(Written::new(new.as_bytes(), cursor.unit.dialect()).tokens[..], [only] if only.kind == TokenKind::Identifier && only.text == new_name);
+    let tokens = Written::new(new.as_bytes(), cursor.unit.dialect()).tokens;
+    let is_identifier =
+        matches!(tokens[..], [only] if only.kind == TokenKind::Identifier && only.text == new_name);
     for &unit in units.iter().filter(|_| new_name != old.text) {
         if !is_identifier || keywords(unit.dialect()).contains(&new_name) {
             return refuse(old.text, format!("'{new}' is no identifier"));

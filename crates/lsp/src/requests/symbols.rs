@@ -145,7 +145,7 @@ pub fn of_workspace(cx: &mut Context<'_>) -> Reply {
     };
     for (path, options) in units {
         cx.pending.may_go_on()?;
-        for declaration in declarations_of(locator.db, Unit::new(locator.db.file(&path, false), options)) {
+        for declaration in declarations_of(locator.db, workspace.unit(&path, options)) {
             flat(locator, &declaration, &declaration.namespace, &mut is_wanted, &mut symbols);
         }
         if symbols.len() >= MAX_SYMBOLS {
