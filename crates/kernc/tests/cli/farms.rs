@@ -87,10 +87,13 @@ fn a_dry_run_shows_a_command_that_does_the_same() {
 }
 
 #[test]
-fn a_toolkit_is_renewed_but_replaces_no_other() {
-    let project = Project::new(&[("theirs/bin/nvcc", "NVIDIA's")]);
-    assert!(project.kernc("toolkit theirs").stderr.contains("another CUDA toolkit"));
-    assert_eq!(project.text("theirs/bin/nvcc"), "NVIDIA's");
+fn a_toolkit_is_renewed_but_replaces_nothing_else() {
+    for name in ["bin/nvcc", "include/vector_types.h", "lib64/libcuda.so"] {
+        let project = Project::new(&[(name, "theirs")]);
+        assert!(project.kernc("toolkit .").stderr.contains(&format!("{name}' is no part of a toolkit")));
+        assert_eq!(project.text(name), "theirs");
+    }
+    let project = Project::new(&[]);
     project.succeeds("toolkit ours");
     project.succeeds("toolkit ours");
     assert!(
