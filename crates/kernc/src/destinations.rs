@@ -95,7 +95,7 @@ pub fn check(invocation: &Invocation) -> Result<(), String> {
     let first_found = |candidates: Vec<PathBuf>| candidates.iter().find_map(|path| identity(path));
     let named = invocation.files().chain(invocation.options_files.iter().map(PathBuf::as_path));
     let inputs: FxHashSet<_> =
-        named.filter_map(identity).chain(invocation.library_files().filter_map(first_found)).collect();
+        named.filter_map(identity).chain(invocation.linker_files().filter_map(first_found)).collect();
     let (all, mut seen) = (of(invocation, &linked_path(invocation)), FxHashSet::default());
     for path in all_paths(invocation, &all) {
         if identity(path).is_some_and(|file| inputs.contains(&file)) {

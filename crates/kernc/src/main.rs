@@ -53,7 +53,7 @@ fn dispatch() -> Status {
         Ok(invocation) => &*Box::leak(Box::new(invocation)),
         Err(message) => return wrong_usage(&message),
     };
-    if matches!(invocation.command, Command::Build | Command::Watch)
+    if matches!(invocation.command, Command::Build | Command::Run | Command::Watch)
         && let Err(message) = destinations::check(invocation)
     {
         return wrong_usage(&message);

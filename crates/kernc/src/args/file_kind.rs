@@ -16,12 +16,14 @@ fn is_object_or_archive(path: &Path) -> bool {
 
 /// What a source's name says.
 pub fn implied_language(path: &Path) -> Option<Language> {
-    match path.extension()?.to_str()? {
+    let extension = path.extension()?.to_str()?;
+    match extension.to_ascii_lowercase().as_str() {
+        _ if extension == "C" => Some(Language::Cxx),
         "cu" => Some(Language::Cuda),
         "cl" => Some(Language::OpenCl),
         "ii" if path.to_string_lossy().ends_with(".cu.cpp.ii") => Some(Language::Cuda),
         "c" | "i" => Some(Language::C),
-        "cpp" | "cc" | "cxx" | "c++" | "C" | "ii" => Some(Language::Cxx),
+        "cpp" | "cc" | "cxx" | "c++" | "ii" => Some(Language::Cxx),
         _ => None,
     }
 }

@@ -51,7 +51,8 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
         Value,
         Steer(|p, paths| paths.rsplit(',').try_for_each(|path| p.options_file(path))),
     ),
-    ("-Xcompiler --compiler-options -Xclang -Xpreprocessor", Value, Steer(forward)),
+    ("-Xcompiler --compiler-options", Value, Steer(forward_to_host)),
+    ("-Xclang -Xpreprocessor", Value, Steer(forward)),
     ("-Wp,", Prefix, Steer(forward)),
     // The language.
     ("-x --x", Joined, Check(language)),
@@ -138,8 +139,9 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     (
         "-use_fast_math --use_fast_math -ffast-math -cl-fast-relaxed-math",
         Bare,
-        Set(|p, _| options(p).fast_math = true),
+        Set(|p, _| precision(p).is_fast = Some(true)),
     ),
+    ("-fno-fast-math", Bare, Set(|p, _| precision(p).is_fast = Some(false))),
     ("-fmad --fmad", Value, Check(|p, it| truth(it).map(|is_on| options(p).contracts = is_on))),
     ("-ftz --ftz", Value, Check(|p, it| truth(it).map(|is_on| precision(p).flushes = Some(is_on)))),
     (
@@ -190,11 +192,7 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
         Bare,
         Ignore,
     ),
-    (
-        "-fexceptions -fno-exceptions -frtti -fno-rtti -ffunction-sections -fdata-sections -fno-fast-math",
-        Bare,
-        Ignore,
-    ),
+    ("-fexceptions -fno-exceptions -frtti -fno-rtti -ffunction-sections -fdata-sections", Bare, Ignore),
     (
         "-funroll-loops -fno-unroll-loops -ftree-vectorize -finline-functions -fno-inline -fno-math-errno",
         Bare,

@@ -59,6 +59,15 @@ pub enum Input {
     LinkerOption(String),
 }
 
+impl Input {
+    /// The object or archive that a word after `-Wl,` names. It may instead be an option's value.
+    pub fn passed_file(&self) -> Option<&Path> {
+        let Self::LinkerOption(word) = self else { return None };
+        (!word.starts_with(['-', '@']) && (word.ends_with(".o") || word.ends_with(".a")))
+            .then(|| word.as_ref())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     pub path: PathBuf,
@@ -134,7 +143,7 @@ pub struct Invocation {
     /// `-v` or `--dryrun`.
     pub shows_steps: bool,
     pub is_dry_run: bool,
-    /// Those that `@` and `--options-file` name.
+    /// Those that `@`, `--options-file` and `--cl-device-info` name.
     pub options_files: Vec<PathBuf>,
     /// The arguments that have an effect, spelt for [`Self::step`].
     words: Vec<String>,
@@ -155,9 +164,14 @@ struct LanguageFlags {
     cuda_macros: Vec<&'static str>,
 }
 
-/// `-ftz`, `-prec-div` and `-prec-sqrt`, each of which overrules `--use_fast_math`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What the flags say of floating point.
+#[derive(Clone, Copy, Debug, Default)]
 struct Precision {
+    /// Whether the last `-O` is `-Ofast`.
+    is_level_fast: bool,
+    /// `--use_fast_math` and its kin, or `-fno-fast-math`. They overrule the level.
+    is_fast: Option<bool>,
+    /// `-ftz`, `-prec-div` and `-prec-sqrt`, which overrule those.
     flushes: Option<bool>,
     division: Option<bool>,
     sqrt: Option<bool>,
@@ -194,11 +208,12 @@ impl Invocation {
     }
 
     /// For each `-l` of a link, the files in the `-L` folders that it may stand for, in the linker's order.
-    pub fn library_files(&self) -> impl Iterator<Item = Vec<PathBuf>> {
+    /// Also each object or archive that `-Wl,` passes on.
+    pub fn linker_files(&self) -> impl Iterator<Item = Vec<PathBuf>> {
         let links = self.emit.is_none() && self.product != Product::Archive;
         self.inputs.iter().filter_map(move |input| match input {
             Input::Library(name) if links => Some(kernc_link::library_files(&self.library_dirs, name, false)),
-            _ => None,
+            _ => input.passed_file().filter(|_| links).map(|path| vec![path.into()]),
         })
     }
 
@@ -232,6 +247,7 @@ impl Invocation {
         options.has_scalar_kernels = options.sanitizes
             || flags.opt_level == Some(0)
             || options.debug_level(Side::Device) == DebugLevel::Steps;
+        options.fast_math = flags.precision.is_fast.unwrap_or(flags.precision.is_level_fast);
         options.ptx.flushes_subnormals = flags.precision.flushes.unwrap_or(options.fast_math);
         options.ptx.approximates_division = !flags.precision.division.unwrap_or(!options.fast_math);
         options.ptx.approximates_sqrt = !flags.precision.sqrt.unwrap_or(!options.fast_math);

@@ -34,7 +34,7 @@ pub(super) fn read(parser: &mut Parser) -> Result<(), String> {
 
 /// Turns off what the device lacks. The file has `KEY=VALUE` lines, and names no feature but images.
 fn describe_device(parser: &mut Parser, path: &str) -> Result<(), String> {
-    let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read '{path}': {error}"))?;
+    let text = parser.read_options(path)?;
     let extensions = &mut parser.invocation.language_flags.common.extensions;
     for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
         match (key.trim(), value.trim().trim_matches('"')) {

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use kernc_compile::Emit;
@@ -10,7 +9,7 @@ use kernc_source::Language;
 
 use super::file_kind::language_of;
 use super::{Command, Input, Invocation, Product, Source, offline, table};
-use crate::input::cannot_read;
+use crate::input;
 
 pub(super) const COMMANDS: [&str; 9] =
     ["check", "run", "watch", "devices", "lsp", "toolkit", "completions", "offline", "help"];
@@ -100,17 +99,24 @@ impl Parser {
     }
 
     pub fn options_file(&mut self, path: &str) -> Result<(), String> {
-        self.invocation.options_files.push(path.into());
-        if self.invocation.options_files.len() > MAX_OPTIONS_FILES {
+        if self.invocation.options_files.len() >= MAX_OPTIONS_FILES {
             return Err(format!("too many options files; does '{path}' name itself?"));
         }
-        let text = std::fs::read_to_string(path).map_err(|error| match error.kind() {
-            ErrorKind::InvalidData => format!("'{path}' is not UTF-8"),
-            kind => cannot_read(path.as_ref(), kind),
-        })?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = self.read_options(path)?;
         self.insert(shlex::split(&text).ok_or_else(|| format!("'{path}' has an unclosed quote"))?);
         Ok(())
+    }
+
+    /// The text of a file that adds to the command line, and so is an input.
+    pub fn read_options(&mut self, path: &str) -> Result<String, String> {
+        self.invocation.options_files.push(path.into());
+        let bytes = input::load(path.as_ref()).map_err(|error| input::cannot_read(path.as_ref(), error))?;
+        // No argument can hold a NUL.
+        if bytes.contains(&0) {
+            return Err(format!("'{path}' is in UTF-16 or binary; save it as UTF-8"));
+        }
+        let text = str::from_utf8(&bytes).map_err(|_| format!("'{path}' is not UTF-8"))?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
     }
 
     pub fn file(&mut self, word: String) {

@@ -65,8 +65,24 @@ fn each_language_has_its_own_standard_and_default_level() {
 }
 
 #[test]
+fn the_last_flag_for_the_device_decides_its_precision() {
+    for (flags, is_fast, contracts) in [
+        ("-Ofast", true, true),
+        ("-Ofast -O2", false, true),
+        ("--use_fast_math -O2", true, true),
+        ("-ffast-math -fno-fast-math -Ofast", false, true),
+        ("-Xcompiler -ffast-math,-Ofast", false, true),
+        ("--use_fast_math -fmad=false -Xcompiler -fno-fast-math,-ffp-contract=fast", true, false),
+    ] {
+        let options = parse(&format!("{flags} a.cu")).unwrap().options(Language::Cuda);
+        assert_eq!((options.fast_math, options.contracts), (is_fast, contracts), "{flags}");
+    }
+}
+
+#[test]
 fn a_language_applies_to_later_files_or_from_the_end_to_all() {
     assert_eq!(languages("a.c -x cu b.c c.o -x none d.cc"), [Language::C, Language::Cuda, Language::Cxx]);
+    assert_eq!(languages("A.CU B.CPP C.C"), [Language::Cuda, Language::Cxx, Language::Cxx]);
     assert_eq!(languages("a.c b.cpp libz.so.1 -x cu"), [Language::Cuda, Language::Cuda]);
 }
 
@@ -99,6 +115,8 @@ fn wrong_usage_is_named() {
         ("-c a.cu b.cu -o a.o", "one file"),
         ("a.cu b.cl", "cannot link 'b.cl'"),
         ("run a.cl", "no program to run"),
+        ("run a.cu -MMD", "keeps no output"),
+        ("a.cu -Wl,-o,b.cu", "not to the linker"),
         ("a.cu -- 1", "none is run"),
         ("--run a.cu", "kernc watch"),
     ] {

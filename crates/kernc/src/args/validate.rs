@@ -20,11 +20,16 @@ impl Invocation {
         if runs && (self.emit.is_some() || self.link_flags.shared || self.product != Product::Linked) {
             return Err("there is no program to run: these flags and files do not make an executable".into());
         }
-        if self.command == Command::Run && self.output.is_some() {
-            return Err("'kernc run' keeps no output, so it takes no '-o'".into());
+        if self.command == Command::Run && (self.output.is_some() || self.depfile.is_wanted) {
+            return Err("'kernc run' keeps no output, so it takes neither '-o' nor '-MD'".into());
         }
         if !runs && !self.program_args.is_empty() {
             return Err("the arguments after '--' are for a program, and none is run".into());
+        }
+        // The linker would write there itself, unchecked and in place.
+        let names_output = |word: &str| word == "-o" || word.split('=').next() == Some("--output");
+        if self.inputs.iter().any(|input| matches!(input, Input::LinkerOption(word) if names_output(word))) {
+            return Err("give '-o' to kernc, not to the linker".into());
         }
         if self.product == Product::Spirv {
             return if self.output.is_some() {

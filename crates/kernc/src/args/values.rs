@@ -78,8 +78,8 @@ pub(super) fn precision(parser: &mut Parser) -> &mut Precision {
 
 /// As in nvcc, 0 is no limit.
 pub(super) fn max_registers(parser: &mut Parser, count: &str) -> Result<(), String> {
-    let count: u32 = count.parse().map_err(|_| "expected a number")?;
-    options(parser).ptx.max_registers = (count > 0).then(|| count.min(255));
+    let count = number(count)?.min(255) as u32;
+    options(parser).ptx.max_registers = (count > 0).then_some(count);
     Ok(())
 }
 
@@ -97,8 +97,24 @@ pub(super) fn want_depfile(parser: &mut Parser, with_system_headers: bool) -> &m
     depfile
 }
 
-/// kernc is its own host compiler, so the flags for one are read like any others.
+/// The flags for another tool are read like any others, since kernc does its work.
 pub(super) fn forward(parser: &mut Parser, list: &str) -> Result<(), String> {
+    forwarded_words(list).map(|words| parser.insert(words))
+}
+
+/// Likewise, but the host's flags must not change what device code computes. Host code is always exact.
+pub(super) fn forward_to_host(parser: &mut Parser, list: &str) -> Result<(), String> {
+    let without_precision = |word: String| match word.as_str() {
+        "-Ofast" => Some("-O3".into()),
+        "-ffast-math" | "-fno-fast-math" => None,
+        _ if word.starts_with("-ffp-contract=") => None,
+        _ => Some(word),
+    };
+    parser.insert(forwarded_words(list)?.into_iter().filter_map(without_precision).collect());
+    Ok(())
+}
+
+fn forwarded_words(list: &str) -> Result<Vec<String>, String> {
     let mut words = Vec::new();
     for word in shlex::split(list).ok_or("a quote is not closed")? {
         if word.starts_with("-Wl,") {
@@ -107,8 +123,7 @@ pub(super) fn forward(parser: &mut Parser, list: &str) -> Result<(), String> {
             words.extend(word.split(',').filter(|part| !part.is_empty()).map(String::from));
         }
     }
-    parser.insert(words);
-    Ok(())
+    Ok(words)
 }
 
 pub(super) fn emit(parser: &mut Parser, form: &str) -> Result<(), String> {
@@ -229,7 +244,7 @@ pub(super) fn target(_: &mut Parser, triple: &str) -> Result<(), String> {
 }
 
 pub(super) fn optimize(parser: &mut Parser, level: &str) -> Result<(), String> {
-    options(parser).fast_math |= level == "fast";
+    precision(parser).is_level_fast = level == "fast";
     parser.invocation.language_flags.opt_level = Some(match level {
         "" | "g" => 1,
         "s" | "z" => 2,

@@ -64,6 +64,10 @@ impl Driver {
                     return Err(format!("'-l{name}' belongs to {library}, which kernc does not have"));
                 }
                 Input::Library(name) => inputs.push(kernc_link::Input::Library(name.clone())),
+                // The linker gets the same word, and the device link looks inside.
+                Input::LinkerOption(_) if let Some(path) = input.passed_file().filter(|it| it.is_file()) => {
+                    inputs.push(kernc_link::Input::File(path.into()));
+                }
                 Input::LinkerOption(word) => inputs.push(kernc_link::Input::Argument(word.clone())),
             }
         }

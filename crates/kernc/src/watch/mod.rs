@@ -56,7 +56,7 @@ fn try_watch(invocation: &'static Invocation) -> Result<Infallible, String> {
     let db = if shows_counts { Database::counting(loader) } else { Database::new(loader) };
     // The linker reads its files itself, so the database has to be told of them.
     invocation.files().for_each(|path| _ = db.file(path, false));
-    invocation.library_files().flatten().for_each(|path| _ = db.file(&path, false));
+    invocation.linker_files().flatten().for_each(|path| _ = db.file(&path, false));
 
     kernc_compile::take_rebuilt();
     let (mut driver, mut program, mut budget) = (Driver::new(invocation), None, Budget::default());

@@ -81,6 +81,13 @@ fn what_is_no_source_code_is_named() {
             assert!(outcome.status == 1 && first.contains(cause), "{cause}: {outcome:?}");
         }
     }
+    for (contents, cause) in
+        [(utf16("-c -w\n", u16::to_le_bytes), "is in UTF-16 or binary"), (latin1("-Icafé\n"), "is not UTF-8")]
+    {
+        project.write("flags", contents);
+        let outcome = project.kernc("-v @flags b.c");
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{cause}: {outcome:?}");
+    }
     std::fs::File::create(project.path("a.c")).unwrap().set_len(1 << 30).unwrap();
     assert!(project.kernc("check a.c").stderr.contains("file too large"));
 }

@@ -30,6 +30,8 @@ fn device_symbols_take_what_they_need_from_archives() {
     project.succeeds("-lib factor.o unwanted.o scaled.o -o libparts.a");
     project.succeeds("main.o -L. -lparts -lcudadevrt -o app");
     assert_eq!(project.execute("app").status, 42);
+    project.succeeds("main.o -Wl,--start-group,libparts.a,--end-group -o passed");
+    assert_eq!(project.execute("passed").status, 42);
     let whole = project.kernc("main.o -Wl,--whole-archive libparts.a -Wl,--no-whole-archive");
     assert!(whole.stderr.contains("'unwanted()' in libparts.a(unwanted.o)"), "{whole:?}");
 }

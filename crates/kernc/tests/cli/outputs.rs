@@ -4,9 +4,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
-use crate::project::Project;
-
-const KERNC: &str = env!("CARGO_BIN_EXE_kernc");
+use crate::project::{KERNC, Project};
 
 const PROGRAM: &str = "#include \"value.h\"
 __global__ void fill(int* out) { *out = VALUE * sinf(*out); }
@@ -101,6 +99,17 @@ fn a_signal_leaves_nothing() {
 }
 
 #[test]
+fn the_program_of_a_run_is_private_and_in_no_folder() {
+    let main = "#include <stdio.h>\n#include <sys/stat.h>
+        int main(void) {
+            struct stat own;
+            stat(\"/proc/self/exe\", &own);
+            printf(\"%o %lu\", own.st_mode & 0777, own.st_nlink);
+        }\n";
+    assert_eq!(Project::new(&[("a.c", main)]).succeeds("run a.c").stdout, "700 0");
+}
+
+#[test]
 fn no_output_replaces_an_input() {
     let project = project();
     project.write("flags", "-c a.cu");
@@ -124,6 +133,8 @@ fn no_output_replaces_an_input() {
         "check a.cu --timings=value.h",
         "@flags -o flags",
         "a.cu -L. -lb -o libb.a",
+        "a.cu -Wl,--whole-archive,libb.a,--no-whole-archive -o libb.a",
+        "run a.cu libb.a --timings=libb.a",
     ] {
         let outcome = project.kernc(args);
         assert!(outcome.status != 0 && outcome.stderr.contains("is also an input"), "{args}: {outcome:?}");

@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+pub const KERNC: &str = env!("CARGO_BIN_EXE_kernc");
+
 /// Only turns a hang into a failure.
 pub const TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -85,7 +87,7 @@ impl Project {
     }
 
     pub fn kernc(&self, args: &str) -> Outcome {
-        Self::outcome(self.command(env!("CARGO_BIN_EXE_kernc"), args))
+        Self::outcome(self.command(KERNC, args))
     }
 
     #[track_caller]
@@ -100,8 +102,7 @@ impl Project {
     }
 
     pub fn watch(&self, args: &str) -> Watch {
-        let mut command =
-            self.command(env!("CARGO_BIN_EXE_kernc"), &format!("watch --message-format=json {args}"));
+        let mut command = self.command(KERNC, &format!("watch --message-format=json {args}"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();

@@ -9,9 +9,7 @@ use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::sync::mpsc::{self, Receiver};
 
-use crate::project::{Project, TIMEOUT};
-
-const KERNC: &str = env!("CARGO_BIN_EXE_kernc");
+use crate::project::{KERNC, Project, TIMEOUT};
 
 /// A program that has a pseudo-terminal to itself.
 struct Terminal {

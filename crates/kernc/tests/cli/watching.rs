@@ -156,12 +156,14 @@ fn it_links_again_when_an_object_changes() {
     let main = "int value(void);\nint main(void) { return value(); }\n";
     let project = Project::new(&[("main.c", main), ("value.c", "int value(void) { return 3; }\n")]);
     project.succeeds("-c value.c");
-    let watch = project.watch("main.c value.o");
-    watch.good_build();
-    project.edit("value.c", "3", "4");
-    project.succeeds("-c value.c");
-    assert_eq!(watch.good_build().counts(), [0; 4]);
-    assert_eq!(project.execute("a.out").status, 4);
+    for (object, value) in [("value.o", 4), ("-Wl,value.o", 5)] {
+        let watch = project.watch(&format!("main.c {object}"));
+        watch.good_build();
+        project.edit("value.c", &(value - 1).to_string(), &value.to_string());
+        project.succeeds("-c value.c");
+        assert_eq!(watch.good_build().counts(), [0; 4]);
+        assert_eq!(project.execute("a.out").status, value);
+    }
 }
 
 #[test]
