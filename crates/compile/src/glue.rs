@@ -2,7 +2,8 @@
 
 use kernc_intern::{Symbol, sym};
 use kernc_ir::{
-    self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Predicate, Signature, Terminator, Type, Value,
+    self as ir, Access, AddressSpace, Builder, Global, Linkage, Op, Predicate, Signature, Terminator, Type,
+    Value,
 };
 use kernc_lower::{self as lower, Lowered};
 use kernc_native::Code;
@@ -41,8 +42,11 @@ pub(crate) fn startup_code(
             call(builder, sym!("__kernc_register_managed"), &[start, end], Type::VOID);
         }
         for destructor in destructors {
-            let args =
-                [address(builder, destructor), builder.int(Type::PTR, 0), address(builder, sym!("__dso_handle"))];
+            let args = [
+                address(builder, destructor),
+                builder.int(Type::PTR, 0),
+                address(builder, sym!("__dso_handle")),
+            ];
             call(builder, sym!("__cxa_atexit"), &args, Type::I32);
         }
     })

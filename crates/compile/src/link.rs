@@ -8,12 +8,12 @@ use kernc_source::{Database, Diagnostic, Dialect, Language, PtxOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Body, cpu_function_code, cpu_kernel_code, function_spirv, kernel_spirv};
+use crate::glue::{self, HostAddress};
 use crate::join::{Item, Scope};
-use crate::names::demangled;
 use crate::lanes::cpu_lane_code;
 use crate::module::{Member, Module};
+use crate::names::demangled;
 use crate::ptx::{self, Found};
-use crate::glue::{self, HostAddress};
 use crate::relocatable::Relocatable;
 use crate::{Compiled, Emit, Errors, Workers, debug, device, object};
 

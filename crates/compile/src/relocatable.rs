@@ -87,7 +87,8 @@ pub(crate) fn write(
     kernc_preprocess::user_tokens(db, unit).tokens.iter().for_each(|it| it.text.as_bytes().hash(&mut hasher));
     let hash = format!("{:016x}", hasher.finish());
 
-    let data = |name, linkage, bytes| Global { linkage, ..Global::constant(name, AddressSpace::Generic, bytes, 8) };
+    let data =
+        |name, linkage, bytes| Global { linkage, ..Global::constant(name, AddressSpace::Generic, bytes, 8) };
     // A shared global has a section of its own, which a program's link drops as unused.
     let text = data(Symbol::new(&format!("{DEVICE_IR_PREFIX}{hash}")), Linkage::Shared, text.into_bytes());
     let addresses = data(host_addresses(&hash), Linkage::External, vec![0; 8 * relocations.len()]);

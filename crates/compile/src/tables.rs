@@ -9,8 +9,8 @@ use kernc_simt::Needs;
 
 use crate::code::CpuKernelCode;
 use crate::device::Part;
-use crate::names::written_name;
 use crate::lanes::LaneCode;
+use crate::names::written_name;
 use crate::ptx;
 
 /// The name of the unit's [`Module`].

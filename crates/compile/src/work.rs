@@ -59,8 +59,7 @@ pub fn take_rebuilt() -> Rebuilt {
         return Rebuilt::Many(names.len());
     }
     let options = DemangleOptions::new().no_params().no_return_type();
-    let mut names: Vec<_> =
-        names.into_iter().map(|name| demangled_with(name, &options)).collect();
+    let mut names: Vec<_> = names.into_iter().map(|name| demangled_with(name, &options)).collect();
     names.sort_unstable();
     names.dedup();
     Rebuilt::Named(names)
