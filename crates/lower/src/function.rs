@@ -18,6 +18,9 @@ use crate::thunks::takes_vtt;
 use crate::types::Context;
 use crate::{Lowered, function_symbol};
 
+/// As for a local variable, which is what a caller holds the value in.
+const MAX_PASSED_BYTES: u64 = 1 << 30;
+
 pub(crate) struct Lowering<'a> {
     pub cx: Context<'a>,
     /// The function whose body it is: for a block, the one around it.
@@ -155,6 +158,7 @@ impl Lowering<'_> {
     ) {
         let (mut arguments, result) = (arguments.into_iter(), info.ty.result);
         self.check_supported(self.cx.value_type(result));
+        types.iter().chain([&result]).for_each(|&ty| self.check_passed_size(ty));
         if result.is_aggregate() {
             self.result = arguments.next().map(|pointer| Place::new(pointer, self.cx.align_of(result)));
         }
@@ -180,6 +184,17 @@ impl Lowering<'_> {
             self.declare_parameter(local, ty, argument, index == 0 && info.this.is_some());
         }
         self.packed_arguments = arguments.next();
+    }
+
+    fn check_passed_size(&mut self, ty: Ty) {
+        if ty.is_aggregate()
+            && let size @ MAX_PASSED_BYTES.. = self.cx.size_of(ty)
+            && !self.cx.passes_by_address(ty)
+        {
+            self.unsupported(&format!(
+                "a parameter or result of {size} bytes is too large; the limit is 1 GiB"
+            ));
+        }
     }
 
     /// Returns from the function. Without a value, one that needs a result gets zero.
