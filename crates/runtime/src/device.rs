@@ -147,7 +147,8 @@ fn first_gpu(adapters: &[opencl::Adapter]) -> Option<usize> {
 pub fn open(prefers_cpu: bool) -> Result<Box<dyn Device>> {
     let selector = env::var_os("KERNC_DEVICE").unwrap_or_default();
     let selector = selector.to_string_lossy();
-    let missing = |why: &str| Error::NoDevice.because(format_args!("KERNC_DEVICE={selector}: {why}"));
+    let refuse = |error: Error, why: &str| error.because(format_args!("KERNC_DEVICE={selector}: {why}"));
+    let missing = |why: &str| refuse(Error::NoDevice, why);
     let unknown = || missing("expected cpu, opencl[:N] or cuda[:N]");
     let (family, index) = match selector.split_once(':') {
         Some((family, index)) => (family, Some(index.parse::<usize>().map_err(|_| unknown())?)),
@@ -172,7 +173,7 @@ pub fn open(prefers_cpu: bool) -> Result<Box<dyn Device>> {
             })?)
         }
         ("cuda", _) => {
-            let gpus = cuda::gpus().map_err(|why| missing(&why))?;
+            let gpus = cuda::gpus().map_err(|(error, why)| refuse(error, &why))?;
             let gpu = gpus.get(index.unwrap_or(0));
             cuda::open(*gpu.ok_or_else(|| missing(&format!("no such device: found {}", gpus.len())))?)
         }

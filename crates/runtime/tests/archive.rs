@@ -85,6 +85,7 @@ fn the_log_is_printed_at_a_synchronization_and_at_exit() {
 #[test]
 fn a_missing_device_is_an_error() {
     let program = Program::build(CASES);
+    program.add_library("libcuda.so.1", include_str!("failing_drivers.c"));
     for device in ["opencl:999", "cuda:999", "gpu", "cpu:x"] {
         let (_, stderr) = program.check(device, "no_device");
         assert!(stderr.contains(&format!("kernc: KERNC_DEVICE={device}: ")), "{stderr}");
@@ -92,11 +93,13 @@ fn a_missing_device_is_an_error() {
 }
 
 #[test]
-fn a_library_that_is_no_driver_is_a_missing_device() {
+fn a_library_that_is_no_driver_is_an_error() {
     let program = Program::build(CASES);
-    for (device, library) in [("cuda", "libcuda.so.1"), ("opencl", "libOpenCL.so.1")] {
+    for (device, library, case) in
+        [("cuda", "libcuda.so.1", "no_driver"), ("opencl", "libOpenCL.so.1", "no_device")]
+    {
         program.add_library(library, "int cuInit(void) { return 0; }");
-        program.check(device, "no_device");
+        program.check(device, case);
     }
 }
 

@@ -285,12 +285,15 @@ static void logging(void) {
   OK(LAUNCH(ONE, ONE, 0, say(3)));
 }
 
-static void no_device(void) {
+static void nothing_works(cudaError_t error) {
   int devices = 1;
-  FAILS(cudaErrorNoDevice, cudaGetDeviceCount(&devices));
-  FAILS(cudaErrorNoDevice, cudaDeviceSynchronize());
+  FAILS(error, cudaGetDeviceCount(&devices));
+  FAILS(error, cudaDeviceSynchronize());
   assert(devices == 0);
 }
+
+static void no_device(void) { nothing_works(cudaErrorNoDevice); }
+static void no_driver(void) { nothing_works(cudaErrorInsufficientDriver); }
 
 static void nothing(void *unused) {}
 
@@ -377,7 +380,7 @@ int main(int argc, char **argv) {
   __kernc_register_module(&module);
 #define CASE(name) if (!strcmp(argv[1], #name)) return name(), 0;
   CASE(memory) CASE(host_memory) CASE(pitched) CASE(symbols) CASE(grids) CASE(threads) CASE(bad_launches)
-  CASE(streams) CASE(properties) CASE(logging) CASE(no_device) CASE(failing_driver) CASE(host_fault)
+  CASE(streams) CASE(properties) CASE(logging) CASE(no_device) CASE(no_driver) CASE(failing_driver) CASE(host_fault)
   CASE(large_variable) CASE(large_fill)
   return 2;
 }

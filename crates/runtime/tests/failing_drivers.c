@@ -8,7 +8,8 @@
 static int failure(void) {
   static int calls;
   int first, count, code, call = calls++;
-  return sscanf(getenv("FAILURE"), "%d %d %d", &first, &count, &code) == 3 && call >= first && call - first < count ? code : 0;
+  const char *failure = getenv("FAILURE");
+  return failure && sscanf(failure, "%d %d %d", &first, &count, &code) == 3 && call >= first && call - first < count ? code : 0;
 }
 
 /* A call that fails stores nothing. */

@@ -51,11 +51,15 @@ struct Objects {
 }
 
 /// Every GPU, or why the driver offers none. This loads it.
-pub fn gpus() -> std::result::Result<Vec<Gpu>, String> {
-    let driver = ffi::functions().ok_or("cannot load NVIDIA's driver, libcuda.so.1, of CUDA 11 or later")?;
+pub fn gpus() -> std::result::Result<Vec<Gpu>, (Error, String)> {
+    let driver = ffi::functions().ok_or_else(|| {
+        (Error::InsufficientDriver, "cannot load NVIDIA's driver, libcuda.so.1, of CUDA 11 or later".into())
+    })?;
     // SAFETY: the only flags are 0.
     let status = unsafe { (driver.init)(0) };
-    status.check().map_err(|_| format!("NVIDIA's driver does not start: {}", driver.name_of(status)))?;
+    status.check().map_err(|_| {
+        (Error::NoDevice, format!("NVIDIA's driver does not start: {}", driver.name_of(status)))
+    })?;
     // SAFETY: the driver has started, and each call stores an `int`.
     let ordinals = unsafe {
         let count = get(|count| (driver.device_count)(count)).unwrap_or(0);
