@@ -21,12 +21,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::editing::source::Source;
 use crate::{USAGE, root, tools};
 use compilers::{Compilers, Peers};
 use edits::Edit;
 use rows::{Figure, Kind, ROWS, Ratio, Row};
-use sources::{Source, Style};
-
+use sources::Style;
 use watch::{Product, Watch};
 
 const MANY_KERNELS: usize = 500;

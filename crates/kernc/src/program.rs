@@ -34,7 +34,8 @@ pub fn run(driver: &mut Driver, db: &Database) -> Status {
 
 /// The executable, which is in no folder; `None` after errors.
 fn build_unnamed(driver: &mut Driver, db: &Database) -> io::Result<Option<File>> {
-    let file = tempfile::tempfile()?;
+    let no_file = |error| io::Error::other(output::cannot_write(&std::env::temp_dir(), &error));
+    let file = tempfile::tempfile().map_err(no_file)?;
     file.set_permissions(Permissions::from_mode(0o700))?;
     let path = output::path_of(&file);
     // It can run only once nothing has it open for writing.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::editing::scan;
-pub use crate::editing::source::Source;
+use crate::editing::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {

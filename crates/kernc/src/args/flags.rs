@@ -65,7 +65,9 @@ pub(super) static FLAGS: &[(&str, Form, Action)] = &[
     ("-arch --gpu-architecture --cuda-gpu-arch --offload-arch", Value, Check(architecture)),
     ("-gencode --generate-code", Value, Check(generate_code)),
     ("-target --target", Value, Check(target)),
-    ("-m --machine", Joined, Check(|_, bits| choose(bits, &[("64", ())]))),
+    ("-m --machine", Value, Check(|_, bits| choose(bits, &[("64", ())]))),
+    ("-m64", Bare, Ignore),
+    ("-m32", Bare, Refuse),
     (
         "-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda",
         Bare,

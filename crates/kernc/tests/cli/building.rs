@@ -1,6 +1,6 @@
 //! Single builds: their outputs and exit statuses.
 
-use crate::project::Project;
+use crate::project::{KERNC, Project};
 
 const KERNEL: &str = "kernel void fill(global int* out) { *out = 1; }\n";
 const SPIRV_MAGIC: &[u8] = &0x0723_0203_u32.to_le_bytes();
@@ -62,6 +62,8 @@ fn run_gives_the_programs_output_and_status_and_leaves_nothing() {
     let outcome = project.kernc("run main.c -- -o 'two words'");
     assert_eq!((outcome.status, outcome.stdout.as_str()), (43, "two words\n"));
     assert_eq!(project.names(), ["main.c"]);
+    let output = project.command(KERNC, "run main.c").env("TMPDIR", "absent").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write 'absent'"), "{output:?}");
 }
 
 #[test]
