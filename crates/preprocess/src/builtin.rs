@@ -57,7 +57,7 @@ const CXX_BUILTINS: [&str; 3] =
 /// The GNU attributes that kernc honours, or that a compiler is free to ignore.
 const ATTRIBUTES: &str = "abi_tag access aligned alloc_align alloc_size always_inline artificial cold const \
     constructor deprecated destructor fallthrough flatten format format_arg gnu_inline hot leaf malloc may_alias \
-    mode noinline nonnull nonstring noreturn nothrow packed pure returns_nonnull returns_twice sentinel unused \
+    mode noinline nonnull nonstring noreturn nothrow packed pure returns_nonnull sentinel unused \
     used visibility warn_unused_result weak";
 
 const C_FEATURES: &str = "c_alignas c_alignof c_generic_selections c_static_assert";

@@ -1,5 +1,6 @@
 //! Csmith's random C and C++ programs, which must print what they do when GCC compiles them.
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -86,7 +87,7 @@ impl Recipe {
         command
     }
 
-    /// Writes the program, and returns what it prints. `None` if it is trivial, invalid or endless.
+    /// Writes the program, and returns what it prints. `None` if it is trivial, invalid, undefined or endless.
     fn expected(&self, csmith: &Path, gcc: &Path, dir: &Path) -> Result<Option<String>> {
         let mut generate = Command::new(csmith);
         let text = succeed(generate.current_dir(dir).args(["--concise", "--no-argc"]).args(&self.options))?;
@@ -97,12 +98,14 @@ impl Recipe {
         let mut compile = self.compile(gcc, dir, "expected");
         // Linking only the C library is much quicker.
         compile.args(["-pipe", "-fno-use-linker-plugin", "-fno-exceptions", "-nodefaultlibs", "-lc"]);
+        // Csmith converts floats to integers that cannot hold them, which is undefined.
+        compile.args(["-fsanitize=float-cast-overflow", "-fsanitize-undefined-trap-on-error"]);
         // Some of Csmith's C++ is not valid.
         if !process::run(compile.arg(format!("-DENDLESS={ENDLESS}")))?.status.success() {
             return Ok(None);
         }
         let output = process::run(&mut Command::new(dir.join("expected")))?;
-        if output.status.code() == Some(ENDLESS) {
+        if output.status.code() == Some(ENDLESS) || output.status.signal() == Some(libc::SIGILL) {
             return Ok(None);
         }
         ensure!(output.status.success(), "./expected ended with {}", output.status);

@@ -174,6 +174,12 @@ fn rule(name: &str, subject: Subject) -> Option<Rule> {
             rule(Subject::PARAMETER | Subject::TYPEDEF, 0..=0, READ_ELSEWHERE)
         }
         "no_unique_address" => rule(Subject::all(), 0..=0, READ_ELSEWHERE),
+        // The C library's are known by their names.
+        "returns_twice" => rule(Subject::all(), 0..=0, |cx, attribute, _| {
+            if cx.source.item.is_user() {
+                cx.unsupported(attribute.pos, "the 'returns_twice' attribute is");
+            }
+        }),
         "convergent" => rule(Subject::all(), 0..=0, |_, _, _| {}),
         "nosvm" if subject != Subject::FUNCTION => rule(Subject::all(), 0..=0, |cx, attribute, _| {
             if cx.dialect.is_opencl() && !cx.dialect.is_opencl_2() {

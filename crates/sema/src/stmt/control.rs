@@ -140,6 +140,10 @@ impl Checker<'_> {
             (Some(switch), None) => return Some(*switch.default.insert(label)),
             (Some(switch), Some((first, last))) => {
                 let (first, last) = (switch.integer.wrap(first), switch.integer.wrap(last));
+                if switch.integer == Arithmetic::UInt128 && (first < 0) != (last < 0) {
+                    self.unsupported(pos, "a case range across the middle of 'unsigned __int128' is");
+                    return None;
+                }
                 if switch.cases.range(..=last).next_back().is_none_or(|(_, earlier)| earlier.last < first) {
                     switch.cases.extend((first <= last).then_some((first, Case { first, last, label })));
                     return Some(label);
