@@ -10,6 +10,7 @@ pub(crate) enum Declaration {
     FunctionType(FunctionType),
     /// The bits of each lane.
     Constant(Type, u64),
+    /// Of an opaque type, not all of which have a null.
     Undefined(Type),
     BuiltIn(BuiltIn, Type),
     Function(Symbol, FunctionType),

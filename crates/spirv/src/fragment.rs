@@ -260,7 +260,11 @@ impl Writer<'_> {
         let inst = &self.function[value];
         let id = match inst.op {
             ir::Op::Const(bits) => self.constant(inst.ty, bits as u64),
-            ir::Op::Undef => self.declare(Declaration::Undefined(inst.ty)),
+            ir::Op::Undef if matches!(inst.ty.scalar, ir::Scalar::Opaque(_)) => {
+                self.declare(Declaration::Undefined(inst.ty))
+            }
+            // Intel's driver can drop a whole kernel that carries an `OpUndef` across barriers.
+            ir::Op::Undef => self.constant(inst.ty, 0),
             _ => self.fresh(),
         };
         *self.values[value.index()].insert(id)

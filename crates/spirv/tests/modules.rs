@@ -68,6 +68,13 @@ fn zeros_take_no_room() {
 }
 
 #[test]
+fn an_undefined_value_is_zero() {
+    let words =
+        valid(&parse("function @f() -> ptr.global external {\nentry:\n%p: ptr.global = undef\nreturn %p\n}"));
+    assert_eq!((find(&words, Op::Undef).len(), find(&words, Op::ConstantNull).len()), (0, 1));
+}
+
+#[test]
 fn group_operations_declare_their_capabilities() {
     let words = valid(&parse(include_str!("modules/group.ir")));
     let has = |capability| find(&words, Op::Capability).contains(&&[capability as u32][..]);
