@@ -14,6 +14,8 @@ use crate::model::*;
 const MAX_DEPTH: u32 = 4096;
 /// How many may be opened for one thing that a user's body or declaration asks.
 const MAX_WORK: u32 = 1 << 19;
+/// A default argument or member initializer counts as so many more, since the body keeps each copy of it.
+const COPY_WORK: u32 = 3;
 /// The levels of an item and of a body in it, whose work is as long as their text.
 const OWN_LEVELS: u32 = 2;
 pub(crate) const MAX_PACK_LENGTH: usize = 1 << 18;
@@ -82,6 +84,12 @@ impl Checker<'_> {
             }
         });
         self.report_passed_limit()
+    }
+
+    /// The same, for one more copy of a default argument or member initializer.
+    pub fn is_too_much_to_copy(&mut self, pos: Pos) -> bool {
+        STATE.with(|state| state.work.set(state.work.get().saturating_add(COPY_WORK)));
+        self.is_too_deep(pos)
     }
 
     /// Says whether there is one.

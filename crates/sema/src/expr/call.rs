@@ -247,7 +247,7 @@ impl Checker<'_> {
                 count_error(self, "few");
                 return None;
             };
-            if self.is_too_deep(pos) {
+            if self.is_too_much_to_copy(pos) {
                 return None;
             }
             let this = self.this.take();

@@ -298,7 +298,7 @@ impl Checker<'_> {
         let outer = self.this.replace(this);
         let value = self.default_member_init(field);
         self.this = outer;
-        if self.body.exprs[first..].iter().all(|expr| expr.kind != ExprKind::Local(this)) {
+        if !self.body.exprs[first..].iter().any(|it| matches!(it.kind, ExprKind::Local(id) if id == this)) {
             return value;
         }
         let whole = self.value(ExprKind::Destination, ty, pos);
@@ -315,7 +315,7 @@ impl Checker<'_> {
             if cx.open_initializers.contains(&field.entity) {
                 return Some(cx.fail(decl.pos, "a default member initializer is needed within itself"));
             }
-            if cx.is_too_deep(decl.pos) {
+            if cx.is_too_much_to_copy(decl.pos) {
                 return None;
             }
             cx.open_initializers.push(field.entity);
