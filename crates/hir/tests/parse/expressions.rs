@@ -130,7 +130,7 @@ fn declaration_or_expression() {
             ),
             (
                 "for (auto &[x, y] : { a }) ; try {} catch (T &) {} catch (...) { throw; }",
-                "RangeFor(Bindings(Reference(Auto), [x, y]), List([a]), Empty); Try(Block, [(Reference(T), Block), (Block([Throw]))])",
+                "RangeFor(Bindings(decomposed Reference(Auto), [x, y]), List([a]), Empty); Try(Block, [(Reference(T), Block), (Block([Throw]))])",
             ),
         ],
     );
