@@ -2,6 +2,7 @@
 //!
 //! A seed decides all that one round of a check does, so a failure repeats. `docs/testing.md` has the long runs.
 
+mod allowance;
 mod crash;
 mod csmith;
 mod cxx;

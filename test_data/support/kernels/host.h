@@ -9,7 +9,7 @@
 
 #include "data.h"
 
-enum { SECONDS_FOR_A_REQUEST = 600 };
+enum { SECONDS_FOR_A_REQUEST = 120 };
 
 static void load(const char *path);
 static void launch(const char *name, const unsigned shape[3]);

@@ -1,6 +1,5 @@
 //! Bad input must get a diagnostic: never a panic, a signal or a hang.
 
-mod allowance;
 pub mod compiler;
 mod mutate;
 pub mod parser;
@@ -10,6 +9,7 @@ mod words;
 use std::sync::LazyLock;
 
 use self::mutate::{Change, Program};
+use super::allowance;
 use super::random::Random;
 use crate::test::Case;
 

@@ -14,6 +14,7 @@ use crate::judges::{DRIVERS, GCC};
 use crate::process::succeed;
 use crate::root;
 use crate::test::simulator;
+use crate::trust::allowance;
 
 /// A host is then replaced, since it keeps something of each module.
 const MAX_REQUESTS: usize = 500;
@@ -90,7 +91,9 @@ impl Host {
         // PoCL leaves files in the working folder when it fails.
         command.current_dir(dir.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(dir.path().join("errors"))?);
-        Ok(Self { child: command.spawn()?, requests: 0, dir })
+        let child = command.spawn()?;
+        allowance::limit(child.id(), libc::RLIMIT_DATA, allowance::MEMORY_BYTES)?;
+        Ok(Self { child, requests: 0, dir })
     }
 
     fn ask(&mut self, request: &str) -> Result<String> {

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 const SECONDS_AN_INPUT: u64 = 10;
 /// After these, a round takes no further input. Only a test that is slow on purpose needs them.
 const SECONDS_A_ROUND: u64 = 3;
-const MEMORY_BYTES: u64 = 6 << 30;
+pub const MEMORY_BYTES: u64 = 6 << 30;
 
 /// Allows one more input, unless the round has had its time.
 pub fn renew(process: u32) -> Result<bool> {
