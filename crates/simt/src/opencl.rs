@@ -3,6 +3,7 @@
 //! A block is launched as a work-group of one dimension, since drivers form sub-groups along x alone.
 
 mod converge;
+mod driver_faults;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
@@ -22,6 +23,16 @@ pub struct OpenClKernel {
     pub function: Function,
     /// `Local` variables that the function now refers to, named after it.
     pub globals: Vec<Global>,
+    runs_in_rounds: bool,
+}
+
+impl OpenClKernel {
+    /// The last step, after the function is optimized.
+    pub fn avoid_driver_faults(&mut self) {
+        if self.runs_in_rounds {
+            run_pass!(driver_faults::expose_slots(&mut self.function));
+        }
+    }
 }
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
@@ -43,10 +54,11 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     if !is_uniform {
         let flags = add_local(&mut globals, kernel.name, "flags", 8);
         run_pass!(converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps)));
+        run_pass!(driver_faults::disguise_dynamic_shared(&mut function));
     }
     run_pass!(make_pointers_global(&mut function));
     run_pass!(flatten_block(&mut function));
-    Ok(OpenClKernel { function, globals })
+    Ok(OpenClKernel { function, globals, runs_in_rounds: !is_uniform })
 }
 
 /// A driver for a CPU cuts the kernel at each barrier, and can take minutes over an unrolled loop of shuffles.

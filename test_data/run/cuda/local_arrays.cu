@@ -14,10 +14,26 @@ template <class T, int N> void check(int *out) {
   for (int i = 0; i < THREADS; i++) CHECK(out[i] == (i % N < 2 ? i % N + 1 : 0));
 }
 
+// Threads leave this loop one by one, so an OpenCL driver runs all of the kernel between the same two barriers.
+__global__ void across_votes(int *turns_and_sums, const int *where) {
+  int index = *where, array[8] = {};
+  __syncthreads();
+  array[index] += threadIdx.x;
+  int sum = 0, turns = turns_and_sums[threadIdx.x];
+  for (unsigned mask = ~0u, i = 0; mask = __ballot_sync(mask, i < turns), i < turns; i++) sum += array[i & 7];
+  turns_and_sums[threadIdx.x] = sum;
+}
+
 int main() {
   int *out;
-  CUDA(cudaMallocManaged(&out, THREADS * sizeof *out));
+  CUDA(cudaMallocManaged(&out, (THREADS + 1) * sizeof *out));
   check<int, 8>(out);
   check<int, 16>(out);
   check<unsigned char, 8>(out);
+
+  for (int i = 0; i < THREADS; i++) out[i] = i % 5;
+  out[THREADS] = 2;
+  across_votes<<<1, THREADS>>>(out, out + THREADS);
+  CUDA(cudaDeviceSynchronize());
+  for (int i = 0; i < THREADS; i++) CHECK(out[i] == (i % 5 > 2 ? i : 0));
 }
