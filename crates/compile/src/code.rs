@@ -175,7 +175,6 @@ pub(crate) fn kernel_spirv(db: &dyn Db, kernel: Body, _: ()) -> Result<SpirvCode
     let mut adapted = simt::for_opencl(body)?;
     optimize(&mut adapted.function, CUDA_DEVICE_LEVEL, "adapting a kernel to OpenCL");
     ir::passes::tune(&mut adapted.function, ir::passes::Goal::Driver);
-    adapted.avoid_driver_faults();
     Ok(SpirvCode { fragment: kernc_spirv::compile(&adapted.function)?, globals: adapted.globals })
 }
 

@@ -3,12 +3,11 @@
 //! A block is launched as a work-group of one dimension, since drivers form sub-groups along x alone.
 
 mod converge;
-mod driver_faults;
 
 use kernc_intern::Symbol;
 use kernc_ir::{
-    Access, AtomicOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam, MemoryScope, Op,
-    Ordering, Passing, Simt, Type, Unroll, Value, WorkItem, run_pass, verify_after,
+    Access, AtomicOp, BinaryOp, Builder, Conversion, Function, Global, Intrinsic, KernelParam, MemoryScope,
+    Op, Ordering, Passing, Simt, Type, Unroll, Value, WorkItem, run_pass, verify_after,
 };
 
 use crate::emit::Unflatten;
@@ -23,16 +22,6 @@ pub struct OpenClKernel {
     pub function: Function,
     /// `Local` variables that the function now refers to, named after it.
     pub globals: Vec<Global>,
-    runs_in_rounds: bool,
-}
-
-impl OpenClKernel {
-    /// The last step, after the function is optimized.
-    pub fn avoid_driver_faults(&mut self) {
-        if self.runs_in_rounds {
-            run_pass!(driver_faults::expose_slots(&mut self.function));
-        }
-    }
 }
 
 pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
@@ -54,11 +43,11 @@ pub fn for_opencl(kernel: &Function) -> Result<OpenClKernel, String> {
     if !is_uniform {
         let flags = add_local(&mut globals, kernel.name, "flags", 8);
         run_pass!(converge::run_in_rounds(&mut function, flags, has_records.then_some(&warps)));
-        run_pass!(driver_faults::disguise_dynamic_shared(&mut function));
+        run_pass!(disguise_dynamic_shared(&mut function));
     }
     run_pass!(make_pointers_global(&mut function));
     run_pass!(flatten_block(&mut function));
-    Ok(OpenClKernel { function, globals, runs_in_rounds: !is_uniform })
+    Ok(OpenClKernel { function, globals })
 }
 
 /// A driver for a CPU cuts the kernel at each barrier, and can take minutes over an unrolled loop of shuffles.
@@ -72,6 +61,26 @@ fn forget_unrolling_of_waits(kernel: &mut Function) {
             kernel[header].unroll = Unroll::Allowed;
         }
     }
+}
+
+/// Passes the address through an integer, and adds a zero that no compiler knows.
+///
+/// Intel's driver follows a `local` parameter through every use, and runs out of memory in the rounds' phis.
+fn disguise_dynamic_shared(kernel: &mut Function) {
+    let uses: Vec<_> =
+        kernel.listed().filter(|&it| kernel[it].op == Op::Intrinsic(Intrinsic::DynamicShared)).collect();
+    if uses.is_empty() {
+        return;
+    }
+    let disguised = prepend(kernel, |builder| {
+        let address = builder.intrinsic(Intrinsic::DynamicShared, &[], LOCAL);
+        let number = builder.convert(Conversion::PtrToInt, address, Type::I64);
+        let width = builder.intrinsic(Intrinsic::WorkItem(WorkItem::LocalSize, 0), &[], Type::I64);
+        let zero = builder.binary_with(BinaryOp::LShr, width, 31);
+        let same = builder.binary(BinaryOp::Add, number, zero);
+        builder.convert(Conversion::IntToPtr, same, LOCAL)
+    });
+    kernel.map_uses(|value| if uses.contains(&value) { disguised } else { value });
 }
 
 fn add_local(globals: &mut Vec<Global>, kernel: Symbol, suffix: &str, size: u64) -> Symbol {

@@ -82,6 +82,7 @@ pub fn compile(function: &Function) -> Result<Fragment, String> {
         declared: FxHashMap::default(),
         values: vec![None; function.insts.len()],
         slots: Vec::new(),
+        touched: Vec::new(),
     };
     match writer.write() {
         Ok(()) => Ok(writer.out),
@@ -108,6 +109,8 @@ struct Writer<'f> {
     values: Vec<Option<Id>>,
     /// The variable of each slot.
     slots: Vec<Id>,
+    /// The variables for [`Self::touch_variables`].
+    touched: Vec<Id>,
 }
 
 impl Writer<'_> {
@@ -189,6 +192,11 @@ impl Writer<'_> {
         // work-group, and so for one work-item of each vector.
         for variable in self.slots.clone().into_iter().chain(aggregates.iter().filter_map(|it| it.3)) {
             self.op(Op::LifetimeStart).id(variable).word(0);
+        }
+        if function.listed().any(|value| function[value].op.is_barrier()) {
+            let written = aggregates.iter().filter(|it| !function.only_reads(it.1)).filter_map(|it| it.3);
+            self.touched = self.slots.iter().copied().chain(written).collect();
+            self.touch_variables();
         }
         for (aggregate, value, param, copy) in aggregates {
             self.define(value, Op::Bitcast).id(copy.unwrap_or(param));

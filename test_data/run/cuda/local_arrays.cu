@@ -24,6 +24,15 @@ __global__ void across_votes(int *turns_and_sums, const int *where) {
   turns_and_sums[threadIdx.x] = sum;
 }
 
+// After the barriers the array is reached only through an address that was computed before them.
+__global__ void through_pointer(int *out, int index) {
+  int array[8] = {};
+  *(volatile int *)&array[threadIdx.x % 8] = threadIdx.x;
+  volatile int *entry = &array[index];
+  __syncthreads();
+  out[threadIdx.x] = *entry;
+}
+
 int main() {
   int *out;
   CUDA(cudaMallocManaged(&out, (THREADS + 1) * sizeof *out));
@@ -36,4 +45,8 @@ int main() {
   across_votes<<<1, THREADS>>>(out, out + THREADS);
   CUDA(cudaDeviceSynchronize());
   for (int i = 0; i < THREADS; i++) CHECK(out[i] == (i % 5 > 2 ? i : 0));
+
+  through_pointer<<<1, THREADS>>>(out, 2);
+  CUDA(cudaDeviceSynchronize());
+  for (int i = 0; i < THREADS; i++) CHECK(out[i] == (i % 8 == 2 ? i : 0));
 }

@@ -93,12 +93,14 @@ impl Writer<'_> {
             }
             Terminator::Invoke { .. } | Terminator::Resume(_) => unreachable!("device code does not unwind"),
             Terminator::Return(Some(value)) => {
+                self.touch_variables();
                 let value = self.id(*value);
                 self.op(Op::ReturnValue).id(value);
             }
             // SPIR-V cannot end a work-item, and OpUnreachable would let a driver delete the test
             // that leads to a trap. Returning is the nearest thing.
             Terminator::Return(None) | Terminator::Trap | Terminator::Unreachable => {
+                self.touch_variables();
                 if self.out.ty.result == Type::VOID {
                     self.op(Op::Return);
                 } else {

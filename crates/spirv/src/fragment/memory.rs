@@ -33,6 +33,18 @@ impl Writer<'_> {
         self.define(value, Op::Load).id(address).words(operands(access));
     }
 
+    /// Reads a byte of each variable that may live across a barrier, at the function's start and at each return.
+    ///
+    /// PoCL gives a whole group one copy of a variable whose direct uses all follow the same barrier, though
+    /// a loop may pass that barrier again, and a pointer may carry the address past the next.
+    pub(super) fn touch_variables(&mut self) {
+        for variable in self.touched.clone() {
+            let byte = self.cast(variable, Data::pointer(AddressSpace::Private, Type::I8));
+            let (ty, id) = (self.ty(Type::I8), self.fresh());
+            self.op(Op::Load).id(ty).id(id).id(byte).words(operands(Access { align: 1, volatile: true }));
+        }
+    }
+
     pub(super) fn store(&mut self, value: Value, access: Access) {
         let args = &self.function[value].args;
         let (address, stored) = (self.typed(args[0], self.function[args[1]].ty), self.id(args[1]));
