@@ -82,6 +82,11 @@ impl Builder<'_, '_> {
         if self.layout.is_union { 0 } else { self.end.div_ceil(8).next_multiple_of(align.into()) }
     }
 
+    /// GCC's `#pragma pack` does not reach what takes no room.
+    fn capped(&self, align: u32, is_empty: bool) -> u32 {
+        if is_empty { align } else { align.min(self.max_align) }
+    }
+
     fn extend_data(&mut self, to: u64) {
         self.end = self.end.max(to.min(2 * MAX_OBJECT_SIZE) * 8);
     }
@@ -146,11 +151,13 @@ impl Builder<'_, '_> {
                 .map(|class| layout(db, class))
                 .is_none_or(|inner| inner.is_pod || inner.is_packed);
         self.layout.is_packed &= can_pack;
-        let packed = (self.packed && can_pack) || attributes.packed;
-        let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
-        let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.max_align);
-        let has_init = decl.has_initializer();
         let may_overlap = decl.has_attribute(sym!("no_unique_address"));
+        // Nor one that takes no room.
+        let is_empty = may_overlap && ty.as_class().is_some_and(|class| layout(db, class).is_empty);
+        let packed = !is_empty && ((self.packed && can_pack) || attributes.packed);
+        let natural = if packed { 1 } else { self.cx.declared_alignment(decl, ty) };
+        let align = self.capped(natural.max(attributes.aligned.unwrap_or(1)), is_empty);
+        let has_init = decl.has_initializer();
         let inner = ty.innermost().as_class();
         self.layout.is_pod &= decl.access == Access::Public
             && !has_init

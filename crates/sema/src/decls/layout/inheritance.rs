@@ -143,7 +143,7 @@ impl Builder<'_, '_> {
 
     fn add_base(&mut self, holder: Holder) -> u64 {
         let base = layout(self.cx.db, holder.class);
-        let align = base.base_align.clamp(1, self.max_align);
+        let align = self.capped(base.base_align.max(1), base.is_empty);
         let mut group = vec![(holder.class, 0)];
         self.virtual_bases.claimed_by(holder, 0, &mut group);
         let occupants: Vec<_> = group.iter().map(|&(class, offset)| Occupant::base(class, offset)).collect();

@@ -71,9 +71,12 @@ impl Builder<'_, '_> {
             let filled = if new.empty_class(db).is_some() { &self.filled[..] } else { &[] };
             self.empty.iter().chain(filled).any(|&old| new.clashes_with(db, old))
         };
+        // After a clash GCC moves on by the class's own alignment, however it is packed.
+        let own = group[0].ty.innermost().as_class().map(|class| layout(db, class));
+        let step = own.map_or(1, |own| if group[0].is_base { own.base_align } else { own.align }).max(align);
         let mut start = if may_start_at_zero { 0 } else { first_free };
         while moved(start).any(clashes) {
-            start = if start < first_free { first_free } else { start + u64::from(align) };
+            start = if start < first_free { first_free } else { start + u64::from(step) };
         }
         start
     }

@@ -1,0 +1,23 @@
+// As in GCC, packing does not lower the alignment of an empty base, or of an empty member that takes no room.
+#include "../check.h"
+
+struct alignas(16) Empty {};
+struct Derived : Empty {};
+struct Plain {};
+
+#pragma pack(push, 2)
+struct Base : Empty { long x; };
+struct Twice : Derived { Empty first; [[no_unique_address]] Empty second; long x; };
+struct Virtual : virtual Empty { long x; };
+struct Member { long x; [[no_unique_address]] Empty empty; };
+struct Members { long x; [[no_unique_address]] Empty first, second; };
+struct Raised { char x; [[no_unique_address]] alignas(8) Plain plain; };
+#pragma pack(pop)
+struct __attribute__((packed)) Packed { long x; [[no_unique_address]] Empty empty; };
+
+#define SHOW(T) printf(#T " %zu %zu\n", sizeof(T), alignof(T))
+
+int main() {
+  SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Packed);
+  printf("%zu %zu %zu\n", __builtin_offsetof(Twice, first), __builtin_offsetof(Twice, second), __builtin_offsetof(Members, second));
+}
