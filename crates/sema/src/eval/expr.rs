@@ -288,7 +288,12 @@ impl<'a> Evaluator<'a, '_> {
         // What a constructor needs ends with it, but another element may hold on to its temporaries.
         let is_call =
             matches!(&frame.body[part.value].kind, ExprKind::Construct { args, .. } if args.is_empty());
+        let steps_before = self.steps;
         (0..part.count).try_for_each(|index| {
+            // Calls are the slowest steps, so the first element shows in advance whether all fit in the limit.
+            if is_call && index == 1 {
+                self.check_steps((self.steps - steps_before).saturating_mul(part.count - 1))?;
+            }
             let mut build =
                 |this: &mut Self| this.build(frame, part.value, object.plus(part.offset + index * size));
             if is_call && part.count > 1 { self.scoped(build) } else { build(self) }

@@ -177,7 +177,11 @@ impl Checker<'_> {
 impl Evaluator<'_, '_> {
     fn step(&mut self) -> Outcome<()> {
         self.steps += 1;
-        let steps = self.steps + self.memory.written / BYTES_PER_STEP;
+        self.check_steps(0)
+    }
+
+    fn check_steps(&self, to_come: u64) -> Outcome<()> {
+        let steps = (self.steps + self.memory.written / BYTES_PER_STEP).saturating_add(to_come);
         if steps > MAX_STEPS { give_up("constant evaluation hit its limit of steps") } else { Ok(()) }
     }
 
