@@ -55,6 +55,8 @@ impl Lowering<'_> {
     }
 
     fn error(&mut self, pos: Pos, message: impl Into<String>) {
-        self.tree.errors.push((pos, message.into()));
+        // A part that is missing at the end starts after the last token.
+        let last = self.tokens.len().saturating_sub(1) as Pos;
+        self.tree.errors.push((pos.min(last), message.into()));
     }
 }

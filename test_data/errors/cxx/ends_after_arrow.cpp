@@ -1,0 +1,2 @@
+// The file ends where the type should be.
+int f(int) ->  // error: expected a type
