@@ -54,8 +54,10 @@ pub fn check(tokens: &[Token], dialect: Dialect) {
         check_order(item.bodies.iter(), item.tokens.clone());
         item.names.iter().for_each(|name| names.declare(name));
         let tokens = part(&item.tokens);
-        let held = kernc_syntax::parse_item(tokens, dialect, &names).root().syntax().tokens();
-        assert_eq!(held.len(), tokens.len(), "the tree does not hold each token once");
+        let parse = kernc_syntax::parse_item(tokens, dialect, &names);
+        let held = parse.root().syntax().tokens().len();
+        let ended_at_limit = || parse.errors.iter().any(|(_, message)| message.starts_with("nesting level"));
+        assert!(held == tokens.len() || ended_at_limit(), "the tree does not hold each token once");
         check_tree(&kernc_hir::parse_item(tokens, dialect, &names), tokens);
         for body in item.bodies.iter().map(part) {
             check_tree(&kernc_hir::parse_body(body, dialect, &names), body);

@@ -167,23 +167,33 @@ impl Round<'_> {
             let mut program = Program::default();
             (self.topic.generate)(random, &mut program);
             fs::write(self.dir.join("seeded.cpp"), program.text(self.topic))?;
-            // The system's linker would take a quarter of the round.
-            let mut link = Command::new(&self.subject.kernc);
+            let mut objects = Vec::new();
             for half in self.topic.halves {
                 // Like kernc, GCC then elides only the copies that it must.
                 let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
                 succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o")))?;
-                link.arg(format!("{half}.o"));
+                objects.push(format!("{half}.o"));
             }
-            succeed(link.current_dir(&self.dir).args(["support.o", "-o", "expected"]))?;
-            let output = process::run(&mut Command::new(self.dir.join("expected")))?;
-            if output.status.code() != Some(UNBALANCED) {
-                ensure!(output.status.success(), "./expected ended with {}", output.status);
-                return Ok(output.stdout);
+            let run_linked_by = |linker: &Path| {
+                succeed(Command::new(linker).current_dir(&self.dir).args(&objects).args([
+                    "support.o",
+                    "-o",
+                    "expected",
+                ]))?;
+                process::run(&mut Command::new(self.dir.join("expected")))
+            };
+            // The system's linker would take a quarter of the round.
+            let output = run_linked_by(&self.subject.kernc)?;
+            match output.status.code() {
+                Some(0) => return Ok(output.stdout),
+                Some(UNBALANCED) => self.subject.count("programs replaced, since GCC leaks an object", 1),
+                None if run_linked_by(&self.gcc)?.status == output.status => {
+                    self.subject.count("programs replaced, since GCC's build crashes", 1)
+                }
+                _ => bail!("./expected ended with {}", output.status),
             }
-            self.subject.count("programs replaced, since GCC leaks an object", 1);
         }
-        bail!("GCC leaks an object in each of {MAX_ATTEMPTS} programs")
+        bail!("GCC gets each of {MAX_ATTEMPTS} programs wrong")
     }
 
     fn compile(&self, compiler: &Path, half: &str) -> Command {
