@@ -20,8 +20,11 @@ use crate::trust::allowance;
 const MAX_REQUESTS: usize = 500;
 
 /// What kernc's runtime sets, and the manual asks of other applications.
-const POCL_SETTINGS: [(&str, &str); 2] =
-    [("POCL_PREGION_VALUE_REMAT", "0"), ("POCL_WORK_GROUP_METHOD", "cbs")];
+const DRIVER_SETTINGS: [(&str, &str); 3] = [
+    ("POCL_PREGION_VALUE_REMAT", "0"),
+    ("POCL_WORK_GROUP_METHOD", "cbs"),
+    ("CL_CONFIG_USE_VECTORIZER", "false"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Device {
@@ -86,7 +89,7 @@ impl Host {
             }
         }
         if let Device::BareDriver(_) = device {
-            command.envs(POCL_SETTINGS);
+            command.envs(DRIVER_SETTINGS);
         }
         // PoCL leaves files in the working folder when it fails.
         command.current_dir(dir.path());

@@ -100,14 +100,20 @@ impl Adapter {
 
     /// PoCL 7 repeats a load after a barrier instead of keeping its value, by when another thread may have
     /// stored a new one. And its default method for barriers fails on some branches around them, and takes
-    /// some counters to be the same in all threads. Only these variables change that.
+    /// some counters to be the same in all threads. Intel's driver for CPUs vectorizes some loops wrongly.
+    /// Only these variables change that.
     pub fn avoid_driver_faults(&self) {
-        if libc::text(&self.info(ffi::DEVICE_VERSION)).contains("PoCL") {
-            for (name, value) in [(c"POCL_PREGION_VALUE_REMAT", c"0"), (c"POCL_WORK_GROUP_METHOD", c"cbs")] {
-                // SAFETY: both are C strings. Like loading a driver, it must not race with another
-                // thread's use of the environment.
-                unsafe { libc::setenv(name.as_ptr(), value.as_ptr(), 0) };
-            }
+        let settings: &[_] = if libc::text(&self.info(ffi::DEVICE_VERSION)).contains("PoCL") {
+            &[(c"POCL_PREGION_VALUE_REMAT", c"0"), (c"POCL_WORK_GROUP_METHOD", c"cbs")]
+        } else if !self.is_gpu() {
+            &[(c"CL_CONFIG_USE_VECTORIZER", c"false")]
+        } else {
+            &[]
+        };
+        for (name, value) in settings {
+            // SAFETY: both are C strings. Like loading a driver, it must not race with another
+            // thread's use of the environment.
+            unsafe { libc::setenv(name.as_ptr(), value.as_ptr(), 0) };
         }
     }
 
