@@ -1,9 +1,11 @@
 // As in GCC, packing does not lower the alignment of an empty base, or of an empty member that takes no room.
+// It does drop the padding that a member has given up.
 #include "../check.h"
 
 struct alignas(16) Empty {};
 struct Derived : Empty {};
 struct Plain {};
+struct Padded { long double x; short y; Padded(); };
 
 #pragma pack(push, 2)
 struct Base : Empty { long x; };
@@ -12,12 +14,13 @@ struct Virtual : virtual Empty { long x; };
 struct Member { long x; [[no_unique_address]] Empty empty; };
 struct Members { long x; [[no_unique_address]] Empty first, second; };
 struct Raised { char x; [[no_unique_address]] alignas(8) Plain plain; };
+struct Cut { [[no_unique_address]] Padded padded; };
 #pragma pack(pop)
 struct __attribute__((packed)) Packed { long x; [[no_unique_address]] Empty empty; };
 
 #define SHOW(T) printf(#T " %zu %zu\n", sizeof(T), alignof(T))
 
 int main() {
-  SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Packed);
+  SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Cut), SHOW(Packed);
   printf("%zu %zu %zu\n", __builtin_offsetof(Twice, first), __builtin_offsetof(Twice, second), __builtin_offsetof(Members, second));
 }

@@ -65,8 +65,6 @@ struct Builder<'a, 'db> {
     layout: Layout,
     /// Where the next member may start, in bits.
     end: u64,
-    /// Where the padding ends that members have given up, in bytes.
-    padded_end: u64,
     packed: bool,
     /// From `#pragma pack`.
     max_align: u32,
@@ -109,14 +107,11 @@ impl Builder<'_, '_> {
             }
             None => self.first_free(align),
         };
-        if !is_empty {
+        if is_empty {
+            self.layout.size = self.layout.size.max(offset + size_of(db, ty));
+        } else {
             self.note_data_member();
             self.extend_data(offset + overlapped.map_or(size_of(db, ty), |inner| unpadded_size(db, inner)));
-        }
-        match overlapped {
-            Some(inner) if is_empty => self.layout.size = self.layout.size.max(offset + inner.size),
-            Some(inner) => self.padded_end = self.padded_end.max(offset + inner.size),
-            None => {}
         }
         self.layout.is_nearly_empty &= offset == 0;
         offset
@@ -259,7 +254,6 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
         end: 0,
         packed: attributes.packed,
         max_align,
-        padded_end: 0,
         empty: Vec::new(),
         filled: Vec::new(),
         virtual_bases: VirtualBases::default(),
@@ -296,9 +290,9 @@ pub(crate) fn class_layout(db: &dyn Db, class: Entity, _: ()) -> Checked<Layout>
 
     builder.add_virtual_bases(&direct);
 
-    let (mut layout, used, padded_end) = (builder.layout, builder.end.div_ceil(8), builder.padded_end);
+    let (mut layout, used) = (builder.layout, builder.end.div_ceil(8));
     let least = u64::from(cx.dialect.is_cxx() && layout.is_empty);
-    layout.size = layout.size.max(used).max(padded_end).max(least).next_multiple_of(layout.align.into());
+    layout.size = layout.size.max(used).max(least).next_multiple_of(layout.align.into());
     layout.data_size = used;
     if layout.is_pod && !layout.is_empty {
         (layout.data_size, layout.base_size) = (layout.size, layout.size);
