@@ -18,9 +18,13 @@ struct Cut { [[no_unique_address]] Padded padded; };
 #pragma pack(pop)
 struct __attribute__((packed)) Packed { long x; [[no_unique_address]] Empty empty; };
 
+// In GCC an empty member leaves a class nearly empty wherever it is, so the class can be a primary base.
+struct Moved : Plain { [[no_unique_address]] Plain plain; virtual void f() {} };
+struct Shares : virtual Moved { long x; };
+
 #define SHOW(T) printf(#T " %zu %zu\n", sizeof(T), alignof(T))
 
 int main() {
-  SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Cut), SHOW(Packed);
+  SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Cut), SHOW(Packed), SHOW(Shares);
   printf("%zu %zu %zu\n", __builtin_offsetof(Twice, first), __builtin_offsetof(Twice, second), __builtin_offsetof(Members, second));
 }

@@ -113,7 +113,6 @@ impl Builder<'_, '_> {
             self.note_data_member();
             self.extend_data(offset + overlapped.map_or(size_of(db, ty), |inner| unpadded_size(db, inner)));
         }
-        self.layout.is_nearly_empty &= offset == 0;
         offset
     }
 
