@@ -90,11 +90,8 @@ impl Builder<'_, '_> {
     }
 }
 
-/// What a member that may overlap others takes: up to the end of its last virtual base, even an empty one.
+/// What a member that may overlap others takes: up to the end of its last virtual base, as a base.
 pub(super) fn unpadded_size(db: &dyn Db, class: &Layout) -> u64 {
-    let end = |&(base, offset): &(Entity, u64)| {
-        let base = layout(db, base);
-        offset + if base.is_empty { base.size } else { base.base_size }
-    };
+    let end = |&(base, offset): &(Entity, u64)| offset + layout(db, base).base_size;
     class.virtual_bases.iter().map(end).fold(class.base_size, u64::max)
 }

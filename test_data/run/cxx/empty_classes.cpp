@@ -22,9 +22,16 @@ struct __attribute__((packed)) Packed { long x; [[no_unique_address]] Empty empt
 struct Moved : Plain { [[no_unique_address]] Plain plain; virtual void f() {} };
 struct Shares : virtual Moved { long x; };
 
+// An empty virtual base at the end of such a member takes no room.
+struct Clashes : Plain { virtual void f() {} };
+struct Direct : Clashes, virtual Plain {};
+struct Indirect : Direct {};
+template <class T> struct Holds { [[no_unique_address]] T held; char next; };
+
 #define SHOW(T) printf(#T " %zu %zu\n", sizeof(T), alignof(T))
 
 int main() {
   SHOW(Base), SHOW(Twice), SHOW(Virtual), SHOW(Member), SHOW(Members), SHOW(Raised), SHOW(Cut), SHOW(Packed), SHOW(Shares);
+  printf("%zu %zu\n", __builtin_offsetof(Holds<Direct>, next), __builtin_offsetof(Holds<Indirect>, next));
   printf("%zu %zu %zu\n", __builtin_offsetof(Twice, first), __builtin_offsetof(Twice, second), __builtin_offsetof(Members, second));
 }
