@@ -34,6 +34,9 @@ impl Encoding {
 pub struct Text {
     pub bytes: Arc<[u8]>,
     line_starts: Vec<usize>,
+    /// The end of each character with more bytes than units, and how many more there are up to there.
+    /// Counting a line for each of its positions would take too long in generated code.
+    surplus: Vec<(usize, usize)>,
     encoding: Encoding,
 }
 
@@ -42,7 +45,18 @@ impl Text {
         // An editor hides a byte order mark.
         let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Self { line_starts: [first].into_iter().chain(ends.map(|end| end + 1)).collect(), bytes, encoding }
+        let line_starts = [first].into_iter().chain(ends.map(|end| end + 1)).collect();
+        let (mut surplus, mut end, mut total) = (Vec::new(), 0, 0);
+        for (size, units) in encoding.characters(if bytes.is_ascii() { &[] } else { &bytes }) {
+            (end, total) = (end + size, total + size - units);
+            surplus.extend((size > units).then_some((end, total)));
+        }
+        Self { bytes, line_starts, surplus, encoding }
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        let passed = &self.surplus[..self.surplus.partition_point(|&(end, _)| end <= offset)];
+        offset - passed.last().map_or(0, |&(_, total)| total)
     }
 
     /// From 0.
@@ -58,8 +72,9 @@ impl Text {
 
     fn position(&self, offset: u32) -> Value {
         let line = self.line_at(offset);
-        let before = self.bytes.get(self.line_starts[line]..(offset as usize).min(self.bytes.len()));
-        json!({"line": line, "character": self.encoding.length(before.unwrap_or_default())})
+        let [start, end] =
+            [self.line_starts[line], self.bytes.len().min(offset as usize)].map(|it| self.units_before(it));
+        json!({"line": line, "character": end.saturating_sub(start)})
     }
 
     pub fn range(&self, start: u32, end: u32) -> Value {

@@ -163,8 +163,10 @@ pub(super) fn object_type(cx: &mut Checker<'_>, object: hir::ExprId, arrow: bool
 /// An error where nothing tells it.
 pub(super) fn type_of(cx: &mut Checker<'_>, id: hir::ExprId) -> Ty {
     if !is_open(cx, id) {
-        let expr = cx.check_unconverted(id);
-        return cx.ty(expr);
+        return cx.without_code(|cx| {
+            let expr = cx.check_unconverted(id);
+            cx.ty(expr)
+        });
     }
     let hir::Expr { ref kind, pos, .. } = cx.tree[id];
     let ty = match *kind {

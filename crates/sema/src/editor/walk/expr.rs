@@ -3,6 +3,7 @@
 use kernc_hir::{self as hir, DeclKind, Designator, ExprKind as Syntax, Initializer, Pos, TypeKind};
 use kernc_intern::sym;
 use kernc_source::{Side, TokenKind};
+use rustc_hash::FxHashMap;
 
 use super::stmt::declare_unchecked;
 use super::{Walk, find_token};
@@ -123,20 +124,28 @@ impl<'db> Walk<'db> {
         if is_open(cx, id) {
             return;
         }
-        let (site, first) = (cx.site(cx.tree[id].pos), cx.body.exprs.len());
+        let site = cx.site(cx.tree[id].pos);
+        if !self.operators.contains_key(&site) {
+            self.find_operators(cx, id);
+        }
+        let called = self.operators.remove(&site).flatten();
+        self.note(site, Role::Use, called.map(Referent::Entity));
+    }
+
+    /// One check tells of all operators in the expression. One for each would be quadratic in a chain.
+    fn find_operators(&mut self, cx: &mut Checker<'db>, id: hir::ExprId) {
+        let first = cx.body.exprs.len();
         cx.check(id);
         let is_operator = |entity: &Entity| {
             entity.decl(self.db).identifier().is_some_and(|name| name.as_str().starts_with("operator"))
         };
-        let called = cx
-            .body
-            .exprs
-            .iter()
-            .skip(first)
-            .filter(|expr| expr.site == site)
-            .filter_map(super::name::function_of)
-            .rfind(is_operator);
-        self.note(site, Role::Use, called.map(Referent::Entity));
+        let is_inside = |site: Site| site.source == cx.source && cx.tree[id].tokens.contains(&site.pos);
+        let mut found = FxHashMap::default();
+        for expr in cx.body.exprs.iter().skip(first).filter(|expr| is_inside(expr.site)) {
+            let called = found.entry(expr.site).or_insert(None);
+            *called = super::name::function_of(expr).filter(is_operator).or(*called);
+        }
+        self.operators.extend(found);
     }
 
     fn list(&mut self, cx: &mut Checker<'db>, elements: &[hir::Element], ty: Ty, mut start: Pos) {

@@ -43,6 +43,8 @@ pub(super) struct Walk<'db> {
     locals: Vec<(LocalName, Option<Binding>)>,
     /// The expressions around the current one in its statement, outermost first.
     enclosing: Vec<hir::ExprId>,
+    /// What the operators call that are checked but not yet walked.
+    operators: FxHashMap<Site, Option<Entity>>,
     /// The type that a `return` initializes.
     result: Ty,
     /// Where the current function's body starts, which bounds its labels.
@@ -59,7 +61,7 @@ fn add_new(all: &mut Vec<Referent>, more: impl IntoIterator<Item = Referent>) {
 
 impl<'db> Walk<'db> {
     pub fn new(db: &'db dyn Db, wanted: Symbol, is_completing: bool) -> Self {
-        let (notes, locals, enclosing) = Default::default();
+        let (notes, locals, enclosing, operators) = Default::default();
         Self {
             db,
             wanted,
@@ -68,6 +70,7 @@ impl<'db> Walk<'db> {
             is_completing,
             locals,
             enclosing,
+            operators,
             result: Ty::error(),
             body_start: 0,
         }

@@ -215,12 +215,15 @@ impl<'db> Walk<'db> {
                     .map(Referent::Entity),
             })
         };
-        for &around in self.enclosing.iter().rev().take(DECIDING_DEPTH) {
-            if chosen(cx).is_some() || is_open(cx, around) {
-                break;
+        // In a chain of calls each check repeats all before it, so none is kept.
+        cx.without_code(|cx| {
+            for &around in self.enclosing.iter().rev().take(DECIDING_DEPTH) {
+                if chosen(cx).is_some() || is_open(cx, around) {
+                    break;
+                }
+                cx.check(around);
             }
-            cx.check(around);
-        }
-        chosen(cx)
+            chosen(cx)
+        })
     }
 }
