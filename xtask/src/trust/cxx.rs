@@ -163,7 +163,7 @@ impl Round<'_> {
 
     /// Returns what it prints when GCC compiles all of it.
     fn write_program(&self, random: &mut Random) -> Result<String> {
-        for _ in 0..MAX_ATTEMPTS {
+        'programs: for _ in 0..MAX_ATTEMPTS {
             let mut program = Program::default();
             (self.topic.generate)(random, &mut program);
             fs::write(self.dir.join("seeded.cpp"), program.text(self.topic))?;
@@ -171,7 +171,12 @@ impl Round<'_> {
             for half in self.topic.halves {
                 // Like kernc, GCC then elides only the copies that it must.
                 let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
-                succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o")))?;
+                let compiled = succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o")));
+                if compiled.as_ref().is_err_and(|it| it.to_string().contains("internal compiler error")) {
+                    self.subject.count("programs replaced, since GCC crashes", 1);
+                    continue 'programs;
+                }
+                compiled?;
                 objects.push(format!("{half}.o"));
             }
             let run_linked_by = |linker: &Path| {
