@@ -154,8 +154,10 @@ fn target_of(ty: Ty) -> Ty {
 /// The type whose member a `.` or a `->` selects.
 pub(super) fn object_type(cx: &mut Checker<'_>, object: hir::ExprId, arrow: bool) -> Ty {
     if !is_open(cx, object) {
-        let object = cx.check_object(object, arrow, cx.tree[object].pos);
-        return cx.ty(object);
+        return cx.without_code(|cx| {
+            let object = cx.check_object(object, arrow, cx.tree[object].pos);
+            cx.ty(object)
+        });
     }
     if arrow { target_of(type_of(cx, object)) } else { type_of(cx, object) }
 }
