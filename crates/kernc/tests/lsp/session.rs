@@ -150,8 +150,10 @@ fn a_session_goes_on_in_a_new_process_once_memory_is_spent() {
         "#define __STDC_WANT_LIB_EXT2__ 0\n#include <stdio.h>\nint kept;\nint f() { return kept; }\n",
     )]);
     let environment = format!("/proc/{}/environ", client.child.id());
-    let is_renewed =
-        || String::from_utf8_lossy(&std::fs::read(&environment).unwrap()).contains("KERNC_LSP_SESSION");
+    // The file cannot be read in the middle of an exec.
+    let is_renewed = || {
+        std::fs::read(&environment).is_ok_and(|it| String::from_utf8_lossy(&it).contains("KERNC_LSP_SESSION"))
+    };
     // Each value makes the header another one.
     for count in (0..5000).take_while(|_| !is_renewed()) {
         client.edit("a.cpp", &format!("EXT2__ {count}"), &format!("EXT2__ {}", count + 1));
