@@ -52,9 +52,16 @@ pub struct Subject {
     counts: Mutex<BTreeMap<String, usize>>,
     /// The programs that run kernels.
     hosts: kernels::Hosts,
+    is_short_run: bool,
 }
 
 impl Subject {
+    /// By what every allowance of time is multiplied. A long run holds kernc to the times in its manual.
+    /// The tests must pass on a slow machine too, so they only catch a hang or an explosion.
+    fn patience(&self) -> u64 {
+        if self.is_short_run { 5 } else { 1 }
+    }
+
     fn count(&self, what: &str, amount: usize) {
         *self.counts.lock().expect("no round panics").entry(what.into()).or_default() += amount;
     }
@@ -62,7 +69,7 @@ impl Subject {
 
 /// The first few rounds of each check, as tests named `trust/CHECK/SEED`.
 pub fn run_short(kernc: &Path, filter: &str, report: &Report) {
-    let subject = Subject { kernc: kernc.to_owned(), ..Subject::default() };
+    let subject = Subject { kernc: kernc.to_owned(), is_short_run: true, ..Subject::default() };
     for check in CHECKS {
         check.run_seeds(&subject, 0..check.short, filter, report);
     }

@@ -7,6 +7,8 @@ use std::ptr::{null, null_mut};
 
 use anyhow::{Result, ensure};
 
+use super::Subject;
+
 /// Twice the time within which kernc promises to meet any of its limits.
 const SECONDS_AN_INPUT: u64 = 10;
 /// After these, a round takes no further input. Only a test that is slow on purpose needs them.
@@ -14,7 +16,7 @@ const SECONDS_A_ROUND: u64 = 3;
 pub const MEMORY_BYTES: u64 = 6 << 30;
 
 /// Allows one more input, unless the round has had its time.
-pub fn renew(process: u32) -> Result<bool> {
+pub fn renew(subject: &Subject, process: u32) -> Result<bool> {
     let (mut clock, mut used) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: both pointers are to locals.
     let is_read = unsafe {
@@ -22,7 +24,7 @@ pub fn renew(process: u32) -> Result<bool> {
             && libc::clock_gettime(clock, &mut used) == 0
     };
     ensure!(is_read, "cannot read the time of process {process}");
-    limit(process, libc::RLIMIT_CPU, used.tv_sec as u64 + SECONDS_AN_INPUT)?;
+    limit(process, libc::RLIMIT_CPU, used.tv_sec as u64 + SECONDS_AN_INPUT * subject.patience())?;
     limit(process, libc::RLIMIT_DATA, MEMORY_BYTES)?;
     Ok((used.tv_sec as u64) < SECONDS_A_ROUND)
 }

@@ -134,6 +134,13 @@ pub fn run(subject: &Subject, seed: u64) -> Result<()> {
     round.check(Random(seed)).with_context(|| format!("in {}", dir.keep().display()))
 }
 
+/// What comes of a program when GCC builds all of it.
+enum Verdict {
+    Prints(String),
+    /// One of GCC's own.
+    Fault(&'static str),
+}
+
 struct Round<'a> {
     subject: &'a Subject,
     gcc: PathBuf,
@@ -163,42 +170,45 @@ impl Round<'_> {
 
     /// Returns what it prints when GCC compiles all of it.
     fn write_program(&self, random: &mut Random) -> Result<String> {
-        'programs: for _ in 0..MAX_ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             let mut program = Program::default();
             (self.topic.generate)(random, &mut program);
             fs::write(self.dir.join("seeded.cpp"), program.text(self.topic))?;
-            let mut objects = Vec::new();
-            for half in self.topic.halves {
-                // Like kernc, GCC then elides only the copies that it must.
-                let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
-                let compiled = succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o")));
-                if compiled.as_ref().is_err_and(|it| it.to_string().contains("internal compiler error")) {
-                    self.subject.count("programs replaced, since GCC crashes", 1);
-                    continue 'programs;
-                }
-                compiled?;
-                objects.push(format!("{half}.o"));
-            }
-            let run_linked_by = |linker: &Path| {
-                succeed(Command::new(linker).current_dir(&self.dir).args(&objects).args([
-                    "support.o",
-                    "-o",
-                    "expected",
-                ]))?;
-                process::run(&mut Command::new(self.dir.join("expected")))
-            };
-            // The system's linker would take a quarter of the round.
-            let output = run_linked_by(&self.subject.kernc)?;
-            match output.status.code() {
-                Some(0) => return Ok(output.stdout),
-                Some(UNBALANCED) => self.subject.count("programs replaced, since GCC leaks an object", 1),
-                None if run_linked_by(&self.gcc)?.status == output.status => {
-                    self.subject.count("programs replaced, since GCC's build crashes", 1)
-                }
-                _ => bail!("./expected ended with {}", output.status),
+            match self.ask_gcc()? {
+                Verdict::Prints(text) => return Ok(text),
+                Verdict::Fault(why) => self.subject.count(&format!("programs replaced, since {why}"), 1),
             }
         }
         bail!("GCC gets each of {MAX_ATTEMPTS} programs wrong")
+    }
+
+    fn ask_gcc(&self) -> Result<Verdict> {
+        for half in self.topic.halves {
+            // Like kernc, GCC then elides only the copies that it must.
+            let flags = ["-std=gnu++17", "-fno-elide-constructors", "-pipe", "-c", "-o"];
+            match succeed(self.compile(&self.gcc, half).args(flags).arg(format!("{half}.o"))) {
+                Err(error) if error.to_string().contains("internal compiler error") => {
+                    return Ok(Verdict::Fault("GCC crashes"));
+                }
+                compiled => compiled?,
+            };
+        }
+        // The system's linker would take a quarter of the round.
+        let output = self.run_gccs_objects(&self.subject.kernc)?;
+        Ok(match output.status.code() {
+            Some(0) => Verdict::Prints(output.stdout),
+            Some(UNBALANCED) => Verdict::Fault("GCC leaks an object"),
+            None if self.run_gccs_objects(&self.gcc)?.status == output.status => {
+                Verdict::Fault("GCC's build crashes")
+            }
+            _ => bail!("./expected ended with {}", output.status),
+        })
+    }
+
+    fn run_gccs_objects(&self, linker: &Path) -> Result<process::Output> {
+        let objects = self.topic.halves.iter().chain(&["support"]).map(|name| format!("{name}.o"));
+        succeed(Command::new(linker).current_dir(&self.dir).args(objects).args(["-o", "expected"]))?;
+        process::run(&mut Command::new(self.dir.join("expected")))
     }
 
     fn compile(&self, compiler: &Path, half: &str) -> Command {

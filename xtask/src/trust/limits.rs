@@ -1,7 +1,7 @@
 //! Generated programs below and past each of kernc's limits, from the shapes in `test_data/limits`.
 //!
 //! Below a limit a program must build and run, and past it get its error. Either way the compiler has only so
-//! much processor time and memory, which is several times what it needs unless its work grows too fast.
+//! much processor time and memory, which is more than it needs unless its work grows too fast.
 
 use std::fs;
 use std::os::unix::process::CommandExt;
@@ -13,6 +13,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::Subject;
+use super::allowance::limit;
 use crate::editing::server::Server;
 use crate::process::{run as run_program, succeed};
 use crate::root;
@@ -73,7 +74,7 @@ fn shapes() -> Result<Vec<Shape>> {
     Ok(all)
 }
 
-pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
+pub fn run(subject: &Subject, seed: u64) -> Result<()> {
     let usage = USES[(seed / GROUPS) as usize % USES.len()];
     let mut faults = String::new();
     for shape in shapes()?.iter().skip((seed % GROUPS) as usize).step_by(GROUPS as usize) {
@@ -83,9 +84,9 @@ pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
             let source = dir.path().join(&shape.file_name);
             fs::write(&source, &text)?;
             let result = if usage == "lsp" {
-                edit(kernc, &source, &text)
+                edit(subject, &source, &text)
             } else {
-                build(kernc, usage, &source, error)
+                build(subject, usage, &source, error)
             };
             if let Err(fault) = result {
                 faults +=
@@ -97,25 +98,19 @@ pub fn run(Subject { kernc, .. }: &Subject, seed: u64) -> Result<()> {
     Ok(())
 }
 
-fn limited(kernc: &Path, seconds: u64) -> Command {
-    let set_limits = move || {
-        for (resource, most) in
-            [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_AS, MAX_BYTES), (libc::RLIMIT_CORE, 0)]
-        {
-            // SAFETY: the pointer is to a temporary that outlives the call.
-            unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
-        }
-        Ok(())
-    };
-    let mut command = Command::new(kernc);
+fn limited(subject: &Subject, seconds: u64) -> Command {
+    let seconds = seconds * subject.patience();
+    let limits = [(libc::RLIMIT_CPU, seconds), (libc::RLIMIT_AS, MAX_BYTES), (libc::RLIMIT_CORE, 0)];
+    let set_limits = move || limits.iter().try_for_each(|&(resource, most)| limit(0, resource, most));
+    let mut command = Command::new(&subject.kernc);
     // SAFETY: the closure only makes system calls, which is safe between `fork` and `exec`.
     unsafe { command.env_remove("KERNC_VERIFY").pre_exec(set_limits) };
     command
 }
 
-fn build(kernc: &Path, usage: &str, source: &Path, error: Option<&str>) -> Result<()> {
+fn build(subject: &Subject, usage: &str, source: &Path, error: Option<&str>) -> Result<()> {
     let (program, builds) = (source.with_extension("out"), usage != "check");
-    let mut command = limited(kernc, if error.is_some() { MAX_SECONDS_FOR_AN_ERROR } else { MAX_SECONDS });
+    let mut command = limited(subject, if error.is_some() { MAX_SECONDS_FOR_AN_ERROR } else { MAX_SECONDS });
     // Each thread's stack counts as memory, whether it is used or not.
     let output = run_program(command.args(usage.split(' ')).arg("-j2").arg(source).arg("-o").arg(&program))?;
     let is_right = match (output.status.code(), error) {
@@ -138,8 +133,8 @@ fn build(kernc: &Path, usage: &str, source: &Path, error: Option<&str>) -> Resul
 }
 
 /// The server must outlive what an editor asks about any file that it opens.
-fn edit(kernc: &Path, source: &Path, text: &str) -> Result<()> {
-    let mut server = Server::start(limited(kernc, MAX_SECONDS).arg("lsp"), source, text)?;
+fn edit(subject: &Subject, source: &Path, text: &str) -> Result<()> {
+    let mut server = Server::start(limited(subject, MAX_SECONDS).arg("lsp"), source, text)?;
     server.errors()?;
     let (line, last) = text.trim_end().lines().enumerate().last().context("it is empty")?;
     let position = json!({"line": line, "character": last.len() / 2});

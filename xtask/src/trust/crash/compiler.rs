@@ -58,10 +58,10 @@ fn save_mutants(subject: &Subject, dir: &Path, flags: &[String], mut lineage: Li
     let mut command = Command::new(&subject.kernc);
     command.arg("watch").args(flags).current_dir(dir).env("KERNC_VERIFY", "1");
     let mut watcher = Watcher::start(command)?;
-    allowance::renew(watcher.id())?;
+    allowance::renew(subject, watcher.id())?;
     next_build(&mut watcher)?;
     for _ in 0..MUTANTS {
-        if !allowance::renew(watcher.id())? {
+        if !allowance::renew(subject, watcher.id())? {
             break;
         }
         let mutants = std::iter::repeat_with(|| lineage.next_change().apply(&lineage.parent.text));

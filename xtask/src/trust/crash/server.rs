@@ -52,7 +52,7 @@ fn edit(subject: &Subject, dir: &Path, mut lineage: Lineage) -> Result<()> {
     command.arg("lsp").stderr(File::create(&log)?);
     let mut server = Server::start(&mut command, &path, &case.text)?;
     for _ in 0..MUTANTS {
-        if !allowance::renew(server.id())? {
+        if !allowance::renew(subject, server.id())? {
             break;
         }
         let change = lineage.next_change();
