@@ -100,6 +100,15 @@ impl Cfg {
         Self { predecessors: successors.inverted(&order), successors, order, positions }
     }
 
+    /// Whether [`Self::new`] would give the same.
+    pub fn describes(&self, function: &Function) -> bool {
+        let is_same = |&block: &Block| {
+            let (now, known) = (function[block].terminator.targets(), self.successors(block));
+            now.len() == known.len() && now.iter().zip(known).all(|(target, &next)| target.block == next)
+        };
+        function.blocks.len() == self.positions.len() && self.order.iter().all(is_same)
+    }
+
     /// The graph with its edges turned around, whose dominators are this one's post-dominators. Its
     /// entry is one more block, which leads to those without successors.
     pub fn reversed(&self) -> Self {
@@ -151,6 +160,8 @@ impl Dominators {
         let order = cfg.reverse_postorder();
         let mut idom = vec![NOWHERE; order.len()];
         idom[0] = 0;
+        // Without a cycle, each block's predecessors are final when it is met.
+        let has_cycle = order.iter().any(|&block| cfg.starts_cycle(block));
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (position, &block) in order.iter().enumerate().skip(1) {
@@ -162,7 +173,7 @@ impl Dominators {
                     a
                 });
                 let common = common.expect("a reachable block has an earlier predecessor");
-                changed |= std::mem::replace(&mut idom[position], common) != common;
+                changed |= std::mem::replace(&mut idom[position], common) != common && has_cycle;
             }
         }
         let mut sizes = vec![1; order.len()];

@@ -56,17 +56,20 @@ pub fn optimize(function: &mut Function, level: u8) {
 }
 
 fn simplify(function: &mut Function, level: u8) {
+    let mut cfg = prune(function);
+    // A front end leaves many blocks that only follow each other.
+    run_pass!(flow::merge_blocks(function, &cfg));
+    let mut exposed = true;
     for round in 0..MAX_ROUNDS {
-        let mut cfg = prune(function);
-        // A front end leaves many blocks that only follow each other.
-        if round == 0 && run_pass!(flow::merge_blocks(function, &cfg)) {
-            cfg = Cfg::new(function);
-        }
+        refresh(function, &mut cfg);
         let dominators = Dominators::new(&cfg);
         let promoted = run_pass!(promote::promote_slots(function, &cfg, &dominators));
+        if !promoted && !exposed {
+            break;
+        }
         let chose_values = run_pass!(number::number_values(function, &cfg, &dominators));
         run_pass!(dead::remove_dead(function));
-        let exposed = run_pass!(flow::simplify_flow(function, level > 0));
+        exposed = run_pass!(flow::simplify_flow(function, &mut cfg, level > 0));
         // Numbering has left each slot's address in the entry, if it is still used.
         if !function[Function::ENTRY].insts.iter().any(|&it| matches!(function[it].op, Op::SlotAddress(_))) {
             function.slots.clear();
@@ -76,6 +79,19 @@ fn simplify(function: &mut Function, level: u8) {
         if !exposed && !may_promote {
             break;
         }
+    }
+}
+
+/// Tidies the blocks that a pass has added, and no values.
+fn join_blocks(function: &mut Function) {
+    let mut cfg = prune(function);
+    run_pass!(flow::simplify_flow(function, &mut cfg, false));
+}
+
+/// Brings a result of [`prune`] up to date. The edges are mostly the same, which is quick to see.
+fn refresh(function: &mut Function, cfg: &mut Cfg) {
+    if !cfg.describes(function) {
+        *cfg = prune(function);
     }
 }
 
@@ -95,7 +111,7 @@ struct Aliases(Vec<Option<Value>>);
 impl Aliases {
     fn set(&mut self, value: Value, to: Value) {
         if self.0.len() <= value.index() {
-            self.0.resize(value.index() + 1, None);
+            self.0.resize((value.index() + 1).next_power_of_two(), None);
         }
         self.0[value.index()] = Some(self.resolve(to));
     }
@@ -120,6 +136,9 @@ fn retain_params(function: &mut Function, keep: impl Fn(Value) -> bool) {
         return;
     }
     for block in function.block_ids() {
+        if function[block].terminator.targets().iter().all(|target| target.args.is_empty()) {
+            continue;
+        }
         let mut terminator = std::mem::take(&mut function[block].terminator);
         for target in terminator.targets_mut() {
             let mut params = function[target.block].params.iter();

@@ -40,7 +40,7 @@ impl Function {
     ) -> Vec<Option<Fact>> {
         let mut facts = vec![None; self.insts.len()];
         let meet = |a, b| if a == b { a } else { conflict };
-        let incoming = self.incoming();
+        let incoming = self.incoming_args();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in cfg.reverse_postorder() {

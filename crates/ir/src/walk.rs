@@ -73,6 +73,15 @@ impl Function {
         homes
     }
 
+    /// The same for the parameters alone.
+    pub(crate) fn param_homes(&self) -> Vec<Option<Block>> {
+        let mut homes = vec![None; self.insts.len()];
+        for block in self.block_ids() {
+            self[block].params.iter().for_each(|param| homes[param.index()] = Some(block));
+        }
+        homes
+    }
+
     /// The bits of each lane, if `value` is a constant.
     pub fn constant(&self, value: Value) -> Option<u128> {
         match self[value].op {
@@ -104,10 +113,20 @@ impl Function {
 
     /// For each block, the edges into it.
     pub fn incoming(&self) -> Vec<Edges> {
+        self.incoming_if(|_| true)
+    }
+
+    /// The same for the blocks that have parameters, which are few.
+    pub(crate) fn incoming_args(&self) -> Vec<Edges> {
+        self.incoming_if(|target| !target.args.is_empty())
+    }
+
+    fn incoming_if(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Edges> {
         let mut incoming: Vec<_> = self.blocks.iter().map(|_| Edges::new()).collect();
         for block in self.block_ids() {
-            for (index, next) in self[block].terminator.successors().enumerate() {
-                incoming[next.index()].push((block, index));
+            let targets = self[block].terminator.targets().iter().enumerate();
+            for (index, target) in targets.filter(|(_, target)| is_wanted(target)) {
+                incoming[target.block.index()].push((block, index));
             }
         }
         incoming

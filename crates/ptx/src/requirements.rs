@@ -1,8 +1,10 @@
 //! The oldest architecture and version of PTX that have what a module uses.
 
 use std::fmt::{self, Display, Formatter};
+use std::sync::LazyLock;
 
 use kernc_source::PtxOptions;
+use rustc_hash::FxHashMap;
 
 /// Architectures as `sm_` numbers them, each with the first version that has it: 63 is 6.3.
 #[rustfmt::skip]
@@ -12,9 +14,11 @@ const TARGETS: [(u16, u16); 12] = [
 ];
 
 /// An instruction or special register that has all of these dotted parts needs that architecture and version.
+type Feature = (&'static str, u16, u16);
+
 /// `test_data/run/cuda/inline_ptx_targets.cu` has ptxas check them.
 #[rustfmt::skip]
-const FEATURES: &[(&str, u16, u16)] = &[
+const FEATURES: &[Feature] = &[
     ("dp4a", 61, 63), ("dp2a", 61, 63),
     ("match", 70, 63), ("nanosleep", 70, 63), ("fence", 70, 63), ("wmma", 70, 63), ("relaxed", 70, 63),
     ("acquire", 70, 63), ("release", 70, 63), ("acq_rel", 70, 63), ("atom.f16", 70, 63), ("red.f16", 70, 63),
@@ -59,6 +63,14 @@ const FEATURES: &[(&str, u16, u16)] = &[
     ("f32x2", 100, 86), ("v8", 100, 88),
 ];
 
+static BY_FIRST_PART: LazyLock<FxHashMap<&str, Vec<&Feature>>> = LazyLock::new(|| {
+    let mut all = FxHashMap::<_, Vec<_>>::default();
+    for feature @ (parts, ..) in FEATURES {
+        all.entry(parts.split_once('.').map_or(*parts, |(first, _)| first)).or_default().push(feature);
+    }
+    all
+});
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Requirements {
     target: u16,
@@ -91,7 +103,8 @@ impl Requirements {
         let words = text.split(|it: char| !it.is_ascii_alphanumeric() && !"._:%".contains(it));
         for word in words.filter(|word| word.contains(['.', '%'])) {
             let has = |wanted: &str| word.split('.').any(|part| part == wanted);
-            for &(_, target, version) in FEATURES.iter().filter(|feature| feature.0.split('.').all(has)) {
+            let candidates = word.split('.').filter_map(|part| BY_FIRST_PART.get(part)).flatten();
+            for &&(_, target, version) in candidates.filter(|feature| feature.0.split('.').all(has)) {
                 self.raise(target, version);
             }
         }

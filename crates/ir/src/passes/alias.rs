@@ -39,6 +39,16 @@ pub(super) struct Location {
     space: Option<AddressSpace>,
 }
 
+/// An instruction that touches memory, with its location worked out for the many questions about it.
+#[derive(Clone, Copy)]
+pub(super) enum Touch {
+    Load(Value, Location),
+    /// A store, copy or fill.
+    Write(Value, Location),
+    /// A volatile access, or any other effect.
+    Other(Value),
+}
+
 pub(super) struct Aliasing {
     objects: Vec<Option<Object>>,
     escaped: FxHashSet<Object>,
@@ -145,13 +155,23 @@ impl Aliasing {
         }
     }
 
-    /// Whether `value`, which [touches memory](touches_memory), may change what is at `location`.
-    pub fn may_write(&self, function: &Function, value: Value, location: &Location) -> bool {
+    /// What `value`, which [touches memory](touches_memory), does there.
+    pub fn touch(&self, function: &Function, value: Value) -> Touch {
         match function[value].op {
-            Op::Load(access) if !access.volatile => false,
-            ref op if is_plain_access(op) => self.may_overlap(&self.location(function, value, 0), location),
+            ref op if !is_plain_access(op) => Touch::Other(value),
+            Op::Load(_) => Touch::Load(value, self.location(function, value, 0)),
+            _ => Touch::Write(value, self.location(function, value, 0)),
+        }
+    }
+
+    /// Whether it may change what is at `location`.
+    pub fn may_write(&self, function: &Function, touch: &Touch, location: &Location) -> bool {
+        match *touch {
+            Touch::Load(..) => false,
+            Touch::Write(_, ref written) => self.may_overlap(written, location),
             // Other threads may write through a `restrict` parameter too, so only the thread's own memory is safe.
-            ref op => {
+            Touch::Other(value) => {
+                let op = &function[value].op;
                 let is_own = matches!(location.object, Object::Slot(_) | Object::Passed(_));
                 let names_it = op.accesses(0) && self.object(function[value].args[0]) == location.object;
                 !is_own || names_it || self.escapes(location.object)
@@ -159,7 +179,7 @@ impl Aliasing {
         }
     }
 
-    /// Likewise, whether it may read or change that.
+    /// Whether `value`, which [touches memory](touches_memory), may read or change what is at `location`.
     pub fn may_touch(&self, function: &Function, value: Value, location: &Location) -> bool {
         let op = &function[value].op;
         let mut addresses = (0..2).filter(|&index| op.accesses(index));

@@ -1,6 +1,6 @@
 //! Simplifies control flow: decided branches, needless parameters, empty blocks, and short arms.
 
-use super::{Aliases, prune, retain_params};
+use super::{Aliases, refresh, retain_params};
 use crate::cfg::Cfg;
 use crate::{Block, Builder, Conversion, Edges, Function, Op, Target, Terminator, Type, Value};
 
@@ -10,8 +10,8 @@ const MAX_SPECULATED: usize = 3;
 /// How often one change of edges may lead to the next, before values get their turn again.
 const MAX_SWEEPS: usize = 4;
 
-/// Returns whether that may have left something to fold or remove.
-pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
+/// Returns whether that may have left something to fold or remove. `cfg` may be stale, before and after.
+pub(super) fn simplify_flow(function: &mut Function, cfg: &mut Cfg, speculate: bool) -> bool {
     let mut exposed = false;
     for _ in 0..MAX_SWEEPS {
         if function[Function::ENTRY].terminator.targets().is_empty() {
@@ -23,18 +23,20 @@ pub(super) fn simplify_flow(function: &mut Function, speculate: bool) -> bool {
                 exposed = true;
             }
         }
-        let mut cfg = prune(function);
-        let incoming = function.incoming();
-        exposed |= remove_constant_params(function, &cfg, &incoming);
-        exposed |= narrow_truths(function, &incoming);
-        if merge_blocks(function, &cfg) {
-            cfg = Cfg::new(function);
+        refresh(function, cfg);
+        if function.blocks[1..].iter().any(|block| !block.params.is_empty()) {
+            let incoming = function.incoming_args();
+            exposed |= remove_constant_params(function, cfg, &incoming);
+            exposed |= narrow_truths(function, &incoming);
         }
-        let skipped = skip_empty_blocks(function, &cfg);
+        if merge_blocks(function, cfg) {
+            refresh(function, cfg);
+        }
+        let skipped = skip_empty_blocks(function, cfg);
         if skipped {
-            cfg = prune(function);
+            refresh(function, cfg);
         }
-        let flattened = speculate && flatten_branches(function, &cfg);
+        let flattened = speculate && flatten_branches(function, cfg);
         exposed |= flattened;
         if !skipped && !flattened {
             return exposed;
@@ -138,24 +140,12 @@ pub(super) fn merge_blocks(function: &mut Function, cfg: &Cfg) -> bool {
 
 /// Leads edges past empty blocks whose way on is known. Never into a loop, which would get two entries.
 fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
-    let mut skippable: Vec<bool> = function
-        .block_ids()
-        .map(|block| function[block].insts.is_empty() && !cfg.starts_cycle(block))
-        .collect();
-    if !cfg.reverse_postorder().iter().any(|block| skippable[block.index()]) {
-        return false;
-    }
-    let homes = function.homes();
-    for block in function.block_ids() {
-        let args = function[block].insts.iter().flat_map(|&value| function[value].args.iter().copied());
-        for value in args.chain(function[block].terminator.values()) {
-            if let Some(home) = homes[value.index()].filter(|&home| home != block) {
-                skippable[home.index()] = false;
-            }
-        }
-    }
+    let skippable = skippable_blocks(function, cfg);
     let mut changed = false;
     for &block in cfg.reverse_postorder().iter().rev() {
+        if !cfg.successors(block).iter().any(|next| skippable[next.index()]) {
+            continue;
+        }
         let mut terminator = std::mem::take(&mut function[block].terminator);
         for target in terminator.targets_mut() {
             while skippable[target.block.index()] {
@@ -178,16 +168,44 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
     changed
 }
 
+/// The empty blocks that start no cycle, and whose parameters no other block uses.
+fn skippable_blocks(function: &Function, cfg: &Cfg) -> Vec<bool> {
+    let (mut skippable, mut has_params) = (vec![false; function.blocks.len()], false);
+    for &block in &cfg.reverse_postorder()[1..] {
+        let data = &function[block];
+        if data.insts.is_empty() && !data.terminator.targets().is_empty() && !cfg.starts_cycle(block) {
+            skippable[block.index()] = true;
+            has_params |= !data.params.is_empty();
+        }
+    }
+    if has_params {
+        let homes = function.param_homes();
+        for &block in cfg.reverse_postorder() {
+            let mut note_use = |value: Value| {
+                if let Some(home) = homes[value.index()].filter(|&home| home != block) {
+                    skippable[home.index()] = false;
+                }
+            };
+            for &value in &function[block].insts {
+                function[value].args.iter().copied().for_each(&mut note_use);
+            }
+            function[block].terminator.values().for_each(note_use);
+        }
+    }
+    skippable
+}
+
 /// Turns branches whose arms are short and meet again at once into selects.
 fn flatten_branches(function: &mut Function, cfg: &Cfg) -> bool {
     let mut changed = false;
     for &block in cfg.reverse_postorder().iter().rev() {
-        let Terminator::Branch(condition, targets) = function[block].terminator.clone() else { continue };
-        let [(first_arm, mut then), (second_arm, otherwise)] = targets.map(|it| short_arm(function, cfg, it));
-
+        let Terminator::Branch(condition, ref targets) = function[block].terminator else { continue };
+        let [(first_arm, then), (second_arm, otherwise)] =
+            targets.each_ref().map(|it| short_arm(function, cfg, it));
         if then.block != otherwise.block || !then.args.iter().all(|&arg| function[arg].ty.is_ordinary()) {
             continue;
         }
+        let (mut then, otherwise) = (then.clone(), otherwise.clone());
         let mut builder = Builder::at(function, block);
         for arm in [first_arm, second_arm].into_iter().flatten() {
             std::mem::take(&mut builder.function[arm])
@@ -206,7 +224,7 @@ fn flatten_branches(function: &mut Function, cfg: &Cfg) -> bool {
 }
 
 /// The block that `target` leads to and the edge out of it, if that block may run in any case.
-fn short_arm(function: &Function, cfg: &Cfg, target: Target) -> (Option<Block>, Target) {
+fn short_arm<'f>(function: &'f Function, cfg: &Cfg, target: &'f Target) -> (Option<Block>, &'f Target) {
     let arm = &function[target.block];
     let is_cheap = |&value: &Value| {
         function.can_speculate(value)
@@ -219,7 +237,7 @@ fn short_arm(function: &Function, cfg: &Cfg, target: Target) -> (Option<Block>, 
                 && arm.insts.len() <= MAX_SPECULATED
                 && arm.insts.iter().all(is_cheap) =>
         {
-            (Some(target.block), next.clone())
+            (Some(target.block), next)
         }
         _ => (None, target),
     }

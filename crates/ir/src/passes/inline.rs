@@ -9,10 +9,10 @@ use std::ops::Deref;
 use kernc_intern::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::simplify_flow;
+use super::join_blocks;
 use crate::{
     Access, Block, Builder, Catch, Function, Inlining, Intrinsic, Linkage, Op, Signature, Target, Terminator,
-    Type, Value, Values, run_pass, verify_after,
+    Type, Value, Values, verify_after,
 };
 
 /// A callee of at most this many instructions and bytes of slots costs about as much as its call.
@@ -113,7 +113,7 @@ pub fn inline<F: Deref<Target = Function>>(
     // Until the bodies are joined to their calls, nothing would fold across them.
     if bodies.len() > 1 && check_inlined_size(function).is_ok() {
         verify_after("inline", function);
-        run_pass!(simplify_flow(function, false));
+        join_blocks(function);
     }
     bodies.len() > 1
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::alias::{Aliasing, Base, Location, is_plain_access, touches_memory};
+use super::alias::{Aliasing, Base, Location, Touch, touches_memory};
 use super::nest::{Loop, Nest};
 use super::{Aliases, prune};
 use crate::{AddressSpace, Block, Flags, Function, Op, Type, Value};
@@ -19,13 +19,15 @@ const MAX_STEPS: usize = 128;
 pub(super) fn reuse_loads(function: &mut Function) -> bool {
     let cfg = prune(function);
     let nest = Nest::new(function, cfg);
+    let aliasing = Aliasing::new(function, &nest.cfg);
     let in_memory = |block: Block| {
-        function[block].insts.iter().copied().filter(|&it| touches_memory(&function[it].op)).collect()
+        let values = function[block].insts.iter().filter(|&&it| touches_memory(&function[it].op));
+        values.map(|&it| aliasing.touch(function, it)).collect()
     };
     let mut reuse = Reuse {
         accesses: function.block_ids().map(in_memory).collect(),
         between: vec![None; function.blocks.len()],
-        aliasing: Aliasing::new(function, &nest.cfg),
+        aliasing,
         homes: function.homes(),
         loops: &nest.simple_loops(),
         nest: &nest,
@@ -51,9 +53,9 @@ struct Reuse<'f> {
     aliasing: Aliasing,
     homes: Vec<Option<Block>>,
     /// The instructions of each block that touch memory.
-    accesses: Vec<Vec<Value>>,
+    accesses: Vec<Vec<Touch>>,
     /// The results of [`Self::effects_before`] so far.
-    between: Vec<Option<Option<Rc<[Value]>>>>,
+    between: Vec<Option<Option<Rc<[Touch]>>>>,
     aliases: Aliases,
     steps: usize,
 }
@@ -72,14 +74,11 @@ enum Found {
 
 impl Reuse<'_> {
     fn visit(&mut self, block: Block, index: usize) {
-        let load = self.accesses[block.index()][index];
+        let Touch::Load(load, location) = self.accesses[block.index()][index] else { return };
         let inst = &self.function[load];
-        if !matches!(inst.op, Op::Load(access) if !access.volatile) {
-            return;
-        }
         let address = inst.args[0];
         let wanted = Wanted {
-            location: self.aliasing.location(self.function, load, 0),
+            location,
             ty: inst.ty,
             never_changes: inst.flags.contains(Flags::READ_ONLY)
                 || self.function[address].ty == Type::ptr(AddressSpace::Constant),
@@ -98,9 +97,9 @@ impl Reuse<'_> {
     fn can_leave(&mut self, it: &Loop, block: Block, address: Value) -> bool {
         self.homes[address.index()].is_some_and(|home| !self.nest.loops.contains(it.header, home))
             && it.exiting.iter().chain([&it.latch]).all(|&end| self.nest.dominators.dominates(block, end))
-            && self
-                .effects_before(it.header)
-                .is_some_and(|effects| !effects.iter().any(|&it| self.function[it].op.is_call()))
+            && self.effects_before(it.header).is_some_and(|effects| {
+                !effects.iter().any(|it| matches!(*it, Touch::Other(it) if self.function[it].op.is_call()))
+            })
     }
 
     /// Returns what stands for the load inside the loop.
@@ -114,7 +113,7 @@ impl Reuse<'_> {
         }
         let first = self.function.add_inst(self.function[load].clone());
         self.function[it.preheader].insts.push(first);
-        self.accesses[it.preheader.index()].push(first);
+        self.accesses[it.preheader.index()].push(Touch::Load(first, wanted.location));
         self.visit(it.preheader, self.accesses[it.preheader.index()].len() - 1);
         let Some(last) = carried else { return Some(first) };
         for (block, value) in [(it.preheader, first), (it.latch, last)] {
@@ -133,7 +132,7 @@ impl Reuse<'_> {
         within: Option<usize>,
     ) -> Option<Found> {
         loop {
-            for &access in self.accesses[block.index()][..end].iter().rev() {
+            for access in self.accesses[block.index()][..end].iter().rev() {
                 self.steps += 1;
                 if let Some(value) = self.leaves_behind(access, wanted) {
                     return Some(Found::Held(value));
@@ -156,19 +155,18 @@ impl Reuse<'_> {
         }
     }
 
-    fn leaves_behind(&self, access: Value, wanted: &Wanted) -> Option<Value> {
-        let inst = Some(&self.function[access]).filter(|inst| is_plain_access(&inst.op))?;
-        let value = match inst.op {
-            Op::Load(_) => access,
-            Op::Store(_) => inst.args[1],
+    fn leaves_behind(&self, access: &Touch, wanted: &Wanted) -> Option<Value> {
+        let (Touch::Load(access, location) | Touch::Write(access, location)) = access else { return None };
+        ((location.offset, location.base) == (wanted.location.offset, wanted.location.base)).then_some(())?;
+        let value = match self.function[*access].op {
+            Op::Load(_) => *access,
+            Op::Store(_) => self.function[*access].args[1],
             _ => return None,
         };
-        let is_there = |it: Location| (it.base, it.offset) == (wanted.location.base, wanted.location.offset);
-        (self.function[value].ty == wanted.ty && is_there(self.aliasing.location(self.function, access, 0)))
-            .then_some(value)
+        (self.function[value].ty == wanted.ty).then_some(value)
     }
 
-    fn changes(&self, access: Value, wanted: &Wanted) -> bool {
+    fn changes(&self, access: &Touch, wanted: &Wanted) -> bool {
         !wanted.never_changes && self.aliasing.may_write(self.function, access, &wanted.location)
     }
 
@@ -177,18 +175,18 @@ impl Reuse<'_> {
         self.nest.cfg.predecessors(block).len() == 1
             || self
                 .effects_before(block)
-                .is_some_and(|effects| !effects.iter().any(|&it| self.changes(it, wanted)))
+                .is_some_and(|effects| !effects.iter().any(|it| self.changes(it, wanted)))
     }
 
     /// The effects on all ways from its dominator to `join`, unless they are too many.
-    fn effects_before(&mut self, join: Block) -> Option<Rc<[Value]>> {
+    fn effects_before(&mut self, join: Block) -> Option<Rc<[Touch]>> {
         let find = || {
             let mut seen = FxHashSet::from_iter(self.nest.dominators.immediate(join));
             let (mut work, mut effects) = (self.nest.cfg.predecessors(join).to_vec(), Vec::new());
             while let Some(block) = work.pop() {
                 if seen.insert(block) {
                     effects.extend(
-                        self.accesses[block.index()].iter().filter(|&&it| self.function[it].op.has_effect()),
+                        self.accesses[block.index()].iter().filter(|it| !matches!(it, Touch::Load(..))),
                     );
                     work.extend_from_slice(self.nest.cfg.predecessors(block));
                     (effects.len() + seen.len() <= MAX_STEPS).then_some(())?;

@@ -3,11 +3,11 @@
 //! Loads take part too. Memory has a version, which any effect and any join renews, and a load equals
 //! an earlier load or store of that address in the same version.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use super::Aliases;
 use super::alias::strip_offsets;
@@ -19,14 +19,15 @@ const MAX_LOOK_BACK: usize = 48;
 
 /// Returns whether a choice between addresses became one between values, which may free a slot.
 pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dominators) -> bool {
+    let count = function.blocks.iter().map(|block| block.insts.len()).sum();
     let mut numbering = Numbering {
         origin: Origin::default(),
-        known: HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum()),
+        known: HashTable::with_capacity(count),
         function,
         dominators,
         block: Function::ENTRY,
         aliases: Aliases::default(),
-        memory: FxHashMap::default(),
+        memory: FxHashMap::with_capacity_and_hasher(count / 4, FxBuildHasher),
         chose_values: false,
     };
     let mut versions = vec![None; numbering.function.blocks.len()];
@@ -38,6 +39,15 @@ pub(super) fn number_values(function: &mut Function, cfg: &Cfg, dominators: &Dom
         versions[block.index()] = numbering.visit(block, version);
     }
     numbering.chose_values
+}
+
+/// Word by word, which for so few arguments is quicker than a slice's hash.
+#[inline]
+fn hash(op: &Op, args: &[Value], ty: Type) -> u64 {
+    let mut hasher = FxHasher::default();
+    (op, ty).hash(&mut hasher);
+    args.iter().for_each(|arg| arg.hash(&mut hasher));
+    hasher.finish()
 }
 
 pub(super) struct Numbering<'f> {
@@ -90,15 +100,15 @@ impl Numbering<'_> {
                 self.aliases.set(value, same);
             }
         }
-        let mut terminator = std::mem::take(&mut self.function[block].terminator);
+        let Function { blocks, insts, .. } = self.function;
+        let terminator = &mut blocks[block.index()].terminator;
         terminator.values_mut().for_each(|value| *value = self.aliases.resolve(*value));
-        if let Terminator::Branch(condition, targets) = &mut terminator
-            && self.function[*condition].op == Op::Unary(UnaryOp::Not)
+        if let Terminator::Branch(condition, targets) = terminator
+            && let Inst { op: Op::Unary(UnaryOp::Not), args, .. } = &insts[condition.index()]
         {
-            *condition = self.function[*condition].args[0];
+            *condition = args[0];
             targets.swap(0, 1);
         }
-        self.function[block].terminator = terminator;
         version
     }
 
@@ -199,11 +209,11 @@ impl Numbering<'_> {
             return folded;
         }
         let function = &*self.function;
-        let key_of = |value: Value| (&function[value].op, &function[value].args[..], function[value].ty);
+        let is_same = |it: &Inst| it.ty == ty && it.args.iter().eq(args) && it.op == op;
         let entry = self.known.entry(
-            FxBuildHasher.hash_one((&op, args, ty)),
-            |&(known, _)| key_of(known) == (&op, args, ty),
-            |&(known, _)| FxBuildHasher.hash_one(key_of(known)),
+            hash(&op, args, ty),
+            |&(known, _)| is_same(&function[known]),
+            |&(known, _)| hash(&function[known].op, &function[known].args, function[known].ty),
         );
         if let Entry::Occupied(entry) = &entry
             && self.dominators.dominates(entry.get().1, self.block)

@@ -3,7 +3,7 @@
 use super::nest::Nest;
 use super::unroll::{Budget, unroll_fully};
 use super::{
-    addresses, compact, contract, flow, hoist, loads, read_only, rotate, simplify, spaces, stores,
+    addresses, compact, contract, hoist, join_blocks, loads, read_only, rotate, simplify, spaces, stores,
     unroll_partly, vectors,
 };
 use crate::cfg::{Cfg, Dominators, Loops};
@@ -132,7 +132,7 @@ fn improve_loops(function: &mut Function, splits_addresses: bool) {
     if run_pass!(stores::sink_stores(function)) {
         simplify(function, 1);
     } else {
-        run_pass!(flow::simplify_flow(function, false));
+        join_blocks(function);
     }
 }
 

@@ -110,9 +110,9 @@ impl Merger<'_> {
                     .any(|&it| self.aliasing.may_touch(function, it, &location))
             } else {
                 function[self.accesses[index]].flags.contains(Flags::READ_ONLY)
-                    || !self.accesses[low..index]
-                        .iter()
-                        .any(|&it| self.aliasing.may_write(function, it, &location))
+                    || !self.accesses[low..index].iter().any(|&it| {
+                        self.aliasing.may_write(function, &self.aliasing.touch(function, it), &location)
+                    })
             }
         };
         found.iter().all(can_move).then_some(())?;
