@@ -17,7 +17,7 @@ use crate::definitions::{
 use crate::join::Joined;
 use crate::lanes::cpu_lane_code;
 use crate::module::is_exported;
-use crate::ptx::kernel_ptx;
+use crate::ptx::{has_inline_ptx, kernel_ptx};
 use crate::{Workers, work};
 
 /// Where a back end's input comes from.
@@ -77,6 +77,13 @@ impl Body {
         }
     }
 
+    pub fn has_inline_ptx(self, db: &dyn Db) -> bool {
+        match self {
+            Body::Written(function) => inlined(db, function, Side::Device).has_inline_ptx,
+            Body::Joined(joined) => has_inline_ptx(&joined.data().function),
+        }
+    }
+
     fn is_cuda(self, db: &dyn Db) -> bool {
         match self {
             Body::Written(function) => definitions::options(db, function).dialect.is_cuda(),
@@ -112,11 +119,20 @@ pub(crate) struct CpuKernelCode {
     pub needs: simt::Needs,
 }
 
+type Query = fn(&dyn Db, Function);
+
+/// A kernel's back ends, the slowest first.
+const KERNEL_QUERIES: &[Query] = &[
+    |db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ())),
+    |db, it| _ = kernel_ptx(db, Body::Written(it), definitions::options(db, it).ptx),
+    |db, it| _ = as_written(db, it).map(|it| cpu_lane_code(db, it, ())),
+    KERNEL_SPIRV,
+];
+const KERNEL_SPIRV: Query = |db, it| _ = as_written(db, it).map(|it| kernel_spirv(db, it, ()));
+
 /// Runs the unit's queries on several threads, so that assembly finds their results.
 pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_code: bool) {
-    type Query = fn(&dyn Db, Function);
     let _span = tracing::info_span!("generate").entered();
-    let mut tasks: Vec<(Query, Function)> = Vec::new();
     let mut functions = sema::program(db, unit).functions.clone();
     if !workers.is_warm() {
         // A long function that came last would leave the other threads idle.
@@ -125,31 +141,36 @@ pub(crate) fn warm(db: &Database, workers: &Workers, unit: Unit, with_native_cod
             Reverse(if has_body { sema::body(db, function, side).exprs.len() } else { 0 })
         });
     }
+    let mut tasks: Vec<(usize, Query, Function)> = Vec::new();
     for (function, side) in functions {
-        if side == Side::Host {
-            tasks.extend(
-                with_native_code
-                    .then_some(((|db, it| _ = host_code(db, Body::Written(it), ())) as Query, function)),
-            );
-        } else if unit.options.is_relocatable {
-            tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
-        } else if sema::function_info(db, function).kernel.is_some() {
-            tasks.push((|db, it| _ = as_written(db, it).map(|it| kernel_spirv(db, it, ())), function));
-            if with_native_code {
-                tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_kernel_code(db, it, ())), function));
-                tasks.push((|db, it| _ = as_written(db, it).map(|it| cpu_lane_code(db, it, ())), function));
-                tasks.push((
-                    |db, it| _ = kernel_ptx(db, Body::Written(it), definitions::options(db, it).ptx),
-                    function,
-                ));
-            }
-        } else if is_exported(unit, side, sema::function_info(db, function).linkage) {
-            tasks.push((|db, it| _ = function_spirv(db, Body::Written(it), ()), function));
-        } else {
-            tasks.push((|db, it| _ = lowered(db, it, Side::Device), function));
-        }
+        let queries = queries(db, unit, function, side, with_native_code).iter().enumerate();
+        tasks.extend(queries.map(|(rank, &query)| (rank, query, function)));
     }
-    workers.map_large(db, &tasks, |db, &(query, function)| query(db, function));
+    // Two threads that began on one kernel would wait for each other's IR.
+    tasks.sort_by_key(|&(rank, ..)| rank);
+    workers.map_large(db, &tasks, |db, &(_, query, function)| query(db, function));
+}
+
+fn queries(
+    db: &dyn Db,
+    unit: Unit,
+    function: Function,
+    side: Side,
+    with_native_code: bool,
+) -> &'static [Query] {
+    const ONLY_IR: &[Query] = &[|db, it| _ = lowered(db, it, Side::Device)];
+    let info = || sema::function_info(db, function);
+    match side {
+        Side::Host if with_native_code => &[|db, it| _ = host_code(db, Body::Written(it), ())],
+        Side::Host => &[],
+        _ if unit.options.is_relocatable => ONLY_IR,
+        _ if info().kernel.is_some() && with_native_code => KERNEL_QUERIES,
+        _ if info().kernel.is_some() => &[KERNEL_SPIRV],
+        _ if is_exported(unit, side, info().linkage) => {
+            &[|db, it| _ = function_spirv(db, Body::Written(it), ())]
+        }
+        _ => ONLY_IR,
+    }
 }
 
 /// The kernel, unless it is sure to be replaced by one with its callees in it.

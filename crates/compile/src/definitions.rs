@@ -42,6 +42,7 @@ pub(crate) struct Inlined {
     /// The functions and globals that it still refers to.
     pub references: Vec<Symbol>,
     pub calls_through_pointers: bool,
+    pub has_inline_ptx: bool,
     /// The `__shared__` variables of it and its callees.
     pub shared: Vec<(Symbol, Variable)>,
     /// The `__constant__` ones.
@@ -176,12 +177,12 @@ fn take_in_callees(db: &dyn Db, function: Function, side: Side, is_ptx: bool) ->
         passes::tune(changed.get_or_insert_with(|| own.lowered.definition.clone()), goal);
     }
     let body = changed.as_ref().unwrap_or(&own.lowered.definition);
-    let (references, calls_through_pointers) =
-        (body.referenced_symbols(), kernc_simt::calls_through_pointers(body));
+    let is_device = side == Side::Device;
     Inlined {
+        references: body.referenced_symbols(),
+        calls_through_pointers: is_device && kernc_simt::calls_through_pointers(body),
+        has_inline_ptx: is_device && crate::ptx::has_inline_ptx(body),
         function: changed,
-        references,
-        calls_through_pointers,
         shared,
         constants,
         tests_target,

@@ -108,7 +108,7 @@ pub(crate) fn add_device<'db>(
     let (db, device) = (source.db, source.module);
     let spirv = device::parts(db, device);
     let ptx = source.parts();
-    let needs_ptx = ptx::users_of_inline_ptx(device);
+    let needs_ptx = ptx::users_of_inline_ptx(db, device);
     let mut tables = Tables::new(device.functions.iter().filter(|it| !it.is_kernel()).map(|it| it.ir));
     let images = |name| Images { spirv: &spirv.kernels[&name], ptx: &ptx.kernels[&name] };
     tables.reserve(spirv.kernels.keys().copied().map(images));

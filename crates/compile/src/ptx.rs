@@ -180,13 +180,13 @@ impl<'db> Source<'_, 'db> {
     }
 }
 
-fn has_inline_ptx(function: &ir::Function) -> bool {
+pub(crate) fn has_inline_ptx(function: &ir::Function) -> bool {
     function.listed().any(|value| matches!(function[value].op, Op::Intrinsic(Intrinsic::Assembly(_))))
 }
 
 /// The functions that no other device can run, since they or their callees have inline PTX.
-pub(crate) fn users_of_inline_ptx(module: &Module) -> Vec<Symbol> {
-    let users = module.functions.iter().filter(|member| has_inline_ptx(member.ir));
+pub(crate) fn users_of_inline_ptx(db: &dyn Db, module: &Module) -> Vec<Symbol> {
+    let users = module.functions.iter().filter(|member| member.function.has_inline_ptx(db));
     reach(users.map(|member| member.ir.name).collect(), |callee| {
         module.functions.iter().filter(|it| it.references.contains(&callee)).map(|it| it.ir.name).collect()
     })

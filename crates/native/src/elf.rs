@@ -19,6 +19,8 @@ use crate::stub::Stub;
 /// A constant this large gets a section of its own, which saves copying it. Device code is the usual one.
 const MIN_BORROWED_BYTES: u64 = 64 << 10;
 
+const FUNCTION_ALIGN: u64 = 16;
+
 /// What an object says about symbols, besides defining them.
 #[derive(Default)]
 pub struct Directives {
@@ -49,6 +51,7 @@ pub fn write_object(
 ) -> Vec<u8> {
     let _span = tracing::info_span!("write_object").entered();
     let mut writer = Writer::new(directives);
+    writer.reserve(functions, globals);
     let starts: Vec<_> =
         functions.iter().map(|it| writer.add_function(Referent::Symbol(it.name), it)).collect();
     for stub in std::mem::take(&mut writer.stubs) {
@@ -149,11 +152,22 @@ impl<'g> Writer<'g> {
         writer
     }
 
+    /// Growing by steps would copy a large unit's code several times.
+    fn reserve(&mut self, functions: &[&Code], globals: &[&Global]) {
+        self.symbols.reserve(2 * functions.len() + globals.len());
+        let in_common = functions.iter().filter(|code| code.linkage != Linkage::Shared);
+        let bytes = in_common.map(|code| code.bytes.len().next_multiple_of(FUNCTION_ALIGN as usize)).sum();
+        if bytes > 0 {
+            let text = self.common_section(Section::Text);
+            self.object.set_section_data(text, Vec::with_capacity(bytes), 1);
+        }
+    }
+
     /// Returns where it starts.
     fn add_function(&mut self, referent: Referent, code: &Code) -> (SectionId, u64) {
         let symbol = self.symbol(referent);
         let section = self.section_for(code.name, symbol, code.linkage, Section::Text);
-        let start = self.object.append_section_data(section, &code.bytes, 16);
+        let start = self.object.append_section_data(section, &code.bytes, FUNCTION_ALIGN);
         self.define(symbol, code.linkage, elf::STT_FUNC, section, start, code.bytes.len() as u64);
         for relocation in &code.relocations {
             let target = self.symbol(relocation.target);

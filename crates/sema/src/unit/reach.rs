@@ -77,10 +77,8 @@ pub(super) fn reachable(db: &dyn Db, unit: Unit, _: ()) -> Checked<Program> {
                 destructors.extend(
                     attributes.destructor.map(|priority| ((-priority, usize::MAX - order), function)),
                 );
-                [Side::Host, Side::Device].map(|side| {
-                    function_target(db, function).has_body_on(side)
-                        || function_target(db, function) == Target::Global
-                })
+                let target = function_info(db, function).target;
+                [Side::Host, Side::Device].map(|side| target.has_body_on(side) || target == Target::Global)
             }
             Addressable::Variable(variable) => {
                 let is_hosts = matches!(variable_info(db, variable).storage, Storage::Host | Storage::Thread);
