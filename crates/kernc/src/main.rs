@@ -30,14 +30,25 @@ use crate::driver::Driver;
 use crate::exit::Status;
 
 fn main() {
-    // The main thread's stack is too small to compile on, which leaves it free to wait for signals.
+    // `grow` panics if it cannot map the stack.
+    std::panic::set_hook(Box::new(|_| exit::out_of_memory()));
+    // Another thread could have a stack this large too, but would cost a tenth of a small compile.
+    stacker::grow(kernc_compile::STACK_BYTES, || exit::exit(dispatch()));
+}
+
+/// Starts the thread that stands by while this one works.
+fn start_attendant(invocation: &Invocation) -> std::io::Result<()> {
+    // Only a lone source is preprocessed on this thread.
+    let pages = match &invocation.sources().collect::<Vec<_>>()[..] {
+        [only] if invocation.threads != Some(1) => memory::next_pages(only.language),
+        _ => 0..0,
+    };
     let signals = exit::Signals::block();
-    let compiler = std::thread::Builder::new().stack_size(kernc_compile::STACK_BYTES);
-    if let Err(error) = compiler.spawn(|| exit::exit(dispatch())) {
-        report::plain_error(&format!("cannot start a thread: {error}"));
-        exit::exit(Status::Failure);
-    }
-    signals.wait()
+    let attend = move || {
+        memory::fault_in(pages);
+        signals.wait()
+    };
+    std::thread::Builder::new().spawn(attend).map(drop)
 }
 
 fn dispatch() -> Status {
@@ -65,11 +76,11 @@ fn dispatch() -> Status {
             Ok(()) => {}
         }
     }
-    // Only a lone source is preprocessed on this thread.
-    if let [only] = &invocation.sources().collect::<Vec<_>>()[..]
-        && invocation.threads != Some(1)
-    {
-        memory::prepare_pages(only.language);
+    if matches!(invocation.command, Command::Watch | Command::Lsp) {
+        memory::keep_freed_pages();
+    }
+    if let Err(error) = start_attendant(invocation) {
+        return failure(&format!("cannot start a thread: {error}"));
     }
     if invocation.timings.is_some() {
         timings::start();

@@ -1,5 +1,7 @@
 //! Reads the table of flags: to act on a word, to correct it, and to complete it.
 
+use std::sync::LazyLock;
+
 use self::Action::{Check, Ignore, Refuse, Set, Steer};
 use self::Form::{Bare, Joined, Optional, OptionalOr, Prefix, Value};
 use super::flags::FLAGS;
@@ -47,15 +49,16 @@ struct Spelling {
     action: Action,
 }
 
-fn spellings() -> impl Iterator<Item = Spelling> {
-    FLAGS.iter().flat_map(|&(all_names, form, action)| {
-        all_names.split(' ').map(move |name| Spelling { name, all_names, form, action })
-    })
-}
+static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
+    let spell = |&(all_names, form, action): &(&'static str, _, _)| {
+        all_names.split_ascii_whitespace().map(move |name| Spelling { name, all_names, form, action })
+    };
+    FLAGS.iter().flat_map(spell).collect()
+});
 
 /// The flag that `word` starts with, and the rest of the word.
 fn find(word: &str) -> Option<(Spelling, &str)> {
-    let matches = spellings().filter_map(|flag| {
+    let matches = SPELLINGS.iter().filter_map(|&flag| {
         let rest = word.strip_prefix(flag.name)?;
         let fits = match flag.form {
             Bare => rest.is_empty(),
@@ -97,7 +100,7 @@ pub(super) fn apply(parser: &mut Parser, word: &str) -> Result<(), String> {
 }
 
 fn usable() -> impl Iterator<Item = Spelling> {
-    spellings().filter(|flag| !matches!(flag.action, Refuse))
+    SPELLINGS.iter().copied().filter(|flag| !matches!(flag.action, Refuse))
 }
 
 /// How an error goes on if `word` is close to a flag's name. A short flag may have taken it, as `-t` takes `-timings`.

@@ -1,4 +1,4 @@
-//! Tells a person what a long build is doing. Builds only note their steps; the idle main thread draws.
+//! Tells a person what a long build is doing. Builds only note their steps; an idle thread draws.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -42,6 +42,15 @@ fn without_room(project: &Project, args: &str) -> String {
 }
 
 #[test]
+fn a_limit_on_memory_that_leaves_no_stack_is_an_error() {
+    let project = project();
+    let script = format!("-c 'ulimit -v 200000; exec \"$0\" {}' {KERNC}", KINDS[0]);
+    let output = project.command("sh", &script).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"kernc: error: out of memory\n"[..]));
+    assert_untouched(&project);
+}
+
+#[test]
 fn a_failed_build_keeps_each_kind_of_output() {
     let project = project();
     project.write("value.h", "#error broken\n");
