@@ -5,6 +5,7 @@
 //! which needs the archive's bytes, the layouts in [`abi`] and the list of [`devices`].
 
 pub mod abi;
+mod buffer;
 pub mod device;
 pub mod error;
 mod libc;

@@ -57,11 +57,3 @@ pub fn hold() -> Result {
     }
     Ok(())
 }
-
-/// For a buffer whose size the program decides, which the spare memory may not cover.
-pub fn buffer(size: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size).map_err(|_| Error::MemoryAllocation)?;
-    bytes.resize(size, 0);
-    Ok(bytes)
-}

@@ -10,6 +10,8 @@ __global__ void greet(int *out) {
     atomicAdd(out, 1);
 }
 
+__global__ void pad(int width) { printf("%*d", width, 1); }
+
 __global__ void wait_for_the_last_block(volatile int *flag) {
     if (blockIdx.x == gridDim.x - 1) *flag = -1;
     while (*flag != -1) {}
@@ -48,6 +50,9 @@ int main() {
     CHECK(*total == 100);
 
     allow_only(12 << 20);
+    pad<<<1, 1>>>(100 << 20);
+    FINISH();
+
     wait_for_the_last_block<<<1000, 1>>>(total);
     CUDA(cudaGetLastError());
     CHECK(cudaDeviceSynchronize() == cudaErrorLaunchOutOfResources);

@@ -13,7 +13,7 @@ use std::mem::offset_of;
 
 use super::{Context, Kind, limits};
 use crate::error::{Error, Result, warn};
-use crate::{libc, spare_memory};
+use crate::{buffer, libc};
 use format::format;
 
 /// The pointer to the buffer, in each module that prints or asserts.
@@ -97,11 +97,11 @@ impl Context {
         // SAFETY: the buffer starts with a header.
         unsafe { self.copy_log((&raw mut header).cast(), start as *const u8, size_of::<Header>()) }?;
         if header.used > 0 && capacity > 0 {
-            if let Ok(mut records) = spare_memory::buffer(header.used.min(capacity) as usize * WORD) {
+            if let Ok(mut records) = buffer::zeroed(header.used.min(capacity) as usize * WORD) {
                 let first = (start + size_of::<Header>()) as *const u8;
                 // SAFETY: the buffer holds `capacity` words after the header.
                 unsafe { self.copy_log(records.as_mut_ptr(), first, records.len()) }?;
-                print(&records);
+                header.has_lost_records |= u32::from(!print(&records));
             } else {
                 header.has_lost_records = 1;
             }
@@ -138,17 +138,22 @@ impl Context {
 }
 
 /// Writes through the C library's streams, to stay in order with the host's own output.
-fn print(mut records: &[u8]) {
+/// Says whether there was memory for each text.
+fn print(mut records: &[u8]) -> bool {
+    let mut is_whole = true;
     while let Some((is_error, text)) = next_record(&mut records) {
+        is_whole &= text.is_ok();
+        let text = text.unwrap_or_default();
         // SAFETY: the length is the text's, and the C library keeps its streams valid.
         unsafe {
             libc::fwrite(text.as_ptr(), 1, text.len(), if is_error { libc::stderr } else { libc::stdout })
         };
     }
+    is_whole
 }
 
 /// `None` at the end, or where a stray write has spoiled the log.
-fn next_record(records: &mut &[u8]) -> Option<(bool, Vec<u8>)> {
+fn next_record(records: &mut &[u8]) -> Option<(bool, Result<Vec<u8>>)> {
     let head = u64::from_le_bytes(*records.first_chunk()?);
     let (words, count, is_error) = (head as u32 as usize, (head >> 32) as u16 as usize, head >> 48 != 0);
     let record = records.split_off(..words * WORD)?.get(WORD..)?;

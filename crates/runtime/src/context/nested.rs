@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::ffi::CStr;
 
 use super::{Context, Kind, Work, limits};
+use crate::buffer;
 use crate::device::Launch;
 use crate::error::{Error, Result};
 use crate::module::Module;
-use crate::spare_memory;
 
 /// The pointer to the queue, in each module that launches.
 pub const VARIABLE: &CStr = c"__kernc_device_queue";
@@ -109,7 +109,7 @@ impl Context {
             self.state.sticky = Some(Error::LaunchPendingCountExceeded);
             return Err(Error::LaunchPendingCountExceeded.because(reason));
         }
-        let mut bytes = spare_memory::buffer(header.used)?;
+        let mut bytes = buffer::zeroed(header.used)?;
         // SAFETY: the queue holds that many after its header.
         unsafe { self.copy_now(bytes.as_mut_ptr(), start.wrapping_add(size_of::<Header>()), bytes.len()) }?;
         let (mut rest, mut children) = (&bytes[..], Vec::new());

@@ -1,8 +1,8 @@
 //! Copies and fills, of one row or of pitched rows and slices.
 
 use super::{Context, Kind};
+use crate::buffer;
 use crate::error::{Error, Result};
-use crate::spare_memory;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -195,7 +195,7 @@ impl Context {
         } else if element.iter().all(|&byte| byte == element[0]) {
             return self.fill_bytes(to, element[0], extent);
         }
-        let mut slice = spare_memory::buffer(extent[0] * extent[1])?;
+        let mut slice = buffer::zeroed(extent[0] * extent[1])?;
         slice.chunks_exact_mut(element_bytes).for_each(|place| place.copy_from_slice(element));
         let from = Region::rows(slice.as_mut_ptr(), extent[0]);
         let direction = Direction { from: Side::Host, to: Side::Device };

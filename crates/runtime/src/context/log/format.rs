@@ -3,6 +3,8 @@
 use std::ffi::{CString, c_char, c_int};
 use std::ptr;
 
+use crate::buffer::{self, append};
+use crate::error::Result;
 use crate::libc;
 
 /// Each conversion and each `*` takes one of `values`, and each `%s` also one of `strings`.
@@ -11,22 +13,22 @@ pub fn format<'a>(
     mut format: &[u8],
     mut values: impl Iterator<Item = u64>,
     mut strings: impl Iterator<Item = &'a [u8]>,
-) -> Vec<u8> {
+) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     while let Some(percent) = format.iter().position(|&byte| byte == b'%') {
-        text.extend(&format[..percent]);
+        append(&mut text, &format[..percent])?;
         format = &format[percent..];
         // The device skips the same characters, so both sides agree on what each value is for.
         let modifiers =
             format[1..].iter().take_while(|byte| b"0123456789.*-+ #'hlLqjzt".contains(byte)).count();
         let Some(spec) = format.split_off(..modifiers + 2) else { break };
         match convert(&spec[1..=modifiers], spec[modifiers + 1], &mut values, &mut strings) {
-            Some(converted) => text.extend(converted),
-            None => text.extend(spec),
+            Some(converted) => append(&mut text, &converted?)?,
+            None => append(&mut text, spec)?,
         }
     }
-    text.extend(format);
-    text
+    append(&mut text, format)?;
+    Ok(text)
 }
 
 fn convert<'a>(
@@ -34,7 +36,7 @@ fn convert<'a>(
     conversion: u8,
     values: &mut impl Iterator<Item = u64>,
     strings: &mut impl Iterator<Item = &'a [u8]>,
-) -> Option<Vec<u8>> {
+) -> Option<Result<Vec<u8>>> {
     let mut layout = vec![b'%'];
     let mut length = Vec::new();
     for &modifier in modifiers {
@@ -54,7 +56,7 @@ fn convert<'a>(
     // from the low half of the register that holds the word.
     unsafe {
         match conversion {
-            b'%' => Some(b"%".into()),
+            b'%' => Some(Ok(b"%".into())),
             b'd' | b'i' | b'o' | b'u' | b'x' | b'X' => {
                 let value = values.next()?;
                 print(spec(&length)?, |to, size, spec| libc::snprintf(to, size, spec, value))
@@ -78,12 +80,16 @@ fn convert<'a>(
 }
 
 /// Calls `snprintf` for the length, then for the text.
-fn print(spec: CString, snprintf: impl Fn(*mut u8, usize, *const c_char) -> c_int) -> Option<Vec<u8>> {
+fn print(
+    spec: CString,
+    snprintf: impl Fn(*mut u8, usize, *const c_char) -> c_int,
+) -> Option<Result<Vec<u8>>> {
     let length = usize::try_from(snprintf(ptr::null_mut(), 0, spec.as_ptr())).ok()?;
-    let mut text = vec![0; length + 1];
-    snprintf(text.as_mut_ptr(), text.len(), spec.as_ptr());
-    text.pop();
-    Some(text)
+    Some(buffer::zeroed(length + 1).map(|mut text| {
+        snprintf(text.as_mut_ptr(), text.len(), spec.as_ptr());
+        text.pop();
+        text
+    }))
 }
 
 #[cfg(test)]
@@ -91,7 +97,7 @@ mod tests {
     fn check(format: &str, values: &[i64], strings: &[&str], expected: &str) {
         let values = values.iter().map(|&value| value as u64);
         let text = super::format(format.as_bytes(), values, strings.iter().map(|string| string.as_bytes()));
-        assert_eq!(String::from_utf8(text).unwrap(), expected);
+        assert_eq!(String::from_utf8(text.unwrap()).unwrap(), expected);
     }
 
     #[test]

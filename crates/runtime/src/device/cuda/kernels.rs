@@ -8,7 +8,7 @@ use super::ffi::{self, Handle, get};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::module::Kernel;
-use crate::{abi, libc};
+use crate::{abi, buffer, libc};
 
 const LOG_BYTES: usize = 16 << 10;
 
@@ -44,7 +44,8 @@ impl Cuda {
     pub(super) fn compile(&mut self, ptx: &'static CStr) -> Result<Handle> {
         let (driver, major) = (self.driver, self.gpu.attribute(ffi::COMPUTE_CAPABILITY_MAJOR)?);
         let compiled = *self.objects.modules.entry(ptx.as_ptr().addr()).or_insert_with(|| {
-            let mut text = ptx.to_bytes_with_nul().to_vec();
+            let mut text = buffer::zeroed(ptx.count_bytes() + 1)?;
+            text.copy_from_slice(ptx.to_bytes_with_nul());
             if major >= 7 {
                 target_volta(&mut text);
             }
