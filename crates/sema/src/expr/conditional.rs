@@ -15,7 +15,10 @@ impl Checker<'_> {
         otherwise: hir::ExprId,
         pos: Pos,
     ) -> ExprId {
+        // In `a ?: b`, a name can stand twice, so that a constant needs no address.
+        let name = Some(condition).filter(|&it| matches!(self.tree[it].kind, hir::ExprKind::Name(_)));
         let condition = self.check_unconverted(condition);
+        let then = then.or(name.filter(|_| !self.ty(condition).is_volatile()));
         let (then, otherwise) =
             (then.map(|then| self.check_unconverted(then)), self.check_unconverted(otherwise));
         match then {
@@ -30,6 +33,17 @@ impl Checker<'_> {
                 self.vector_select(condition, then, otherwise, pos)
             }
             Some(then) => self.conditional(condition, then, otherwise, pos),
+            None if self.dialect.is_cxx()
+                && self.has_address(condition)
+                && self.body[otherwise].is_place() =>
+            {
+                let (address, category) = (self.address_of(condition), self.body[condition].category);
+                self.with_saved(address, |cx, local| {
+                    let [condition, then] = [(); 2].map(|()| cx.pointed_to(local, pos));
+                    let then = cx.set_category(then, category);
+                    cx.conditional(condition, then, otherwise, pos)
+                })
+            }
             None => {
                 let value = self.copy(condition);
                 self.with_saved(value, |cx, local| {
@@ -38,6 +52,10 @@ impl Checker<'_> {
                 })
             }
         }
+    }
+
+    fn has_address(&self, expr: ExprId) -> bool {
+        self.body[expr].is_place() && !self.is_bit_field(expr)
     }
 
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, pos: Pos) -> ExprId {

@@ -174,7 +174,7 @@ impl Checker<'_> {
         address
     }
 
-    pub(super) fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
+    pub fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
         let address = self.local_value(address, pos);
         self.deref(address, pos)
     }
