@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use kernc_hir::{DeclId, Pos, Tree};
+use kernc_hir::{self as hir, DeclId, Pos, Tree};
 use kernc_source::{Db, Dialect, Side, Warning};
 use rustc_hash::FxHashMap;
 
@@ -123,6 +123,8 @@ pub(crate) struct Checker<'db> {
     pub lambdas: Vec<&'static [Ty]>,
     /// Where a class template's bare name stands for `auto`.
     pub placeholder: Option<Pos>,
+    /// For the editor: calls that are not checked again, each with the type whose `declval` stands for it.
+    pub known_calls: FxHashMap<(Source, hir::ExprId), Ty>,
 }
 
 /// How much of a body existed at some time.
@@ -182,6 +184,7 @@ impl<'db> Checker<'db> {
             aliases: FxHashMap::default(),
             lambdas: Vec::new(),
             placeholder: None,
+            known_calls: FxHashMap::default(),
         }
     }
 

@@ -128,6 +128,25 @@ fn definitions_and_references_are_those_of_the_entity() {
 }
 
 #[test]
+fn each_link_of_a_chain_of_calls_has_its_own_overload() {
+    let text = "struct A {
+  A &step() &;
+  const A &step() const &;
+  A step() &&;
+  const A *fixed();
+};
+void f(A a) { a.step().step().fixed()->step().step(); A().step().step(); }
+";
+    let mut client = Client::new(&[("a.cpp", text)]);
+    client.diagnostics("a.cpp", 0);
+    for (place, line) in
+        [("a.step().$step", 2), ("->$step", 3), ("->step().$step", 3), ("A().step().$step", 4)]
+    {
+        assert_eq!(client.locations("definition", "a.cpp", place), format!("a.cpp:{line}:step"), "{place}");
+    }
+}
+
+#[test]
 fn a_rename_is_whole_or_refused() {
     let mut client = project();
     let shapes = "geo.h:4:Shape geo.h:5:Shape geo.h:6:Shape geo.h:10:Shape lib/geo.cpp:2:Shape lib/geo.cpp:2:Shape \

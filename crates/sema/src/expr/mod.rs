@@ -170,6 +170,9 @@ impl Checker<'_> {
             Syntax::Conditional { condition, then, otherwise } => {
                 self.check_conditional(*condition, *then, *otherwise, pos)
             }
+            Syntax::Call { .. } if let Some(&ty) = self.known_calls.get(&(self.source, id)) => {
+                self.declval(ty, pos)
+            }
             Syntax::Call { callee, args } => self.check_call(*callee, args, pos),
             Syntax::Launch { kernel, configuration, args } => {
                 self.check_launch(*kernel, configuration, args, pos)

@@ -48,6 +48,10 @@ impl<'db> Walk<'db> {
             self.enclosing.push(id);
             self.operands(cx, id, expected);
             self.enclosing.pop();
+            // They have no values, which a declaration may need.
+            if self.enclosing.is_empty() {
+                cx.known_calls.clear();
+            }
         }
     }
 

@@ -85,6 +85,7 @@ impl<'db> Walk<'db> {
         if !self.is_wanted(cx, name.last.pos) {
             return;
         }
+        remember_call(cx, object);
         let ty = object_type(cx, object, arrow);
         self.segment(cx, Owner::Type(ty.unqualified()), &name.last, Want::Any, true);
         if let (Some(_), Some(lanes)) = (ty.as_vector(), name.as_plain()) {
@@ -215,7 +216,6 @@ impl<'db> Walk<'db> {
                     .map(Referent::Entity),
             })
         };
-        // In a chain of calls each check repeats all before it, so none is kept.
         cx.without_code(|cx| {
             for &around in self.enclosing.iter().rev().take(DECIDING_DEPTH) {
                 if chosen(cx).is_some() || is_open(cx, around) {
@@ -225,5 +225,20 @@ impl<'db> Walk<'db> {
             }
             chosen(cx)
         })
+    }
+}
+
+/// Each link in a chain of calls would otherwise check all those before it again.
+fn remember_call(cx: &mut Checker<'_>, call: hir::ExprId) {
+    if !matches!(cx.tree[call].kind, hir::ExprKind::Call { .. }) || is_open(cx, call) {
+        return;
+    }
+    let (ty, category) = cx.without_code(|cx| {
+        let result = cx.check_unconverted(call);
+        (cx.ty(result), cx.body[result].category)
+    });
+    if ty.as_class().is_some() || ty.is_pointer() {
+        let ty = if category == Category::LValue { ty.reference(false) } else { ty };
+        cx.known_calls.insert((cx.source, call), ty);
     }
 }
