@@ -35,7 +35,7 @@ fn is_toolkit(dir: &Path) -> bool {
     dir.join("crt/host_config.h").exists() || toolkit::is_include_dir(dir)
 }
 
-/// What `__DATE__` and `__TIME__` show. It is one time for all units, so that they can share headers.
+/// What `__DATE__` and its kin show. It is one time for all units, so that they can share headers.
 fn build_time() -> Result<u64, String> {
     static NOW: LazyLock<u64> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
     match std::env::var("SOURCE_DATE_EPOCH") {

@@ -80,9 +80,10 @@ fn directives(options: Options) -> String {
         text.integer("INTMAX", 64, is_signed);
         text.integer("INTPTR", 64, is_signed);
     }
-    let (date, time) = date_and_time(options.build_time);
-    text.define(format_args!("__DATE__ \"{date}\""));
+    let Moment { weekday, day, time, year } = moment(options.build_time);
+    text.define(format_args!("__DATE__ \"{day} {year}\""));
     text.define(format_args!("__TIME__ \"{time}\""));
+    text.define(format_args!("__TIMESTAMP__ \"{weekday} {day} {time} {year}\""));
     if dialect.is_opencl() {
         text.0 += include_str!("predefined/opencl.h");
         text.define(format_args!("__OPENCL_C_VERSION__ {}", dialect.version));
@@ -125,8 +126,16 @@ fn directives(options: Options) -> String {
     text.0
 }
 
-/// The values of `__DATE__` and `__TIME__`.
-fn date_and_time(seconds: u64) -> (String, String) {
+/// As `asctime` writes its parts.
+struct Moment {
+    weekday: &'static str,
+    day: String,
+    time: String,
+    year: u32,
+}
+
+fn moment(seconds: u64) -> Moment {
+    const WEEKDAYS: [&str; 7] = ["Thu", "Fri", "Sat", "Sun", "Mon", "Tue", "Wed"];
     const MONTHS: [&str; 12] =
         ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
     const END_OF_9999: u64 = 253_402_300_799;
@@ -143,5 +152,6 @@ fn date_and_time(seconds: u64) -> (String, String) {
         year += u32::from(month == 0);
     }
     let time = format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    (format!("{} {:2} {year}", MONTHS[month], day + 1), time)
+    let weekday = WEEKDAYS[(seconds / 86_400 % 7) as usize];
+    Moment { weekday, day: format!("{} {:2}", MONTHS[month], day + 1), time, year }
 }

@@ -175,8 +175,8 @@ fn predefines_by_dialect_and_flags() {
     options.build_time = 951_786_061;
     options.macros = ["A", "B", "F(x)=x==2"].map(|text| MacroFlag::Define(text.into())).into();
     options.macros.push(MacroFlag::Undefine("B".into()));
-    let project = Project::with_options(options, &[("/main", "A B F(3) __DATE__ __TIME__")]);
-    assert_eq!(project.words(), "1 B 3 == 2 \"Feb 29 2000\" \"01:01:01\"");
+    let project = Project::with_options(options, &[("/main", "A B F(3) __DATE__ __TIME__ __TIMESTAMP__")]);
+    assert_eq!(project.words(), "1 B 3 == 2 \"Feb 29 2000\" \"01:01:01\" \"Tue Feb 29 01:01:01 2000\"");
 }
 
 #[test]

@@ -144,7 +144,7 @@ pub struct OptionsData {
     pub has_scalar_kernels: bool,
     /// `--sanitize`.
     pub sanitizes: bool,
-    /// What `__DATE__` and `__TIME__` show, in seconds since 1970 (UTC).
+    /// What `__DATE__` and its kin show, in seconds since 1970 (UTC).
     pub build_time: u64,
 }
 
