@@ -1,12 +1,16 @@
 //! Spreads work over threads, once it has proved long enough to pay for starting them.
 
-use std::sync::OnceLock;
+mod placement;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use kernc_source::Database;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use self::placement::{Pinned, Thread};
 
 /// The stack of every thread that runs queries. The limits on nesting assume it.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -22,7 +26,7 @@ pub struct Workers {
     threads: Option<usize>,
     is_warm: bool,
     /// `None` if there is only one thread, or no more can be started.
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: OnceLock<Option<Pool>>,
 }
 
 impl Workers {
@@ -73,7 +77,9 @@ impl Workers {
                 && (self.pool.get().is_some() || start.elapsed() >= patience)
                 && let Some(pool) = self.pool()
             {
-                results.extend(share(pool, db, &items[index..], &f));
+                // A first build is long enough for the system to place its threads.
+                let _pinned = self.is_warm.then(|| pool.keep_apart());
+                results.extend(pool.share(db, &items[index..], &f));
                 break;
             }
             results.push(f(db, item));
@@ -81,47 +87,63 @@ impl Workers {
         results
     }
 
-    fn pool(&self) -> Option<&ThreadPool> {
+    fn pool(&self) -> Option<&Pool> {
         let start = || {
             let available = || {
                 std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_DEFAULT_THREADS))
             };
-            let threads = Some(self.threads.unwrap_or_else(available)).filter(|&threads| threads > 1)?;
-            // The caller is one of them, which saves a thread and the pages of its heap.
-            ThreadPoolBuilder::new()
-                .use_current_thread()
-                .num_threads(threads)
-                .stack_size(STACK_BYTES)
-                .build()
-                .ok()
+            Pool::start(Some(self.threads.unwrap_or_else(available)).filter(|&threads| threads > 1)?)
         };
         self.pool.get_or_init(start).as_ref()
     }
 }
 
-/// Each thread takes the next item that none has begun, so all stay busy however the items' costs differ.
-fn share<T: Sync, R: Send>(
-    pool: &ThreadPool,
-    db: &Database,
-    items: &[T],
-    f: &(impl Fn(&Database, &T) -> R + Sync),
-) -> impl Iterator<Item = R> {
-    let next = AtomicUsize::new(0);
-    let work = |db: Database| {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, f(&db, items.get(index)?)))).collect::<Vec<_>>()
-    };
-    let handles = vec![db.clone(); pool.current_num_threads().min(items.len())];
-    let mut results: Vec<_> =
-        pool.install(|| handles.into_par_iter().with_max_len(1).flat_map_iter(work).collect());
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result)
+/// The thread that started a pool is one of its own, which saves a thread and the pages of its heap.
+const STARTER: Option<usize> = Some(0);
+
+struct Pool {
+    threads: ThreadPool,
+    /// Each but the starter, once it runs.
+    helpers: Arc<[OnceLock<Thread>]>,
+}
+
+impl Pool {
+    fn start(count: usize) -> Option<Self> {
+        let helpers: Arc<[_]> = (0..count).map(|_| OnceLock::new()).collect();
+        let started = helpers.clone();
+        let builder =
+            ThreadPoolBuilder::new().use_current_thread().num_threads(count).stack_size(STACK_BYTES);
+        let threads = builder.start_handler(move |index| _ = started[index].set(Thread::current()));
+        Some(Self { threads: threads.build().ok()?, helpers })
+    }
+
+    /// Each thread takes the next item that none has begun, so all stay busy however the items' costs differ.
+    fn share<T: Sync, R: Send>(
+        &self,
+        db: &Database,
+        items: &[T],
+        f: &(impl Fn(&Database, &T) -> R + Sync),
+    ) -> impl Iterator<Item = R> {
+        let next = AtomicUsize::new(0);
+        let work = |db: Database| {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            indices.map_while(|index| Some((index, f(&db, items.get(index)?)))).collect::<Vec<_>>()
+        };
+        let handles = vec![db.clone(); self.threads.current_num_threads().min(items.len())];
+        let mut results: Vec<_> =
+            self.threads.install(|| handles.into_par_iter().with_max_len(1).flat_map_iter(work).collect());
+        results.sort_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result)
+    }
+
+    fn keep_apart(&self) -> Option<Pinned> {
+        let helpers = self.helpers.iter().filter_map(OnceLock::get).copied();
+        (self.threads.current_thread_index() == STARTER).then(|| Pinned::apart_from(helpers))?
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
 
     #[test]
