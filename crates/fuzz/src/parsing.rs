@@ -56,8 +56,7 @@ pub fn check(tokens: &[Token], dialect: Dialect) {
         let tokens = part(&item.tokens);
         let parse = kernc_syntax::parse_item(tokens, dialect, &names);
         let held = parse.root().syntax().tokens().len();
-        let ended_at_limit = || parse.errors.iter().any(|(_, message)| message.starts_with("nesting level"));
-        assert!(held == tokens.len() || ended_at_limit(), "the tree does not hold each token once");
+        assert!(held == tokens.len() || parse.is_too_deep, "the tree does not hold each token once");
         check_tree(&kernc_hir::parse_item(tokens, dialect, &names), tokens);
         for body in item.bodies.iter().map(part) {
             check_tree(&kernc_hir::parse_body(body, dialect, &names), body);

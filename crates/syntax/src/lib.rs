@@ -27,6 +27,8 @@ pub struct Parse {
     green: rowan::GreenNode,
     /// A token's index and a message.
     pub errors: Vec<(u32, String)>,
+    /// Whether it met the limit on nesting, so that the tree lacks some tokens.
+    pub is_too_deep: bool,
 }
 
 impl Parse {

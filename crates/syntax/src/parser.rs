@@ -97,10 +97,11 @@ impl<'a> Parser<'a> {
     pub fn into_tree(mut self) -> Parse {
         self.finish(Marker(0), SyntaxKind::Root);
         let (green, too_deep) = event::build(&self.events, &self.saved_events);
-        if let Some(pos) = self.too_deep.or(too_deep) {
+        let too_deep = self.too_deep.or(too_deep);
+        if let Some(pos) = too_deep {
             self.errors.push((pos, format!("nesting level exceeded maximum of {MAX_DEPTH}")));
         }
-        Parse { green, errors: self.errors }
+        Parse { green, errors: self.errors, is_too_deep: too_deep.is_some() }
     }
 
     // The cursor
