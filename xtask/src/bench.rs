@@ -122,7 +122,7 @@ impl Bench<'_> {
     /// Fails only if the file does not compile.
     fn measure_file(&mut self, source: &Source, kinds: &[Kind]) -> Result<()> {
         eprintln!("measuring {}", source.name());
-        let cold = self.compilers.kernc(&source.path, &[])?;
+        let cold = self.compilers.kernc(&source.path)?;
         let peers = self.compilers.peers(&source.path)?;
         for &kind in kinds {
             let figure = match kind {
@@ -236,9 +236,8 @@ impl Bench<'_> {
     }
 
     fn growth(&self, shape: generated::Shape) -> Result<Vec<(&'static str, Ratio)>> {
-        let cost =
-            |times: usize| self.compilers.kernc(&self.generate(shape, times * shape.base())?.path, &[]);
-        let (small, large) = (cost(1)?, cost(10)?);
+        let (small, large) = (self.generate(shape, shape.base())?, self.generate(shape, 10 * shape.base())?);
+        let [small, large] = self.compilers.kernc_in_turns([(&small.path, &[]), (&large.path, &[])])?;
         Ok(vec![
             ("time", Ratio::of_times(large.time, small.time)),
             ("memory", Ratio::of_sizes(large.bytes, small.bytes)),
@@ -247,8 +246,9 @@ impl Bench<'_> {
 
     fn threads(&self) -> Result<Vec<(&'static str, Ratio)>> {
         let source = self.generate(generated::Shape::Kernels, MANY_KERNELS)?;
-        let time = |flag| self.compilers.kernc(&source.path, &[flag]).map(|cost| cost.time);
-        Ok(vec![("time", Ratio::of_times(time("-j1")?, time("-j2")?))])
+        let [one, two] =
+            self.compilers.kernc_in_turns([(&source.path, &["-j1"]), (&source.path, &["-j2"])])?;
+        Ok(vec![("time", Ratio::of_times(one.time, two.time))])
     }
 
     /// Each edit renames a kernel and changes its body, and is linked. The worst block counts.

@@ -25,6 +25,13 @@ pub struct Cost {
     pub bytes: u64,
 }
 
+impl Cost {
+    fn median(costs: Vec<Self>) -> Self {
+        let (times, sizes) = costs.iter().map(|cost| (cost.time, cost.bytes)).unzip();
+        Self { time: median(times), bytes: median(sizes) }
+    }
+}
+
 pub struct Peers {
     pub fastest: Duration,
     /// What the fastest wrote.
@@ -77,9 +84,20 @@ impl Compilers {
         println!();
     }
 
-    pub fn kernc(&self, source: &Path, flags: &[&str]) -> Result<Cost> {
-        self.compile(Command::new(&self.kernc).args(flags), source, &self.scratch.join("kernc.o"))
-            .context("kernc")
+    pub fn kernc(&self, source: &Path) -> Result<Cost> {
+        self.repeat(&mut self.kernc_command(source, &[])).context("kernc")
+    }
+
+    /// Two sources, each with its flags. They take turns, so that a change in the machine's pace reaches both.
+    pub fn kernc_in_turns(&self, jobs: [(&Path, &[&str]); 2]) -> Result<[Cost; 2]> {
+        let [mut first, mut second] = jobs.map(|(source, flags)| self.kernc_command(source, flags));
+        let turn = |_| Ok((self.run(&mut first)?, self.run(&mut second)?));
+        let costs: (Vec<_>, Vec<_>) = (0..self.runs).map(turn).collect::<Result<_>>().context("kernc")?;
+        Ok([costs.0, costs.1].map(Cost::median))
+    }
+
+    fn kernc_command(&self, source: &Path, flags: &[&str]) -> Command {
+        compile(&self.kernc, flags, source, &self.scratch.join("kernc.o"))
     }
 
     pub fn clang_cuda_flags(&self) -> Vec<String> {
@@ -92,8 +110,7 @@ impl Compilers {
         let is_cuda = extension(source) == "cu";
         let run = |name: &str, program: Option<&PathBuf>, flags: &[&str]| {
             let object = self.scratch.join(name).with_extension("o");
-            let cost =
-                self.compile(Command::new(program.context("not found")?).args(flags), source, &object)?;
+            let cost = self.repeat(&mut compile(program.context("not found")?, flags, source, &object))?;
             anyhow::Ok((cost, object))
         };
         let cuda_flags = self.clang_cuda_flags();
@@ -120,17 +137,12 @@ impl Compilers {
         self.repeat(command.args(["-lcudart_static", "-ldl", "-lrt", "-pthread"])).ok().map(|cost| cost.time)
     }
 
-    fn compile(&self, command: &mut Command, source: &Path, object: &Path) -> Result<Cost> {
-        self.repeat(command.args(["-O2", "-c"]).arg(source).arg("-o").arg(object))
-    }
-
     fn repeat(&self, command: &mut Command) -> Result<Cost> {
         let (start, mut costs) = (Instant::now(), Vec::new());
         while costs.is_empty() || (costs.len() < self.runs && start.elapsed() < ENOUGH) {
             costs.push(self.run(command)?);
         }
-        let (times, sizes) = costs.iter().map(|cost| (cost.time, cost.bytes)).unzip();
-        Ok(Cost { time: median(times), bytes: median(sizes) })
+        Ok(Cost::median(costs))
     }
 
     pub fn run(&self, command: &mut Command) -> Result<Cost> {
@@ -150,6 +162,12 @@ impl Compilers {
         }
         Ok(Cost { time, bytes: usage.ru_maxrss as u64 * 1024 })
     }
+}
+
+fn compile(compiler: &Path, flags: &[&str], source: &Path, object: &Path) -> Command {
+    let mut command = Command::new(compiler);
+    command.args(flags).args(["-O2", "-c"]).arg(source).arg("-o").arg(object);
+    command
 }
 
 /// The first line of `--version` that has a dotted number.
