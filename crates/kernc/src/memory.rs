@@ -18,30 +18,43 @@ fn granted(memory: *mut u8) -> *mut u8 {
     if memory.is_null() { crate::exit::out_of_memory() } else { memory }
 }
 
-// SAFETY: it gives what `MiMalloc` does, or ends the process.
+/// The allocator gives each class of sizes a run of pages, of up to 512 KiB. With fewer classes a small compile
+/// touches half as many huge pages, and the kernel's zeroing of those is its largest cost.
+#[inline(always)]
+fn rounded_size(size: usize) -> usize {
+    if (1 << 10..64 << 10).contains(&size) { size.next_power_of_two() } else { size }
+}
+
+#[inline(always)]
+fn rounded(layout: Layout) -> Layout {
+    // SAFETY: the alignment is a layout's, and only a small size changes.
+    unsafe { Layout::from_size_align_unchecked(rounded_size(layout.size()), layout.align()) }
+}
+
+// SAFETY: it gives what `MiMalloc` does, with each size rounded up in the same way, or ends the process.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller makes the same promises.
-        granted(unsafe { MiMalloc.alloc(layout) })
+        granted(unsafe { MiMalloc.alloc(rounded(layout)) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller makes the same promises.
-        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
+        granted(unsafe { MiMalloc.alloc_zeroed(rounded(layout)) })
     }
 
     #[inline]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller makes the same promises.
-        granted(unsafe { MiMalloc.realloc(memory, layout, size) })
+        granted(unsafe { MiMalloc.realloc(memory, rounded(layout), rounded_size(size)) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
         // SAFETY: the caller makes the same promises.
-        unsafe { MiMalloc.dealloc(memory, layout) }
+        unsafe { MiMalloc.dealloc(memory, rounded(layout)) }
     }
 }
 
@@ -54,9 +67,9 @@ const HUGE_PAGE: usize = 2 << 20;
 pub fn next_pages(language: Language) -> Range<usize> {
     // About what a small file takes, with the headers that it gets unasked.
     let count = match language {
-        Language::OpenCl => 2,
+        Language::OpenCl => 1,
         Language::C | Language::Cxx => 3,
-        Language::Cuda => 7,
+        Language::Cuda => 6,
     };
     let newest = Box::new(0u8);
     let first = (&raw const *newest).addr().next_multiple_of(HUGE_PAGE);
