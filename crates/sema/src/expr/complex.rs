@@ -323,10 +323,7 @@ impl Checker<'_> {
         let (value, address) = (self.convert_class_to_scalar(operand), self.address_of(place));
         self.with_saved(value, |cx, value| {
             cx.with_saved(address, |cx, address| {
-                let [read, written] = [(); 2].map(|()| {
-                    let address = cx.local_value(address, pos);
-                    cx.deref(address, pos)
-                });
+                let [read, written] = [(); 2].map(|()| cx.pointed_to(address, pos));
                 let value = cx.local_value(value, pos);
                 let result = cx.binary(op, read, value.into(), pos);
                 cx.assign(None, written, result.into(), pos)

@@ -221,8 +221,7 @@ impl Checker<'_> {
         Allocation { ty, is_global, pos, .. }: Allocation,
         object: LocalId,
     ) -> Vec<Stmt> {
-        let pointer = self.local_value(object, pos);
-        let place = self.deref(pointer, pos);
+        let place = self.pointed_to(object, pos);
         let pointer = self.local_value(object, pos);
         match self.call_virtual_destructor(place, !is_global, pos) {
             Some(call) if is_global => {
@@ -242,8 +241,7 @@ impl Checker<'_> {
         }
         let free = self.deallocate_object(ty, is_global, pointer, pos);
         let destroy = self.destructor_for(ty, pos).map(|destructor| {
-            let pointer = self.local_value(object, pos);
-            let place = self.deref(pointer, pos);
+            let place = self.pointed_to(object, pos);
             Stmt::Expr(self.value(ExprKind::Destroy(place, destructor), Ty::void(), pos))
         });
         destroy_and_free(destroy, free)

@@ -50,6 +50,12 @@ impl Checker<'_> {
         self.load(place)
     }
 
+    /// The object whose address a local holds.
+    pub fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
+        let address = self.local_value(address, pos);
+        self.deref(address, pos)
+    }
+
     /// If `expr` stores or yields a reference, the place that it refers to.
     pub fn through_reference(&mut self, expr: ExprId) -> ExprId {
         let ty = self.ty(expr);

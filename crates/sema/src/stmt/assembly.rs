@@ -174,11 +174,6 @@ impl Checker<'_> {
         address
     }
 
-    pub fn pointed_to(&mut self, address: LocalId, pos: Pos) -> ExprId {
-        let address = self.local_value(address, pos);
-        self.deref(address, pos)
-    }
-
     fn register(&mut self, registers: LocalId, index: usize, pos: Pos) -> ExprId {
         let all = self.local_place(registers, pos);
         self.subobject(all, 8 * index as u64, None, Arithmetic::ULong.into())

@@ -18,8 +18,7 @@ impl Checker<'_> {
         closure.directives.iter().for_each(|&namespace| self.names.add_directive(namespace));
         let mut captured_names: Vec<(_, Binding)> = Vec::new();
         for (captured, &field) in closure.captures.iter().zip(&layout(self.db, class).fields) {
-            let object = self.local_value(own, pos);
-            let object = self.deref(object, pos);
+            let object = self.pointed_to(own, pos);
             let place = self.field_place(object, FieldPlace { field, offset: field.offset });
             let place = self.through_reference(place);
             let Some(name) = captured.name else {
