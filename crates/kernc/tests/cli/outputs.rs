@@ -33,20 +33,23 @@ fn assert_untouched(project: &Project) {
     assert_eq!(project.names(), ["a.cu", "out", "value.h"]);
 }
 
-/// Runs kernc where no file can grow beyond a few hundred bytes, and gives its error.
-fn without_room(project: &Project, args: &str) -> String {
-    let output =
-        project.command("sh", &format!("-c 'ulimit -f 1; exec \"$0\" {args}' {KERNC}")).output().unwrap();
+/// Runs kernc under these arguments of `ulimit`, and gives its error.
+fn error_under(limit: &str, project: &Project, args: &str) -> String {
+    let script = format!("-c 'ulimit {limit}; exec \"$0\" {args}' {KERNC}");
+    let output = project.command("sh", &script).output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{args}");
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// The same where no file can grow beyond a few hundred bytes.
+fn without_room(project: &Project, args: &str) -> String {
+    error_under("-f 1", project, args)
 }
 
 #[test]
 fn a_limit_on_memory_that_leaves_no_stack_is_an_error() {
     let project = project();
-    let script = format!("-c 'ulimit -v 200000; exec \"$0\" {}' {KERNC}", KINDS[0]);
-    let output = project.command("sh", &script).output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"kernc: error: out of memory\n"[..]));
+    assert_eq!(error_under("-v 200000", &project, KINDS[0]), "kernc: error: out of memory\n");
     assert_untouched(&project);
 }
 
